@@ -1,0 +1,38 @@
+"""Arguments and output that several commands have in common."""
+
+import os
+import shutil
+import sys
+from argparse import ArgumentParser
+
+import msgspec
+
+from context_doctor.report.terminal import Screen
+
+
+def add_path(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "path", nargs="?", default=".", metavar="PATH", help="the working directory (default: .)"
+    )
+
+
+def add_output(parser: ArgumentParser, *formats: str) -> None:
+    """Add `--lang`, and `--format` if there are formats besides text."""
+    if formats:
+        parser.add_argument("--format", choices=("text", *formats), default="text")
+    parser.add_argument("--lang", choices=("en", "zh"), default="en")
+
+
+def screen() -> Screen:
+    if not sys.stdout.isatty():
+        return Screen()
+    columns = min(max(shutil.get_terminal_size().columns, 60), 100)
+    return Screen(columns, colour=not os.environ.get("NO_COLOR"))
+
+
+def print_json(value: object) -> None:
+    """JSON is UTF-8 whatever the console's encoding."""
+    from context_doctor.report.json import encode
+
+    sys.stdout.buffer.write(msgspec.json.format(encode(value)) + b"\n")
+    sys.stdout.buffer.flush()

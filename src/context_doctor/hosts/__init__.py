@@ -1,0 +1,35 @@
+"""The agents whose requests we can predict: one folder a host, each loaded on first use."""
+
+import os
+from importlib import import_module
+from typing import NamedTuple
+
+from context_doctor.hosts.interface import Host, Setup
+from context_doctor.model import InputError
+
+
+class Listing(NamedTuple):
+    title: str
+    home_variable: str
+    home_folder: str
+
+
+HOSTS = {
+    "dsh": Listing("DSH", "DSH_HOME", ".dsh"),
+    "codex": Listing("Codex", "CODEX_HOME", ".codex"),
+    "claude": Listing("Claude Code", "CLAUDE_CONFIG_DIR", ".claude"),
+}
+
+
+def open_host(name: str, setup: Setup) -> Host:
+    """Each folder's `host.py` has a class named after the folder."""
+    if name not in HOSTS:
+        raise InputError(f"unknown host {name!r}: choose from {', '.join(HOSTS)}")
+    host: type[Host] = getattr(import_module(f"{__name__}.{name}.host"), name.title())
+    return host(setup)
+
+
+def host_home(name: str, setup: Setup) -> str:
+    """The folder that holds the user's own settings for a host."""
+    _, variable, folder = HOSTS[name]
+    return os.path.abspath(setup.environ.get(variable) or os.path.join(setup.home, folder))

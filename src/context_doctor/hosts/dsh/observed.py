@@ -1,0 +1,39 @@
+"""What a request really carried. A session log and a live agent both reduce to this."""
+
+from typing import Any, Literal
+
+from context_doctor.hosts.dsh.settings import Line
+from context_doctor.model import Value
+
+
+class Block(Value, frozen=True):
+    """An `agent-instructions` or `skill-catalog` message, with its `source` as the host has it."""
+
+    text: str
+    source: dict[str, Any]
+
+
+class SkillCandidate(Value, frozen=True):
+    """A skill that a live host found. Of one name, the first in the list wins."""
+
+    name: str
+    description: str
+    source: str
+    provider: str
+    path: str | None = None
+    model_invocable: bool = True
+
+
+class Observed(Value, frozen=True):
+    source: Literal["log", "live"]
+    line: Line
+    cwd: str
+    model: str
+    system: tuple[str, ...]  # Every system prompt that the request carries, oldest first.
+    tools: tuple[dict[str, Any], ...]  # `name`, `description` and `parameters`, as sent.
+    blocks: tuple[Block, ...] | None  # Oldest first; None before the first message.
+    profile: str | None = None
+    preset: str | None = None
+    version: str | None = None
+    skills: tuple[SkillCandidate, ...] | None = None
+    billed_tokens: int | None = None

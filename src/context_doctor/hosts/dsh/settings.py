@@ -1,0 +1,36 @@
+"""The settings that decide which instruction files and skills DSH reads."""
+
+from typing import Literal
+
+from context_doctor.model import Value
+
+Line = Literal["0.2.1", "0.1.5"]
+
+
+class Homes(Value, frozen=True):
+    user: str
+    dsh: str
+    agents: str
+
+
+class InstructionSettings(Value, frozen=True):
+    """The config of row `agent-instructions`, under the host's own keys."""
+
+    max_bytes: int = 65_536
+    max_source_bytes: int = 1_048_576
+    project_root_markers: tuple[str, ...] = (".git",)
+    instruction_file_candidates: tuple[str, ...] = ("AGENTS.md", "CLAUDE.md")
+    local_instruction_file_candidates: tuple[str, ...] = ("AGENTS.local.md", "CLAUDE.local.md")
+    dsh_home: str | None = None
+    agents_home: str | None = None
+
+
+class SkillSettings(Value, frozen=True):
+    """The config of rows `skill-filesystem` and `tool-skill`, under the host's own keys."""
+
+    include_default_roots: bool = True
+    custom_skill_dirs: tuple[str, ...] = ()
+    bundled_skill_dir: str | None = None
+    dsh_home: str | None = None
+    agents_home: str | None = None
+    catalog_description_max_length: int = 500

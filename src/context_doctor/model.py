@@ -1,0 +1,210 @@
+"""The values that pass between hosts, rules and reports. Every path is absolute."""
+
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+from msgspec import Struct
+
+Language = Literal["en", "zh"]
+Severity = Literal["high", "medium", "low"]
+Vocabulary = Literal["deepseek", "o200k", "estimate"]
+State = Literal["dropped", "truncated", "duplicate", "invalid", "hidden", "shadowed", "not-read"]
+
+SEVERITIES: tuple[Severity, ...] = ("high", "medium", "low")
+
+
+class InputError(Exception):
+    """A request that cannot be carried out. The message is one line: the input and the cause."""
+
+
+class Phrase(NamedTuple):
+    """Words for the user. Both languages stand together, so neither can be forgotten."""
+
+    en: str
+    zh: str
+
+    def say(self, language: Language) -> str:
+        return self.zh if language == "zh" else self.en
+
+
+class Value(Struct, frozen=True, rename="camel"):
+    """Base of every immutable value; its JSON keys are camelCase."""
+
+
+class OffSwitch(Value, frozen=True):
+    """The exact setting that takes an item out of the request."""
+
+    file: str
+    setting: str
+    how: Phrase
+    all_projects: bool
+
+
+class Import(Value, frozen=True):
+    """An `@file` line whose target exists but is not sent."""
+
+    line: int
+    target: str
+
+
+class InstructionFile(Value, frozen=True):
+    path: str
+    real_path: str  # Links resolved: two names of one file share it.
+    scope: Literal["global", "project", "local"]
+    text: str  # As on disk, without a BOM; line numbers refer to it.
+    sent: str  # What the model gets of it.
+    bytes: int
+    sent_bytes: int
+    tokens: int
+    unsent_imports: tuple[Import, ...] = ()
+
+
+class Instructions(Value, frozen=True):
+    """The files sent, in load order, and the size of the message that wraps them."""
+
+    files: tuple[InstructionFile, ...] = ()
+    block_bytes: int = 0
+    block_tokens: int = 0
+
+
+class Origin(Value, frozen=True):
+    """Where a skill comes from. One that a plugin registers has no path."""
+
+    source: str
+    provider: str
+    path: str | None
+
+
+class Skill(Value, frozen=True):
+    name: str
+    origin: Origin
+    description: str  # Whole, on one line.
+    sent: str  # What the catalog shows of it; empty when only the name is listed.
+    tokens: int  # Its line in the catalog.
+    description_tokens: int
+    clipped: bool = False
+    line: int = 1  # Of the description.
+    body: str = ""  # Loaded on demand, so never part of a total.
+    stock: bool = False
+    off: OffSwitch | None = None
+
+
+class Catalog(Value, frozen=True):
+    """The skills listed, in catalog order, and the size of the message that wraps them."""
+
+    skills: tuple[Skill, ...] = ()
+    block_bytes: int = 0
+    block_tokens: int = 0
+
+
+class Conflict(Value, frozen=True):
+    """Skills that share a name. With `all_sent`, the host lists each of them."""
+
+    name: str
+    winner: Origin
+    shadowed: tuple[Origin, ...]
+    all_sent: bool = False
+
+
+class Tool(Value, frozen=True):
+    name: str  # As the model sees it.
+    tokens: int  # What every request pays for it.
+    bytes: int
+    schema_hash: str  # SHA-256 of description and parameters: equal for the same tool renamed.
+    server: str | None = None
+    stock: bool = False
+    on_demand_tokens: int = 0  # The schema, where the host defers it.
+    off: OffSwitch | None = None
+
+
+class Server(Value, frozen=True):
+    """A configured MCP server; its tools name it in `Tool.server`."""
+
+    name: str
+    listing: Phrase | None  # Where its tools were learned; None if they were not.
+    saves_tokens: int = 0  # The drop in the total without it, its own prompt text included.
+    path: str | None = None  # The file that configures it.
+    line: int | None = None
+    off: OffSwitch | None = None
+
+
+class Tools(Value, frozen=True):
+    """`tokens` is the whole tool section: the items and, once, the provider's preamble."""
+
+    items: tuple[Tool, ...] = ()
+    servers: tuple[Server, ...] = ()
+    tokens: int = 0
+
+
+class Carried(Value, frozen=True):
+    """A block that joined a running session, or an outdated one that it still carries."""
+
+    kind: Literal["instruction", "skill", "system"]
+    tokens: int
+    superseded: bool
+    paths: tuple[str, ...] = ()
+
+
+class LeftOut(Value, frozen=True):
+    kind: Literal["instruction", "skill"]
+    path: str | None
+    name: str
+    state: State
+    reason: Phrase
+    line: int | None = None
+    lost_tokens: int = 0  # Of a dropped or truncated file: what the model never sees.
+    blame: str | None = None  # The file to shorten, where another one uses up the budget.
+
+
+class Unknown(Value, frozen=True):
+    """What could not be seen; `why` ends with the way to find out."""
+
+    what: Phrase
+    why: Phrase
+
+
+class HostInfo(Value, frozen=True):
+    name: str
+    version: str
+    profile: str | None = None
+    preset: str | None = None
+    model: str | None = None
+    source: Literal["disk", "log", "live"] = "disk"
+    vocabulary: Vocabulary = "deepseek"
+
+
+class Context(Value, frozen=True):
+    """What one request carries that nobody typed, and what was left out of it."""
+
+    cwd: str
+    root: str
+    host: HostInfo
+    system_tokens: int = 0
+    instructions: Instructions = Instructions()
+    catalog: Catalog = Catalog()
+    tools: Tools = Tools()
+    later: tuple[Carried, ...] = ()
+    left_out: tuple[LeftOut, ...] = ()
+    conflicts: tuple[Conflict, ...] = ()
+    unknown: tuple[Unknown, ...] = ()
+    stock_tokens: int = 0  # What the host sends in an empty project.
+    billed_tokens: int | None = None  # The provider's own count of the whole prompt.
+
+    @property
+    def tokens(self) -> int:
+        blocks = self.instructions.block_tokens + self.catalog.block_tokens
+        return self.system_tokens + self.tools.tokens + blocks + sum(c.tokens for c in self.later)
+
+
+class Finding(Value, frozen=True):
+    rule: str
+    severity: Severity
+    text: Phrase  # What is wrong and what to do; views put the path and line beside it.
+    path: str | None = None
+    line: int | None = None
+    saves_tokens: int = 0
+    subject: str = ""  # Tells findings of one rule in one file apart; stable across edits.
+
+
+def worst_first(findings: Iterable[Finding]) -> list[Finding]:
+    return sorted(findings, key=lambda f: (SEVERITIES.index(f.severity), -f.saves_tokens))

@@ -1,0 +1,1 @@
+"""Reports, and one renderer a format."""

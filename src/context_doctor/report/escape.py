@@ -1,0 +1,18 @@
+"""Users' text stays text, in a terminal and in Markdown."""
+
+import re
+
+_MARKUP = r"[\\`*_\[\]<>|&~$@#!]|:(?=//)|(?<=www)\."
+
+
+def plain(text: str) -> str:
+    """Spell out what a terminal would obey or hide: controls, line breaks, direction marks."""
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+
+
+def markdown(text: str) -> str:
+    """Text that is safe in a paragraph or a table cell: no markup, link or mention."""
+    # A comment after `@` keeps forges from reading a mention, which a backslash does not.
+    return re.sub(_MARKUP, lambda m: "@<!---->" if m[0] == "@" else f"\\{m[0]}", plain(text))

@@ -1,0 +1,34 @@
+"""The one place that counts tokens."""
+
+import re
+from functools import cache
+
+import splintr
+
+from context_doctor.model import Vocabulary
+
+_BUNDLED = {"deepseek": "deepseek_v3", "o200k": "o200k_base", "estimate": "o200k_base"}
+_HALF_PAIR = "[\ud800-\udfff]"
+
+
+@cache
+def _tokenizer(vocabulary: Vocabulary) -> splintr.Tokenizer:
+    return splintr.Tokenizer.from_pretrained(_BUNDLED[vocabulary])
+
+
+def well_formed(text: str) -> str:
+    """Replace half a surrogate pair, which JavaScript hosts can send, with U+FFFD."""
+    return re.sub(_HALF_PAIR, "\ufffd", text)
+
+
+def count(text: str, vocabulary: Vocabulary = "deepseek") -> int:
+    """Count message content, in which a spelling such as `<think>` is ordinary text."""
+    try:
+        return len(_tokenizer(vocabulary).encode_ordinary(text))
+    except UnicodeEncodeError:
+        return count(well_formed(text), vocabulary)
+
+
+def byte_size(text: str) -> int:
+    """UTF-8 bytes; half a surrogate pair takes three, as its replacement does."""
+    return len(text.encode(errors="surrogatepass"))

@@ -1,0 +1,93 @@
+"""The files that a host reads: the disk, or anything that can stand in for it."""
+
+import os
+import stat
+from collections.abc import Iterator
+from typing import Literal, NamedTuple, Protocol
+
+from context_doctor.model import InputError
+
+
+class Entry(NamedTuple):
+    kind: Literal["file", "directory", "other"]
+    size: int
+
+
+class Tree(Protocol):
+    """Paths are absolute, links are followed, and a failure is the `OSError` the disk gives."""
+
+    def stat(self, path: str) -> Entry: ...
+
+    def read(self, path: str, limit: int) -> bytes:
+        """At most `limit` bytes. Ask `stat` first: reading a FIFO would block."""
+
+    def entries(self, path: str) -> list[str]: ...
+
+    def real(self, path: str) -> str: ...
+
+
+class Disk:
+    def stat(self, path: str) -> Entry:
+        status = os.stat(path)
+        if stat.S_ISREG(status.st_mode):
+            return Entry("file", status.st_size)
+        return Entry("directory" if stat.S_ISDIR(status.st_mode) else "other", 0)
+
+    def read(self, path: str, limit: int) -> bytes:
+        with open(path, "rb") as file:
+            return file.read(limit)
+
+    def entries(self, path: str) -> list[str]:
+        return os.listdir(path)
+
+    def real(self, path: str) -> str:
+        return os.path.realpath(path)
+
+
+def kind_of(tree: Tree, path: str) -> str | None:
+    """What `path` leads to, or None if it leads nowhere."""
+    try:
+        return tree.stat(path).kind
+    except (OSError, ValueError):  # ValueError: a NUL in the path.
+        return None
+
+
+def read_input(tree: Tree, path: str, limit: int) -> str:
+    """Read a config or data file that the job cannot do without."""
+    try:
+        entry = tree.stat(path)
+        if entry.kind != "file":
+            raise InputError(f"{path}: not a regular file")
+        if entry.size > limit:
+            raise InputError(f"{path}: {entry.size:,} bytes is over the limit of {limit:,}")
+        return tree.read(path, entry.size).decode("utf-8-sig")
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from error
+    except UnicodeDecodeError as error:
+        raise InputError(f"{path}: not UTF-8 (byte {error.start}); save it as UTF-8") from error
+
+
+def upward(directory: str) -> Iterator[str]:
+    """`directory`, then each one above it."""
+    yield directory
+    while (parent := os.path.dirname(directory)) != directory:
+        directory = parent
+        yield directory
+
+
+def is_within(path: str, directory: str) -> bool:
+    path, directory = os.path.normcase(path), os.path.normcase(directory)
+    return path == directory or path.startswith(os.path.join(directory, ""))
+
+
+def project_root(tree: Tree, cwd: str, markers: tuple[str, ...] = (".git",)) -> str:
+    """The nearest directory at or above `cwd` that holds a marker, else `cwd`."""
+    for directory in upward(cwd):
+        if any(kind_of(tree, os.path.join(directory, marker)) for marker in markers):
+            return directory
+    return cwd
+
+
+def chain(root: str, cwd: str) -> list[str]:
+    """The directories from `root` down to `cwd`."""
+    return [directory for directory in upward(cwd) if is_within(directory, root)][::-1]

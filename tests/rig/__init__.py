@@ -1,0 +1,1 @@
+"""The real hosts, run against a recording provider on loopback."""
