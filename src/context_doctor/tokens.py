@@ -12,7 +12,7 @@ _HALF_PAIR = "[\ud800-\udfff]"
 
 
 @cache
-def _tokenizer(vocabulary: Vocabulary) -> splintr.Tokenizer:
+def _tokenizer(vocabulary: Vocabulary) -> splintr.AnyTokenizer:
     return splintr.Tokenizer.from_pretrained(_BUNDLED[vocabulary])
 
 
