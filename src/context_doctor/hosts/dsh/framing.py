@@ -1,0 +1,60 @@
+"""How DeepSeek's published encoder frames a request's tools."""
+
+import json
+import re
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from hashlib import sha256
+from typing import Any
+
+from context_doctor.model import Tool, Tools
+from context_doctor.tokens import byte_size, count
+
+Schema = Mapping[str, Any]
+
+# A string, which stays as it is, or an exponent that Python pads and V4 does not.
+_PADDED_EXPONENT = r'("(?:[^"\\]|\\.)*")|(?<=e-)0(?=\d)'
+
+
+def is_v4(model: str) -> bool:
+    """The pro model is framed as V4, every other as V4.1."""
+    return "pro" in model.lower()
+
+
+def preamble_tokens(model: str) -> int:
+    """The provider's instructions on calling tools, sent once if there is any tool."""
+    return 221 if is_v4(model) else 211
+
+
+def tool_line(tool: Schema, model: str = "") -> str:
+    fields = {key: tool[key] for key in ("name", "description", "parameters")}
+    line = json.dumps(fields, ensure_ascii=False)
+    if is_v4(model) and "e-0" in line:
+        line = re.sub(_PADDED_EXPONENT, lambda match: match[1] or "", line)
+    return f"{line}\n"
+
+
+def price_tool(tool: Schema, model: str = "") -> Tool:
+    return _price_line(tool["name"], tool_line(tool, model))
+
+
+@lru_cache(maxsize=2048)
+def _price_line(name: str, line: str) -> Tool:
+    signature = line[line.index(', "description": ') :].encode(errors="surrogatepass")
+    return Tool(name, count(line), byte_size(line), sha256(signature).hexdigest())
+
+
+def price_tools(schemas: Sequence[Schema], model: str, system: str = "") -> Tools:
+    """What the prompt grows by when these tools follow the system prompt `system`."""
+    if not schemas:
+        return Tools()
+    items = tuple(price_tool(schema, model) for schema in schemas)
+    joints = _joint(system, "\n\n") if system else 0
+    joints += _joint(tool_line(schemas[-1], model), "\n")
+    return Tools(items, tokens=preamble_tokens(model) + sum(t.tokens for t in items) + joints)
+
+
+def _joint(text: str, blank: str) -> int:
+    """Blank lines often merge into the token before them, and so cost nothing."""
+    last_line = text[text.rstrip().rfind("\n") + 1 :]
+    return count(last_line + blank) - count(last_line)
