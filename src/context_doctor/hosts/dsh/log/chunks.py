@@ -1,0 +1,102 @@
+"""A log file's bytes as runs of whole lines, whether it is plain or many zstd frames."""
+
+import sys
+from collections.abc import Iterator
+from typing import BinaryIO
+
+from context_doctor.model import Phrase
+
+if sys.version_info >= (3, 14):
+    from compression import zstd
+else:
+    from backports import zstd
+
+MAX_LINE_BYTES = 32 * 2**20
+MAX_EXPANSION = 1_000  # Real logs expand about fivefold.
+
+_ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
+_READ_BYTES = 16_384  # Each frame's end copies what is left of a read, so larger ones are slower.
+_CHUNK_BYTES = 2**18
+
+TORN = Phrase("its unfinished end was skipped", "末尾未写完的部分已跳过")
+_DAMAGED = Phrase("damaged data; the rest was skipped", "数据损坏，其后的内容已跳过")
+_LONG_LINE = Phrase(
+    f"a line is over the limit of {MAX_LINE_BYTES >> 20} MiB; the rest was skipped",
+    f"有一行超过 {MAX_LINE_BYTES >> 20} MiB 的上限，其后的内容已跳过",
+)
+_BOMB = Phrase(
+    f"it expands more than {MAX_EXPANSION:,} times; the rest was skipped",
+    f"解压后膨胀超过 {MAX_EXPANSION:,} 倍，其后的内容已跳过",
+)
+
+
+class CutShortError(Exception):
+    """The file cannot be read past this point."""
+
+    def __init__(self, reason: Phrase) -> None:
+        self.reason = reason
+
+
+def read_chunks(file: BinaryIO, offset: int) -> Iterator[tuple[bytes, int]]:
+    """Yield lines, and an offset from which a later reading misses none that follow them.
+
+    Only a plain file's last chunk can lack its newline.
+    """
+    compressed = file.read(len(_ZSTD_MAGIC)) == _ZSTD_MAGIC
+    file.seek(offset)
+    rest = b""
+    for piece, piece_end in _frames(file, offset) if compressed else _plain(file):
+        cut = piece.rfind(b"\n") + 1
+        if len(rest) + (piece.find(b"\n") if cut else len(piece)) > MAX_LINE_BYTES:
+            raise CutShortError(_LONG_LINE)
+        if not cut:
+            rest += piece
+            continue
+        lines, rest = rest + piece[:cut], piece[cut:]
+        if not compressed:
+            offset = file.tell() - len(rest)
+        elif piece_end and not rest:
+            offset = piece_end
+        yield lines, offset
+    if rest:
+        yield rest, offset
+
+
+def _plain(file: BinaryIO) -> Iterator[tuple[bytes, int | None]]:
+    while piece := file.read(_CHUNK_BYTES):
+        yield piece, None
+
+
+def _frames(file: BinaryIO, offset: int) -> Iterator[tuple[bytes, int | None]]:
+    """Yield whole frames and where they end, or part of a frame that is too large to hold."""
+    decoder, parts = zstd.ZstdDecompressor(), []
+    whole = size = total = 0  # Parts that belong to finished frames; bytes held; bytes in all.
+    position = frame_end = offset
+    wanted = 1  # The header comes alone, for those who want nothing else.
+    data, fault = b"", TORN
+    try:
+        while True:
+            if not data and decoder.needs_input:
+                if not (data := file.read(_READ_BYTES)):
+                    break
+                position += len(data)
+            part = decoder.decompress(data, _CHUNK_BYTES)
+            parts.append(part)
+            size += len(part)
+            if finished := decoder.eof:
+                data, decoder = decoder.unused_data, zstd.ZstdDecompressor()
+                whole, frame_end = len(parts), position - len(data)
+            else:
+                data = b""
+            if size >= (wanted if finished else 4 * _CHUNK_BYTES):
+                total += size
+                if total > max(MAX_LINE_BYTES, (position - offset) * MAX_EXPANSION):
+                    raise CutShortError(_BOMB)
+                yield b"".join(parts), frame_end if finished else None
+                parts, whole, size, wanted = [], 0, 0, _CHUNK_BYTES
+    except zstd.ZstdError:
+        fault = _DAMAGED
+    if whole:
+        yield b"".join(parts[:whole]), frame_end
+    if frame_end != position:
+        raise CutShortError(fault)

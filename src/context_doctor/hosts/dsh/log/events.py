@@ -1,0 +1,136 @@
+"""The rows of a session log. An event's `data` stays undecoded until someone reads it."""
+
+import builtins
+import json
+from functools import cache
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec import Raw, Struct
+
+from context_doctor.model import Value
+
+T = TypeVar("T")
+
+
+class MalformedError(ValueError):
+    """JSON that is broken or of the wrong shape. The message quotes none of it."""
+
+
+def decode(text: bytes | Raw, shape: type[T]) -> T:
+    try:
+        try:
+            value: T = _decoder(shape).decode(text)  # type: ignore[arg-type]
+        except msgspec.ValidationError:
+            raise
+        except msgspec.DecodeError:  # JavaScript can write half a surrogate pair.
+            parsed = json.loads(bytes(text))
+            if shape is Event and isinstance(parsed, dict) and "data" in parsed:
+                parsed["data"] = Raw(json.dumps(parsed["data"]).encode())
+            value = msgspec.convert(parsed, shape)
+    except (ValueError, RecursionError) as error:
+        raise MalformedError("not what DSH writes") from error
+    return value
+
+
+@cache
+def _decoder(shape: Any) -> msgspec.json.Decoder[Any]:
+    return msgspec.json.Decoder(shape)
+
+
+class Header(Value, frozen=True):
+    """The first row."""
+
+    type: str
+    version: int
+    id: str = ""
+    created_at: int = 0
+    cwd: str = ""
+    is_seeded: bool = False  # A fork: it opens with a copy of its parent's events.
+    origin: str | None = None
+    parent_session: str | None = None
+    agent_preset: str | None = None
+
+    @property
+    def is_subagent(self) -> bool:
+        return self.origin == "subagent"
+
+
+class Replace(Value, frozen=True):
+    start_seq: int
+    end_seq: int
+
+
+class Event(Struct, frozen=True, rename="camel", gc=False):
+    type: str
+    seq: int
+    time: int = 0  # Milliseconds since 1970.
+    data: Raw = Raw(b"{}")
+    surface_op: str | Replace | None = None  # "append", or the run that it replaces.
+    ignorable: bool = False
+
+    def read(self, shape: builtins.type[T]) -> T:
+        """Decode only the fields of `data` that `shape` names. Raises `MalformedError`."""
+        return decode(self.data, shape)
+
+
+def event_of(row: dict[str, Any]) -> Event:
+    """An event that a live host handed over as JSON."""
+    return decode(json.dumps(row).encode(), Event)
+
+
+class Part(Value, frozen=True):
+    type: str
+    text: str = ""
+
+
+class Message(Value, frozen=True):
+    """The `data` of a `user/message`."""
+
+    content: tuple[Part, ...] = ()
+    source: dict[str, Any] = {}  # noqa: RUF012 (msgspec copies the default)
+
+    @property
+    def text(self) -> str:
+        return "".join(part.text for part in self.content if part.type == "text")
+
+
+class Enveloped(Value, frozen=True):
+    """The `data` of the other events that hold a message."""
+
+    message: Message
+
+
+class Usage(Value, frozen=True):
+    input_tokens: int = 0  # The cache miss alone.
+    cache_read_tokens: int = 0
+    cache_write_tokens: int = 0
+    output_tokens: int = 0  # Reasoning included.
+
+    @property
+    def prompt_tokens(self) -> int:
+        return self.input_tokens + self.cache_read_tokens + self.cache_write_tokens
+
+
+class Billed(Value, frozen=True):
+    """The `data` of an `assistant/message` or a `compaction/summary`."""
+
+    usage: Usage | None = None
+
+
+class RequestConfig(Value, frozen=True):
+    provider: str = ""
+    model: str = ""
+    max_tokens: int | None = None
+    reasoning_effort: str | None = None
+
+
+class RequestHeader(Value, frozen=True):
+    config: RequestConfig = RequestConfig()
+    tools: tuple[dict[str, Any], ...] = ()
+
+
+class HeaderChange(Value, frozen=True):
+    """The `data` of a `request/header`. It holds until the next one."""
+
+    header: RequestHeader

@@ -1,0 +1,105 @@
+"""Where session logs lie. Listing them opens none, so it needs no decompressor."""
+
+import os
+import re
+
+from context_doctor.model import InputError
+from context_doctor.tree import Disk, is_within, project_root
+
+_LOG_NAME = r"session(?:\.v(\d+))?\.jsonl(?:\.zstd)?"
+_KEY_LENGTH = 251
+
+
+def list_logs(dsh_home: str, root: str | None = None) -> list[str]:
+    """One log a session, newest first: all, or those that may have started in or below `root`.
+
+    Folder names lose detail, so only a log's header tells where its session really started.
+    """
+    sessions = os.path.join(dsh_home, "sessions")
+    prefix = os.path.normcase(_key_prefix(root)) if root else ""
+    found = [
+        log
+        for key in _entries(sessions)
+        if os.path.normcase(key).startswith(prefix)
+        for session in _entries(os.path.join(sessions, key))
+        if (log := _current_log(os.path.join(sessions, key, session)))
+    ]
+    return sorted(found, key=lambda log: (-_modified(log), log))
+
+
+def find_session(dsh_home: str, cwd: str, session: str) -> str:
+    """The log that `--session` names: `latest`, a file or a session's folder, or an id."""
+    if session == "latest":
+        if log := latest_log(dsh_home, cwd):
+            return log
+        raise InputError(f"{cwd}: no session of this project under {dsh_home} has sent a request")
+    if os.path.isfile(session):
+        return os.path.abspath(session)
+    if log := _current_log(session):
+        return os.path.abspath(log)
+    names = {_escape(session), _escape(f"session-{session}")}
+    for log in list_logs(dsh_home):
+        if os.path.basename(os.path.dirname(log)) in names:
+            return log
+    raise InputError(f"{session}: neither a log file nor the id of a session under {dsh_home}")
+
+
+def latest_log(dsh_home: str, cwd: str) -> str | None:
+    """The newest session with a request that started in `cwd`, else elsewhere in its project.
+
+    Never a subagent's. A newer log that cannot be read is an error: an older one would mislead.
+    """
+    root = project_root(Disk(), cwd)
+    elsewhere = None
+    for path in list_logs(dsh_home, root):
+        from context_doctor.hosts.dsh.log.reader import Log, NotStartedError
+
+        try:
+            log = Log(path)
+        except NotStartedError:
+            continue
+        except InputError:
+            if elsewhere:
+                continue
+            raise
+        started = log.header.cwd
+        here = os.path.normcase(started) == os.path.normcase(cwd)
+        if log.header.is_subagent or not is_within(started, root) or (elsewhere and not here):
+            continue
+        if next(log.events({"request/header"}), None):
+            if here:
+                return path
+            elsewhere = path
+    return elsewhere
+
+
+def _current_log(folder: str) -> str | None:
+    """The host upgrades a session by copying it to a newer format beside the old file."""
+    logs = [(int(m[1] or 0), m[0]) for n in _entries(folder) if (m := re.fullmatch(_LOG_NAME, n))]
+    return os.path.join(folder, max(logs)[1]) if logs else None
+
+
+def _key_prefix(directory: str) -> str:
+    readable = _escape(re.sub(r"[/\\:]+", "-", directory)).lstrip("-")
+    return f"--{readable[:_KEY_LENGTH]}"
+
+
+def _escape(text: str) -> str:
+    def units(match: re.Match[str]) -> str:
+        return "~" + match[0].encode("utf-16-be", "surrogatepass").hex("~", 2).upper()
+
+    return re.sub(r"[^A-Za-z0-9._-]", units, text)
+
+
+def _entries(folder: str) -> list[str]:
+    try:
+        return os.listdir(folder)
+    except (OSError, ValueError):  # ValueError: a NUL in the path.
+        return []
+
+
+def _modified(path: str) -> int:
+    try:
+        return os.stat(path).st_mtime_ns
+    except OSError:
+        return 0

@@ -1,0 +1,102 @@
+"""What a request carried that nobody typed, from a log's events or a live host's."""
+
+from msgspec.structs import replace
+
+from context_doctor.hosts.dsh.log.events import (
+    Billed,
+    Enveloped,
+    Event,
+    HeaderChange,
+    MalformedError,
+    Message,
+    RequestHeader,
+)
+from context_doctor.hosts.dsh.log.reader import BAD_ROW, Log
+from context_doctor.hosts.dsh.log.surface import Surface
+from context_doctor.hosts.dsh.observed import Block, Observed
+from context_doctor.model import InputError, Value
+
+BLOCK_KINDS = ("agent-instructions", "skill-catalog")
+
+Resident = str | Block  # A system prompt, or an instruction or catalog block.
+
+
+class _Directory(Value, frozen=True):
+    cwd: str
+
+
+class _Preset(Value, frozen=True):
+    agent_preset: str
+
+
+def resident_of(event: Event) -> Resident | None:
+    if event.type == "system/message":
+        return event.read(Enveloped).message.text or None  # An emptied one is not sent.
+    if event.type == "user/message":
+        message = event.read(Message)
+        if message.source.get("kind") in BLOCK_KINDS:
+            return Block(message.text, message.source)
+    return None
+
+
+class Prefix:
+    """Follows a log's events, and knows at each point what the next request would carry."""
+
+    def __init__(self, log: Log) -> None:
+        self.line = log.line
+        self.cwd = log.header.cwd
+        self.preset = log.header.agent_preset
+        self.header: RequestHeader | None = None
+        self.surface: Surface[Resident | None] = Surface()
+
+    def feed(self, event: Event) -> bool:
+        """Take the next event, and say whether it changed the prefix."""
+        if event.surface_op:
+            resident = resident_of(event)
+            return any(self.surface.apply(event, resident)) or resident is not None
+        if event.type == "request/header":
+            self.header = event.read(HeaderChange).header
+        elif event.type == "working-directory/change":
+            self.cwd = event.read(_Directory).cwd
+        elif event.type == "agent-preset/selected":
+            self.preset = event.read(_Preset).agent_preset
+        else:
+            return False
+        return True
+
+    def observed(self) -> Observed | None:
+        if self.header is None:
+            return None
+        residents = list(filter(None, self.surface.items))
+        return Observed(
+            source="log",
+            line=self.line,
+            cwd=self.cwd,
+            model=self.header.config.model,
+            system=tuple(part for part in residents if isinstance(part, str)),
+            tools=self.header.tools,
+            blocks=tuple(part for part in residents if isinstance(part, Block)),
+            preset=self.preset,
+        )
+
+
+def latest_request(path: str) -> Observed:
+    """The last request that the session sent, answered or not."""
+    log = Log(path)
+    prefix = Prefix(log)
+    latest, billed, changed = None, None, True
+    for event in log.events():
+        try:
+            if event.type in ("assistant/message", "assistant/attempt"):
+                if changed:
+                    latest, changed = prefix.observed(), False
+                usage = event.read(Billed).usage
+                billed = usage.prompt_tokens if usage else None
+            changed |= prefix.feed(event)
+        except MalformedError:
+            log.note(BAD_ROW)
+    latest = latest or prefix.observed()  # The first request may still be on its way.
+    if latest is None:
+        cause = log.cut_short.en if log.cut_short else "the session has sent no request yet"
+        raise InputError(f"{path}: {cause}")
+    return replace(latest, billed_tokens=billed)

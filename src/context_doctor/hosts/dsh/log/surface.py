@@ -1,0 +1,43 @@
+"""The list of messages that makes a request, as the host's events build and rewrite it."""
+
+from typing import Generic, TypeVar
+
+from context_doctor.hosts.dsh.log.events import Event, MalformedError, Replace
+
+T = TypeVar("T")
+
+MESSAGE_KINDS = frozenset(
+    {"system/message", "developer/message", "user/message", "assistant/message", "tool/result"}
+)
+
+
+class Surface(Generic[T]):
+    """Keeps, for each message, whatever the caller makes of it: its size, its text or None.
+
+    Just before an `assistant/message` is applied, `items` is that message's request.
+    """
+
+    def __init__(self) -> None:
+        self.seqs: list[int] = []
+        self.items: list[T] = []
+
+    def apply(self, event: Event, item: T) -> list[T]:
+        """Place `item` as `event` says, and return the items that it displaces."""
+        operation = event.surface_op
+        if operation == "append":
+            self.seqs.append(event.seq)
+            self.items.append(item)
+        elif isinstance(operation, Replace):
+            run = self._run(operation)
+            displaced = self.items[run]
+            self.seqs[run], self.items[run] = [event.seq], [item]
+            return displaced
+        return []
+
+    def _run(self, operation: Replace) -> slice:
+        """By position, not by number: an earlier replacement leaves the numbers out of order."""
+        try:
+            start = self.seqs.index(operation.start_seq)
+            return slice(start, self.seqs.index(operation.end_seq, start) + 1)
+        except ValueError:
+            raise MalformedError("replaces a message that is not there") from None
