@@ -1,0 +1,59 @@
+"""The blocks of an instruction file that are sent and say enough to be worth comparing."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+from context_doctor.model import InstructionFile, Value, Vocabulary
+from context_doctor.rules.blocks import Block, split_blocks
+from context_doctor.tokens import count
+
+_FEWEST_BYTES = 40  # Shorter lines repeat by chance, and cost next to nothing.
+_SPOKEN = ("paragraph", "item", "code", "table", "quote")
+
+
+class Passage(Value, frozen=True):
+    block: Block
+    key: str  # Equal for copies that differ only in wrapping, line ends or list marker.
+
+
+class Copy(NamedTuple):
+    file: InstructionFile
+    block: Block
+
+    def tokens(self, vocabulary: Vocabulary) -> int:
+        return count(self.file.text[self.block.start : self.block.end], vocabulary)
+
+
+def block_key(block: Block) -> str:
+    if block.kind == "code":  # Its spacing has meaning.
+        return block.text.replace("\r\n", "\n")
+    words = block.text.split()
+    return " ".join(words[1:] if block.kind == "item" else words)
+
+
+@lru_cache(maxsize=1024)
+def sent_blocks(text: str, sent: str) -> tuple[Block, ...]:
+    """Without those that the host cuts off or strips."""
+    blocks = split_blocks(text)
+    if sent.strip() == text.strip():
+        return blocks
+    if text.startswith(sent):
+        return tuple(block for block in blocks if block.start + len(block.text) <= len(sent))
+    kept = {block_key(block) for block in split_blocks(sent)}
+    return tuple(block for block in blocks if block_key(block) in kept)
+
+
+@lru_cache(maxsize=1024)
+def passages(text: str, sent: str) -> tuple[Passage, ...]:
+    found = (Passage(b, block_key(b)) for b in sent_blocks(text, sent) if b.kind in _SPOKEN)
+    return tuple(p for p in found if len(p.key.encode(errors="replace")) >= _FEWEST_BYTES)
+
+
+def identical_copies(files: Iterable[InstructionFile]) -> list[list[Copy]]:
+    """Each passage that is sent more than once, with its copies in load order."""
+    groups: dict[str, list[Copy]] = {}
+    for file in files:
+        for passage in passages(file.text, file.sent):
+            groups.setdefault(passage.key, []).append(Copy(file, passage.block))
+    return [copies for copies in groups.values() if len(copies) > 1]

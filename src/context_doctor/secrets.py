@@ -1,0 +1,104 @@
+"""Finds credentials in text, so that a rule can report them and no output shows them."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+MASK = "[masked]"
+
+
+class Secret(NamedTuple):
+    start: int
+    end: int
+    certain: bool  # Enough to report. One that is only likely is still masked.
+
+
+# A pattern is compiled only for text that holds one of its markers, which few texts do.
+_ISSUED = (
+    (("sk-",), r"sk-[\w-]{20,}"),
+    (("k_live_", "k_test_"), r"[sr]k_(?:live|test)_\w{16,}"),
+    (("ghp_", "gho_", "ghu_", "ghs_", "ghr_"), r"gh[pousr]_\w{30,}"),
+    (("github_pat_",), r"github_pat_\w{30,}"),
+    (("glpat-",), r"glpat-[\w-]{20,}"),
+    (("AKIA", "ASIA"), r"A[KS]IA[A-Z0-9]{16}\b"),
+    (("LTAI", "AKID"), r"(?:LTAI|AKID)\w{12,}"),
+    (("AIza",), r"AIza[\w-]{35,}"),
+    (("xox", "xapp-"), r"(?:xox[abeprs]|xapp)-[\w-]{20,}"),
+    (("hf_", "npm_"), r"(?:hf|npm)_[A-Za-z0-9]{30,}"),
+    (("pypi-",), r"pypi-AgE[\w-]{30,}"),
+    (("eyJ",), r"eyJ[\w-]{10,}+\.eyJ[\w-]{10,}+\.[\w-]{10,}"),
+    (("hooks.slack.com",), r"hooks\.slack\.com/services/[\w/]{30,}"),
+)
+_PRIVATE_KEY = (
+    r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY[A-Z ]{0,6}-----((?:[^-]++|-(?!----))*+)(?:-----END)?"
+)
+_LABELS = ("key", "token", "secret", "password", "passwd", "pwd", "密码", "密钥", "令牌", "口令")
+_ASSIGNED = r"""[\w*"'`\]]{0,24}+[ \t]{0,8}+(?::|=|：|是|为)[ \t*]{0,8}+["'`]?([!#-&(-+\--_a-~]+)"""
+_PLACEHOLDERS = ("example", "your", "xxxx", "dummy", "fake", "sample", "changeme", "placeholder")
+_SEQUENCES = ("123456", "abcdef", "...")
+
+
+def find_secrets(text: str) -> list[Secret]:
+    """In order, and never overlapping."""
+    merged: list[Secret] = []
+    for secret in sorted(_candidates(text)):
+        if merged and secret.start < (last := merged[-1]).end:
+            merged[-1] = Secret(
+                last.start, max(last.end, secret.end), last.certain or secret.certain
+            )
+        else:
+            merged.append(secret)
+    return merged
+
+
+def mask(text: str) -> str:
+    """Mask before shortening a text: the first half of a secret may no longer look like one."""
+    kept, position = [], 0
+    for secret in find_secrets(text):
+        kept.append(text[position : secret.start])
+        position = secret.end
+    return MASK.join([*kept, text[position:]])
+
+
+def _candidates(text: str) -> Iterator[Secret]:
+    for markers, pattern in _ISSUED:
+        if any(marker in text for marker in markers):
+            for match in re.finditer(rf"(?<![A-Za-z0-9]){pattern}", text, re.ASCII):
+                if not match[0].replace("-", "").replace("_", "").isalpha() or _random(match[0]):
+                    yield Secret(*match.span(), _random(match[0]))
+    if "PRIVATE KEY" in text:
+        for match in re.finditer(_PRIVATE_KEY, text):
+            yield Secret(*match.span(1), any(len(w) >= 40 for w in match[1].split()))
+    if "://" in text and "@" in text:
+        for match in re.finditer(r"://[^\s/:@]*+:([^\s/@]++)@", text):
+            if not _stands_for_one(match[1]):
+                yield Secret(*match.span(1), _random(match[1]))
+    if "Bearer " in text or "Basic " in text:
+        for match in re.finditer(r"B(?:earer|asic) ([\w.~+/=-]{16,})", text, re.ASCII):
+            if not match[1].isalpha() or _random(match[1]):
+                yield Secret(*match.span(1), _random(match[1]))
+    yield from _assigned(text)
+
+
+def _assigned(text: str) -> Iterator[Secret]:
+    labels = "|".join(_LABELS)
+    for match in re.finditer(f"(?i:({labels})){_ASSIGNED}", text, re.ASCII):
+        label, value = match[1].lower(), match[2]
+        if _stands_for_one(value):
+            continue
+        if _random(value) or (label not in ("key", "token") and len(value) >= 4):
+            yield Secret(*match.span(2), _random(value) and len(value) >= 12)
+
+
+def _stands_for_one(value: str) -> bool:
+    """A variable, a call or a blank to fill in."""
+    return value.startswith(("$", "<", "{", "%", "*", "[", "process.env", "os.")) or "(" in value
+
+
+def _random(value: str) -> bool:
+    """Generated values keep changing between digits, capitals and small letters; names do not."""
+    lowered = value.lower()
+    if any(word in lowered for word in _PLACEHOLDERS + _SEQUENCES):
+        return False
+    runs = re.findall(r"[0-9]+|[A-Z]?[a-z]+|[A-Z]+", value[:200])
+    return len(runs) >= 5 and len("".join(runs)) < 3.5 * len(runs)
