@@ -89,7 +89,7 @@ class Skill(Value, frozen=True):
     off: OffSwitch | None = None
 
 
-class Catalog(Value, frozen=True):
+class Catalog(Value, frozen=True, cache_hash=True):
     """The skills listed, in catalog order, and the size of the message that wraps them."""
 
     skills: tuple[Skill, ...] = ()
