@@ -8,6 +8,7 @@ from msgspec import Struct
 Language = Literal["en", "zh"]
 Severity = Literal["high", "medium", "low"]
 Vocabulary = Literal["deepseek", "o200k", "estimate"]
+Scope = Literal["global", "project", "local"]
 State = Literal["dropped", "truncated", "duplicate", "invalid", "hidden", "shadowed", "not-read"]
 
 SEVERITIES: tuple[Severity, ...] = ("high", "medium", "low")
@@ -50,13 +51,14 @@ class Import(Value, frozen=True):
 class InstructionFile(Value, frozen=True):
     path: str
     real_path: str  # Links resolved: two names of one file share it.
-    scope: Literal["global", "project", "local"]
+    scope: Scope
     text: str  # As on disk, without a BOM; line numbers refer to it.
     sent: str  # What the model gets of it.
     bytes: int
     sent_bytes: int
     tokens: int
     unsent_imports: tuple[Import, ...] = ()
+    superseded: bool = False  # A session still carries this text beside a later update of it.
 
 
 class Instructions(Value, frozen=True):

@@ -25,6 +25,8 @@ class Tree(Protocol):
 
     def real(self, path: str) -> str: ...
 
+    def is_link(self, path: str) -> bool: ...
+
 
 class Disk:
     def stat(self, path: str) -> Entry:
@@ -42,6 +44,9 @@ class Disk:
 
     def real(self, path: str) -> str:
         return os.path.realpath(path)
+
+    def is_link(self, path: str) -> bool:
+        return os.path.islink(path)
 
 
 def kind_of(tree: Tree, path: str) -> str | None:

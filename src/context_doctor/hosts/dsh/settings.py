@@ -1,5 +1,6 @@
 """The settings that decide which instruction files and skills DSH reads."""
 
+import os
 from typing import Literal
 
 from context_doctor.model import Value
@@ -11,6 +12,12 @@ class Homes(Value, frozen=True):
     user: str
     dsh: str
     agents: str
+
+    def resolve(self, configured: str) -> str:
+        """A home as a user configures it, where `~` is their own."""
+        if configured == "~" or configured.startswith(("~/", "~\\")):
+            configured = os.path.join(self.user, configured[2:])
+        return os.path.abspath(configured)
 
 
 class InstructionSettings(Value, frozen=True):
