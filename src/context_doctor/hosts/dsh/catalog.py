@@ -1,0 +1,87 @@
+"""From the skills that DSH found to the catalog that it sends."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+from context_doctor.hosts.javascript import clip
+from context_doctor.model import Catalog, Conflict, LeftOut, OffSwitch, Origin, Phrase, Skill
+from context_doctor.tokens import byte_size, count
+
+_WRAPPER_BYTES, _WRAPPER_TOKENS = 683, 145
+_HIDE = "disable-model-invocation: true"
+_HOW_TO_HIDE = Phrase(
+    "Add this line to the skill's front matter; typing /name still loads it.",
+    "把这一行加入该技能的前置信息；输入 /名称 仍可加载它。",
+)
+_HIDDEN = Phrase(
+    "disable-model-invocation hides it from the model; only typing /name loads it.",
+    "disable-model-invocation 对模型隐藏了它，只有输入 /名称 才会加载。",
+)
+
+
+class Candidate(NamedTuple):
+    name: str
+    description: str
+    origin: Origin
+    line: int = 1
+    hidden_at: int | None = None
+    body: str = ""
+
+
+class Settled(NamedTuple):
+    catalog: Catalog
+    conflicts: tuple[Conflict, ...]
+    left_out: tuple[LeftOut, ...]
+
+
+def settle(candidates: Iterable[Candidate], max_length: int) -> Settled:
+    """Of one name the first candidate wins, even where it is hidden."""
+    rivals: dict[str, list[Candidate]] = {}
+    for candidate in candidates:
+        rivals.setdefault(candidate.name, []).append(candidate)
+    skills, conflicts, left_out = [], [], []
+    size = _WRAPPER_BYTES
+    for name in sorted(rivals):
+        winner, *losers = rivals[name]
+        if winner.hidden_at:
+            path = winner.origin.path
+            left_out.append(LeftOut("skill", path, name, "hidden", _HIDDEN, winner.hidden_at))
+        else:
+            skills.append(listed(winner, clip(winner.description, max_length)))
+            size += _price(name, skills[-1].sent)[0]
+        if losers:
+            conflicts.append(Conflict(name, winner.origin, tuple(c.origin for c in losers)))
+            left_out += (_shadowed(loser, winner) for loser in losers)
+    tokens = _WRAPPER_TOKENS + sum(skill.tokens for skill in skills)
+    catalog = Catalog(tuple(skills), size, tokens) if skills else Catalog()
+    return Settled(catalog, tuple(conflicts), tuple(left_out))
+
+
+def listed(candidate: Candidate, sent: str) -> Skill:
+    """The skill as the catalog shows it, with `sent` for its description."""
+    name, description, origin, line, _, body = candidate
+    _, tokens, description_tokens = _price(name, sent)
+    everywhere = not origin.source.startswith("project")
+    off = OffSwitch(origin.path, _HIDE, _HOW_TO_HIDE, everywhere) if origin.path else None
+    clipped = sent != description
+    return Skill(
+        name, origin, description, sent, tokens, description_tokens, clipped, line, body, off=off
+    )
+
+
+@lru_cache(maxsize=4096)
+def _price(name: str, description: str) -> tuple[int, int, int]:
+    """Bytes and tokens of a skill's line, and tokens of the description in it."""
+    escaped = description.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+    line = f"- `{name}`: {escaped}\n"
+    return byte_size(line), count(line), count(escaped)
+
+
+def _shadowed(loser: Candidate, winner: Candidate) -> LeftOut:
+    source = winner.origin.source
+    reason = Phrase(
+        f"Another skill of this name, from {source}, comes first.",
+        f"来自 {source} 的同名技能优先。",
+    )
+    return LeftOut("skill", loser.origin.path, loser.name, "shadowed", reason, 1)

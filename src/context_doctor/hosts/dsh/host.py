@@ -1,0 +1,87 @@
+"""DSH's first request in a directory, predicted from disk."""
+
+import os
+
+from msgspec.structs import replace
+
+from context_doctor.hosts.dsh import skills, unread
+from context_doctor.hosts.dsh.catalog import Settled, settle
+from context_doctor.hosts.dsh.config import load_profile
+from context_doctor.hosts.dsh.instructions import InstructionReader
+from context_doctor.hosts.dsh.settings import InstructionSettings, SkillSettings
+from context_doctor.hosts.dsh.tools import predict_tools
+from context_doctor.hosts.interface import Setup
+from context_doctor.model import Context, HostInfo
+from context_doctor.tree import chain, project_root
+
+
+class Dsh:
+    def __init__(self, setup: Setup) -> None:
+        self.setup = setup
+        self.profile = profile = load_profile(setup)
+        self._instruction_settings = profile.instructions or InstructionSettings(max_bytes=0)
+        self.instructions = InstructionReader(
+            setup, self._instruction_settings, profile.homes, profile.line
+        )
+        self._skills: dict[str, tuple[skills.Found, Settled]] = {}
+
+    def landmarks(self) -> frozenset[str]:
+        settings = self._instruction_settings
+        names = settings.instruction_file_candidates + settings.local_instruction_file_candidates
+        return frozenset(names + settings.project_root_markers)
+
+    def predict(self, cwd: str) -> Context:
+        prelude = predict_tools(self.profile, self.setup, cwd)
+        files = self.predict_files(cwd)
+        return replace(
+            files,
+            system_tokens=prelude.system_tokens,
+            tools=prelude.tools,
+            unknown=(*self.profile.unknown, *prelude.unknown, *files.unknown),
+            stock_tokens=prelude.stock_tokens,
+        )
+
+    def predict_files(self, cwd: str) -> Context:
+        """The instructions and skills alone."""
+        profile, tree = self.profile, self.setup.tree
+        root, instructions, left_out = self.instructions.read(cwd)
+        found, settled = self.skills(cwd)
+        below = chain(project_root(tree, cwd), cwd)[1:]
+        nested = (
+            item for folder in below for item in unread.skill_folders_below_root(tree, folder)
+        )
+        return Context(
+            cwd,
+            root,
+            HostInfo("dsh", profile.version, profile.name, profile.preset, profile.model),
+            instructions=instructions,
+            catalog=settled.catalog,
+            left_out=(*left_out, *found.left_out, *settled.left_out, *nested),
+            conflicts=settled.conflicts,
+            unknown=tuple(found.unknown),
+        )
+
+    @property
+    def max_description(self) -> int:
+        return (self.profile.skills or SkillSettings()).catalog_description_max_length
+
+    def skills(self, cwd: str) -> tuple[skills.Found, Settled]:
+        project = project_root(self.setup.tree, cwd)  # By `.git`, whatever the config says.
+        if project not in self._skills:
+            found = self._discover(project)
+            self._skills[project] = found, settle(found.candidates, self.max_description)
+        return self._skills[project]
+
+    def _discover(self, project: str) -> skills.Found:
+        setup, profile = self.setup, self.profile
+        if profile.skills is None:
+            return skills.Found([], [], [])
+        roots = list(skills.roots(setup, profile.skills, profile.homes, project))
+        found = skills.discover(setup.tree, roots)
+        known = {item.name for item in (*found.candidates, *found.left_out)}
+        known.update(
+            os.path.basename(os.path.dirname(c.origin.path or "")) for c in found.candidates
+        )
+        for base in dict.fromkeys([project] if setup.repository_only else [project, setup.home]):
+            found.left_out.extend(unread.other_skill_folders(setup.tree, base, known))
+        return found

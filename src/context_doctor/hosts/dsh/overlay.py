@@ -1,0 +1,127 @@
+"""Lay what a session sent over what the disk predicts.
+
+What was sent decides the cost. The disk supplies what a log lacks: paths, sources and shadowing.
+"""
+
+from msgspec.structs import replace
+
+from context_doctor.hosts.dsh.catalog import Candidate, Settled, listed, settle
+from context_doctor.hosts.dsh.host import Dsh
+from context_doctor.hosts.dsh.observed import Block, Observed, SkillCandidate
+from context_doctor.hosts.dsh.sent_instructions import observe_instructions
+from context_doctor.hosts.dsh.tools import observe_tools
+from context_doctor.hosts.interface import Setup
+from context_doctor.hosts.javascript import clip, one_line
+from context_doctor.model import Carried, Catalog, Context, InputError, Origin
+from context_doctor.tokens import byte_size, count
+
+_SETTLED_STATES = ("hidden", "shadowed", "dropped")
+
+
+def host_for(setup: Setup, observed: Observed) -> Dsh:
+    """The host as the session ran it. A log names no profile, but only the web has presets."""
+    profile = setup.profile or observed.profile or ("web" if observed.preset else "headless")
+    try:
+        return Dsh(replace(setup, profile=profile, preset=setup.preset or observed.preset))
+    except InputError:
+        if setup.preset or not observed.preset:
+            raise
+        return Dsh(replace(setup, profile=profile))  # The session's preset is gone from the disk.
+
+
+def observe(host: Dsh, observed: Observed, cwd: str | None = None) -> Context:
+    """The session's latest request; in another `cwd`, the prediction with the session's tools."""
+    cwd = cwd or observed.cwd
+    context = host.predict_files(cwd)
+    prelude = observe_tools(host.profile, observed)
+    info = replace(
+        context.host,
+        version=observed.version or observed.line,
+        preset=observed.preset,
+        model=observed.model,
+        source=observed.source,
+    )
+    context = replace(
+        context,
+        host=info,
+        system_tokens=prelude.system_tokens,
+        tools=prelude.tools,
+        unknown=prelude.unknown,
+        stock_tokens=prelude.stock_tokens,
+    )
+    if cwd != observed.cwd:
+        return context
+    candidates = host.skills(cwd)[0].candidates
+    if observed.skills is not None:
+        candidates = _live_candidates(observed.skills, candidates)
+        context = _with_live_skills(context, settle(candidates, host.max_description), host)
+    if observed.blocks is None:
+        return context
+    context = observe_instructions(host, context, _of_kind(observed, "agent-instructions"))
+    context = _observe_catalog(host, context, _of_kind(observed, "skill-catalog"), candidates)
+    return replace(context, billed_tokens=observed.billed_tokens)
+
+
+def _of_kind(observed: Observed, kind: str) -> list[Block]:
+    return [block for block in observed.blocks or () if block.source.get("kind") == kind]
+
+
+def _live_candidates(live: tuple[SkillCandidate, ...], disk: list[Candidate]) -> list[Candidate]:
+    """The host's own list, with the lines and bodies of the skills that are on disk."""
+    on_disk = {(c.name, c.origin.source, c.description): c for c in reversed(disk)}
+    by_path = {c.origin.path: c for c in disk}
+    candidates = []
+    for skill in live:
+        description = one_line(skill.description)
+        twin = by_path.get(skill.path) or on_disk.get((skill.name, skill.source, description))
+        twin = twin or Candidate(skill.name, description, Origin("", "", skill.path))
+        origin = Origin(skill.source, skill.provider, twin.origin.path)
+        hidden_at = None if skill.model_invocable else twin.hidden_at or 1
+        candidates.append(
+            Candidate(skill.name, description, origin, twin.line, hidden_at, twin.body)
+        )
+    return candidates
+
+
+def _with_live_skills(context: Context, settled: Settled, host: Dsh) -> Context:
+    if not settled.catalog.skills and not settled.left_out:
+        return replace(context, catalog=Catalog())  # The disk's reasons for that still hold.
+    kept = (i for i in context.left_out if i.kind != "skill" or i.state not in _SETTLED_STATES)
+    return replace(
+        context,
+        catalog=settled.catalog if host.profile.skills else Catalog(),
+        conflicts=settled.conflicts,
+        left_out=(*kept, *settled.left_out),
+    )
+
+
+def _observe_catalog(
+    host: Dsh, context: Context, blocks: list[Block], candidates: list[Candidate]
+) -> Context:
+    """The newest catalog replaces the others, which stay in the request all the same."""
+    if not blocks:
+        return replace(context, catalog=Catalog())
+    *outdated, newest = blocks
+    predicted = {skill.name: skill for skill in context.catalog.skills}
+    winners = {candidate.name: candidate for candidate in reversed(candidates)}
+    skills = []
+    for entry in newest.source.get("entries", ()):
+        name, sent = entry["name"], entry["description"]
+        if name in predicted and predicted[name].sent == sent:
+            skills.append(predicted[name])
+            continue
+        winner = winners.get(name) or Candidate(name, sent, Origin("unknown", "unknown", None))
+        if clip(winner.description, host.max_description) != sent:  # Edited since.
+            winner = winner._replace(description=sent)
+        skills.append(listed(winner, sent))
+    names = {skill.name for skill in skills}
+    return replace(
+        context,
+        catalog=Catalog(tuple(skills), byte_size(newest.text), count(newest.text)),
+        later=(*context.later, *(Carried("skill", count(b.text), True) for b in outdated)),
+        left_out=tuple(
+            item
+            for item in context.left_out
+            if item.kind != "skill" or item.state == "shadowed" or item.name not in names
+        ),
+    )

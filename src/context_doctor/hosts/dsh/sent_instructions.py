@@ -1,0 +1,112 @@
+"""Read the instruction blocks that a session carries back into files."""
+
+import json
+import os
+import re
+from collections.abc import Iterator
+from hashlib import sha1
+from typing import Any
+
+from msgspec.structs import replace
+
+from context_doctor.hosts.dsh import budget
+from context_doctor.hosts.dsh.host import Dsh
+from context_doctor.hosts.dsh.instructions import dropped, sent_as, truncated
+from context_doctor.hosts.dsh.observed import Block
+from context_doctor.model import Carried, Context, InstructionFile, Instructions, LeftOut
+from context_doctor.tokens import byte_size, count, well_formed
+
+_NOTICE = (
+    r"(?:<system-reminder>\n)?Workspace instruction budget (?P<limit>\d+) bytes: "
+    r"(?:omitted (?P<omitted>.*?))?(?:(?:; )?truncated .* from (?P<whole>\d+) to \d+ bytes)?$"
+)
+
+
+def observe_instructions(host: Dsh, context: Context, blocks: list[Block]) -> Context:
+    """The newest full block is the chain; every other block is carried beside it."""
+    full = [n for n, block in enumerate(blocks) if block.source.get("baseline")]
+    current = full[-1] if full else -1
+    root = _root(context, blocks[current]) if full else context.root
+    last_word = {c["path"]: n for n, block in enumerate(blocks) for c in _changes(block)}
+    later = []
+    for n, block in enumerate(blocks):
+        if n != current:
+            labels = [change["path"] for change in _changes(block)]
+            superseded = n < current or all(last_word[label] > n for label in labels)
+            paths = tuple(host.instructions.path_of(label, root) for label in labels)
+            later.append(Carried("instruction", count(block.text), superseded, paths))
+    instructions, over_budget = Instructions(), list[LeftOut]()
+    if full:
+        block = blocks[current]
+        files = tuple(
+            replace(_file(host, context, label, root, text), superseded=last_word[label] > current)
+            for label, text in _sections(block)
+        )
+        instructions = Instructions(files, byte_size(block.text), count(block.text))
+        over_budget = list(_over_budget(host, context, block, root, files))
+    sent = {file.path for file in instructions.files} | {item.path for item in over_budget}
+    sent.update(path for block in later if not block.superseded for path in block.paths)
+    kept = (
+        item
+        for item in context.left_out
+        if item.kind != "instruction" or not (item.path in sent or item.lost_tokens)
+    )
+    left_out = (*over_budget, *kept)
+    return replace(
+        context, root=root, instructions=instructions, later=tuple(later), left_out=left_out
+    )
+
+
+def _changes(block: Block) -> list[dict[str, Any]]:
+    return list(block.source.get("changes", ()))
+
+
+def _root(context: Context, block: Block) -> str:
+    identity = json.loads(block.source.get("baselineIdentity", "{}"))
+    return os.path.normpath(os.path.join(context.cwd, identity.get("projectRoot", context.root)))
+
+
+def _sections(block: Block) -> Iterator[budget.Section]:
+    changes = [change for change in _changes(block) if change["action"] != "remove"]
+    rest = well_formed(block.text).removesuffix(f"\n{budget.CLOSE}")
+    headings = [f"\n\n{budget.heading(change['path'])}" for change in changes]
+    if changes:
+        rest = rest.partition(headings[0])[2]
+    for change, following in zip(changes, [*headings[1:], None], strict=False):
+        ends = [m.start() for m in re.finditer(re.escape(following), rest)] if following else []
+        # A file can quote the next heading, or the escaped tag; the logged digest tells.
+        readings = [
+            (end, text)
+            for end in ends[:64] or [len(rest)]
+            for text in (rest[:end].replace(budget.ESCAPED_CLOSE, budget.CLOSE), rest[:end])
+        ]
+        matching = (r for r in readings if sha1(r[1].encode()).hexdigest() == change.get("digest"))
+        end, text = next(matching, readings[0])
+        yield budget.Section(change["path"], text)
+        rest = rest[end + len(following or "") :]
+
+
+def _file(host: Dsh, context: Context, label: str, root: str, sent: str) -> InstructionFile:
+    path = host.instructions.path_of(label, root)
+    for file in context.instructions.files:
+        if file.path == path and file.sent == sent:
+            return file
+    # The disk has moved on, so the sent text is all that is known of the file.
+    real, scope = host.setup.tree.real(path), host.instructions.scope_of(path)
+    return sent_as(InstructionFile(path, real, scope, sent, "", byte_size(sent), 0, 0), sent)
+
+
+def _over_budget(
+    host: Dsh, context: Context, block: Block, root: str, files: tuple[InstructionFile, ...]
+) -> Iterator[LeftOut]:
+    """Only the block's notice names what the budget left out."""
+    notice = re.match(_NOTICE, block.text, re.MULTILINE)
+    if not notice:
+        return
+    limit = int(notice["limit"])
+    predicted = {item.path: item for item in context.left_out if item.state == "dropped"}
+    for label in re.split(r"(?<=\.md), ", notice["omitted"]) if notice["omitted"] else ():
+        path = host.instructions.path_of(label, root)
+        yield predicted.get(path) or dropped(path, limit, 0, None)
+    if notice["whole"] and files:
+        yield truncated(files[-1], int(notice["whole"]), limit)

@@ -1,0 +1,23 @@
+"""Text as a JavaScript host trims and measures it."""
+
+import re
+
+# JavaScript's whitespace: Python's also has U+001C to U+001F and U+0085, and lacks U+FEFF.
+SPACE = (
+    "\t\n\v\f\r \xa0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a"
+    "\u2028\u2029\u202f\u205f\u3000\ufeff"
+)
+
+
+def one_line(text: str) -> str:
+    if text.isascii() and text.isprintable():
+        return " ".join(text.split())
+    return re.sub(f"[{SPACE}]+", " ", text).strip(" ")
+
+
+def clip(text: str, limit: int, mark: str = "...") -> str:
+    """Shorten to `limit` UTF-16 units, `mark` included. That can cut an emoji in half."""
+    units = text.encode("utf-16-le", "surrogatepass")
+    if len(units) <= 2 * limit:
+        return text
+    return units[: 2 * (limit - len(mark))].decode("utf-16-le", "surrogatepass") + mark
