@@ -1,0 +1,86 @@
+"""A tiny MCP server that serves a `tools/list` JSON file, on stdio or over HTTP on loopback.
+
+record(project, mcp_servers={"git": command(path, page_size=50, instructions="Be brief.")})
+"""
+
+import json
+import sys
+from contextlib import contextmanager
+
+
+def command(tools_file, *, page_size=0, instructions=""):
+    """The command line of a stdio server. A `page_size` of 0 lists every tool at once."""
+    return [sys.executable, "-IS", __file__, str(tools_file), str(page_size), instructions]
+
+
+def answer(request, tools, page_size, instructions):
+    """The response to one JSON-RPC message; None for a notification."""
+    if "id" not in request:
+        return None
+    envelope, params = {"jsonrpc": "2.0", "id": request["id"]}, request.get("params") or {}
+    match request.get("method"):
+        case "initialize":
+            result = {
+                "protocolVersion": params["protocolVersion"],
+                "capabilities": {"tools": {}},
+                "serverInfo": {"name": "rig", "version": "1"},
+                **({"instructions": instructions} if instructions else {}),
+            }
+        case "tools/list":
+            start = int(params.get("cursor") or 0)
+            end = start + (page_size or len(tools))
+            more = {"nextCursor": str(end)} if end < len(tools) else {}
+            result = {"tools": tools[start:end], **more}
+        case "tools/call":
+            result = {"content": [{"type": "text", "text": f"called {params['name']}"}]}
+        case "ping":
+            result = {}
+        case _:
+            return {**envelope, "error": {"code": -32601, "message": "Method not found"}}
+    return {**envelope, "result": result}
+
+
+@contextmanager
+def over_http(tools, *, page_size=0, instructions="", authorization=None):
+    """Serve `tools` (a list) and yield the URL. With `authorization`, that header is required."""
+    import threading
+    from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self):
+            request = json.loads(self.rfile.read(int(self.headers["content-length"])))
+            if authorization and self.headers["authorization"] != authorization:
+                self.send_error(401, explain=f"{self.path} {self.headers['authorization']}")
+                return
+            response = answer(request, tools, page_size, instructions)
+            body = json.dumps(response).encode() if response else b""
+            self.send_response(200 if response else 202)
+            self.send_header("content-type", "application/json")
+            self.send_header("content-length", str(len(body)))
+            self.end_headers()
+            self.wfile.write(body)
+
+        def do_GET(self):
+            self.send_error(405)
+
+        def log_message(self, *_):
+            pass
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}/mcp"
+        finally:
+            server.shutdown()
+
+
+def main(tools_file, page_size="0", instructions=""):
+    with open(tools_file, encoding="utf-8") as file:
+        tools = json.load(file)["tools"]
+    for line in sys.stdin.buffer:
+        if response := answer(json.loads(line), tools, int(page_size), instructions):
+            print(json.dumps(response), flush=True)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
