@@ -1,0 +1,114 @@
+// The parts of the host's server API that the plugin uses, as both lines have them.
+
+export interface ToolSchema {
+  name: string
+  description: string
+  parameters: object
+}
+
+export interface Message {
+  role: string
+  source?: { kind: string }
+  content: { type: string; text?: string }[]
+}
+
+export interface Session {
+  header: { id: string; cwd?: string; version: number }
+  /** The number of events logged. */
+  seq: number
+  eventAt(seq: number): { type: string } | undefined
+  deriveMessages(): Message[]
+  requestHeader():
+    | { config: { provider: string; model: string; maxTokens?: number }; tools?: ToolSchema[] }
+    | undefined
+}
+
+export interface Agent {
+  session: Session
+  options: { provider: string; model: string }
+}
+
+export interface Skill {
+  name: string
+  description: string
+  source: string
+  provider: string
+  path?: string
+  invocation?: { modelInvocable: boolean }
+}
+
+export interface SkillLookup {
+  cwd: string
+  scope: Agent
+}
+
+export interface Skills {
+  snapshot(lookup: SkillLookup): Promise<{ skills: Skill[] }>
+  // Internals: shadowed skills have no public call.
+  layers: { global: unknown; chainLayers(scope: Agent): unknown[] }
+  listLayerCandidates(
+    layer: unknown,
+    lookup: SkillLookup,
+  ): Promise<{ entries: { candidate: Skill & { rank: number } }[] }>
+}
+
+export interface Projections {
+  agentPreset?: string | null
+  contextPressure?: { pressureTokens?: number; projectedTokens?: number; contextWindow?: number }
+}
+
+export interface Services {
+  tools: {
+    register<Value>(
+      tool: ToolSchema & {
+        output: { schema: object; render(args: unknown, value: Value): Message['content'] }
+        execute(args: unknown, call: { agent?: Agent }): Promise<Value>
+      },
+    ): void
+  }
+  commands: {
+    register(command: {
+      name: string
+      description: string
+      input: { hint: string }
+      handler(call: {
+        agent: Agent
+        rawInput: string
+      }): Promise<{ kind: 'success' | 'error'; text: string }>
+    }): void
+  }
+  connection: {
+    fetch: {
+      register(route: {
+        path: string
+        methods: string[]
+        requestBody: 'buffered'
+        fetch(request: Request): Promise<Response>
+      }): void
+    }
+  }
+  sessionController: { resolveAgent(sessionId: string): Promise<{ agent?: Agent }> }
+  sessionProjections: { snapshot(session: Session): { values: Projections } }
+  systemPrompt: {
+    assemble(options: {
+      agent: Agent
+      scope: Agent
+    }): Promise<{ tools: ToolSchema[]; variables: { model?: string } }>
+  }
+  skills: Skills
+  /** 0.2.1 only, where the model can change it. */
+  workingDirectory: { get(session: Session): string | undefined }
+}
+
+export interface Context {
+  /** The profile's folder, as a URL. */
+  baseUrl: string
+  get<Name extends keyof Services>(name: Name): Services[Name] | undefined
+  /** Runs `use` in the profiles that have these services. */
+  inject<Name extends keyof Services>(
+    names: Name[],
+    use: (ctx: Context & Pick<Services, Name>) => void,
+  ): void
+  effect(setUp: () => () => void): void
+  on(event: string, listener: () => void): void
+}

@@ -1,0 +1,89 @@
+// What a live agent's latest request carried. The engine's `hosts/dsh/live.py` reads this.
+import type { Agent, Context, Message, Session, Skill, SkillLookup, Skills } from './dsh'
+
+const INJECTED = ['agent-instructions', 'skill-catalog']
+
+const textOf = ({ content }: Message) => content.map(({ text }) => text ?? '').join('')
+
+export function directoryOf(ctx: Context, { session }: Agent): string {
+  return ctx.get('workingDirectory')?.get(session) ?? session.header.cwd ?? process.cwd()
+}
+
+export async function snapshot(ctx: Context, agent: Agent): Promise<object> {
+  const cwd = directoryOf(ctx, agent)
+  const projections = ctx.get('sessionProjections')?.snapshot(agent.session).values
+  const skills = ctx.get('skills')
+  return {
+    ...(lastRequest(agent.session) ?? (await firstRequest(ctx, agent))),
+    logVersion: agent.session.header.version,
+    cwd,
+    preset: projections?.agentPreset,
+    billedTokens: projections?.contextPressure?.pressureTokens,
+    skills: skills && (await candidates(skills, { cwd, scope: agent })).map(describe),
+    version: await hostVersion(),
+  }
+}
+
+function lastRequest(session: Session): object | undefined {
+  const header = session.requestHeader()
+  if (!header) return undefined
+  const messages = session.deriveMessages()
+  const blocks = messages
+    .filter(({ source }) => source && INJECTED.includes(source.kind))
+    .map((message) => ({ text: textOf(message), source: message.source }))
+  return {
+    model: header.config.model,
+    tools: header.tools ?? [],
+    system: messages
+      .filter(({ role }) => role === 'system')
+      .map(textOf)
+      .filter(Boolean),
+    // A compaction takes the blocks away, and the next request sends them afresh.
+    blocks: justCompacted(session) ? null : blocks,
+  }
+}
+
+function justCompacted(session: Session): boolean {
+  for (let seq = session.seq - 1; seq >= 0; seq--) {
+    const type = session.eventAt(seq)?.type
+    if (type === 'compaction/summary') return true
+    if (type === 'assistant/message') break
+  }
+  return false
+}
+
+/** Before the first message the host can assemble all but the blocks, which the engine predicts. */
+async function firstRequest(ctx: Context, agent: Agent): Promise<object> {
+  const { renderPrompt } = await import('@deepseek-ai/dsh-system-prompt')
+  const assembly = await ctx.get('systemPrompt')?.assemble({ agent, scope: agent })
+  return {
+    model: assembly?.variables.model ?? agent.options.model,
+    tools: assembly?.tools ?? [],
+    system: assembly ? [renderPrompt(assembly)] : [],
+  }
+}
+
+/** Every provider's skills, the winner of a name first: a later layer, then a lower rank. */
+async function candidates(skills: Skills, lookup: SkillLookup): Promise<Skill[]> {
+  try {
+    const layers = [skills.layers.global, ...skills.layers.chainLayers(lookup.scope)].reverse()
+    const lists = await Promise.all(layers.map((each) => skills.listLayerCandidates(each, lookup)))
+    return lists.flatMap(({ entries }) =>
+      entries.map(({ candidate }) => candidate).sort((a, b) => a.rank - b.rank),
+    )
+  } catch {
+    return (await skills.snapshot(lookup)).skills // The internals have moved: the winners only.
+  }
+}
+
+function describe({ name, description, source, provider, path, invocation }: Skill): object {
+  return { name, description, source, provider, path, modelInvocable: invocation?.modelInvocable }
+}
+
+async function hostVersion(): Promise<string | undefined> {
+  try {
+    return (await import('@deepseek-ai/dsh-app-boot')).getDshRuntimeVersion?.()
+  } catch {
+    return undefined // The engine then names the line alone.
+  }
+}

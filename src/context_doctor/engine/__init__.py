@@ -1,0 +1,82 @@
+"""The plugin's engine: one JSON object a line each way, answered in order.
+
+    -> {"id": 1, "version": "0.1.0", "method": "audit", "params": {...}}
+    <- {"id": 1, "result": ...}
+    <- {"id": 1, "error": {"kind": "input" | "version" | "internal", "message": "..."}}
+
+A method is a module of this package with a `Params` type and `run(params)`.
+"""
+
+import json
+import traceback
+from collections.abc import Iterator
+from importlib import import_module
+from typing import IO, Any
+
+import msgspec
+
+from context_doctor import __version__
+from context_doctor.model import InputError, Value
+from context_doctor.report.json import encode
+
+METHODS = ("audit", "guard", "history")
+MAX_LINE_BYTES = 32 * 1024 * 1024
+
+
+class _Request(Value, frozen=True):
+    id: int
+    version: str
+    method: str
+    params: dict[str, Any]
+
+
+def serve(requests: IO[bytes], replies: IO[bytes]) -> None:
+    """Answer every line until the input ends. No line can stop the engine."""
+    for line in _lines(requests):
+        replies.write(_answer(line) + b"\n")
+        replies.flush()
+
+
+def _lines(stream: IO[bytes]) -> Iterator[bytes]:
+    """Each line that is not blank; of one past the limit, only enough to show that it is."""
+    while line := stream.readline(MAX_LINE_BYTES + 1):
+        rest = line
+        while rest and not rest.endswith(b"\n"):
+            rest = stream.readline(1024 * 1024)
+        if not line.isspace():
+            yield line
+
+
+def _answer(line: bytes) -> bytes:
+    number = None
+    try:
+        request = _parse(line)
+        number = request.id
+        if request.version != __version__:
+            return _error(number, "version", __version__)
+        return encode({"id": number, "result": _run(request)})
+    except (InputError, msgspec.ValidationError) as error:
+        return _error(number, "input", str(error))
+    except Exception as error:  # A fault of ours must not cost the next caller its answer.
+        traceback.print_exc()
+        return _error(number, "internal", type(error).__name__)
+
+
+def _parse(line: bytes) -> _Request:
+    if len(line) > MAX_LINE_BYTES:
+        raise InputError(f"a request is over the limit of {MAX_LINE_BYTES:,} bytes")
+    try:  # msgspec's own decoder refuses half a surrogate pair, which the host can send.
+        return msgspec.convert(json.loads(line), _Request)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"not a request: {error}") from error
+
+
+def _run(request: _Request) -> object:
+    if request.method not in METHODS:
+        raise InputError(f"unknown method: choose from {', '.join(METHODS)}")
+    method = import_module(f"{__name__}.{request.method}")
+    return method.run(msgspec.convert(request.params, method.Params))
+
+
+def _error(number: int | None, kind: str, message: str) -> bytes:
+    return encode({"id": number, "error": {"kind": kind, "message": message}})

@@ -1,0 +1,3 @@
+- insert:
+    - id: context-doctor
+      name: dsh-context-doctor

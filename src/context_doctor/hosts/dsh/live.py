@@ -1,0 +1,36 @@
+"""A running agent, as the plugin's `snapshot.ts` describes it."""
+
+from typing import Any
+
+from context_doctor.hosts.dsh.observed import Block, Observed, SkillCandidate
+from context_doctor.model import Value
+
+
+class Snapshot(Value, frozen=True):
+    log_version: int  # The only mark of the host's line that both lines show a plugin.
+    cwd: str
+    model: str
+    system: tuple[str, ...]
+    tools: tuple[dict[str, Any], ...]
+    blocks: tuple[Block, ...] | None = None
+    skills: tuple[SkillCandidate, ...] | None = None
+    preset: str | None = None
+    version: str | None = None
+    billed_tokens: int | None = None
+
+
+def observe(snapshot: Snapshot, profile: str | None) -> Observed:
+    return Observed(
+        source="live",
+        line="0.1.5" if snapshot.log_version < 4 else "0.2.1",
+        cwd=snapshot.cwd,
+        model=snapshot.model,
+        system=snapshot.system,
+        tools=snapshot.tools,
+        blocks=snapshot.blocks,
+        profile=profile,
+        preset=snapshot.preset,
+        version=snapshot.version,
+        skills=snapshot.skills,
+        billed_tokens=snapshot.billed_tokens,
+    )
