@@ -1,3 +1,21 @@
 """See what every request of a coding agent carries, to the token, and what to cut."""
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from context_doctor.api import audit
+    from context_doctor.model import InputError
+    from context_doctor.report.audit import Report
+
 __version__ = "0.1.0"
+__all__ = ["InputError", "Report", "audit"]
+
+_MODULES = {"InputError": "model", "Report": "report.audit", "audit": "api"}
+
+
+def __getattr__(name: str) -> object:
+    """Load each name on first use, so that a command pays only for what it runs."""
+    if name not in _MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)

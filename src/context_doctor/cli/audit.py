@@ -1,0 +1,63 @@
+"""Report what each request of a coding agent carries, what was left out, and what to cut.
+
+examples:
+  context-doctor                       this directory, as DSH's web profile sends it
+  context-doctor --session latest      the last request that was really sent
+  context-doctor --host all            DSH, Codex and Claude Code side by side
+"""
+
+import sys
+from argparse import ArgumentParser, Namespace
+
+from context_doctor.cli import shared
+from context_doctor.hosts import HOSTS
+
+
+def configure(parser: ArgumentParser) -> None:
+    shared.add_path(parser)
+    add = parser.add_argument
+    add("--host", choices=(*HOSTS, "all"), help="the agent to audit for (default: dsh)")
+    add("--profile", metavar="NAME", help="the DSH profile (default: web)")
+    add("--preset", metavar="NAME", help="the profile's preset (default: its own default)")
+    add("--session", metavar="ID|FILE|latest", help="report on a recorded session's last request")
+    add(
+        "--tools",
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="price an MCP tools/list result as a server named after the file; repeatable",
+    )
+    add("--probe-mcp", action="store_true", help="start the configured MCP servers and ask them")
+    add(
+        "--skill-bodies",
+        nargs="?",
+        type=int,
+        const=20,
+        metavar="N",
+        help="price the N largest skill bodies, which load on demand (N defaults to 20)",
+    )
+    add(
+        "--detail",
+        choices=("summary", "developer"),
+        default="summary",
+        help="developer lists every item and adds the receipt",
+    )
+    shared.add_output(parser, "markdown", "json")
+
+
+def run(args: Namespace) -> int:
+    from context_doctor.api import audit
+
+    options = {name: value for name, value in vars(args).items() if name != "format"}
+    report = audit(**options)
+    if args.format == "json":
+        shared.print_json(report)
+    elif args.format == "markdown":
+        from context_doctor.report.markdown import markdown
+
+        sys.stdout.write(markdown(report, args.lang))
+    else:
+        from context_doctor.report.text import text
+
+        sys.stdout.write(text(report, args.lang, shared.screen()))
+    return 0
