@@ -1,0 +1,83 @@
+"""Take the plugin's saved settings out of a YAML file, and leave every other byte as it is."""
+
+import re
+from pathlib import Path
+
+from ruamel.yaml import YAML
+from ruamel.yaml.error import YAMLError
+from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
+
+from context_doctor.hosts.dsh.install.outcome import Refusal
+from context_doctor.hosts.dsh.install.profile import FILE_LIMIT
+from context_doctor.hosts.dsh.plugin import PACKAGE, ROW
+from context_doctor.tree import Disk, read_input
+
+_GAP = r"(?:\s|#.*)*"
+
+
+def without_ours(file: Path) -> str | None:
+    """The text of a patch (a list of rows) or of settings.yaml (a map); None if none is ours."""
+    if not file.is_file() or ROW.encode() not in file.read_bytes():
+        return None
+    text = original = read_input(Disk(), str(file), FILE_LIMIT)
+    # Parsing again after each cut also proves that the rest stands without it.
+    while (root := _parse(file, text)) and (entry := _our_entry(root)):
+        text = _cut(text, root, *entry)
+    if text == original:
+        return None
+    return "\ufeff" * file.read_bytes().startswith(b"\xef\xbb\xbf") + text
+
+
+def _parse(file: Path, text: str) -> Node | None:
+    try:
+        root: Node | None = YAML(typ="safe", pure=True).compose(text)
+    except (YAMLError, RecursionError) as error:
+        line = getattr(getattr(error, "problem_mark", None), "line", 0) + 1
+        raise Refusal(
+            f"{file}: cannot take out the {ROW} entry (YAML error near line {line}); "
+            "delete it by hand",
+            f"{file}：无法移除 {ROW} 条目（第 {line} 行附近有 YAML 错误）；请手动删除",
+        ) from None
+    return root
+
+
+def _our_entry(root: Node) -> tuple[Node, Node] | None:
+    """The first and the last node of one entry."""
+    if isinstance(root, MappingNode):
+        return next(((key, value) for key, value in root.value if key.value == ROW), None)
+    if isinstance(root, SequenceNode):
+        return next(((row, row) for row in root.value if _is_our_row(row)), None)
+    return None
+
+
+def _is_our_row(row: Node) -> bool:
+    if not isinstance(row, MappingNode):
+        return False
+    fields = {key.value: value.value for key, value in row.value if isinstance(key, ScalarNode)}
+    return (
+        fields.get("id") == ROW
+        and fields.get("name", PACKAGE) == PACKAGE
+        and "insert" not in fields
+    )
+
+
+def _cut(text: str, root: Node, first: Node, last: Node) -> str:
+    start, end = first.start_mark.index, _end(text, last)
+    if getattr(root, "flow_style", False):
+        return text[:start] + re.sub(rf"\A({_GAP}),", r"\1", text[end:])
+    is_list = isinstance(root, SequenceNode)
+    if is_list:
+        start = [dash.start() for dash in re.finditer(r"(?m)^ *-(?=\s)", text[:start])][-1]
+    start = text.rfind("\n", 0, start) + 1
+    end = text.find("\n", end - 1) + 1 or len(text)
+    # The host refuses a patch that holds only comments.
+    newline = "\r\n" if "\r\n" in text else "\n"
+    return text[:start] + f"[]{newline}" * (is_list and len(root.value) == 1) + text[end:]
+
+
+def _end(text: str, node: Node) -> int:
+    """Where a node's own text stops. A block's mark runs on over the next entry's comments."""
+    if isinstance(node, MappingNode | SequenceNode) and not node.flow_style:
+        children = node.value[-1] if isinstance(node, MappingNode) else node.value[-1:]
+        return max(_end(text, child) for child in children)
+    return len(text[: node.end_mark.index].rstrip())
