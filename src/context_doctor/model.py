@@ -198,6 +198,22 @@ class Context(Value, frozen=True):
         return self.system_tokens + self.tools.tokens + blocks + sum(c.tokens for c in self.later)
 
 
+class Pressure(Value, frozen=True):
+    """How full a session is and where its limits lie, in tokens. None is not known, or absent."""
+
+    used: int | None = None  # The next prompt, before the user adds to it.
+    window: int | None = None
+    reserved_output: int = 0
+    resident: int = 0  # The part of `used` that no compaction removes.
+    per_turn: int | None = None
+    summary_wall: int | None = None  # The most that can be summarised; None without compaction.
+    auto_compact: int | None = None
+    meter: int = 0  # The estimate of `used` by which the host starts its automatic compaction.
+    meter_per_turn: int | None = None
+    rejected: bool = False  # The provider refused the last request as too long.
+    model: str | None = None
+
+
 class Finding(Value, frozen=True):
     rule: str
     severity: Severity
