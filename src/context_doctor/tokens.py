@@ -1,7 +1,7 @@
 """The one place that counts tokens."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 
 import splintr
 
@@ -27,6 +27,12 @@ def count(text: str, vocabulary: Vocabulary = "deepseek") -> int:
         return len(_tokenizer(vocabulary).encode_ordinary(text))
     except UnicodeEncodeError:
         return count(well_formed(text), vocabulary)
+
+
+@lru_cache(maxsize=256)
+def count_recent(text: str) -> int:
+    """`count`, for a block that comes again in request after request."""
+    return count(text)
 
 
 def byte_size(text: str) -> int:

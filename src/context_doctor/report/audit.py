@@ -96,6 +96,7 @@ class ServerCost(Value, frozen=True):
     tools: int
     schema_tokens: int
     on_demand_tokens: int
+    saves_tokens: int  # The drop in the total without it.
     listing: str | None  # Where its tools were learned; null if they were not.
 
 

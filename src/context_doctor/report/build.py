@@ -112,6 +112,7 @@ def _tools(tools: Tools, lang: Language) -> r.ToolCosts:
     for tool in tools.items:
         if tool.server is not None:
             served.setdefault(tool.server, []).append(tool)
+    savings = {server.name: server.saves_tokens for server in tools.servers}
     listings = {s.name: s.listing.say(lang) for s in tools.servers if s.listing}
     servers = [
         r.ServerCost(
@@ -119,6 +120,7 @@ def _tools(tools: Tools, lang: Language) -> r.ToolCosts:
             len(items),
             sum(tool.tokens for tool in items),
             sum(tool.on_demand_tokens for tool in items),
+            savings.get(name, 0),
             listings.get(name),
         )
         for name, items in served.items()

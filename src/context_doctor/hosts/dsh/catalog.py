@@ -60,10 +60,12 @@ def settle(candidates: Iterable[Candidate], max_length: int) -> Settled:
 
 def listed(candidate: Candidate, sent: str) -> Skill:
     """The skill as the catalog shows it, with `sent` for its description."""
-    name, description, origin, line, _, body = candidate
+    name, description, origin, line, hidden_at, body = candidate
     _, tokens, description_tokens = _price(name, sent)
     everywhere = not origin.source.startswith("project")
-    off = OffSwitch(origin.path, _HIDE, _HOW_TO_HIDE, everywhere) if origin.path else None
+    off = None
+    if origin.path and not hidden_at:
+        off = OffSwitch(origin.path, _HIDE, _HOW_TO_HIDE, everywhere)
     clipped = sent != description
     return Skill(
         name, origin, description, sent, tokens, description_tokens, clipped, line, body, off=off

@@ -1,6 +1,7 @@
 """DSH's first request in a directory, predicted from disk."""
 
 import os
+from functools import cached_property
 
 from msgspec.structs import replace
 
@@ -8,22 +9,26 @@ from context_doctor.hosts.dsh import skills, unread
 from context_doctor.hosts.dsh.catalog import Settled, settle
 from context_doctor.hosts.dsh.config import load_profile
 from context_doctor.hosts.dsh.instructions import InstructionReader
-from context_doctor.hosts.dsh.settings import InstructionSettings, SkillSettings
-from context_doctor.hosts.dsh.tools import predict_tools
+from context_doctor.hosts.dsh.settings import InstructionSettings, Line, SkillSettings
+from context_doctor.hosts.dsh.tools import Sources, learn_servers, predict_tools
 from context_doctor.hosts.interface import Setup
 from context_doctor.model import Context, HostInfo
 from context_doctor.tree import chain, project_root
 
 
 class Dsh:
-    def __init__(self, setup: Setup) -> None:
+    def __init__(self, setup: Setup, line: Line | None = None) -> None:
         self.setup = setup
-        self.profile = profile = load_profile(setup)
+        self.profile = profile = load_profile(setup, line)
         self._instruction_settings = profile.instructions or InstructionSettings(max_bytes=0)
         self.instructions = InstructionReader(
             setup, self._instruction_settings, profile.homes, profile.line
         )
         self._skills: dict[str, tuple[skills.Found, Settled]] = {}
+
+    @cached_property
+    def _servers(self) -> Sources:
+        return learn_servers(self.profile, self.setup)
 
     def landmarks(self) -> frozenset[str]:
         settings = self._instruction_settings
@@ -31,7 +36,7 @@ class Dsh:
         return frozenset(names + settings.project_root_markers)
 
     def predict(self, cwd: str) -> Context:
-        prelude = predict_tools(self.profile, self.setup, cwd)
+        prelude = predict_tools(self.profile, self.setup, cwd, self._servers)
         files = self.predict_files(cwd)
         return replace(
             files,

@@ -13,7 +13,7 @@ from context_doctor.hosts.dsh.tools import observe_tools
 from context_doctor.hosts.interface import Setup
 from context_doctor.hosts.javascript import clip, one_line
 from context_doctor.model import Carried, Catalog, Context, InputError, Origin
-from context_doctor.tokens import byte_size, count
+from context_doctor.tokens import byte_size, count_recent
 
 _SETTLED_STATES = ("hidden", "shadowed", "dropped")
 
@@ -22,11 +22,13 @@ def host_for(setup: Setup, observed: Observed) -> Dsh:
     """The host as the session ran it. A log names no profile, but only the web has presets."""
     profile = setup.profile or observed.profile or ("web" if observed.preset else "headless")
     try:
-        return Dsh(replace(setup, profile=profile, preset=setup.preset or observed.preset))
+        return Dsh(
+            replace(setup, profile=profile, preset=setup.preset or observed.preset), observed.line
+        )
     except InputError:
         if setup.preset or not observed.preset:
             raise
-        return Dsh(replace(setup, profile=profile))  # The session's preset is gone from the disk.
+        return Dsh(replace(setup, profile=profile), observed.line)  # Its preset is gone from disk.
 
 
 def observe(host: Dsh, observed: Observed, cwd: str | None = None) -> Context:
@@ -59,7 +61,8 @@ def observe(host: Dsh, observed: Observed, cwd: str | None = None) -> Context:
         return context
     context = observe_instructions(host, context, _of_kind(observed, "agent-instructions"))
     context = _observe_catalog(host, context, _of_kind(observed, "skill-catalog"), candidates)
-    return replace(context, billed_tokens=observed.billed_tokens)
+    outdated = (Carried("system", count_recent(text), True) for text in observed.system[:-1])
+    return replace(context, later=(*context.later, *outdated), billed_tokens=observed.billed_tokens)
 
 
 def _of_kind(observed: Observed, kind: str) -> list[Block]:
@@ -117,8 +120,8 @@ def _observe_catalog(
     names = {skill.name for skill in skills}
     return replace(
         context,
-        catalog=Catalog(tuple(skills), byte_size(newest.text), count(newest.text)),
-        later=(*context.later, *(Carried("skill", count(b.text), True) for b in outdated)),
+        catalog=Catalog(tuple(skills), byte_size(newest.text), count_recent(newest.text)),
+        later=(*context.later, *(Carried("skill", count_recent(b.text), True) for b in outdated)),
         left_out=tuple(
             item
             for item in context.left_out

@@ -14,8 +14,9 @@ from context_doctor.hosts.dsh.host import Dsh
 from context_doctor.hosts.dsh.instructions import dropped, sent_as, truncated
 from context_doctor.hosts.dsh.observed import Block
 from context_doctor.model import Carried, Context, InstructionFile, Instructions, LeftOut
-from context_doctor.tokens import byte_size, count, well_formed
+from context_doctor.tokens import byte_size, count_recent, well_formed
 
+_ANY_HEADING = "(?:Instructions (?:from|removed)|(?:Additional|Updated) instructions from)"
 _NOTICE = (
     r"(?:<system-reminder>\n)?Workspace instruction budget (?P<limit>\d+) bytes: "
     r"(?:omitted (?P<omitted>.*?))?(?:(?:; )?truncated .* from (?P<whole>\d+) to \d+ bytes)?$"
@@ -28,13 +29,17 @@ def observe_instructions(host: Dsh, context: Context, blocks: list[Block]) -> Co
     current = full[-1] if full else -1
     root = _root(context, blocks[current]) if full else context.root
     last_word = {c["path"]: n for n, block in enumerate(blocks) for c in _changes(block)}
-    later = []
-    for n, block in enumerate(blocks):
-        if n != current:
-            labels = [change["path"] for change in _changes(block)]
-            superseded = n < current or all(last_word[label] > n for label in labels)
-            paths = tuple(host.instructions.path_of(label, root) for label in labels)
-            later.append(Carried("instruction", count(block.text), superseded, paths))
+    later = [
+        Carried(
+            "instruction",
+            count_recent(text),
+            n < current or last_word.get(label, n) > n,
+            (host.instructions.path_of(label, root),) if label else (),
+        )
+        for n, block in enumerate(blocks)
+        if n != current
+        for label, text in _shares(block)
+    ]
     instructions, over_budget = Instructions(), list[LeftOut]()
     if full:
         block = blocks[current]
@@ -42,7 +47,7 @@ def observe_instructions(host: Dsh, context: Context, blocks: list[Block]) -> Co
             replace(_file(host, context, label, root, text), superseded=last_word[label] > current)
             for label, text in _sections(block)
         )
-        instructions = Instructions(files, byte_size(block.text), count(block.text))
+        instructions = Instructions(files, byte_size(block.text), count_recent(block.text))
         over_budget = list(_over_budget(host, context, block, root, files))
     sent = {file.path for file in instructions.files} | {item.path for item in over_budget}
     sent.update(path for block in later if not block.superseded for path in block.paths)
@@ -64,6 +69,18 @@ def _changes(block: Block) -> list[dict[str, Any]]:
 def _root(context: Context, block: Block) -> str:
     identity = json.loads(block.source.get("baselineIdentity", "{}"))
     return os.path.normpath(os.path.join(context.cwd, identity.get("projectRoot", context.root)))
+
+
+def _shares(block: Block) -> Iterator[budget.Section]:
+    """Part a whole block by file, at line starts, where token counts add up exactly."""
+    label, start = "", 0
+    for change in _changes(block):
+        heading = re.compile(f"^{_ANY_HEADING}: {re.escape(change['path'])}$", re.MULTILINE)
+        if label and (found := heading.search(block.text, start + 1)):
+            yield budget.Section(label, block.text[start : found.start()])
+            start = found.start()
+        label = change["path"]
+    yield budget.Section(label, block.text[start:])
 
 
 def _sections(block: Block) -> Iterator[budget.Section]:
