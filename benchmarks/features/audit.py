@@ -1,0 +1,101 @@
+"""The audit, cold and warm, beside the tokenizer's floor and the peers."""
+
+import os
+import random
+import sys
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from unittest.mock import patch
+
+import context_doctor
+from benchmarks.measure import COMMAND, Row, peer, race, run_once, timings
+from tests.rig.installed import unpack
+
+# The word needs merging, and the merge table is built on first use.
+FLOOR = "import splintr; splintr.Tokenizer.from_pretrained({!r}).encode_ordinary('xqzjkvw')"
+OTHER_PEERS = {"agnix": ["."], "claude-audit": ["audit", "."], "skillbudget": ["scan", "."]}
+
+
+def run(scratch: Path) -> Iterator[Row]:
+    yield from cold_command(scratch, "dsh", "deepseek_v3")
+    home, project = scratch / "home", scratch / "plain" / "deepseek-harness"
+    commands = [[COMMAND], *([peer(name), *words] for name, words in OTHER_PEERS.items())]
+    ours, *others = race(*(partial(run_once, argv, project, home) for argv in commands))
+    for name, other in zip(OTHER_PEERS, others, strict=True):
+        ratio = ours.seconds / other.seconds
+        yield Row(
+            f"beside {name}, which does not tokenize", f"{ratio:.2f}x its {_ms(other.seconds)}"
+        )
+    yield from _growth(scratch, home)
+
+
+def cold_command(scratch: Path, host: str, vocabulary: str) -> Iterator[Row]:
+    """One host's command on the corpus's deepseek-harness, bare and among unrelated files."""
+    home = scratch / "home"
+    home.mkdir(exist_ok=True)
+    plain, crowded = (_project(scratch / name) for name in ("plain", "crowded"))
+    if not (crowded / "unrelated").exists():
+        for n in range(100_000):
+            folder = crowded / "unrelated" / str(n // 100) if n % 2 else crowded
+            folder.mkdir(parents=True, exist_ok=True)
+            (folder / f"file{n}.txt").touch()
+    ours = [COMMAND, "--host", host]
+    cold, among, floor, lint = race(
+        partial(run_once, ours, plain, home),
+        partial(run_once, ours, crowded, home),
+        partial(run_once, [sys.executable, "-c", FLOOR.format(vocabulary)], plain, home),
+        partial(run_once, [peer("contextlint"), "audit", "."], plain, home),
+        rounds=31,
+    )
+    for what, base, limit, target in [
+        ("the tokenizer's floor", floor, 2, "at most 2x"),
+        ("contextlint", lint, 1 / 3, "at most 1/3"),
+    ]:
+        ratio = cold.seconds / base.seconds
+        measured = f"{ratio:.2f}x ({_ms(cold.seconds)} to {_ms(base.seconds)})"
+        yield Row(f"{host}: cold command to {what}", measured, target, ratio <= limit)
+    yield Row(
+        f"{host}: peak memory", f"{cold.megabytes:.0f} MB", "under 200 MB", cold.megabytes < 200
+    )
+    ratio = among.seconds / cold.seconds
+    target = "no longer, within 5% of noise"
+    yield Row(f"{host}: with 100,000 unrelated files", f"{ratio:.2f}x", target, ratio <= 1.05)
+
+
+def _project(folder: Path) -> Path:
+    project = folder / "deepseek-harness"
+    return project if project.exists() else unpack(project.name, folder)
+
+
+def _growth(scratch: Path, home: Path) -> Iterator[Row]:
+    small, large = (_invented(scratch / f"x{scale}", scale) for scale in (1, 10))
+    cold = race(*(partial(run_once, [COMMAND], project, home) for project in (small, large)))
+    with patch.dict(os.environ, {"HOME": str(home), "DSH_HOME": str(home / ".dsh")}):
+        warm = [
+            timings(partial(context_doctor.audit, project), 15)[7] for project in (small, large)
+        ]
+    for what, (one, ten) in {"command": [run.seconds for run in cold], "library": warm}.items():
+        measured = f"{_ms(one)}; {_ms(ten)} at ten times that"
+        yield Row(
+            f"{what}, 100 skills and 6 kB of instructions", measured, "at most 11x", ten <= 11 * one
+        )
+
+
+def _invented(project: Path, scale: int) -> Path:
+    dice = random.Random(scale)
+    words = ["".join(dice.choices("etaoinshrdlucm", k=dice.randint(2, 9))) for _ in range(3_000)]
+
+    def sentence() -> str:
+        return " ".join(dice.choices(words, k=22)).capitalize() + "."
+
+    (project / ".agents" / "skills").mkdir(parents=True)
+    (project / "AGENTS.md").write_text("\n\n".join(sentence() for _ in range(40 * scale)))
+    for n in range(100 * scale):
+        text = f"---\nname: s{n}\ndescription: {sentence()}\n---\n{sentence() * 30}\n"
+        (project / ".agents" / "skills" / f"s{n}.md").write_text(text)
+    return project
+
+
+def _ms(seconds: float) -> str:
+    return f"{seconds * 1000:.0f} ms"
