@@ -128,6 +128,7 @@ class Server(Value, frozen=True):
     path: str | None = None  # The file that configures it.
     line: int | None = None
     off: OffSwitch | None = None
+    own_tokens: int = 0  # Its share of `Tools.tokens` beside its tools: a heading, instructions.
 
 
 class Tools(Value, frozen=True):
