@@ -10,7 +10,9 @@ def events(text: str) -> Sequence[tuple[Any, Any]]:
     """pulldown-cmark's events, each with its `start` and `end` in UTF-8 bytes."""
     import pyromark
 
-    options = pyromark.Options.ENABLE_YAML_STYLE_METADATA_BLOCKS | pyromark.Options.ENABLE_TABLES
+    options = pyromark.Options.ENABLE_TABLES
+    if text.startswith("---"):  # The option takes any text between two rules for front matter.
+        options |= pyromark.Options.ENABLE_YAML_STYLE_METADATA_BLOCKS
     return pyromark.events_with_range(text, options=options)
 
 

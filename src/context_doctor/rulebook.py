@@ -4,6 +4,9 @@ from context_doctor.model import Phrase
 
 TITLES = {
     "instructions-cut": Phrase("Instructions cut by the budget", "指令被预算截断"),
+    "unreadable-instructions": Phrase(
+        "Instructions that the host cannot read", "宿主无法读取的指令"
+    ),
     "instructions-size": Phrase("Large instructions", "指令过大"),
     "duplicate-paragraph": Phrase("Repeated paragraphs", "重复的段落"),
     "edited-copy": Phrase("Edited copies of a paragraph", "改动过的段落副本"),

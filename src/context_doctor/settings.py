@@ -14,7 +14,7 @@ _LIMIT = 64 * 1024
 
 
 class Settings(msgspec.Struct, frozen=True, rename="kebab"):
-    hosts: Annotated[tuple[str, ...], msgspec.Meta(min_length=1)] = ("dsh",)
+    hosts: Annotated[tuple[str, ...], msgspec.Meta(min_length=1)] | None = None
     budget: Annotated[int, msgspec.Meta(ge=0)] | None = None
     fail_on: Severity = "high"
     disable: frozenset[str] = frozenset()

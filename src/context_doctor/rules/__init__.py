@@ -1,8 +1,7 @@
 """Pure functions from a Context to findings, one file a family. None knows a host's name."""
 
-from context_doctor.model import Context, Finding, worst_first
+from context_doctor.model import Context, Finding
 from context_doctor.rulebook import TITLES
-from context_doctor.rules import size
 from context_doctor.rules.duplicates import (
     DuplicateBlock,
     DuplicateDescription,
@@ -11,6 +10,7 @@ from context_doctor.rules.duplicates import (
     duplicate_descriptions,
     duplicate_tools,
 )
+from context_doctor.rules.review import Review
 from context_doctor.settings import Settings
 from context_doctor.tree import Tree
 
@@ -19,6 +19,7 @@ __all__ = [
     "DuplicateBlock",
     "DuplicateDescription",
     "DuplicateTool",
+    "Review",
     "duplicate_blocks",
     "duplicate_descriptions",
     "duplicate_tools",
@@ -27,6 +28,5 @@ __all__ = [
 
 
 def find(context: Context, tree: Tree, settings: Settings) -> list[Finding]:
-    """Every finding that the project has not turned off, worst first."""
-    findings = [*size.instructions_cut(context), *size.instructions_size(context)]
-    return worst_first(f for f in findings if f.rule not in settings.disable)
+    """Worst first. For many directories of one tree, keep a `Review`."""
+    return Review(tree, settings).find(context)

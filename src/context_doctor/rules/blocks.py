@@ -5,6 +5,7 @@ from functools import lru_cache
 from itertools import accumulate
 from typing import Any, Literal
 
+from context_doctor.markup import events
 from context_doctor.model import Value
 
 Kind = Literal[
@@ -56,9 +57,9 @@ def split_blocks(text: str) -> tuple[Block, ...]:
 
 def _openings(text: str, lines: list[str]) -> Iterator[tuple[int, Kind, int]]:
     """The first line of each block, its kind, and its level if it is a heading."""
-    data = text.encode(errors="replace")
+    data = text.encode(errors="replace")  # Half a surrogate pair, from a log, becomes "?".
     position = line = free = 0  # `free` is the first line that no block has taken.
-    for tag, start, end in _top_level(data):
+    for tag, start, end in _top_level(data.decode()):
         line += data.count(b"\n", position, start)
         position = start
         if line >= free:
@@ -75,15 +76,9 @@ def _unparsed(lines: list[str], first: int, stop: int) -> Iterator[tuple[int, Ki
     return ((number, "other", 0) for number in range(first, stop) if lines[number].strip())
 
 
-def _top_level(data: bytes) -> Iterator[tuple[Any, int, int]]:
-    import pyromark  # A project with no instruction file never needs it.
-
-    options = pyromark.Options.ENABLE_TABLES
-    if data.startswith(b"---"):  # Else the parser takes any text between two rules for it.
-        options |= pyromark.Options.ENABLE_YAML_STYLE_METADATA_BLOCKS
+def _top_level(text: str) -> Iterator[tuple[Any, int, int]]:
     taken = 0
-    event: Any
-    for event, span in pyromark.events_with_range(data.decode(), options=options):
+    for event, span in events(text):
         if span["start"] < taken:
             continue
         tag = event if isinstance(event, str) else event.get("Start")

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable
 from typing import TypeVar
 
 from context_doctor.model import Context, Skill, Tool, Value
-from context_doctor.rules.passages import Copy, block_key, identical_copies
-from context_doctor.rules.wording import digest, preview
+from context_doctor.rules.passages import Copy, block_key, current_files, identical_copies
+from context_doctor.rules.wording import preview
 from context_doctor.tree import is_within
 
 T = TypeVar("T")
@@ -33,12 +33,12 @@ class DuplicateTool(Value, frozen=True):
 def duplicate_blocks(context: Context) -> list[DuplicateBlock]:
     found = [
         DuplicateBlock(
-            sha256=digest(block_key(copies[0].block)),
+            sha256=_digest(block_key(copies[0].block)),
             tokens=copies[0].tokens(context.host.vocabulary),
             paths=tuple(dict.fromkeys(copy.file.path for copy in copies)),
             preview=next((preview(c.block.text) for c in copies if _public(c, context.root)), ""),
         )
-        for copies in identical_copies(context.instructions.files)
+        for copies in identical_copies(current_files(context))
     ]
     return sorted(found, key=lambda block: -block.tokens)
 
@@ -74,6 +74,12 @@ def _repeats(items: Iterable[T], key: Callable[[T], str]) -> list[list[T]]:
     for item in items:
         groups.setdefault(key(item), []).append(item)
     return [group for group in groups.values() if len(group) > 1]
+
+
+def _digest(text: str) -> str:
+    from hashlib import sha256  # Slow to load, and most audits have no duplicate.
+
+    return sha256(text.encode(errors="replace")).hexdigest()
 
 
 def _public(copy: Copy, root: str) -> bool:

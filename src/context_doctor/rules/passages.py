@@ -4,8 +4,9 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from context_doctor.model import InstructionFile, Value, Vocabulary
+from context_doctor.model import Context, InstructionFile, Value, Vocabulary
 from context_doctor.rules.blocks import Block, split_blocks
+from context_doctor.rules.ignores import without_comments
 from context_doctor.tokens import count
 
 _FEWEST_BYTES = 40  # Shorter lines repeat by chance, and cost next to nothing.
@@ -25,10 +26,15 @@ class Copy(NamedTuple):
         return count(self.file.text[self.block.start : self.block.end], vocabulary)
 
 
+def current_files(context: Context) -> tuple[InstructionFile, ...]:
+    """Without the outdated texts that a session carries: editing the file cannot change those."""
+    return tuple(file for file in context.instructions.files if not file.superseded)
+
+
 def block_key(block: Block) -> str:
     if block.kind == "code":  # Its spacing has meaning.
         return block.text.replace("\r\n", "\n")
-    words = block.text.split()
+    words = without_comments(block.text).split()
     return " ".join(words[1:] if block.kind == "item" else words)
 
 

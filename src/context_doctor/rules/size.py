@@ -1,48 +1,44 @@
-"""What is too large, and what the host cuts because it is."""
+"""Instructions and catalogs that are too large. The saving is what lies over the limit."""
 
 from collections.abc import Iterator
 
-from context_doctor.model import Context, Finding, Phrase
-from context_doctor.rules.wording import shown
+from context_doctor.model import Catalog, Context, Finding, Phrase
 
 INSTRUCTION_TOKENS = 8_000
 CATALOG_TOKENS = 3_000
-
-
-def instructions_cut(context: Context) -> Iterator[Finding]:
-    """The host cuts at its byte budget and does not tell the author."""
-    for item in context.left_out:
-        if item.kind != "instruction" or item.state not in ("dropped", "truncated"):
-            continue
-        lost = f"{item.lost_tokens:,}"
-        what = (
-            Phrase(f"This file ({lost} tokens) never", f"整个文件（{lost} token）")
-            if item.state == "dropped"
-            else Phrase(f"The rest of this file ({lost} tokens) never", f"此后的 {lost} token ")
-        )
-        blamed = (
-            shown(item.blame, context.root)
-            if item.blame not in (None, item.path) and item.blame
-            else ""
-        )
-        text = Phrase(
-            f"{what.en} reaches the model: the host's budget is used up. "
-            f"Shorten {blamed or 'it'}, or move parts into skills.",
-            f"{what.zh}超出宿主的预算，模型看不到。请精简{f' {blamed}' if blamed else '此文件'}，"
-            "或把部分内容移入技能。",
-        )
-        yield Finding("instructions-cut", "high", text, item.path, item.line or 1)
 
 
 def instructions_size(context: Context) -> Iterator[Finding]:
     files = context.instructions.files
     if (tokens := sum(file.tokens for file in files)) > INSTRUCTION_TOKENS:
         largest = max(files, key=lambda file: file.tokens)
+        share = Phrase("", "")
+        if largest.tokens < tokens:
+            share = Phrase(f", {largest.tokens:,} of them here", f"，此文件占 {largest.tokens:,}")
         text = Phrase(
-            f"Instructions cost {tokens:,} tokens a request, {largest.tokens:,} of them here. "
+            f"Instructions cost {tokens:,} tokens a request{share.en}. "
             f"To get under {INSTRUCTION_TOKENS:,}, move what few tasks need into skills.",
-            f"指令在每次请求中占 {tokens:,} token，其中此文件占 {largest.tokens:,}。"
-            f"把只有少数任务用到的内容移入技能，可降到 {INSTRUCTION_TOKENS:,} 以内。",
+            f"指令在每次请求中占 {tokens:,} token{share.zh}。"
+            f"请把只有少数任务用到的内容移入技能，降到 {INSTRUCTION_TOKENS:,} 以内。",
         )
         excess = tokens - INSTRUCTION_TOKENS
         yield Finding("instructions-size", "medium", text, largest.path, 1, excess)
+
+
+def catalog_size(catalog: Catalog) -> Iterator[Finding]:
+    """The host's own skills are not the user's to answer for."""
+    added = [skill for skill in catalog.skills if not skill.stock]
+    tokens = catalog.block_tokens - sum(skill.tokens for skill in catalog.skills if skill.stock)
+    if added and tokens > CATALOG_TOKENS:
+        top = max(added, key=lambda skill: skill.tokens)
+        switch = next((skill.off.setting for skill in (top, *added) if skill.off), "")
+        how = Phrase(f" ({switch})", f"（{switch}）") if switch else Phrase("", "")
+        text = Phrase(
+            f"{len(added):,} skills cost {tokens:,} tokens a request, this one the most "
+            f"({top.tokens:,}). To get under {CATALOG_TOKENS:,}, shorten descriptions and hide "
+            f"skills that you seldom use{how.en}.",
+            f"{len(added):,} 个技能在每次请求中占 {tokens:,} token，此技能最多（{top.tokens:,}）。"
+            f"请缩短描述，并隐藏不常用的技能{how.zh}，降到 {CATALOG_TOKENS:,} 以内。",
+        )
+        excess = tokens - CATALOG_TOKENS
+        yield Finding("catalog-size", "medium", text, top.origin.path, top.line, excess)

@@ -1,6 +1,10 @@
 """How findings name places and show users' text."""
 
 import os
+from bisect import bisect_right
+from collections.abc import Callable
+from itertools import accumulate
+from zlib import crc32
 
 from context_doctor.secrets import mask
 from context_doctor.tree import is_within
@@ -18,7 +22,16 @@ def preview(text: str) -> str:
     return line if len(line) <= _PREVIEW else line[: _PREVIEW - 1] + "…"
 
 
-def digest(text: str) -> str:
-    from hashlib import sha256
+def place(path: str, line: int, root: str) -> str:
+    return f"{shown(path, root)}:{line}"
 
-    return sha256(text.encode(errors="replace")).hexdigest()
+
+def fingerprint(text: str) -> str:
+    """A finding's subject, for text that the finding must not show."""
+    return f"{crc32(text.encode(errors='replace')):08x}"
+
+
+def line_finder(text: str) -> Callable[[int], int]:
+    """Gives the line of an offset in `text`."""
+    ends = list(accumulate(len(line) + 1 for line in text.split("\n")))
+    return lambda offset: bisect_right(ends, offset) + 1

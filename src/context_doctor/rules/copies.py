@@ -1,0 +1,141 @@
+"""Text that one request carries twice: word for word, edited, or edited until it disagrees."""
+
+import os
+from collections.abc import Iterator
+from functools import lru_cache
+
+from context_doctor.model import Finding, InstructionFile, Phrase, Severity, Value, Vocabulary
+from context_doctor.rules.passages import Copy, passages
+from context_doctor.rules.similarity import Index, Shingles, shingles, words
+from context_doctor.rules.statements import Relation, prose_length, relate
+from context_doctor.rules.twins import twin_finding, twins
+from context_doctor.rules.wording import fingerprint, place
+
+_ALIKE = 0.6
+_ALIKE_AS_CODE = 0.8
+_FEWEST_WORDS = 6
+_SHELVES = 8
+_DIFFERENCES = {
+    "negation": Phrase("one forbids what the other asks for", "一处肯定，另一处否定"),
+    "number": Phrase("a number differs", "其中的数字不同"),
+    "command": Phrase("a command differs", "其中的命令不同"),
+}
+
+Files = tuple[InstructionFile, ...]
+
+
+class _Text(Value, frozen=True):
+    copy: Copy
+    key: str
+    shingles: Shingles
+
+
+class _Shelf:
+    """The passages of some files, indexed once for all the directories that send them."""
+
+    def __init__(self, files: Files) -> None:
+        self.firsts: dict[str, _Text] = {}
+        self.texts: list[tuple[_Text, tuple[float, _Text] | None]] = []  # With its nearest.
+        self._index = Index()
+        self._indexed: list[_Text] = []
+        for file in files:
+            for passage in passages(file.text, file.sent):
+                first = self.firsts.get(passage.key)
+                own = first.shingles if first else shingles(passage.key)
+                text = _Text(Copy(file, passage.block), passage.key, own)
+                self.texts.append((text, None if first else self.nearest(text)))
+                if not first:
+                    self.firsts[text.key] = text
+                    self._index.add(own)
+                    self._indexed.append(text)
+
+    def nearest(self, text: _Text) -> tuple[float, _Text] | None:
+        match = self._index.closest(text.shingles, _ALIKE)
+        return (match[0], self._indexed[match[1]]) if match else None
+
+
+_shelf = lru_cache(maxsize=256)(_Shelf)
+
+
+def copies(files: Files, root: str, vocabulary: Vocabulary) -> Iterator[Finding]:
+    """A file is compared with each shelf before it, so a long chain shares the last shelf."""
+    groups: list[Files] = [(file,) for file in files[: _SHELVES - 1]]
+    groups += [files[_SHELVES - 1 :]] if len(files) >= _SHELVES else []
+    for stop in range(1, len(groups) + 1):
+        yield from _in_last_group(tuple(groups[:stop]), root, vocabulary)
+
+
+@lru_cache(maxsize=256)
+def _in_last_group(groups: tuple[Files, ...], root: str, vocabulary: Vocabulary) -> list[Finding]:
+    *earlier, last = map(_shelf, groups)
+    twin_of = twins([file for group in groups for file in group])
+    found = [twin_finding(f, twin_of[f], vocabulary) for f in groups[-1] if f in twin_of]
+    for text, near in last.texts:
+        first = next(s.firsts[text.key] for s in (*earlier, last) if text.key in s.firsts)
+        if first is not text:
+            finding = _identical(text, first, root, vocabulary)
+        elif matches := [m for m in (*(shelf.nearest(text) for shelf in earlier), near) if m]:
+            finding = _edited(text, *max(matches, key=lambda match: match[0]), root, vocabulary)
+        else:
+            continue
+        # One finding speaks for all that twins share, but not for where they disagree.
+        if finding and (text.copy.file not in twin_of or finding.rule == "conflicting-copy"):
+            found.append(finding)
+    return found
+
+
+def _identical(text: _Text, first: _Text, root: str, vocabulary: Vocabulary) -> Finding | None:
+    where = place(first.copy.file.path, first.copy.block.line, root)
+    message = Phrase(
+        f"This repeats {where} word for word. Keep one copy.",
+        f"此段与 {where} 一字不差。请只保留一份。",
+    )
+    return _at(text, "duplicate-paragraph", message, text.copy.tokens(vocabulary))
+
+
+def _edited(
+    text: _Text, likeness: float, other: _Text, root: str, vocabulary: Vocabulary
+) -> Finding | None:
+    relation = _relation(text, other, likeness)
+    where = place(other.copy.file.path, other.copy.block.line, root)
+    if relation == "parallel":
+        return None
+    if relation == "same":
+        message = Phrase(
+            f"This says nearly the same as {where}. Merge the two.",
+            f"此段与 {where} 几乎相同。请合并为一段。",
+        )
+        saves = min(text.copy.tokens(vocabulary), other.copy.tokens(vocabulary))
+        return _at(text, "edited-copy", message, saves)
+    difference = _DIFFERENCES[relation]
+    message = Phrase(
+        f"This is nearly the same as {where}, but {difference.en}, and the model gets both. "
+        "Correct one, or say when each applies.",
+        f"此段与 {where} 几乎相同，但{difference.zh}，而模型两段都会收到。"
+        "请更正其一，或写明各自何时适用。",
+    )
+    return _at(text, "conflicting-copy", message, 0)
+
+
+def _relation(text: _Text, other: _Text, likeness: float) -> Relation:
+    (file, block), (other_file, other_block) = text.copy, other.copy
+    one_file = file.path == other_file.path
+    if "code" in (block.kind, other_block.kind):
+        return "parallel"
+    if min(prose_length(text.key), prose_length(other.key)) < _FEWEST_WORDS:
+        return "parallel"
+    folder = os.path.basename(os.path.dirname(file.path))
+    topic = words(" ".join((folder, *block.headings[-1:])))
+    siblings = one_file and block.kind == other_block.kind == "item"
+    return relate(
+        text.key,
+        other.key,
+        topic=frozenset(word for word in topic if len(word) > 3),
+        siblings=siblings and block.headings == other_block.headings,
+    )
+
+
+def _at(text: _Text, rule: str, message: Phrase, saves: int) -> Finding:
+    file, block = text.copy
+    severity: Severity = "low" if rule == "edited-copy" else "medium"
+    return Finding(rule, severity, message, file.path, block.line, saves, fingerprint(text.key))

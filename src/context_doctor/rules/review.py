@@ -1,0 +1,107 @@
+"""Runs every rule on a Context, and honours what the project turned off."""
+
+from collections.abc import Iterator
+from functools import cache, lru_cache
+
+from context_doctor.model import Catalog, Context, Finding, InstructionFile, Vocabulary, worst_first
+from context_doctor.rules import exposure, ignores, left_out, size, skills, tools
+from context_doctor.rules.copies import copies
+from context_doctor.rules.passages import current_files
+from context_doctor.rules.references import missing_references
+from context_doctor.settings import Settings
+from context_doctor.tree import Tree, kind_of
+
+_COMMENT_REACH = 1 << 20
+
+
+class Review:
+    """One reading of a tree. It keeps what it looked up there, so directories share the work."""
+
+    def __init__(self, tree: Tree, settings: Settings) -> None:
+        self._tree, self._disabled = tree, settings.disable
+        self._missing = cache(lambda file, root: list(missing_references(tree, file, root)))
+        self._comments = cache(self._read_comments)
+
+    def find(self, context: Context) -> list[Finding]:
+        """Every finding that the project has not turned off, worst first."""
+        found = self._without_ignored(context, list(self._all(context)))
+        return worst_first(finding for finding in found if finding.rule not in self._disabled)
+
+    def _all(self, context: Context) -> Iterator[Finding]:
+        files, root, vocabulary = current_files(context), context.root, context.host.vocabulary
+        yield from left_out.left_out(context)
+        yield from size.instructions_size(context)
+        yield from copies(files, root, vocabulary)
+        for file in files:
+            yield from _in_file(file, root, vocabulary)
+            yield from self._missing(file, root)
+        yield from _in_catalog(context.catalog, vocabulary)
+        if context.conflicts:
+            costs = {skill.origin: skill.tokens for skill in context.catalog.skills}
+            for conflict in context.conflicts:
+                yield from left_out.shadowed_skills(conflict, root, costs)
+        yield from tools.tool_sizes(context.tools)
+        yield from tools.repeated_tools(context.tools)
+
+    def _without_ignored(self, context: Context, found: list[Finding]) -> Iterator[Finding]:
+        in_hand, marked = _skill_files(context.catalog)
+        configs = {server.path for server in context.tools.servers if server.path}
+        comments = {path: self._comments(path) for path in sorted(marked | configs)}
+        for file in current_files(context):
+            marks = ignores.in_instructions(file.text) if ignores.MARK in file.text else ()
+            comments[file.path] = marks
+        # What the host cut off was not judged, so a comment there cannot be called unused.
+        cut = {item.path for item in context.left_out if item.state == "truncated"}
+        unused = {(path, i): None for path in comments if path not in cut for i in comments[path]}
+        for finding in found:
+            path = finding.path or ""
+            if path and path not in comments and path not in in_hand:
+                comments[path] = self._comments(path)
+            matching = [
+                (path, ignore)
+                for ignore in comments.get(path, ())
+                if ignore.rule == finding.rule and (finding.line or 1) in ignore.covers
+            ]
+            for match in matching:
+                unused.pop(match, None)
+            if not matching:
+                yield finding
+        yield from (ignores.unused(*spot) for spot in unused)
+
+    def _read_comments(self, path: str) -> tuple[ignores.Ignore, ...]:
+        try:
+            data = (
+                self._tree.read(path, _COMMENT_REACH)
+                if kind_of(self._tree, path) == "file"
+                else b""
+            )
+        except OSError:  # The finding that led here says so.
+            return ()
+        if ignores.MARK.encode() not in data:
+            return ()
+        return ignores.in_other_file(path, data.decode("utf-8-sig", "replace"))
+
+
+@lru_cache(maxsize=1024)
+def _in_file(file: InstructionFile, root: str, vocabulary: Vocabulary) -> list[Finding]:
+    return [
+        *left_out.unsent_imports(file, root),
+        *exposure.in_text(file.path, file.text, file.sent, vocabulary),
+    ]
+
+
+@lru_cache(maxsize=8)
+def _in_catalog(catalog: Catalog, vocabulary: Vocabulary) -> list[Finding]:
+    return [
+        *size.catalog_size(catalog),
+        *skills.clipped_descriptions(catalog),
+        *skills.repeated_descriptions(catalog),
+        *exposure.in_catalog(catalog, vocabulary),
+    ]
+
+
+@lru_cache(maxsize=8)
+def _skill_files(catalog: Catalog) -> tuple[set[str], set[str]]:
+    """The files of the listed skills, and those of them whose body may hold a comment."""
+    bodies = {skill.origin.path: skill.body for skill in catalog.skills if skill.origin.path}
+    return set(bodies), {path for path, body in bodies.items() if ignores.MARK in body}

@@ -1,0 +1,100 @@
+"""Tells whether two similar passages say the same, disagree, or are about different things."""
+
+import re
+from typing import Literal, NamedTuple
+
+from context_doctor.rules.similarity import words
+
+Relation = Literal["same", "negation", "number", "command", "parallel"]
+
+_CODE = r"`+([^`]++)`+"
+_ADDRESS = r"\]\([^\s()]*+\)|https?://[!-~]*+"
+_NUMBER = r"(?<![A-Za-z0-9_.])[0-9]++(?:[.,][0-9]++)*+"
+_NEGATIONS = frozenset(
+    ("not", "no", "never", "cannot", "without", "avoid", "不", "禁", "勿", "别", "无", "没")
+)
+# What stands in the place of a negation, or beside one: "must not" and "always" frame one verb.
+_MODALS = frozenset(
+    ("always", "must", "should", "shall", "do", "does", "can", "may", "will", "please", "to")
+) | frozenset("要得能应该可以必须需请严止切务允许始终总是")
+_COUNTS = {
+    word: str(value)
+    for value, word in enumerate(("two", "three", "four", "five", "six", "seven", "eight"), 2)
+}
+_RUNNERS = frozenset(("npm", "pnpm", "yarn", "bun", "npx", "bunx", "pip", "uv", "poetry"))
+
+
+class _Statement(NamedTuple):
+    prose: frozenset[str]  # Its words, but for those that the other fields hold.
+    denied: frozenset[tuple[str, ...]]  # The two words after each negation.
+    affirmed: frozenset[tuple[str, ...]]
+    numbers: frozenset[str]
+    commands: frozenset[str]
+    names: frozenset[str]  # Paths, addresses and identifiers.
+
+
+def prose_length(text: str) -> float:
+    """In words outside code and addresses; a Chinese word has about two characters."""
+    return sum(1 if w < "\u2e80" else 0.5 for w in words(re.sub(f"{_CODE}|{_ADDRESS}", " ", text)))
+
+
+def relate(one: str, other: str, *, topic: frozenset[str], siblings: bool) -> Relation:
+    """`topic` has the words of `one`'s folder and heading; `siblings` share one list."""
+    a, b = _read(one), _read(other)
+    reworded = _swapped(a.prose, b.prose)
+    short = min(prose_length(one), prose_length(other)) < 20
+    if _swapped(a.names, b.names) and (short or siblings):
+        return "parallel"
+    if reworded and (siblings or not topic.isdisjoint(a.prose - b.prose)):
+        return "parallel"
+    relation: Relation = "same"
+    if (a.denied - b.denied) & b.affirmed or (b.denied - a.denied) & a.affirmed:
+        relation = "negation"
+    elif _swapped(a.commands, b.commands):
+        relation = "command"
+    elif _swapped(a.numbers, b.numbers):
+        relation = "number"
+    # "Unit tests get 5 seconds" and "Browser tests get 60 seconds" are both true.
+    return "parallel" if relation != "same" and reworded and short else relation
+
+
+def _swapped(one: frozenset[str], other: frozenset[str]) -> bool:
+    """Each has something that the other lacks. An addition alone contradicts nothing."""
+    return not one <= other and not other <= one
+
+
+def _read(text: str) -> _Statement:
+    spans = {span.strip() for span in re.findall(_CODE, text)}
+    commands = {
+        span for span in spans if re.fullmatch(r"[a-z][a-z0-9-]*+|[a-z./][\w./-]*+ .+", span)
+    }
+    names = {span for span in spans - commands if not re.fullmatch(_NUMBER, span)}
+    prose = words(re.sub(f"{_CODE}|{_ADDRESS}|{_NUMBER}", " ", _spelled_out(text)))
+    denied, affirmed = _polarity(words(_spelled_out(text)))
+    return _Statement(
+        prose=frozenset(prose) - _NEGATIONS - _MODALS - _RUNNERS - _COUNTS.keys(),
+        denied=denied,
+        affirmed=affirmed,
+        numbers=frozenset(re.findall(_NUMBER, re.sub(r"(?m)^[ \t]*+[0-9]++[.)] ", "", text))).union(
+            _COUNTS[word] for word in prose if word in _COUNTS
+        ),
+        commands=_RUNNERS.intersection(prose) | commands,
+        names=frozenset(names.union(re.findall(_ADDRESS, text))),
+    )
+
+
+def _spelled_out(text: str) -> str:
+    return re.sub(r"(?i)\b(?:ca|wo|([a-z]+?))n['’]t\b", r"\1 not", text).replace("避免", "不")
+
+
+def _polarity(found: list[str]) -> tuple[frozenset[tuple[str, ...]], frozenset[tuple[str, ...]]]:
+    plain: list[str] = []
+    after_negation = set()
+    for word in found:
+        if word in _NEGATIONS:
+            after_negation.add(len(plain))
+        elif word not in _MODALS:
+            plain.append(word)
+    pairs = [tuple(plain[n : n + 2]) for n in range(len(plain) + 1)]
+    denied = frozenset(pairs[n] for n in after_negation)
+    return denied, frozenset(pairs) - denied

@@ -1,0 +1,58 @@
+"""Tools that cost more than they are likely to be worth."""
+
+from collections.abc import Iterator
+
+from context_doctor.model import Finding, Phrase, Server, Tool, Tools
+from context_doctor.rules.duplicates import same_signature
+
+SERVER_TOKENS = 4_000
+SERVER_TOOLS = 20
+ADDED_TOOLS = 40
+
+
+def tool_sizes(tools: Tools) -> Iterator[Finding]:
+    """A tool whose schema the host defers costs only its name, so it is not counted."""
+    added = [tool for tool in tools.items if not tool.stock and not tool.on_demand_tokens]
+    by_server: dict[str | None, list[Tool]] = {}
+    for tool in added:
+        by_server.setdefault(tool.server, []).append(tool)
+    for name, own in by_server.items():
+        tokens = sum(tool.tokens for tool in own)
+        if name and (tokens > SERVER_TOKENS or len(own) > SERVER_TOOLS):
+            server = _server(tools, name)
+            saves = server.saves_tokens or tokens
+            text = Phrase(
+                f"The MCP server {name} adds {len(own):,} tools and {saves:,} tokens to every "
+                "request. Turn it off where you do not need it, or have it list fewer tools.",
+                f"MCP 服务器 {name} 给每次请求增加 {len(own):,} 个工具、{saves:,} token。"
+                "请在用不到的地方关闭它，或让它少提供一些工具。",
+            )
+            yield Finding("server-size", "medium", text, server.path, server.line, saves, name)
+    if len(added) > ADDED_TOOLS:
+        server = _server(tools, max(by_server, key=lambda name: len(by_server[name])) or "")
+        text = Phrase(
+            f"{len(added):,} tools come on top of the host's own, and the more there are, the "
+            f"worse a model chooses. Turn servers or plugins off to get to {ADDED_TOOLS}.",
+            f"除宿主自带的工具外还有 {len(added):,} 个，工具越多，模型越容易选错。"
+            f"请关闭部分服务器或插件，减到 {ADDED_TOOLS} 个以内。",
+        )
+        least = sum(sorted(tool.tokens for tool in added)[:-ADDED_TOOLS])
+        yield Finding("tool-count", "medium", text, server.path, server.line, least)
+
+
+def repeated_tools(tools: Tools) -> Iterator[Finding]:
+    for first, *others in same_signature(tool for tool in tools.items if not tool.stock):
+        for tool in others:
+            server = _server(tools, tool.server or "")
+            text = Phrase(
+                f"{tool.name} has the same description and parameters as {first.name}. "
+                "Turn one off, unless you need both.",
+                f"{tool.name} 与 {first.name} 的描述和参数完全相同。若非两个都需要，请关闭其一。",
+            )
+            yield Finding(
+                "duplicate-tool", "medium", text, server.path, server.line, tool.tokens, tool.name
+            )
+
+
+def _server(tools: Tools, name: str) -> Server:
+    return next((server for server in tools.servers if server.name == name), Server(name, None))

@@ -1,0 +1,44 @@
+"""Two files of one directory, kept for different agents, that one host sends both of."""
+
+import os
+from collections.abc import Iterable
+from functools import lru_cache
+from itertools import pairwise
+
+from context_doctor.model import Finding, InstructionFile, Phrase, Vocabulary
+from context_doctor.tokens import count
+
+_SHARED = 0.7
+
+
+def twins(files: Iterable[InstructionFile]) -> dict[InstructionFile, InstructionFile]:
+    """Each file that is mostly the lines of the one sent just before it, and that one."""
+    shared = [file for file in files if file.scope == "project"]
+    return {
+        later: earlier
+        for earlier, later in pairwise(shared)
+        if os.path.dirname(earlier.path) == os.path.dirname(later.path)
+        and _alike(earlier.sent, later.sent)
+    }
+
+
+def twin_finding(file: InstructionFile, twin: InstructionFile, vocabulary: Vocabulary) -> Finding:
+    name, known = os.path.basename(twin.path), _lines(twin.sent)
+    own = [line for line in file.sent.split("\n") if line.strip() and line.strip() not in known]
+    text = Phrase(
+        f"This file is nearly the same as {name}, and both are sent. "
+        "Merge them, and make one a link to the other.",
+        f"此文件与 {name} 几乎相同，两个都会被发送。请合并内容，并把其中一个改为指向另一个的链接。",
+    )
+    saves = max(0, file.tokens - count("".join(f"{line}\n" for line in own), vocabulary))
+    return Finding("twin-files", "medium", text, file.path, 1, saves, name)
+
+
+@lru_cache(maxsize=256)
+def _alike(one: str, other: str) -> bool:
+    a, b = _lines(one), _lines(other)
+    return sum(map(len, a & b)) > _SHARED * max(sum(map(len, a)), sum(map(len, b)))
+
+
+def _lines(text: str) -> set[str]:
+    return {line.strip() for line in text.split("\n")}
