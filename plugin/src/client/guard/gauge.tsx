@@ -1,0 +1,37 @@
+// The panel's section on the window: resident, conversation and the limits.
+import { counted, figure } from '../format'
+import { useSay } from '../locale'
+import { Scale } from './scale'
+import { type SessionProps, useSessionAdvice } from './session'
+
+export function GuardGauge(session: SessionProps) {
+  const say = useSay()
+  const advice = useSessionAdvice(session)
+  if (!advice) return null
+  const { contextWindow: window, usedTokens: used, residentTokens: resident, turnsLeft } = advice
+  const turns = turnsLeft ? counted(say, turnsLeft, 'turn', '轮') : undefined
+  const outlook = turns && say(`About ${turns} left.`, `大约还剩 ${turns}。`)
+  const note = advice.compact || !advice.known ? advice.explanation : outlook
+  return (
+    <section className="cdr-section cdr-gauge">
+      <h3>
+        {say('Context window', '上下文窗口')} {window && <span>{figure(window)}</span>}
+      </h3>
+      {window && (
+        <Scale
+          advice={advice}
+          window={window}
+          stretches={[
+            ['resident', say('Resident', '常驻内容'), resident],
+            ['conversation', say('Conversation', '对话'), used && used - (resident ?? 0)],
+          ]}
+        />
+      )}
+      {note && (
+        <p className="cdr-note" data-warning={advice.compact}>
+          {note}
+        </p>
+      )}
+    </section>
+  )
+}

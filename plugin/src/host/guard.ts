@@ -1,0 +1,60 @@
+// The /guard route. The engine follows each session, so a call sends only the events since the last.
+import type { Advice } from '../advice'
+import type { Context, Session, SessionEvent } from './dsh'
+import type { Engine } from './engine'
+import { Fault } from './fault'
+import { limitsOf } from './guard-limits'
+import { liveThreshold, type ThresholdField } from './guard-threshold'
+import { languageOf, serve } from './routes'
+
+type Answer = (Advice & { nextSeq: number }) | { resendFrom: number }
+
+/** A long session goes in parts, so that writing its JSON never holds up the host. */
+const EVENTS_PER_CALL = 500
+
+export function serveGuard(ctx: Context, engine: Engine, field: ThresholdField): void {
+  const threshold = liveThreshold(ctx, field)
+  const sent = new WeakMap<Session, number>() // A resumed session is a new object, and starts over.
+  let queue: Promise<unknown> = Promise.resolve()
+
+  async function advise(session: Session | undefined, settings: object): Promise<Advice> {
+    const end = session?.seq ?? 0
+    let fromSeq = (session && sent.get(session)) ?? 0
+    for (let resends = 0; resends < 3; ) {
+      const toSeq = Math.min(fromSeq + EVENTS_PER_CALL, end)
+      const events = session?.snapshotEvents(fromSeq, toSeq).map(slim) ?? []
+      const answer = await engine.call<Answer>('guard', { ...settings, fromSeq, events })
+      if ('resendFrom' in answer) {
+        resends++
+        fromSeq = answer.resendFrom
+        continue
+      }
+      if (session) sent.set(session, toSeq)
+      const { nextSeq: _, ...advice } = answer
+      if (toSeq === end) return advice
+      fromSeq = toSeq
+    }
+    throw new Fault('crashed', "Context Doctor's engine keeps stopping. Try again.")
+  }
+
+  serve(ctx, 'guard', async (query, agent) => {
+    const settings = {
+      sessionId: agent?.session.header.id ?? null,
+      // It tells the engine the host's line; without a session, only 0.2.1 has a live field.
+      logVersion: agent?.session.header.version ?? (typeof field === 'number' ? 3 : 4),
+      thresholdRatio: threshold(),
+      lang: languageOf(query),
+      ...(await limitsOf(ctx, agent)),
+    }
+    // One at a time, or the button and the gauge would each send a whole session.
+    const advice = queue.then(() => advise(agent?.session, settings))
+    queue = advice.catch(() => {}) // The caller gets the failure.
+    return advice
+  })
+}
+
+/** Without what never reaches the model: a reply's stream repeats its content. */
+function slim(event: SessionEvent): SessionEvent {
+  if (event.type !== 'assistant/message' && event.type !== 'tool/result') return event
+  return { ...event, data: { ...event.data, stream: undefined, meta: undefined } }
+}
