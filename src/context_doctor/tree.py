@@ -72,6 +72,16 @@ def read_input(tree: Tree, path: str, limit: int) -> str:
         raise InputError(f"{path}: not UTF-8 (byte {error.start}); save it as UTF-8") from error
 
 
+def read_if_there(tree: Tree, path: str, limit: int) -> str:
+    """The start of a file that the job can do without; empty if it cannot be read."""
+    try:
+        kind, size = tree.stat(path)
+        data = tree.read(path, min(size, limit)) if kind == "file" else b""
+    except (OSError, ValueError):
+        return ""
+    return data.decode("utf-8-sig", "replace")
+
+
 def upward(directory: str) -> Iterator[str]:
     """`directory`, then each one above it."""
     yield directory
