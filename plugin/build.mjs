@@ -1,11 +1,21 @@
 // Builds both halves into the Python package. With --check, fails if the files there are stale.
 import { readFile, writeFile } from 'node:fs/promises'
 import { fileURLToPath } from 'node:url'
-import { build } from 'esbuild'
+import { build, transform } from 'esbuild'
 
 const bundle = new URL('../src/context_doctor/hosts/dsh/bundle/', import.meta.url)
 const { name, version } = JSON.parse(await readFile(new URL('package.json', bundle), 'utf8'))
 const notice = '// Built from plugin/src by `npm run build`. Do not edit.'
+
+const stylesAsText = {
+  name: 'styles-as-text',
+  setup: ({ onLoad }) =>
+    onLoad({ filter: /\.css$/ }, async ({ path }) => {
+      const options = { loader: 'css', minify: true, supported: { nesting: false } }
+      const { code } = await transform(await readFile(path), options)
+      return { contents: code, loader: 'text' }
+    }),
+}
 
 const halves = {
   'index.js': {
@@ -21,7 +31,7 @@ const halves = {
     format: 'cjs',
     minify: true,
     lineLimit: 200,
-    loader: { '.css': 'text' },
+    plugins: [stylesAsText],
     banner: {
       js: `${notice}\nwindow.__ModuleLoader__.load({id:"${name}",factory(require){var module={};`,
     },

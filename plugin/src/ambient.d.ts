@@ -33,3 +33,14 @@ declare module '@deepseek-ai/dsh-app-boot' {
   /** 0.2.1 only. */
   export const getDshRuntimeVersion: (() => string) | undefined
 }
+
+declare module '@deepseek-ai/dsh-client-ui-primitives' {
+  import type { ComponentType, ReactElement } from 'react'
+  export const Tooltip: ComponentType<{
+    label: string
+    side: 'top'
+    delayMs: number
+    maxWidth: number
+    children: ReactElement
+  }>
+}

@@ -11,7 +11,46 @@ export interface ComposerProps {
   inputActions: { setDraft(text: string): void }
 }
 
+export interface Commands {
+  /** Resolves when the command has finished; without a `value` if the preset lacks it. */
+  execute(
+    sessionId: string,
+    line: string,
+    attachments: [],
+  ): Promise<{
+    ok: boolean
+    error?: { message: string }
+    value?: { result: { kind: 'success' | 'error'; text: string; sourceEventSeq?: number } }
+  }>
+}
+
+export interface SettingsForm {
+  subscribe(listener: () => void): () => void
+  getSnapshot(): {
+    status: string
+    writable: boolean
+    value?: { thresholdRatio?: number }
+    user?: { thresholdRatio?: number }
+  }
+  set(field: string, value: unknown): Promise<unknown>
+  unset(field: string): Promise<unknown>
+}
+
+interface Services {
+  remote: { commands: Commands }
+  'remote.commands': unknown
+  /** 0.2.1 only. */
+  configForms: { get(row: string): SettingsForm }
+  /** 0.1.5 only. */
+  settingsScope: { bind(options: { namespace: string }): SettingsForm }
+}
+
 export interface Context {
+  /** Runs `use` on the line that has these services. */
+  inject<Name extends keyof Services>(
+    names: Name[],
+    use: (ctx: Context & Pick<Services, Name>) => void,
+  ): void
   effect(setUp: () => () => void): void
   slots: {
     inject(name: string, register: () => unknown): void

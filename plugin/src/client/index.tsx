@@ -1,12 +1,24 @@
 // The browser half: it draws what the routes answer.
 import type { Context } from './dsh'
+import { mountGuard } from './guard'
 import { followLocale } from './locale'
+import { addStyles, addToComposer } from './mount'
+import listStyles from './panel/lists.css'
+import panelStyles from './panel/panel.css'
+import { Ring } from './ring'
+import ringStyles from './ring.css'
+
+export type { CompactGuardButtonProps } from './guard/button'
+export type { ContextGuardSettingsCardProps } from './guard/card'
 
 export const inject = ['slots', 'locale']
 
 export function apply(ctx: Context): void {
   try {
     followLocale(ctx)
+    addStyles(ctx, ringStyles + panelStyles + listStyles)
+    addToComposer(ctx, 'context-doctor', 0, Ring)
+    mountGuard(ctx)
   } catch (error) {
     console.error('context-doctor:', error) // Thrown on, it would replace the whole page.
   }

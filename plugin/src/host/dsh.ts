@@ -12,11 +12,31 @@ export interface Message {
   content: { type: string; text?: string }[]
 }
 
+export interface SessionEvent {
+  type: string
+  data: object
+}
+
+export interface ModelChoice {
+  provider: string
+  model: string
+}
+
+interface Summarizer {
+  summarizationProvider?: string
+  summarizationModel?: string
+}
+
+export interface Compaction {
+  config?: Summarizer & { auto?: boolean; modelPolicies?: (ModelChoice & Summarizer)[] }
+}
+
 export interface Session {
   header: { id: string; cwd?: string; version: number }
   /** The number of events logged. */
   seq: number
   eventAt(seq: number): { type: string } | undefined
+  snapshotEvents(fromSeq: number, toSeq: number): SessionEvent[]
   deriveMessages(): Message[]
   requestHeader():
     | { config: { provider: string; model: string; maxTokens?: number }; tools?: ToolSchema[] }
@@ -25,7 +45,7 @@ export interface Session {
 
 export interface Agent {
   session: Session
-  options: { provider: string; model: string }
+  options: ModelChoice & { maxTokens?: number }
 }
 
 export interface Skill {
@@ -54,6 +74,7 @@ export interface Skills {
 
 export interface Projections {
   agentPreset?: string | null
+  modelSelection?: { next: ModelChoice | null }
   contextPressure?: { pressureTokens?: number; projectedTokens?: number; contextWindow?: number }
 }
 
@@ -96,6 +117,19 @@ export interface Services {
     }): Promise<{ tools: ToolSchema[]; variables: { model?: string } }>
   }
   skills: Skills
+  llm: {
+    resolveModelInfo(
+      provider: string,
+      model: string,
+    ): Promise<{ context?: { contextWindow: number }; defaultMaxTokens?: number }>
+  }
+  agentDefaultModel: { currentSelection(): ModelChoice }
+  agentPresets: { serviceFor(agent: Agent, name: 'compaction'): Compaction | undefined }
+  compaction: Compaction
+  settings: {
+    /** 0.1.5 only. */
+    register?<Value>(namespace: string, schema: unknown, options: { base: Value }): { get(): Value }
+  }
   /** 0.2.1 only, where the model can change it. */
   workingDirectory: { get(session: Session): string | undefined }
 }

@@ -1,4 +1,5 @@
 // GET /api/context-doctor/NAME. `connection.fetch` puts a route behind the host's login.
+import type { Language } from '../language'
 import type { FaultKind } from '../report'
 import type { Agent, Context } from './dsh'
 import { Fault } from './fault'
@@ -42,4 +43,24 @@ export function serve(ctx: Context, name: string, handler: Handler): void {
       },
     })
   })
+}
+
+export function languageOf(query: URLSearchParams): Language {
+  return choice(query, 'lang', ['en', 'zh'])
+}
+
+export function wantsRefresh(query: URLSearchParams): boolean {
+  return ['1', 'true'].includes(choice(query, 'refresh', ['0', '1', 'false', 'true']))
+}
+
+/** The first option is the default. */
+function choice<Option extends string>(
+  query: URLSearchParams,
+  name: string,
+  options: [Option, ...Option[]],
+): Option {
+  const given = query.get(name) || options[0]
+  const chosen = options.find((option) => option === given)
+  if (!chosen) throw new Fault('input', `${name} must be one of ${options.join(', ')}`)
+  return chosen
 }

@@ -1,7 +1,60 @@
 // Built from plugin/src by `npm run build`. Do not edit.
 
 // src/host/index.ts
-import z from "@deepseek-ai/schemastery";
+import z2 from "@deepseek-ai/schemastery";
+
+// ../src/context_doctor/hosts/dsh/plugin_tool.json
+var plugin_tool_default = {
+  name: "context_audit",
+  description: "Audit the token cost of instructions, skills and tools sent with every request, and what to cut.",
+  parameters: {
+    type: "object",
+    properties: {
+      cwd: { type: "string" },
+      includeSkillBodies: { type: "boolean" },
+      maxSkillBodies: { type: "integer" },
+      detail: { type: "string", enum: ["summary", "developer"] }
+    }
+  }
+};
+
+// src/host/doctor.ts
+import { basename, resolve as resolve2 } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { fileURLToPath } from "node:url";
+
+// src/host/cache.ts
+var MAX_ENTRIES = 16;
+var Cache = class {
+  constructor(ttlMs) {
+    this.ttlMs = ttlMs;
+  }
+  ttlMs;
+  #entries = /* @__PURE__ */ new Map();
+  get(question, refresh, answer) {
+    const key = JSON.stringify(question);
+    const known = this.#entries.get(key);
+    const usable = known && !refresh && known.expires > performance.now();
+    const entry = usable ? known : this.#watch(answer());
+    this.#entries.delete(key);
+    this.#entries.set(key, entry);
+    for (const stale of [...this.#entries.keys()].slice(0, -MAX_ENTRIES)) {
+      this.#entries.delete(stale);
+    }
+    return entry.value;
+  }
+  clear() {
+    this.#entries.clear();
+  }
+  #watch(value) {
+    const entry = { value, expires: Infinity };
+    const expireIn = (ms) => () => {
+      entry.expires = performance.now() + ms;
+    };
+    value.then(expireIn(this.ttlMs), expireIn(0));
+    return entry;
+  }
+};
 
 // src/host/engine.ts
 import { createInterface } from "node:readline";
@@ -93,8 +146,8 @@ var Engine = class {
     clearTimeout(this.#idle);
     const overdue = `Context Doctor's engine gave no answer in ${callMs / 1e3} s. Try again.`;
     const deadline = setTimeout(() => this.#stop(new Fault("timeout", overdue)), callMs);
-    const outcome = await new Promise((resolve2) => {
-      this.#settle = resolve2;
+    const outcome = await new Promise((resolve3) => {
+      this.#settle = resolve3;
     });
     clearTimeout(deadline);
     if (idleMs) this.#idle = setTimeout(() => this.#stop(crashed()), idleMs).unref();
@@ -138,52 +191,17 @@ var Engine = class {
 };
 var crashed = () => new Fault("crashed", "Context Doctor's engine stopped. Try again.");
 
-// src/host/routes.ts
-var STATUS = {
-  input: 400,
-  session: 404,
-  internal: 500,
-  missing: 503,
-  version: 503,
-  crashed: 503,
-  timeout: 504
-};
-var headers = { "cache-control": "no-store" };
-function serve(ctx, name2, handler) {
-  ctx.inject(["connection", "sessionController"], ({ connection, sessionController }) => {
-    async function agentOf(sessionId) {
-      if (!sessionId) return void 0;
-      const { agent } = await sessionController.resolveAgent(sessionId);
-      if (!agent) throw new Fault("session", "sessionId names no session that can be opened");
-      return agent;
-    }
-    connection.fetch.register({
-      path: `/api/context-doctor/${name2}`,
-      methods: ["GET"],
-      requestBody: "buffered",
-      async fetch(request) {
-        try {
-          const query = new URL(request.url).searchParams;
-          const agent = await agentOf(query.get("sessionId"));
-          return Response.json(await handler(query, agent), { headers });
-        } catch (error) {
-          const { kind, message } = Fault.from(error);
-          return Response.json({ error: message, kind }, { status: STATUS[kind], headers });
-        }
-      }
-    });
-  });
-}
-
 // src/host/snapshot.ts
 var INJECTED = ["agent-instructions", "skill-catalog"];
 var textOf = ({ content }) => content.map(({ text }) => text ?? "").join("");
 function directoryOf(ctx, { session }) {
   return ctx.get("workingDirectory")?.get(session) ?? session.header.cwd ?? process.cwd();
 }
+var projectionsOf = (ctx, { session }) => ctx.get("sessionProjections")?.snapshot(session).values;
+var presetOf = (ctx, agent) => projectionsOf(ctx, agent)?.agentPreset;
 async function snapshot(ctx, agent) {
   const cwd = directoryOf(ctx, agent);
-  const projections = ctx.get("sessionProjections")?.snapshot(agent.session).values;
+  const projections = projectionsOf(ctx, agent);
   const skills = ctx.get("skills");
   return {
     ...lastRequest(agent.session) ?? await firstRequest(ctx, agent),
@@ -247,21 +265,288 @@ async function hostVersion() {
   }
 }
 
+// src/host/doctor.ts
+var PATIENCE_MS = 1500;
+var CHANGES = ["tools/change", "skills/change", "system-prompt/change"];
+var Doctor = class {
+  constructor(ctx, settings) {
+    this.ctx = ctx;
+    this.settings = settings;
+    this.#audits = new Cache(settings.cacheTtlMs);
+    this.#scans = new Cache(settings.cacheTtlMs);
+    for (const event of CHANGES) ctx.on(event, () => this.#audits.clear());
+    ctx.effect(() => () => {
+      this.engine.close();
+      this.#scanner.close();
+    });
+  }
+  ctx;
+  settings;
+  engine = new Engine({ callMs: 2e4 });
+  // A process of its own, so that a long scan of the logs delays neither the ring nor the guard.
+  #scanner = new Engine({ callMs: 12e4, idleMs: 3e5 });
+  #audits;
+  #scans;
+  /** `args` are those of `context_audit`; the engine checks them. */
+  audit({ agent, lang, refresh }, args) {
+    const params = { ...this.#whereabouts(agent), arguments: args, lang };
+    const moment = [agent?.session.header.id, agent?.session.seq];
+    return this.#audits.get(
+      [params, moment],
+      refresh,
+      async () => this.engine.call("audit", {
+        ...params,
+        snapshot: agent && await snapshot(this.ctx, agent)
+      })
+    );
+  }
+  history({ agent, lang, refresh }, cwd = "") {
+    const { directory, profile } = this.#whereabouts(agent);
+    const preset = agent && presetOf(this.ctx, agent);
+    const params = { cwd: resolve2(directory, cwd), profile, preset, lang };
+    return this.#scans.get(params, refresh, () => this.#scanner.call("history", params));
+  }
+  /** A fresh audit, whose text ends with the history's facts if they come in time. */
+  async explain(agent, lang, args) {
+    const { report, text } = await this.audit({ agent, lang, refresh: true }, args);
+    const scan = await Promise.race([
+      this.history({ agent, lang, refresh: false }, report.cwd).catch(() => void 0),
+      sleep(PATIENCE_MS, void 0, { ref: false })
+    ]);
+    return { report, text: [text, scan?.text].filter(Boolean).join("\n\n") };
+  }
+  #whereabouts(agent) {
+    return {
+      directory: agent ? directoryOf(this.ctx, agent) : resolve2(this.settings.defaultCwd ?? ""),
+      profile: basename(fileURLToPath(this.ctx.baseUrl))
+    };
+  }
+};
+
+// src/host/guard-limits.ts
+async function limitsOf(ctx, agent) {
+  const choice2 = nextModel(ctx, agent);
+  const compaction = agent ? compactionOf(ctx, agent) : {};
+  const policy = compaction?.modelPolicies?.find(
+    ({ provider: provider2, model: model2 }) => provider2 === choice2?.provider && model2 === choice2.model
+  );
+  const { summarizationProvider: provider, summarizationModel: model } = {
+    ...compaction,
+    ...policy
+  };
+  return {
+    model: choice2 ? await sized(ctx, choice2, agent?.options.maxTokens) : null,
+    compaction: compaction ?? null,
+    summaryModel: provider && model ? await sized(ctx, { provider, model }) : null
+  };
+}
+function nextModel(ctx, agent) {
+  const projections = agent && ctx.get("sessionProjections")?.snapshot(agent.session).values;
+  return projections?.modelSelection?.next ?? ctx.get("agentDefaultModel")?.currentSelection();
+}
+function compactionOf(ctx, agent) {
+  const service = ctx.get("agentPresets")?.serviceFor(agent, "compaction") ?? ctx.get("compaction");
+  return service && (service.config ?? { auto: false });
+}
+async function sized(ctx, { provider, model }, maxTokens) {
+  const info = await ctx.get("llm")?.resolveModelInfo(provider, model).catch(() => void 0);
+  return {
+    provider,
+    model,
+    contextWindow: info?.context?.contextWindow ?? null,
+    maxTokens: maxTokens ?? info?.defaultMaxTokens ?? null
+  };
+}
+
+// src/host/guard-threshold.ts
+import z from "@deepseek-ai/schemastery";
+
+// src/advice.ts
+var SETTINGS_ID = "context-doctor";
+var DEFAULT_THRESHOLD = 0.8;
+
+// src/host/guard-threshold.ts
+var ratio = z.number().min(Number.MIN_VALUE).max(1).default(DEFAULT_THRESHOLD).description('The share of the context window at which "Compact now" always appears.');
+var thresholdSchema = ratio.volatile?.() ?? ratio;
+function liveThreshold(ctx, field) {
+  if (typeof field !== "number") return () => field.get();
+  let saved;
+  ctx.inject(["settings"], ({ settings }) => {
+    const base = { thresholdRatio: field };
+    try {
+      saved = settings.register?.(SETTINGS_ID, z.object({ thresholdRatio: ratio }), { base });
+    } catch (error) {
+      console.error(`context-doctor: settings.yaml: ${error}. Using ${field}.`);
+    }
+  });
+  return () => saved?.get().thresholdRatio ?? field;
+}
+
+// src/host/routes.ts
+var STATUS = {
+  input: 400,
+  session: 404,
+  internal: 500,
+  missing: 503,
+  version: 503,
+  crashed: 503,
+  timeout: 504
+};
+var headers = { "cache-control": "no-store" };
+function serve(ctx, name2, handler) {
+  ctx.inject(["connection", "sessionController"], ({ connection, sessionController }) => {
+    async function agentOf(sessionId) {
+      if (!sessionId) return void 0;
+      const { agent } = await sessionController.resolveAgent(sessionId);
+      if (!agent) throw new Fault("session", "sessionId names no session that can be opened");
+      return agent;
+    }
+    connection.fetch.register({
+      path: `/api/context-doctor/${name2}`,
+      methods: ["GET"],
+      requestBody: "buffered",
+      async fetch(request) {
+        try {
+          const query = new URL(request.url).searchParams;
+          const agent = await agentOf(query.get("sessionId"));
+          return Response.json(await handler(query, agent), { headers });
+        } catch (error) {
+          const { kind, message } = Fault.from(error);
+          return Response.json({ error: message, kind }, { status: STATUS[kind], headers });
+        }
+      }
+    });
+  });
+}
+function languageOf(query) {
+  return choice(query, "lang", ["en", "zh"]);
+}
+function wantsRefresh(query) {
+  return ["1", "true"].includes(choice(query, "refresh", ["0", "1", "false", "true"]));
+}
+function choice(query, name2, options) {
+  const given = query.get(name2) || options[0];
+  const chosen = options.find((option) => option === given);
+  if (!chosen) throw new Fault("input", `${name2} must be one of ${options.join(", ")}`);
+  return chosen;
+}
+
+// src/host/guard.ts
+var CHARACTERS_PER_CALL = 1e6;
+function serveGuard(ctx, engine, field) {
+  const threshold = liveThreshold(ctx, field);
+  const sent = /* @__PURE__ */ new WeakMap();
+  let queue = Promise.resolve();
+  async function advise(session, settings) {
+    const end = session?.seq ?? 0;
+    let fromSeq = (session && sent.get(session)) ?? 0;
+    for (let resends = 0; resends < 3; ) {
+      const events = session ? partOf(session, fromSeq, end) : [];
+      const toSeq = fromSeq + events.length;
+      const answer = await engine.call("guard", { ...settings, fromSeq, events });
+      if ("resendFrom" in answer) {
+        resends++;
+        fromSeq = answer.resendFrom;
+        continue;
+      }
+      if (session) sent.set(session, toSeq);
+      const { nextSeq: _, ...advice } = answer;
+      if (toSeq >= end) return advice;
+      fromSeq = toSeq;
+    }
+    throw new Fault("crashed", "Context Doctor's engine keeps stopping. Try again.");
+  }
+  serve(ctx, "guard", async (query, agent) => {
+    const settings = {
+      sessionId: agent?.session.header.id ?? null,
+      // It tells the engine the host's line; without a session, only 0.2.1 has a live field.
+      logVersion: agent?.session.header.version ?? (typeof field === "number" ? 3 : 4),
+      thresholdRatio: threshold(),
+      lang: languageOf(query),
+      ...await limitsOf(ctx, agent)
+    };
+    const advice = queue.then(() => advise(agent?.session, settings));
+    queue = advice.catch(() => {
+    });
+    return advice;
+  });
+}
+function partOf(session, fromSeq, end) {
+  const events = [];
+  let size = 0;
+  for (const event of session.snapshotEvents(fromSeq, end)) {
+    size += JSON.stringify(slim(event)).length;
+    events.push(slim(event));
+    if (size > CHARACTERS_PER_CALL) break;
+  }
+  return events;
+}
+function slim(event) {
+  if (event.type !== "assistant/message" && event.type !== "tool/result") return event;
+  return { ...event, data: { ...event.data, stream: void 0, meta: void 0 } };
+}
+
 // src/host/index.ts
 var name = "context-doctor";
-var Config = z.object({
-  defaultCwd: z.string().description("The directory audited when a call names no session."),
-  cacheTtlMs: z.number().min(0).default(6e4).description("How long a report is reused."),
-  tool: z.boolean().default(true).description("Offer context_audit to the model.")
+var Config = z2.object({
+  defaultCwd: z2.string().description("The directory audited when a call names no session."),
+  cacheTtlMs: z2.number().min(0).default(6e4).description("How long a report is reused."),
+  thresholdRatio: thresholdSchema,
+  tool: z2.boolean().default(true).description("Offer context_audit to the model.")
 });
-function apply(ctx, _config) {
-  const engine = new Engine({ callMs: 2e4 });
-  ctx.effect(() => () => engine.close());
-  serve(
-    ctx,
-    "audit",
-    async (_query, agent) => engine.call("audit", { snapshot: agent && await snapshot(ctx, agent) })
-  );
+function apply(ctx, config) {
+  const doctor = new Doctor(ctx, config);
+  const languages = /* @__PURE__ */ new WeakMap();
+  function question(query, agent) {
+    const lang = languageOf(query);
+    if (agent && query.has("lang")) languages.set(agent, lang);
+    return { agent, lang, refresh: wantsRefresh(query) };
+  }
+  serve(ctx, "audit", async (query, agent) => {
+    const args = { cwd: query.get("cwd") || null, detail: query.get("detail") || null };
+    return (await doctor.audit(question(query, agent), args)).report;
+  });
+  serve(ctx, "history", async (query, agent) => {
+    return (await doctor.history(question(query, agent), query.get("cwd") ?? "")).history;
+  });
+  serveGuard(ctx, doctor.engine, config.thresholdRatio);
+  addCommand(ctx, doctor, languages);
+  if (config.tool) addTool(ctx, doctor);
+}
+function addCommand(ctx, doctor, languages) {
+  ctx.inject(["commands"], ({ commands }) => {
+    commands.register({
+      name: "context-audit",
+      description: "Show what every request carries, and what to cut",
+      input: { hint: "[developer]" },
+      // Without it, a command with an argument goes to the model.
+      async handler({ agent, rawInput }) {
+        try {
+          const args = { detail: rawInput.trim().toLowerCase() || null };
+          const { text } = await doctor.explain(agent, languages.get(agent) ?? "en", args);
+          return { kind: "success", text };
+        } catch (error) {
+          return { kind: "error", text: Fault.from(error).message };
+        }
+      }
+    });
+  });
+}
+function addTool(ctx, doctor) {
+  ctx.inject(["tools"], ({ tools }) => {
+    tools.register({
+      ...plugin_tool_default,
+      output: {
+        schema: { type: "object" },
+        // Code mode prints this schema into every request.
+        render: (_args, { text }) => [{ type: "text", text }]
+      },
+      async execute(args, { agent }) {
+        const { report, text } = await doctor.explain(agent, "en", args);
+        return { ...report, text };
+      }
+    });
+  });
 }
 export {
   Config,

@@ -1,0 +1,113 @@
+import type { Say } from '../../language'
+import type { History, Report, Suggestion } from '../../report'
+import type { ComposerProps } from '../dsh'
+import { figure, place } from '../format'
+import { useSay } from '../locale'
+import { List } from './lists'
+
+interface Props {
+  report: Report
+  history: History | undefined
+  composer: ComposerProps
+  onAsk(): void
+}
+
+type Advice = Suggestion & { setting?: string | null }
+
+const SEVERITIES = ['high', 'medium', 'low']
+
+const worstFirst = (a: Advice, b: Advice) =>
+  SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) || b.savesTokens - a.savesTokens
+
+export function Suggestions({ report, history, composer, onAsk }: Props) {
+  const say = useSay()
+  const draft = composer.useInput((input) => input.draft)
+  const started = !composer.useSession((session) => session.blank)
+  const fromHistory = history?.suggestions.map((each) => ({ ...each, path: each.file })) ?? []
+  const all: Advice[] = [...report.suggestions, ...fromHistory].sort(worstFirst)
+
+  function ask(advice: Advice): void {
+    composer.inputActions.setDraft([draft, request(advice, say)].filter(Boolean).join('\n\n'))
+    onAsk()
+  }
+
+  return (
+    <section className="cdr-section">
+      <h3>
+        {say('Suggestions', '建议')} <span className="cdr-tag">{all.length || ''}</span>
+      </h3>
+      {all.length === 0 && (
+        <p className="cdr-note">
+          {say('Nothing to cut, and nothing broken.', '没有可删减的内容，也未发现问题。')}
+        </p>
+      )}
+      <List className="cdr-cards" entries={all} first={3}>
+        {(advice) => (
+          <Card advice={advice} root={report.injected.instructions.root} {...{ started, ask }} />
+        )}
+      </List>
+      {started && all.some(({ savesTokens }) => savesTokens > 0) && (
+        <p className="cdr-note">
+          {say(
+            'An edit in mid-session is appended, so the request grows until /compact or a new session.',
+            '会话中途的修改会追加到请求里，在 /compact 或新建会话之前，请求反而会变大。',
+          )}
+        </p>
+      )}
+    </section>
+  )
+}
+
+interface CardProps {
+  advice: Advice
+  root: string
+  started: boolean
+  ask(advice: Advice): void
+}
+
+function Card({ advice, root, started, ask }: CardProps) {
+  const say = useSay()
+  const { severity, title, text, path, line, savesTokens } = advice
+  const priority = {
+    high: say('High priority', '高优先级'),
+    medium: say('Medium priority', '中优先级'),
+    low: say('Low priority', '低优先级'),
+  }[severity]
+  return (
+    <article className="cdr-card" data-severity={severity}>
+      <h4>
+        <i role="img" aria-label={priority} title={priority} />
+        {title ?? say('Paid for, not used', '一直付费，却未使用')}
+      </h4>
+      {path && (
+        <bdi className="cdr-place" title={path}>
+          {place(path, line, root)}
+        </bdi>
+      )}
+      <p>{text}</p>
+      <footer>
+        {savesTokens > 0 && (
+          <span>
+            <b>−{figure(savesTokens)}</b>{' '}
+            {started
+              ? say('after /compact or in a new session', '/compact 后或新会话起生效')
+              : say('if done before the first message', '首条消息前修改即生效')}
+          </span>
+        )}
+        <button type="button" className="cdr-button" onClick={() => ask(advice)}>
+          {say('Ask the agent', '交给智能体')}
+        </button>
+      </footer>
+    </article>
+  )
+}
+
+/** What goes into the composer. The user reads it, and decides whether to send it. */
+function request({ text, path, line, setting }: Advice, say: Say): string {
+  const opening = say(
+    'Please act on this finding of Context Doctor, and show me what you changed.',
+    '请处理 Context Doctor 的这条建议，并告诉我你改了什么。',
+  )
+  const where = path && (line ? `${path}:${line}` : path)
+  return [opening, where, text, setting].filter(Boolean).join('\n')
+}

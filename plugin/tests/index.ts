@@ -1,0 +1,4 @@
+// What needs a clock or a misbehaving engine. All else is tested in the real host, from Python.
+import './cache'
+import './engine'
+import './format'

@@ -1,0 +1,65 @@
+"""Method `audit`: the Report, and the short text that the model and the slash command get."""
+
+import os
+from typing import Annotated, Any, Literal
+
+import msgspec
+
+from context_doctor import api
+from context_doctor.hosts.dsh.live import Snapshot, observe
+from context_doctor.model import InputError, Language, Value
+from context_doctor.report.brief import brief
+
+_EXPECTED = {
+    "cwd": "a directory's path, of at most 4,096 characters",
+    "includeSkillBodies": "true or false",
+    "maxSkillBodies": "a whole number, 1 or more",
+    "detail": "summary or developer",
+}
+
+
+class Arguments(Value, frozen=True):
+    """Those of `context_audit`, which the host hands on unchecked."""
+
+    cwd: Annotated[str, msgspec.Meta(max_length=4096)] = ""
+    include_skill_bodies: bool = False
+    max_skill_bodies: Annotated[int, msgspec.Meta(ge=1)] = 20
+    detail: Literal["summary", "developer"] = "summary"
+
+
+class Params(Value, frozen=True):
+    directory: str  # The session's, else the default one: `cwd` is relative to it.
+    arguments: Any = None
+    snapshot: Snapshot | None = None
+    profile: str | None = None
+    lang: Language = "en"
+
+
+def run(params: Params) -> object:
+    asked = _checked({} if params.arguments is None else params.arguments)
+    cwd = api.working_directory(os.path.join(params.directory, os.path.expanduser(asked.cwd)))
+    options: dict[str, Any] = {
+        "skill_bodies": asked.max_skill_bodies if asked.include_skill_bodies else None,
+        "detail": asked.detail,
+        "lang": params.lang,
+    }
+    if params.snapshot is None:
+        report = api.audit(cwd, profile=params.profile, **options)
+    else:
+        report = api.audit_live(observe(params.snapshot, params.profile), cwd, **options)
+    return {"report": report, "text": brief(report, params.lang)}
+
+
+def _checked(arguments: object) -> Arguments:
+    if not isinstance(arguments, dict):
+        raise InputError("the arguments must be an object")
+    # Models often write null for an argument that they mean to leave out.
+    given = {name: value for name, value in arguments.items() if value is not None}
+    for name, value in given.items():
+        if name not in _EXPECTED:
+            raise InputError(f"unknown argument {name[:40]!r}: choose from {', '.join(_EXPECTED)}")
+        try:
+            msgspec.convert({name: value}, Arguments)
+        except msgspec.ValidationError as error:
+            raise InputError(f"{name} must be {_EXPECTED[name]}") from error
+    return msgspec.convert(given, Arguments)
