@@ -4,14 +4,21 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from context_doctor.advice import advise_session, watch_session
     from context_doctor.api import audit
     from context_doctor.model import InputError
     from context_doctor.report.audit import Report
 
 __version__ = "0.1.0"
-__all__ = ["InputError", "Report", "audit"]
+__all__ = ["InputError", "Report", "advise_session", "audit", "watch_session"]
 
-_MODULES = {"InputError": "model", "Report": "report.audit", "audit": "api"}
+_MODULES = {
+    "advise_session": "advice",
+    "watch_session": "advice",
+    "InputError": "model",
+    "Report": "report.audit",
+    "audit": "api",
+}
 
 
 def __getattr__(name: str) -> object:
