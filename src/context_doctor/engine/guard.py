@@ -1,0 +1,71 @@
+"""The guard for a live session. The plugin sends only the events that are new to the engine."""
+
+from typing import Any
+
+from msgspec.structs import asdict
+
+from context_doctor.guard import DEFAULT_THRESHOLD, advise, check_threshold
+from context_doctor.hosts.dsh.log.events import MalformedError, event_of
+from context_doctor.hosts.dsh.pressure.limits import Compaction, Model
+from context_doctor.hosts.dsh.pressure.tracker import KINDS, Tracker
+from context_doctor.model import InputError, Language, Value
+from context_doctor.report.guard import GuardReport, guard_report
+
+# Each holds the text of one prompt at most. One that is dropped is sent again when next asked for.
+MAX_SESSIONS = 8
+
+_sessions: dict[str, tuple[Tracker, int]] = {}  # With the next seq; least recently used first.
+
+
+class Params(Value, frozen=True):
+    session_id: str | None = None  # Without one, the answer holds the model's limits alone.
+    log_version: int = 4
+    from_seq: int = 0
+    events: tuple[dict[str, Any], ...] = ()
+    threshold_ratio: float = DEFAULT_THRESHOLD
+    lang: Language = "en"
+    model: Model | None = None  # Of the next request.
+    compaction: Compaction | None = None
+    summary_model: Model | None = None
+
+
+class Answer(GuardReport, frozen=True):
+    next_seq: int = 0
+
+
+class Resend(Value, frozen=True):
+    resend_from: int
+
+
+def run(params: Params) -> Answer | Resend:
+    check_threshold(params.threshold_ratio)
+    tracker, next_seq = Tracker("0.1.5" if params.log_version < 4 else "0.2.1"), 0
+    if params.from_seq and params.session_id in _sessions:
+        tracker, next_seq = _sessions[params.session_id]
+    if params.from_seq > next_seq:
+        return Resend(next_seq)
+
+    for row in params.events:
+        if not isinstance(seq := row.get("seq"), int) or not isinstance(row.get("type"), str):
+            _sessions.pop(params.session_id or "", None)  # It has taken a part of the events.
+            raise InputError("an event lacks its seq or its type")
+        if seq >= next_seq and row["type"] in KINDS:
+            try:
+                tracker.feed(event_of(row))
+            except MalformedError:
+                tracker.miss_event()
+        next_seq = max(next_seq, seq + 1)
+    if params.session_id is not None:
+        _remember(params.session_id, tracker, next_seq)
+
+    model = params.model or tracker.next_model
+    pressure = tracker.pressure(model, params.compaction, params.summary_model)
+    report = guard_report(advise(pressure, params.threshold_ratio), params.lang)
+    return Answer(**asdict(report), next_seq=next_seq)
+
+
+def _remember(session_id: str, tracker: Tracker, next_seq: int) -> None:
+    _sessions.pop(session_id, None)
+    _sessions[session_id] = tracker, next_seq
+    if len(_sessions) > MAX_SESSIONS:
+        del _sessions[next(iter(_sessions))]

@@ -1,0 +1,107 @@
+"""The pressure of a session by its log, with the settings that the disk holds for it."""
+
+from typing import Any, TypeVar
+
+import msgspec
+
+from context_doctor.hosts.dsh.config import Profile, Script
+from context_doctor.hosts.dsh.log.chunks import TORN
+from context_doctor.hosts.dsh.log.events import Event, MalformedError
+from context_doctor.hosts.dsh.log.reader import Log
+from context_doctor.hosts.dsh.observed import Observed
+from context_doctor.hosts.dsh.overlay import host_for
+from context_doctor.hosts.dsh.pressure.limits import Compaction, Model
+from context_doctor.hosts.dsh.pressure.tracker import KINDS, Tracker
+from context_doctor.hosts.interface import Setup
+from context_doctor.model import InputError, Pressure, Value
+
+T = TypeVar("T")
+
+_DEEPSEEK = "deepseek-official"
+
+
+class _Listed(Value, frozen=True):
+    id: str
+    context_window: int | None = None
+    max_tokens: int | None = None
+
+
+class _Provider(Value, frozen=True):
+    """The config of row `llm-deepseek`."""
+
+    max_tokens: int = 256_000
+    default_context_window: int = 1_000_000
+    models: tuple[_Listed, ...] = (
+        _Listed("deepseek-flash", 1_000_000),
+        _Listed("deepseek-v4-pro", 1_000_000),
+    )
+
+
+class _Selected(Value, frozen=True):
+    agent_preset: str
+
+
+class LoggedSession:
+    """Each call of `pressure` reads only what the log has gained since the last."""
+
+    def __init__(self, path: str, setup: Setup) -> None:
+        self._log = Log(path)
+        self._setup = setup
+        self._tracker = Tracker(self._log.line)
+        self._next_seq = 0
+        self._preset = self._log.header.agent_preset
+        self._profile: Profile | None = None
+
+    def pressure(self) -> Pressure:
+        log, tracker = self._log, self._tracker
+        for event in log.events():
+            self._follow(event)
+        if log.cut_short and log.cut_short != TORN:  # What was read may be long out of date.
+            raise InputError(f"{log.path}: {log.cut_short.en}")
+
+        model = self._look_up(tracker.selected) if tracker.selected else tracker.routed
+        compaction, summary_model = self._config("compaction-basic", Compaction), None
+        if compaction and (policy := compaction.policy_for(model)).summarization_model:
+            route = policy.summarization_provider or "", policy.summarization_model
+            summary_model = self._look_up(Model(*route))
+        return tracker.pressure(model, compaction, summary_model)
+
+    def _follow(self, event: Event) -> None:
+        if event.seq > self._next_seq:
+            self._tracker.miss_event()
+        self._next_seq = event.seq + 1
+        if event.type in KINDS:
+            self._tracker.feed(event)
+        elif event.type == "agent-preset/selected":
+            try:
+                self._preset, self._profile = event.read(_Selected).agent_preset, None
+            except MalformedError:
+                self._tracker.miss_event()
+
+    def _look_up(self, model: Model) -> Model:
+        """A model that has had no request yet. Only DeepSeek's have their limits on disk."""
+        provider = self._config("llm-deepseek", _Provider) if model.provider == _DEEPSEEK else None
+        if provider is None:
+            return model
+        listed = next((m for m in provider.models if m.id == model.model), _Listed(model.model))
+        window = listed.context_window or provider.default_context_window
+        return Model(*model.route, window, listed.max_tokens or provider.max_tokens)
+
+    def _config(self, row: str, shape: type[T]) -> T | None:
+        if self._profile is None:
+            log = self._log
+            session = Observed("log", log.line, log.header.cwd, "", (), (), (), preset=self._preset)
+            self._profile = host_for(self._setup, session).profile
+        if (config := self._profile.config(row)) is None:
+            return None
+        try:
+            return msgspec.convert(_readable(config), shape)
+        except msgspec.ValidationError as error:
+            raise InputError(f"profile {self._profile.name}, row {row}: {error}") from error
+
+
+def _readable(config: Any) -> Any:
+    """Leave out what only JavaScript can evaluate: the default stands in for it."""
+    if isinstance(config, dict):
+        return {key: _readable(v) for key, v in config.items() if not isinstance(v, Script)}
+    return [_readable(item) for item in config] if isinstance(config, list) else config

@@ -1,0 +1,104 @@
+"""A logged message as the provider gets it, and as DSH's own meter estimates it."""
+
+import json
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from context_doctor.hosts.dsh.framing import Schema
+from context_doctor.hosts.dsh.log.events import Event, Usage
+from context_doctor.hosts.dsh.log.request import BLOCK_KINDS
+from context_doctor.hosts.dsh.settings import Line
+from context_doctor.hosts.dsh.turns import Call, Turn
+from context_doctor.model import Value
+
+_OVERHEAD = 4  # Of each block and each message, by the meter.
+
+
+class _Part(Value, frozen=True):
+    type: str
+    text: str = ""
+    name: str = ""
+    arguments: str = ""
+    content: tuple["_Part", ...] = ()  # 0.1.5 nests a tool's result.
+
+
+class _Source(Value, frozen=True):
+    kind: str = ""
+    plugin: str = ""
+    baseline: bool = False
+
+
+class _Message(Value, frozen=True):
+    content: tuple[_Part, ...] = ()
+    source: _Source = _Source()
+
+
+class _Envelope(Value, frozen=True):
+    message: _Message
+    usage: Usage | None = None
+
+
+class Entry(NamedTuple):
+    turn: Turn | None  # None if nothing is sent.
+    estimate: int
+    resent_as: str | None = None  # The kind of block, if the host resends it after a compaction.
+    usage: Usage | None = None  # Of the request that this message answers.
+
+
+def read_entry(event: Event, line: Line) -> Entry:
+    if event.type == "user/message":
+        message = event.read(_Message)
+        text = _text(message.content, line)
+        turn = Turn("user", text) if text else None
+        return Entry(turn, _estimate(message.content), _resent_as(message.source))
+    envelope = event.read(_Envelope)
+    parts = envelope.message.content
+    if event.type == "tool/result":
+        return Entry(Turn("tool", _result(parts, line)), _estimate(parts))
+    if event.type == "assistant/message" and parts:
+        calls = tuple(Call(part.name, part.arguments) for part in parts if part.type == "tool-call")
+        turn = Turn("assistant", _text(parts, line), _text(parts, line, "reasoning"), calls)
+        return Entry(turn, _estimate(parts), usage=envelope.usage)
+    if text := "".join(part.text for part in parts):
+        return Entry(Turn("system", text), _quarter(text) + _OVERHEAD)
+    return Entry(None, 0, usage=envelope.usage)
+
+
+def estimate_tools(tools: Sequence[Schema]) -> int:
+    if not tools:
+        return 0
+    return _quarter(json.dumps(tools, ensure_ascii=False, separators=(",", ":"))) + _OVERHEAD
+
+
+def _text(parts: Sequence[_Part], line: Line, kind: str = "text") -> str:
+    """0.1.5 joins a message's blocks itself; 0.2.1 leaves that to the provider."""
+    joint = "" if line == "0.1.5" else "\n\n"
+    return joint.join(part.text for part in parts if part.type == kind and part.text)
+
+
+def _result(parts: Sequence[_Part], line: Line) -> str:
+    if line == "0.1.5":
+        return _text([inner for part in parts for inner in part.content], line) or "(no output)"
+    return _text(parts, line)
+
+
+def _resent_as(source: _Source) -> str | None:
+    if source.kind == "runtime-context" or source.plugin.endswith("/dsh-system-prompt"):
+        return "runtime-context"
+    partial = source.kind == "agent-instructions" and not source.baseline
+    return source.kind if source.kind in BLOCK_KINDS and not partial else None
+
+
+def _estimate(parts: Sequence[_Part]) -> int:
+    return _OVERHEAD + sum(
+        _estimate(part.content)
+        if part.content
+        else _OVERHEAD + _quarter(part.text) + _quarter(part.name) + _quarter(part.arguments)
+        for part in parts
+    )
+
+
+def _quarter(text: str) -> int:
+    """The meter has no tokenizer: it takes four UTF-16 units for a token."""
+    units = len(text) if text.isascii() else len(text.encode("utf-16-le", "surrogatepass")) // 2
+    return (units + 3) // 4

@@ -1,0 +1,124 @@
+"""How DeepSeek's published encoder frames a conversation, and so what each turn of it costs."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+from typing import Literal, NamedTuple
+
+from context_doctor.hosts.dsh.framing import _PADDED_EXPONENT, Schema, is_v4, price_tools
+from context_doctor.tokens import count
+
+# Each of these is one token in a reply, and ordinary text anywhere else.
+_GROUNDING = "<｜/?(?:ref|box|point|polygon)｜>"
+_V4_EFFORT_LINES = {"low": 0, "max": 92}
+_MARKER = None  # Among pieces of text: one token, which also parts its neighbours.
+
+_Pieces = Iterator[str | None]
+
+
+class Call(NamedTuple):
+    name: str
+    arguments: str  # As the model wrote them: JSON, unless it slipped.
+
+
+class Turn(NamedTuple):
+    """One message, as it reaches the provider."""
+
+    role: Literal["system", "user", "tool", "assistant"]
+    text: str
+    reasoning: str = ""
+    calls: tuple[Call, ...] = ()
+
+
+class Framing(NamedTuple):
+    """The settings of a request that bear on its count."""
+
+    model: str
+    tools: Sequence[Schema] = ()
+    effort: str | None = None  # "off" turns thinking off.
+    reparsed: bool = False  # The host sends a call's arguments as JavaScript has parsed them.
+
+    def fixed_tokens(self, system: str) -> int:
+        """All of a prompt but its turns: the start, system prompt, tools and the cue to reply."""
+        tools = price_tools(self.tools, self.model, system).tokens
+        if is_v4(self.model):
+            opening = 0 if self.effort == "off" else _V4_EFFORT_LINES.get(self.effort or "", 79)
+        else:
+            opening = 1 + (0 if self.effort == "off" else 25)
+        return 3 + opening + count(system) + tools
+
+    def turn_tokens(self, turns: Sequence[Turn]) -> int:
+        """What `turns` add to a prompt that ends before a reply or after one."""
+        runs = groupby(self._conversation(turns), key=lambda piece: piece is _MARKER)
+        return sum(
+            len(list(run)) if marks else count("".join(filter(None, run))) for marks, run in runs
+        )
+
+    def _conversation(self, turns: Sequence[Turn]) -> _Pieces:
+        spoken = (turn for turn in turns if turn.role != "system")
+        for replies, run in groupby(spoken, key=lambda turn: turn.role == "assistant"):
+            if replies:
+                for turn in run:
+                    yield from self._reply(turn)
+            else:
+                yield from (_MARKER, "\n\n".join(map(_input, run)))
+        for turn in turns:
+            if turn.role == "system":
+                yield from (_MARKER, turn.text)
+
+    def _reply(self, turn: Turn) -> _Pieces:
+        yield _MARKER
+        if self.tools and self.effort != "off":  # Else past reasoning is dropped.
+            yield _MARKER
+            yield from _grounded(turn.reasoning)
+        yield _MARKER
+        yield from _grounded(turn.text)
+        if turn.calls:
+            yield from self._calls(turn.calls)
+        yield _MARKER
+
+    def _calls(self, calls: Iterable[Call]) -> _Pieces:
+        v4 = is_v4(self.model)
+        group, gap = ("tool_calls", "") if v4 else (" calls", " ")
+        yield from ("\n\n<", _MARKER, f"{group}>\n")
+        for call in calls:
+            yield from ("<", _MARKER, f'{gap}invoke name="{call.name}">\n')
+            arguments = self._arguments(call)
+            for name, value in arguments.items():
+                plain = isinstance(value, str)
+                opening = f'{gap}parameter name="{name}" string="{str(plain).lower()}">'
+                yield from ("<", _MARKER, opening, value if plain else to_json(value, self.model))
+                yield from ("</", _MARKER, f"{gap}parameter>\n")
+            yield from ("</" if arguments or v4 else "\n</", _MARKER, f"{gap}invoke>\n")
+        yield from ("</", _MARKER, f"{group}>")
+
+    def _arguments(self, call: Call) -> Schema:
+        try:
+            arguments = json.loads(call.arguments, parse_float=_number if self.reparsed else float)
+        except (ValueError, RecursionError):
+            arguments = None
+        if isinstance(arguments, dict):
+            return arguments
+        return {} if self.reparsed else {"arguments": call.arguments}
+
+
+def _number(text: str) -> float:
+    value = float(text)
+    return int(value) if value.is_integer() and abs(value) < 1e21 else value
+
+
+def _input(turn: Turn) -> str:
+    return f"<tool_result>{turn.text}</tool_result>" if turn.role == "tool" else turn.text
+
+
+def _grounded(text: str) -> _Pieces:
+    first, *rest = re.split(_GROUNDING, text)
+    yield first
+    for piece in rest:
+        yield from (_MARKER, piece)
+
+
+def to_json(value: object, model: str) -> str:
+    text = json.dumps(value, ensure_ascii=False)
+    return re.sub(_PADDED_EXPONENT, lambda match: match[1] or "", text) if is_v4(model) else text

@@ -1,0 +1,99 @@
+"""The guard beside the real host, on both lines."""
+
+import json
+from pathlib import Path
+from random import Random
+
+import pytest
+from msgspec.structs import asdict
+
+from context_doctor import advise_session
+from context_doctor.tokens import count
+from tests.guard.conversations import SCENARIOS, ask_guard, configure, converse, quick_count
+from tests.guard.filler import filler
+from tests.rig.driver import agent
+from tests.rig.dsh_oracle import Reply, prompt_tokens, recorder
+
+IN_CI = (
+    "0.2.1-English-128000-auto-bursty",
+    "0.2.1-Chinese-128000-manual-bursty",
+    "0.2.1-JSON-200000-auto-steady",
+    "0.1.5-Chinese-200000-manual-steady",
+    "0.1.5-JSON-128000-auto-bursty",
+)
+
+
+@pytest.mark.parametrize("name", IN_CI)
+def test_the_advice_comes_in_time_and_compacting_then_succeeds(name, workspace):
+    (scenario,) = (scenario for scenario in SCENARIOS if str(scenario) == name)
+
+    outcome = converse(scenario, workspace.root, workspace.home)
+
+    assert outcome.in_time
+    assert outcome.earliest >= 0.7
+    assert outcome.compacted
+    assert not outcome.after.compact
+    assert outcome.count_error == 0
+    assert not scenario.steady or outcome.turns_error <= 1
+
+
+def test_the_count_follows_a_session_through_pruning_compaction_and_a_resume(dsh, workspace):
+    configure(workspace.home, window=128_000, reserved=8_000, thresholdRatio=0.25)
+    workspace.write("AGENTS.md", filler("Chinese", 2_000, Random(1)))
+    workspace.write(".dsh/skills/a/SKILL.md", "---\nname: a\ndescription: Deploys.\n---\n")
+    workspace.write("big.txt", filler("English", 9_000, Random(2)))
+    replies = [Reply("", [("read", {"file_path": "big.txt", "limit": 2000.0})]), Reply("好的。")]
+    root, home = workspace.root, workspace.home
+
+    def check(state):
+        """Each prefix of the events foretells the request that follows it, to the token."""
+        events = seen + state["params"]["events"]
+        for index, event in enumerate(events[len(seen) :], len(seen)):
+            if event["type"] == "assistant/message" and (event["data"]["turn"], seen) != (1, []):
+                before = ask_guard(state, sessionId=None, fromSeq=0, events=events[:index])
+                assert before.used_tokens == event["data"]["usage"]["inputTokens"]
+        seen[:] = events
+        live = ask_guard(state, fromSeq=0, events=events)
+        assert asdict(advise_session(root)).items() <= asdict(live).items()
+        return live
+
+    seen = []
+    with recorder(replies, window=128_000) as mock:
+        with agent(dsh, root, home, mock) as host:
+            state = host.say("Read big.txt.")
+            first = check(state)
+            assert first.meter_tokens == state["meter"] > first.used_tokens
+            assert first.resident_tokens == mock.exchanges[0].prompt_tokens - count(
+                "Read big.txt.\n\n"
+            )
+            check(host.say(filler("JSON", 16_000, Random(3))))
+            check(host.say("Go on."))
+            assert "compaction/prune" in {event["type"] for event in seen}
+
+            compacted = check(host.command("/compact"))
+            assert first.resident_tokens < compacted.used_tokens < first.resident_tokens + 200
+            state = host.say("Go on.")
+            check(state)
+            assert abs(mock.exchanges[-1].prompt_tokens - compacted.used_tokens - 4) <= 1
+
+        model = {"provider": "deepseek-official", "model": "deepseek-v4-pro"}
+        patch = Path(home, ".dsh", "cordis.patch.yml")
+        rows = [*json.loads(patch.read_bytes()), {"id": "agent-default-model", "config": model}]
+        patch.write_text(json.dumps(rows))
+        with agent(dsh, root, home, mock, resume=state["params"]["sessionId"]) as host:
+            seen.clear()
+            seen += host.look()["params"]["events"]
+            switched = check(host.say("Go on."))
+
+    assert (switched.model, switched.context_window) == ("deepseek-v4-pro", 1_000_000)
+    assert [quick_count(body) for body in mock.requests] == list(map(prompt_tokens, mock.requests))
+
+
+def test_a_real_rejection_is_recognised(dsh, workspace):
+    configure(workspace.home, window=1_000_000, reserved=8_000, auto=False)
+    with recorder(window=20_000) as mock, agent(dsh, workspace.root, workspace.home, mock) as host:
+        assert not ask_guard(host.say("hi")).compact
+
+        advice = ask_guard(host.say(filler("Chinese", 10_000, Random(1))))
+
+    assert (advice.compact, advice.reason, advice.rejected) == (True, "wall", True)
