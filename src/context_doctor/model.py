@@ -39,6 +39,7 @@ class OffSwitch(Value, frozen=True):
     setting: str
     how: Phrase
     all_projects: bool
+    saves_tokens: int = 0  # The drop in the total, where one setting removes several items.
 
 
 class Import(Value, frozen=True):
