@@ -50,7 +50,7 @@ class Dsh:
         """The instructions and skills alone."""
         profile, tree = self.profile, self.setup.tree
         root, instructions, left_out = self.instructions.read(cwd)
-        found, settled = self.skills(cwd)
+        found, settled = self.skills_of(cwd)
         below = chain(project_root(tree, cwd), cwd)[1:]
         nested = (
             item for folder in below for item in unread.skill_folders_below_root(tree, folder)
@@ -70,7 +70,7 @@ class Dsh:
     def max_description(self) -> int:
         return (self.profile.skills or SkillSettings()).catalog_description_max_length
 
-    def skills(self, cwd: str) -> tuple[skills.Found, Settled]:
+    def skills_of(self, cwd: str) -> tuple[skills.Found, Settled]:
         project = project_root(self.setup.tree, cwd)  # By `.git`, whatever the config says.
         if project not in self._skills:
             found = self._discover(project)

@@ -53,7 +53,7 @@ def observe(host: Dsh, observed: Observed, cwd: str | None = None) -> Context:
     )
     if cwd != observed.cwd:
         return context
-    candidates = host.skills(cwd)[0].candidates
+    candidates = host.skills_of(cwd)[0].candidates
     if observed.skills is not None:
         candidates = _live_candidates(observed.skills, candidates)
         context = _with_live_skills(context, settle(candidates, host.max_description), host)
