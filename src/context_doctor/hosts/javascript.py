@@ -1,12 +1,14 @@
 """Text as a JavaScript host trims and measures it."""
 
 import re
+import unicodedata
 
 # JavaScript's whitespace: Python's also has U+001C to U+001F and U+0085, and lacks U+FEFF.
 SPACE = (
     "\t\n\v\f\r \xa0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a"
     "\u2028\u2029\u202f\u205f\u3000\ufeff"
 )
+_PUNCTUATION_ORDER = " _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$"
 
 
 def one_line(text: str) -> str:
@@ -21,3 +23,11 @@ def clip(text: str, limit: int, mark: str = "...") -> str:
     if len(units) <= 2 * limit:
         return text
     return units[: 2 * (limit - len(mark))].decode("utf-16-le", "surrogatepass") + mark
+
+
+def dictionary_order(text: str) -> tuple[object, ...]:
+    """A sort key like `localeCompare`: letters first, then accents, then lower case before upper."""
+    plain = unicodedata.normalize("NFKD", text)
+    letters = (c for c in plain.lower() if not unicodedata.combining(c))
+    ranks = [_PUNCTUATION_ORDER.find(c) if c in _PUNCTUATION_ORDER else ord(c) for c in letters]
+    return ranks, plain.lower(), plain.swapcase()

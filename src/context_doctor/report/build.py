@@ -112,13 +112,14 @@ def _tools(tools: Tools, lang: Language) -> r.ToolCosts:
     for tool in tools.items:
         if tool.server is not None:
             served.setdefault(tool.server, []).append(tool)
+    own = {server.name: server.own_tokens for server in tools.servers}
     savings = {server.name: server.saves_tokens for server in tools.servers}
     listings = {s.name: s.listing.say(lang) for s in tools.servers if s.listing}
     servers = [
         r.ServerCost(
             name,
             len(items),
-            sum(tool.tokens for tool in items),
+            own.get(name, 0) + sum(tool.tokens for tool in items),
             sum(tool.on_demand_tokens for tool in items),
             savings.get(name, 0),
             listings.get(name),

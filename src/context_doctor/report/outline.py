@@ -172,7 +172,7 @@ class Outline:
             )
         if report.host.source == "disk":
             listed = [server for server in servers if server.listing]
-            for group in _fold(listed, lambda server: server.listing):
+            for group in grouped(listed, lambda server: server.listing):
                 yield f"MCP {', '.join(server.server for server in group)}: {group[0].listing}"
 
     def left_out(self, *, fold: bool) -> list[Note]:
@@ -185,7 +185,7 @@ class Outline:
                 + self.more(len(rest)),
                 first.reason,
             )
-            for first, *rest in _fold(items, (lambda i: (i.kind, i.state)) if fold else id)
+            for first, *rest in grouped(items, (lambda i: (i.kind, i.state)) if fold else id)
         ]
 
     def unknown(self) -> list[Note]:
@@ -193,7 +193,7 @@ class Outline:
 
     def advice(self, *, fold: bool) -> list[Note]:
         notes = []
-        for group in _fold(self.report.suggestions, (lambda s: s.rule) if fold else id):
+        for group in grouped(self.report.suggestions, (lambda s: s.rule) if fold else id):
             first, head = group[0], group[0].title
             if len(group) > 1:
                 head += f" ({len(group):,})"
@@ -238,7 +238,7 @@ class Outline:
         return self.say(f"{number:,} {noun}{'' if number == 1 else 's'}", f"{number:,} {zh}")
 
 
-def _fold(items: Iterable[_T], kind: Callable[[_T], Hashable]) -> list[list[_T]]:
+def grouped(items: Iterable[_T], kind: Callable[[_T], Hashable]) -> list[list[_T]]:
     groups: dict[Hashable, list[_T]] = {}
     for item in items:
         groups.setdefault(kind(item), []).append(item)

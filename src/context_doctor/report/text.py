@@ -38,7 +38,10 @@ def _paragraphs(outline: Outline, screen: Screen) -> Iterator[list[str]]:
     for title, notes in outline.lists(fold=summary):
         notes = notes[:_NOTES] if summary else notes
         shown += len(notes)
-        yield [screen.paint(title, "bold"), *(line for n in notes for line in _note(n, screen))]
+        yield [
+            screen.paint(title, "bold"),
+            *(line for n in notes for line in note_lines(n, screen)),
+        ]
     if report.receipt:
         for table in receipt.tables(outline, report.receipt):
             yield _table(outline, *table, screen)
@@ -68,7 +71,7 @@ def _table(outline: Outline, title: str, rows: list[Cost], screen: Screen) -> li
     return [screen.paint(title, "bold"), *lines]
 
 
-def _note(note: Note, screen: Screen) -> list[str]:
+def note_lines(note: Note, screen: Screen) -> list[str]:
     indent = _TAG_COLUMNS + 2
     first, *rest = screen.wrap(note.head, indent)
     tag = screen.paint(cell(note.tag, _TAG_COLUMNS), _STYLES[note.severity])

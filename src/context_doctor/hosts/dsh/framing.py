@@ -26,12 +26,15 @@ def preamble_tokens(model: str) -> int:
     return 221 if is_v4(model) else 211
 
 
+def to_json(value: object, model: str) -> str:
+    text = json.dumps(value, ensure_ascii=False)
+    if is_v4(model) and "e-0" in text:
+        return re.sub(_PADDED_EXPONENT, lambda match: match[1] or "", text)
+    return text
+
+
 def tool_line(tool: Schema, model: str = "") -> str:
-    fields = {key: tool[key] for key in ("name", "description", "parameters")}
-    line = json.dumps(fields, ensure_ascii=False)
-    if is_v4(model) and "e-0" in line:
-        line = re.sub(_PADDED_EXPONENT, lambda match: match[1] or "", line)
-    return f"{line}\n"
+    return to_json({key: tool[key] for key in ("name", "description", "parameters")}, model) + "\n"
 
 
 def price_tool(tool: Schema, model: str = "") -> Tool:

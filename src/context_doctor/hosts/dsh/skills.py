@@ -1,7 +1,6 @@
 """The folders in which DSH looks for skills, and what it finds there."""
 
 import os
-import unicodedata
 from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -12,13 +11,13 @@ from context_doctor.hosts.dsh.settings import Homes, SkillSettings
 from context_doctor.hosts.dsh.skill_file import Flaw, read_skill
 from context_doctor.hosts.dsh.text import NotText, decode
 from context_doctor.hosts.interface import Setup
+from context_doctor.hosts.javascript import dictionary_order
 from context_doctor.model import LeftOut, Origin, Phrase, Unknown
 from context_doctor.tree import Tree
 
 MAX_SKILL_BYTES = 4 * 1_048_576
 
 _ABSENT = (FileNotFoundError, NotADirectoryError, ValueError)
-_PUNCTUATION_ORDER = " _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$"
 
 
 class Root(NamedTuple):
@@ -140,10 +139,7 @@ def _in_locale_order(root: Root, candidates: list[Candidate]) -> list[Candidate]
         if uses[candidate.name] == 1:
             return ()
         entry = os.path.relpath(candidate.origin.path or "", root.path).partition(os.sep)[0]
-        plain = unicodedata.normalize("NFKD", entry)
-        letters = (c for c in plain.lower() if not unicodedata.combining(c))
-        ranks = [_PUNCTUATION_ORDER.find(c) if c in _PUNCTUATION_ORDER else ord(c) for c in letters]
-        return ranks, plain.lower(), plain.swapcase()
+        return dictionary_order(entry)
 
     return sorted(candidates, key=key)
 

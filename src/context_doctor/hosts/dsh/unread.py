@@ -3,6 +3,7 @@
 import os
 from collections.abc import Collection, Iterator
 
+from context_doctor.hosts.lookalikes import misspelt, skill_count
 from context_doctor.model import LeftOut, Phrase
 from context_doctor.tree import Tree, kind_of
 
@@ -43,14 +44,6 @@ def letter_case(name: str) -> Phrase:
     )
 
 
-def misspelt(tree: Tree, directory: str, name: str) -> Iterator[str]:
-    """`name` in another letter case. It probes, since a directory can be too big to list."""
-    if kind_of(tree, os.path.join(directory, name)) is None:
-        for spelling in dict.fromkeys([name.lower(), name.capitalize(), name.upper()]):
-            if kind_of(tree, path := os.path.join(directory, spelling)):
-                yield path
-
-
 def beside_global(tree: Tree, path: str) -> Iterator[LeftOut]:
     home = os.path.dirname(path)
     for other in misspelt(tree, home, "AGENTS.md"):
@@ -81,7 +74,7 @@ def other_skill_folders(tree: Tree, base: str, known: Collection[str]) -> Iterat
     """Other agents' skill folders under `base`, where they hold an entry not among `known`."""
     for folder in _OTHER_SKILL_FOLDERS:
         path = os.path.join(base, folder, "skills")
-        if missed := _skill_count(tree, path, known):
+        if missed := skill_count(tree, path, known):
             reason = Phrase(
                 f"DSH does not read this folder, so it misses {missed:,} of the skills in it.",
                 f"DSH 不读取这个目录，因此缺少其中的 {missed:,} 个技能。",
@@ -91,7 +84,7 @@ def other_skill_folders(tree: Tree, base: str, known: Collection[str]) -> Iterat
 
 def skill_folders_below_root(tree: Tree, directory: str) -> Iterator[LeftOut]:
     for folder in SKILL_FOLDERS:
-        if _skill_count(tree, path := os.path.join(directory, folder, "skills"), ()):
+        if skill_count(tree, path := os.path.join(directory, folder, "skills"), ()):
             reason = Phrase(
                 "DSH reads skills only at the project root, not in the directories below it.",
                 "DSH 只在项目根目录读取技能，不读取其下层目录中的技能。",
@@ -104,20 +97,12 @@ def in_skill_folder(tree: Tree, folder: str) -> Iterator[LeftOut]:
     name = os.path.basename(folder)
     for path in misspelt(tree, folder, "SKILL.md"):
         yield LeftOut("skill", path, name, "invalid", letter_case("SKILL.md"), 1)
-    if nested := _skill_count(tree, folder, ()):
+    if nested := skill_count(tree, folder, ()):
         reason = Phrase(
             f"DSH looks only one level deep, so it misses the {nested:,} in this folder.",
             f"DSH 只查找一层目录，因此缺少其中的 {nested:,} 个技能。",
         )
         yield LeftOut("skill", folder, name, "not-read", reason)
-
-
-def _skill_count(tree: Tree, folder: str, known: Collection[str]) -> int:
-    try:
-        names = [name for name in tree.entries(folder) if name not in known]
-    except OSError:
-        return 0
-    return sum(kind_of(tree, os.path.join(folder, name, "SKILL.md")) == "file" for name in names)
 
 
 def _instruction(path: str, reason: Phrase) -> LeftOut:
