@@ -13,7 +13,7 @@ def events(text: str) -> Sequence[tuple[Any, Any]]:
     options = pyromark.Options.ENABLE_TABLES
     if text.startswith("---"):  # The option takes any text between two rules for front matter.
         options |= pyromark.Options.ENABLE_YAML_STYLE_METADATA_BLOCKS
-    return pyromark.events_with_range(text, options=options)
+    return list(pyromark.events_with_range(text, options=options))
 
 
 def literal_ranges(text: str) -> list[tuple[int, int]]:

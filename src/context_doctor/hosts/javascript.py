@@ -26,7 +26,7 @@ def clip(text: str, limit: int, mark: str = "...") -> str:
 
 
 def dictionary_order(text: str) -> tuple[object, ...]:
-    """A sort key like `localeCompare`: letters first, then accents, then lower case before upper."""
+    """A sort key like `localeCompare`: by letter, then accent, then lower case first."""
     plain = unicodedata.normalize("NFKD", text)
     letters = (c for c in plain.lower() if not unicodedata.combining(c))
     ranks = [_PUNCTUATION_ORDER.find(c) if c in _PUNCTUATION_ORDER else ord(c) for c in letters]

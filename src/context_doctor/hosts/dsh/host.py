@@ -83,7 +83,7 @@ class Dsh:
             return skills.Found([], [], [])
         roots = list(skills.roots(setup, profile.skills, profile.homes, project))
         found = skills.discover(setup.tree, roots)
-        known = {item.name for item in (*found.candidates, *found.left_out)}
+        known = {c.name for c in found.candidates} | {item.name for item in found.left_out}
         known.update(
             os.path.basename(os.path.dirname(c.origin.path or "")) for c in found.candidates
         )
