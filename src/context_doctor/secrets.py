@@ -26,14 +26,14 @@ _ISSUED = (
     (("xox", "xapp-"), r"(?:xox[abeprs]|xapp)-[\w-]{20,}"),
     (("hf_", "npm_"), r"(?:hf|npm)_[A-Za-z0-9]{30,}"),
     (("pypi-",), r"pypi-AgE[\w-]{30,}"),
-    (("eyJ",), r"eyJ[\w-]{10,}+\.eyJ[\w-]{10,}+\.[\w-]{10,}"),
+    (("eyJ",), r"(?<![_-])eyJ[\w-]{10,}+\.eyJ[\w-]{10,}+\.[\w-]{10,}"),
     (("hooks.slack.com",), r"hooks\.slack\.com/services/[\w/]{30,}"),
 )
-_PRIVATE_KEY = (
-    r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY[A-Z ]{0,6}-----((?:[^-]++|-(?!----))*+)(?:-----END)?"
-)
-_LABELS = ("key", "token", "secret", "password", "passwd", "pwd", "密码", "密钥", "令牌", "口令")
-_ASSIGNED = r"""[\w*"'`\]]{0,24}+[ \t]{0,8}+(?::|=|：|是|为)[ \t*]{0,8}+["'`]?([!#-&(-+\--_a-~]+)"""
+_PRIVATE_KEY = r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY[A-Z ]{0,6}-----((?:[^-]++|-(?!----))*+)"
+_LOOSE_LABELS = ("key", "token")  # These words also name much that is no secret.
+_LABELS = (*_LOOSE_LABELS, "secret", "password", "passwd", "pwd", "密码", "密钥", "令牌", "口令")
+_ASSIGNED = r"""[\w*"'`\]]{0,24}+[ \t]{0,8}+[:=：是为][ \t*]{0,8}+["'`]?([!#-&(-+\--_a-~]+)"""
+_MENTIONED = r""" (?:is )?["'`]?([\w+=-]{12,})"""
 _PLACEHOLDERS = ("example", "your", "xxxx", "dummy", "fake", "sample", "changeme", "placeholder")
 _SEQUENCES = ("123456", "abcdef", "...")
 
@@ -64,7 +64,7 @@ def _candidates(text: str) -> Iterator[Secret]:
     for markers, pattern in _ISSUED:
         if any(marker in text for marker in markers):
             for match in re.finditer(rf"(?<![A-Za-z0-9]){pattern}", text, re.ASCII):
-                if not match[0].replace("-", "").replace("_", "").isalpha() or _random(match[0]):
+                if not _just_words(match[0]):
                     yield Secret(*match.span(), _random(match[0]))
     if "PRIVATE KEY" in text:
         for match in re.finditer(_PRIVATE_KEY, text):
@@ -75,19 +75,28 @@ def _candidates(text: str) -> Iterator[Secret]:
                 yield Secret(*match.span(1), _random(match[1]))
     if "Bearer " in text or "Basic " in text:
         for match in re.finditer(r"B(?:earer|asic) ([\w.~+/=-]{16,})", text, re.ASCII):
-            if not match[1].isalpha() or _random(match[1]):
+            if not _just_words(match[1]):
                 yield Secret(*match.span(1), _random(match[1]))
-    yield from _assigned(text)
+    yield from _labelled(text)
 
 
-def _assigned(text: str) -> Iterator[Secret]:
-    labels = "|".join(_LABELS)
-    for match in re.finditer(f"(?i:({labels})){_ASSIGNED}", text, re.ASCII):
-        label, value = match[1].lower(), match[2]
-        if _stands_for_one(value):
-            continue
-        if _random(value) or (label not in ("key", "token") and len(value) >= 4):
-            yield Secret(*match.span(2), _random(value) and len(value) >= 12)
+def _labelled(text: str) -> Iterator[Secret]:
+    lowered = text.replace("İ", "I").lower()  # The one letter that lower() makes longer.
+    for label in _LABELS:
+        position = 0
+        while (start := lowered.find(label, position)) >= 0:
+            position = start + len(label)
+            assigned = re.compile(_ASSIGNED, re.ASCII).match(text, position)
+            match = assigned or re.compile(_MENTIONED, re.ASCII).match(text, position)
+            if not match:
+                continue
+            value, position = match[1], match.end()
+            if _stands_for_one(value):
+                continue
+            if _random(value):
+                yield Secret(*match.span(1), len(value) >= 12)
+            elif assigned and label not in _LOOSE_LABELS and len(value) >= 4:
+                yield Secret(*match.span(1), False)
 
 
 def _stands_for_one(value: str) -> bool:
@@ -95,10 +104,17 @@ def _stands_for_one(value: str) -> bool:
     return value.startswith(("$", "<", "{", "%", "*", "[", "process.env", "os.")) or "(" in value
 
 
+def _just_words(value: str) -> bool:
+    return value.replace("-", "").replace("_", "").isalpha() and not _random(value)
+
+
 def _random(value: str) -> bool:
     """Generated values keep changing between digits, capitals and small letters; names do not."""
     lowered = value.lower()
     if any(word in lowered for word in _PLACEHOLDERS + _SEQUENCES):
         return False
-    runs = re.findall(r"[0-9]+|[A-Z]?[a-z]+|[A-Z]+", value[:200])
-    return len(runs) >= 5 and len("".join(runs)) < 3.5 * len(runs)
+    if len(value) < 24 and not any(map(str.isdigit, value)):
+        return False
+    parts = re.findall(r"[0-9A-Za-z]+", value[:200])
+    changes = len(re.findall(r"[0-9]+|[A-Z]?[a-z]+|[A-Z]+", value[:200])) - len(parts)
+    return changes >= max(3, len("".join(parts)) / 4.5)

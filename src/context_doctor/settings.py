@@ -22,7 +22,7 @@ class Settings(msgspec.Struct, frozen=True, rename="kebab"):
 
 def load_settings(tree: Tree, root: str) -> Settings:
     path = os.path.join(root, FILE_NAME)
-    if kind_of(tree, path) is None:
+    if kind_of(tree, path) is None and not tree.is_link(path):
         return Settings()
     import tomllib  # Slow to load, and most projects have no such file.
 

@@ -34,7 +34,7 @@ class Block(Value, frozen=True):
     headings: tuple[str, ...]  # Those that enclose it, outermost first.
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=128)
 def split_blocks(text: str) -> tuple[Block, ...]:
     """Every non-blank line is in exactly one block."""
     lines = text.split("\n")

@@ -12,8 +12,8 @@ from context_doctor.rules.twins import twin_finding, twins
 from context_doctor.rules.wording import fingerprint, place
 
 _ALIKE = 0.6
-_ALIKE_AS_CODE = 0.8
 _FEWEST_WORDS = 6
+_LABEL_WORDS, _LABEL_LENGTH = 8, 120
 _SHELVES = 8
 _DIFFERENCES = {
     "negation": Phrase("one forbids what the other asks for", "一处肯定，另一处否定"),
@@ -41,9 +41,11 @@ class _Shelf:
         for file in files:
             for passage in passages(file.text, file.sent):
                 first = self.firsts.get(passage.key)
-                own = first.shingles if first else shingles(passage.key)
+                # Examples resemble each other on purpose: before and after, right and wrong.
+                compared = not first and passage.block.kind != "code"
+                own = shingles(passage.key) if compared else frozenset()
                 text = _Text(Copy(file, passage.block), passage.key, own)
-                self.texts.append((text, None if first else self.nearest(text)))
+                self.texts.append((text, self.nearest(text)))
                 if not first:
                     self.firsts[text.key] = text
                     self._index.add(own)
@@ -54,7 +56,7 @@ class _Shelf:
         return (match[0], self._indexed[match[1]]) if match else None
 
 
-_shelf = lru_cache(maxsize=256)(_Shelf)
+_shelf = lru_cache(maxsize=32)(_Shelf)
 
 
 def copies(files: Files, root: str, vocabulary: Vocabulary) -> Iterator[Finding]:
@@ -65,7 +67,7 @@ def copies(files: Files, root: str, vocabulary: Vocabulary) -> Iterator[Finding]
         yield from _in_last_group(tuple(groups[:stop]), root, vocabulary)
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=128)
 def _in_last_group(groups: tuple[Files, ...], root: str, vocabulary: Vocabulary) -> list[Finding]:
     *earlier, last = map(_shelf, groups)
     twin_of = twins([file for group in groups for file in group])
@@ -75,7 +77,7 @@ def _in_last_group(groups: tuple[Files, ...], root: str, vocabulary: Vocabulary)
         if first is not text:
             finding = _identical(text, first, root, vocabulary)
         elif matches := [m for m in (*(shelf.nearest(text) for shelf in earlier), near) if m]:
-            finding = _edited(text, *max(matches, key=lambda match: match[0]), root, vocabulary)
+            finding = _edited(text, max(matches, key=lambda match: match[0])[1], root, vocabulary)
         else:
             continue
         # One finding speaks for all that twins share, but not for where they disagree.
@@ -85,6 +87,8 @@ def _in_last_group(groups: tuple[Files, ...], root: str, vocabulary: Vocabulary)
 
 
 def _identical(text: _Text, first: _Text, root: str, vocabulary: Vocabulary) -> Finding | None:
+    if _is_label(text, first):
+        return None
     where = place(first.copy.file.path, first.copy.block.line, root)
     message = Phrase(
         f"This repeats {where} word for word. Keep one copy.",
@@ -93,12 +97,10 @@ def _identical(text: _Text, first: _Text, root: str, vocabulary: Vocabulary) -> 
     return _at(text, "duplicate-paragraph", message, text.copy.tokens(vocabulary))
 
 
-def _edited(
-    text: _Text, likeness: float, other: _Text, root: str, vocabulary: Vocabulary
-) -> Finding | None:
-    relation = _relation(text, other, likeness)
+def _edited(text: _Text, other: _Text, root: str, vocabulary: Vocabulary) -> Finding | None:
+    relation = _relation(text, other)
     where = place(other.copy.file.path, other.copy.block.line, root)
-    if relation == "parallel":
+    if relation == "parallel" or (relation == "same" and _is_label(text, other)):
         return None
     if relation == "same":
         message = Phrase(
@@ -117,11 +119,9 @@ def _edited(
     return _at(text, "conflicting-copy", message, 0)
 
 
-def _relation(text: _Text, other: _Text, likeness: float) -> Relation:
+def _relation(text: _Text, other: _Text) -> Relation:
     (file, block), (other_file, other_block) = text.copy, other.copy
     one_file = file.path == other_file.path
-    if "code" in (block.kind, other_block.kind):
-        return "parallel"
     if min(prose_length(text.key), prose_length(other.key)) < _FEWEST_WORDS:
         return "parallel"
     folder = os.path.basename(os.path.dirname(file.path))
@@ -130,8 +130,18 @@ def _relation(text: _Text, other: _Text, likeness: float) -> Relation:
     return relate(
         text.key,
         other.key,
-        topic=frozenset(word for word in topic if len(word) > 3),
+        topic=topic,
         siblings=siblings and block.headings == other_block.headings,
+    )
+
+
+def _is_label(text: _Text, other: _Text) -> bool:
+    """A few words or one command, which each section of a file may need for itself."""
+    return (
+        text.copy.file.path == other.copy.file.path
+        and text.copy.block.headings != other.copy.block.headings
+        and len(text.key) < _LABEL_LENGTH
+        and prose_length(text.key) <= _LABEL_WORDS
     )
 
 

@@ -2,8 +2,8 @@
 
 import re
 import sys
-from bisect import bisect_right
-from collections.abc import Iterator
+from bisect import bisect_left, bisect_right
+from collections.abc import Container, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -28,9 +28,11 @@ def without_comments(text: str) -> str:
     return re.sub(rf"{_IN_MARKDOWN}[^<>]*+>", "", text) if MARK in text else text
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=128)
 def in_instructions(text: str) -> tuple[Ignore, ...]:
     """A comment covers the block that it is in or, on a line of its own, the next one."""
+    if MARK not in text:
+        return ()
     blocks = split_blocks(text)
     stops = [*(block.line for block in blocks[1:]), sys.maxsize]
     for n in reversed(range(len(blocks) - 1)):
@@ -56,13 +58,37 @@ def in_other_file(path: str, text: str) -> tuple[Ignore, ...]:
 
 
 def _comments(text: str, pattern: str) -> Iterator[tuple[str, int, bool]]:
+    if MARK not in text:
+        return
     line_of = line_finder(text)
     for match in re.finditer(pattern, text):
         for rule in match[2].replace(",", " ").split() or [""]:
             yield rule, line_of(match.start()), bool(match[1])
 
 
-def unused(path: str, ignore: Ignore) -> Finding:
+def apply(
+    findings: list[Finding], comments: Mapping[str, Sequence[Ignore]], judged: Container[str]
+) -> list[Finding]:
+    """Drop what a comment covers, and report the comments in `judged` that cover nothing."""
+    if not any(comments.values()):
+        return findings
+    lines: dict[tuple[str | None, str], list[int]] = {}
+    for finding in sorted(findings, key=lambda finding: finding.line or 1):
+        lines.setdefault((finding.path, finding.rule), []).append(finding.line or 1)
+    runs, unused = set(), []
+    for path, ignores in comments.items():
+        for ignore in ignores:
+            own = lines.get((path, ignore.rule), [])
+            first, stop = (bisect_left(own, n) for n in (ignore.covers.start, ignore.covers.stop))
+            if first < stop:
+                runs.add((path, ignore.rule, first, stop))
+            elif path in judged:
+                unused.append(_unused(path, ignore))
+    off = {(path, rule, n) for path, rule, a, b in runs for n in lines[path, rule][a:b]}
+    return [f for f in findings if (f.path, f.rule, f.line or 1) not in off] + unused
+
+
+def _unused(path: str, ignore: Ignore) -> Finding:
     """A comment that outlives its cause hides the next real finding, and may cost tokens."""
     rule = preview(ignore.rule)
     if rule in TITLES:

@@ -38,19 +38,18 @@ def block_key(block: Block) -> str:
     return " ".join(words[1:] if block.kind == "item" else words)
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=128)
 def sent_blocks(text: str, sent: str) -> tuple[Block, ...]:
     """Without those that the host cuts off or strips."""
-    blocks = split_blocks(text)
     if sent.strip() == text.strip():
-        return blocks
+        return split_blocks(text)
     if text.startswith(sent):
-        return tuple(block for block in blocks if block.start + len(block.text) <= len(sent))
+        return split_blocks(sent)[:-1]  # The cut may have gone through the last one.
     kept = {block_key(block) for block in split_blocks(sent)}
-    return tuple(block for block in blocks if block_key(block) in kept)
+    return tuple(block for block in split_blocks(text) if block_key(block) in kept)
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=128)
 def passages(text: str, sent: str) -> tuple[Passage, ...]:
     found = (Passage(b, block_key(b)) for b in sent_blocks(text, sent) if b.kind in _SPOKEN)
     return tuple(p for p in found if len(p.key.encode(errors="replace")) >= _FEWEST_BYTES)

@@ -2,37 +2,25 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
 from context_doctor.model import Finding, InstructionFile, Phrase
 from context_doctor.rules.passages import sent_blocks
-from context_doctor.rules.similarity import words
 from context_doctor.rules.wording import preview
-from context_doctor.tree import Tree, chain, is_within, kind_of
+from context_doctor.tree import Tree, chain, is_within, kind_of, read_if_there
 
 _LINK_OR_CODE = r"\]\(([^\s()#?]++)[^\s()]*+\)|`([^`]++)`"
-_NOT_IN_A_PATH = frozenset(" \t*?<>{}$%:|\\=,;'\"!…")
-_NOT_YET_OR_NO_MORE = frozenset(
-    "create creates created add write writes written save saved generate generates generated "
-    "output copy optional if example eg g like removed deleted legacy old former formerly "
-    "no not never".split()
+_NOT_IN_A_PATH = frozenset(" \t*?<>{}[]$:|\\=,;'\"!…")
+_PLACEHOLDER = r"\.\.\.|(?i:xx|nnn|yyyy|x\.y|path/to|\b(?:foo|bar|my|your)\b)"
+# A sentence with one of these may name a file that is yet to be made, or is meant to be gone.
+_MAY_BE_ABSENT = (
+    r"(?i)\b(?:creat|add|writ|sav|generat|output|cop[yi]|optional|if\b|example|e\.g|like\b|remov"
+    r"|delet|legacy|old\b|former|not?\b|never)|n't|创建|新建|新增|生成|写入|输出|如|若|删除|旧|不|禁止"
 )
-_NOT_YET_OR_NO_MORE_ZH = (
-    "创建",
-    "新建",
-    "新增",
-    "生成",
-    "写入",
-    "输出",
-    "如",
-    "若",
-    "删除",
-    "旧",
-    "不",
-    "禁止",
-)
+_MANY, _NEARLY_ALL = 5, 0.75
+_MOST_JUDGED = 100  # In one file: each takes several look-ups.
 
 
 class _Reference(NamedTuple):
@@ -46,10 +34,14 @@ def missing_references(tree: Tree, file: InstructionFile, root: str) -> Iterator
     if file.scope == "global" or not is_within(file.path, root):
         return  # Its paths are those of any project.
     bases = chain(root, os.path.dirname(file.path))[::-1]
-    if is_within(file.real_path, root):
-        bases = list(dict.fromkeys([*bases, os.path.dirname(file.real_path)]))
-    for reference in _references(file.text, file.sent):
-        if _is_missing(tree, reference, bases, root):
+    if file.real_path != file.path and is_within(file.real_path, root):
+        bases.append(os.path.dirname(file.real_path))
+    references = _references(file.text, file.sent)
+    absent = [r for r in references if not _is_under_any(tree, bases, r.target)]
+    if len(absent) >= _MANY and len(absent) > _NEARLY_ALL * len(references):
+        return  # The file describes a tree that is not here: a sparse checkout, or a template.
+    for reference in absent[:_MOST_JUDGED]:
+        if _is_stale(tree, reference, bases, root):
             target = preview(reference.target)
             text = Phrase(
                 f"{target} does not exist. Correct the path, or remove the reference.",
@@ -58,60 +50,83 @@ def missing_references(tree: Tree, file: InstructionFile, root: str) -> Iterator
             yield Finding("missing-reference", "low", text, file.path, reference.line, 0, target)
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=128)
 def _references(text: str, sent: str) -> tuple[_Reference, ...]:
     found: dict[str, _Reference] = {}
     for block in sent_blocks(text, sent):
         if block.kind not in ("paragraph", "item", "table", "quote") or "```" in block.text:
             continue
         for number, line in enumerate(block.text.split("\n"), block.line):
-            for link, code in re.findall(_LINK_OR_CODE, line):
-                target = link or code
-                if _is_path(target) and (link or ("/" in code and _names_a_file(code))):
-                    found.setdefault(target, _Reference(number, target, bool(link), line))
+            for match in re.finditer(_LINK_OR_CODE, line):
+                target, is_link = match[1] or match[2], bool(match[1])
+                if (is_link or _is_file_in_folder(target)) and _is_relative_path(target):
+                    around = line[max(0, match.start() - 200) : match.end() + 200]
+                    found.setdefault(target, _Reference(number, target, is_link, around))
     return tuple(found.values())
 
 
-def _is_path(target: str) -> bool:
-    return _NOT_IN_A_PATH.isdisjoint(target) and target[0] not in "/~@-" and "..." not in target
+def _is_relative_path(target: str) -> bool:
+    return _NOT_IN_A_PATH.isdisjoint(target) and target[0] not in "/~@-" and "%" not in target
 
 
-def _names_a_file(target: str) -> bool:
-    return os.path.splitext(target)[1][1:].isalpha()
+def _is_file_in_folder(code: str) -> bool:
+    """A bare name could be anywhere, and a name without an extension could be anything."""
+    return "/" in code.removeprefix("./") and os.path.splitext(code)[1][1:].isalpha()
 
 
-def _is_missing(tree: Tree, reference: _Reference, bases: list[str], root: str) -> bool:
-    paths = []
-    for base in bases:
-        paths.append(os.path.normpath(os.path.join(base, reference.target)))
-        if kind_of(tree, paths[-1]) or not is_within(paths[-1], root):
-            return False
+def _is_under_any(tree: Tree, bases: Iterable[str], target: str) -> bool:
+    return any(kind_of(tree, os.path.normpath(os.path.join(base, target))) for base in bases)
+
+
+def _is_stale(tree: Tree, reference: _Reference, bases: list[str], root: str) -> bool:
+    paths = [os.path.normpath(os.path.join(base, reference.target)) for base in bases]
+    if not is_within(paths[0], root) or re.search(_PLACEHOLDER, reference.target):
+        return False
+    paths = [path for path in paths if is_within(path, root)]
     if not reference.is_link:
-        # Without its folder, it may be relative to some other place that the text implies.
-        paths = [path for path in paths if kind_of(tree, os.path.dirname(path))]
-        if _may_be_absent(reference.sentence):
+        # Prose gives paths from wherever the reader is thought to be, so ask for more evidence.
+        paths = [path for path in paths if _has_kin(tree, path)]
+        if not paths or re.search(_MAY_BE_ABSENT, re.sub(_LINK_OR_CODE, " ", reference.sentence)):
             return False
-    return bool(paths) and not any(_git_ignores(tree, path, root) for path in paths)
+        parts = (os.path.join(root, name) for name in _entries(tree, root))
+        if _is_under_any(tree, parts, reference.target):
+            return False
+    return not any(_git_ignores(tree, path, root) for path in paths)
 
 
-def _may_be_absent(sentence: str) -> bool:
-    prose = re.sub(_LINK_OR_CODE, " ", sentence)
-    return not _NOT_YET_OR_NO_MORE.isdisjoint(words(prose)) or any(
-        word in prose for word in _NOT_YET_OR_NO_MORE_ZH
-    )
+def _has_kin(tree: Tree, path: str) -> bool:
+    """Whether its folder exists, and holds files of its type."""
+    extension = os.path.splitext(path)[1]
+    return any(name.endswith(extension) for name in _entries(tree, os.path.dirname(path)))
+
+
+def _entries(tree: Tree, folder: str) -> list[str]:
+    try:
+        return tree.entries(folder)
+    except (OSError, ValueError):
+        return []
 
 
 def _git_ignores(tree: Tree, path: str, root: str) -> bool:
     """Such a file is made by a build or by each developer. When in doubt, this says yes."""
+    for folder in chain(root, os.path.dirname(path)):
+        listing = read_if_there(tree, os.path.join(folder, ".gitignore"), 65_536)
+        relative = "/" + path.removeprefix(os.path.join(folder, "")).replace(os.sep, "/") + "/"
+        if any(_matches(relative, pattern) for pattern in _patterns(listing)):
+            return True
+    return False
+
+
+@lru_cache(maxsize=64)
+def _patterns(listing: str) -> list[str]:
+    lines = (line.strip().strip("/").removeprefix("**/") for line in listing.split("\n"))
+    return [line for line in lines if line and line[0] not in "#!"]
+
+
+def _matches(relative: str, pattern: str) -> bool:
+    # Compiling a glob is slow, and its longest plain part rules out nearly all of them.
+    if max(re.split(r"[*?]+/?|\[[^][]*+]", pattern), key=len) not in relative:
+        return False
     from fnmatch import fnmatchcase
 
-    for folder in chain(root, os.path.dirname(path)):
-        listing = os.path.join(folder, ".gitignore")
-        if kind_of(tree, listing) != "file":
-            continue
-        relative = "/" + os.path.relpath(path, folder).replace(os.sep, "/") + "/"
-        for line in tree.read(listing, 65_536).decode("utf-8-sig", "replace").splitlines():
-            pattern = line.strip().strip("/").removeprefix("**/")
-            if pattern and pattern[0] not in "#!" and fnmatchcase(relative, f"*/{pattern}/*"):
-                return True
-    return False
+    return fnmatchcase(relative, f"*/{pattern.replace('**/', '*')}/*")

@@ -9,7 +9,7 @@ from context_doctor.rules.copies import copies
 from context_doctor.rules.passages import current_files
 from context_doctor.rules.references import missing_references
 from context_doctor.settings import Settings
-from context_doctor.tree import Tree, kind_of
+from context_doctor.tree import Tree, read_if_there
 
 _COMMENT_REACH = 1 << 20
 
@@ -43,46 +43,23 @@ class Review:
         yield from tools.tool_sizes(context.tools)
         yield from tools.repeated_tools(context.tools)
 
-    def _without_ignored(self, context: Context, found: list[Finding]) -> Iterator[Finding]:
-        in_hand, marked = _skill_files(context.catalog)
+    def _without_ignored(self, context: Context, found: list[Finding]) -> list[Finding]:
+        listed, marked = _skill_files(context.catalog)
         configs = {server.path for server in context.tools.servers if server.path}
         comments = {path: self._comments(path) for path in sorted(marked | configs)}
-        for file in current_files(context):
-            marks = ignores.in_instructions(file.text) if ignores.MARK in file.text else ()
-            comments[file.path] = marks
-        # What the host cut off was not judged, so a comment there cannot be called unused.
-        cut = {item.path for item in context.left_out if item.state == "truncated"}
-        unused = {(path, i): None for path in comments if path not in cut for i in comments[path]}
-        for finding in found:
-            path = finding.path or ""
-            if path and path not in comments and path not in in_hand:
-                comments[path] = self._comments(path)
-            matching = [
-                (path, ignore)
-                for ignore in comments.get(path, ())
-                if ignore.rule == finding.rule and (finding.line or 1) in ignore.covers
-            ]
-            for match in matching:
-                unused.pop(match, None)
-            if not matching:
-                yield finding
-        yield from (ignores.unused(*spot) for spot in unused)
+        comments |= {f.path: ignores.in_instructions(f.text) for f in current_files(context)}
+        # Only in a file that the rules saw whole can a comment be called unused.
+        judged = comments.keys() - {i.path for i in context.left_out if i.state == "truncated"}
+        unseen = {finding.path for finding in found} - listed - comments.keys()
+        comments |= {path: self._comments(path) for path in unseen if path}
+        return ignores.apply(found, comments, judged)
 
     def _read_comments(self, path: str) -> tuple[ignores.Ignore, ...]:
-        try:
-            data = (
-                self._tree.read(path, _COMMENT_REACH)
-                if kind_of(self._tree, path) == "file"
-                else b""
-            )
-        except OSError:  # The finding that led here says so.
-            return ()
-        if ignores.MARK.encode() not in data:
-            return ()
-        return ignores.in_other_file(path, data.decode("utf-8-sig", "replace"))
+        text = read_if_there(self._tree, path, _COMMENT_REACH)
+        return ignores.in_other_file(path, text)
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=128)
 def _in_file(file: InstructionFile, root: str, vocabulary: Vocabulary) -> list[Finding]:
     return [
         *left_out.unsent_imports(file, root),

@@ -2,10 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
 from itertools import pairwise
 
-Shingles = frozenset[tuple[str, str]]
+Shingles = frozenset[int]
 
 _FIRST_IDEOGRAPH = "\u2e80"
 _CANDIDATES = 3
@@ -26,8 +25,8 @@ def _parts(word: str) -> list[str]:
 
 
 def shingles(text: str) -> Shingles:
-    """Each pair of neighbouring words."""
-    return frozenset(pairwise(words(text)))
+    """A hash of each pair of neighbouring words."""
+    return frozenset(map(hash, pairwise(words(text))))
 
 
 def likeness(one: Shingles, other: Shingles) -> float:
@@ -38,11 +37,9 @@ def likeness(one: Shingles, other: Shingles) -> float:
 class Index:
     """Only the first text with a shingle is listed under it, so many alike cost no more."""
 
-    def __init__(self, texts: Iterable[Shingles] = ()) -> None:
+    def __init__(self) -> None:
         self._texts: list[Shingles] = []
-        self._owners: dict[tuple[str, str], int] = {}
-        for text in texts:
-            self.add(text)
+        self._owners: dict[int, int] = {}
 
     def add(self, text: Shingles) -> None:
         self._owners.update(dict.fromkeys(text.difference(self._owners), len(self._texts)))

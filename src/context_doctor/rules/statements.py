@@ -1,15 +1,19 @@
 """Tells whether two similar passages say the same, disagree, or are about different things."""
 
 import re
-from typing import Literal, NamedTuple
+from collections import Counter
+from collections.abc import Iterable
+from typing import Literal, NamedTuple, TypeVar
 
 from context_doctor.rules.similarity import words
 
 Relation = Literal["same", "negation", "number", "command", "parallel"]
+Bag = TypeVar("Bag", frozenset[str], Counter[str])
 
-_CODE = r"`+([^`]++)`+"
+_CODE = r"`([^`]++)`"
 _ADDRESS = r"\]\([^\s()]*+\)|https?://[!-~]*+"
 _NUMBER = r"(?<![A-Za-z0-9_.])[0-9]++(?:[.,][0-9]++)*+"
+_COMMAND = r"[a-z][a-z0-9-]*+|[a-z./][\w./-]*+ .+"
 _NEGATIONS = frozenset(
     ("not", "no", "never", "cannot", "without", "avoid", "不", "禁", "勿", "别", "无", "没")
 )
@@ -28,8 +32,8 @@ class _Statement(NamedTuple):
     prose: frozenset[str]  # Its words, but for those that the other fields hold.
     denied: frozenset[tuple[str, ...]]  # The two words after each negation.
     affirmed: frozenset[tuple[str, ...]]
-    numbers: frozenset[str]
-    commands: frozenset[str]
+    numbers: Counter[str]
+    commands: Counter[str]
     names: frozenset[str]  # Paths, addresses and identifiers.
 
 
@@ -38,14 +42,14 @@ def prose_length(text: str) -> float:
     return sum(1 if w < "\u2e80" else 0.5 for w in words(re.sub(f"{_CODE}|{_ADDRESS}", " ", text)))
 
 
-def relate(one: str, other: str, *, topic: frozenset[str], siblings: bool) -> Relation:
+def relate(one: str, other: str, *, topic: list[str], siblings: bool) -> Relation:
     """`topic` has the words of `one`'s folder and heading; `siblings` share one list."""
     a, b = _read(one), _read(other)
     reworded = _swapped(a.prose, b.prose)
     short = min(prose_length(one), prose_length(other)) < 20
     if _swapped(a.names, b.names) and (short or siblings):
         return "parallel"
-    if reworded and (siblings or not topic.isdisjoint(a.prose - b.prose)):
+    if reworded and (siblings or not _stems(topic).isdisjoint(_stems(a.prose - b.prose))):
         return "parallel"
     relation: Relation = "same"
     if (a.denied - b.denied) & b.affirmed or (b.denied - a.denied) & a.affirmed:
@@ -58,27 +62,28 @@ def relate(one: str, other: str, *, topic: frozenset[str], siblings: bool) -> Re
     return "parallel" if relation != "same" and reworded and short else relation
 
 
-def _swapped(one: frozenset[str], other: frozenset[str]) -> bool:
+def _stems(found: Iterable[str]) -> set[str]:
+    return {word[:6] for word in found if len(word) > 3}
+
+
+def _swapped(one: Bag, other: Bag) -> bool:
     """Each has something that the other lacks. An addition alone contradicts nothing."""
-    return not one <= other and not other <= one
+    return bool(one - other and other - one)
 
 
 def _read(text: str) -> _Statement:
-    spans = {span.strip() for span in re.findall(_CODE, text)}
-    commands = {
-        span for span in spans if re.fullmatch(r"[a-z][a-z0-9-]*+|[a-z./][\w./-]*+ .+", span)
-    }
-    names = {span for span in spans - commands if not re.fullmatch(_NUMBER, span)}
-    prose = words(re.sub(f"{_CODE}|{_ADDRESS}|{_NUMBER}", " ", _spelled_out(text)))
-    denied, affirmed = _polarity(words(_spelled_out(text)))
+    text = _spelled_out(text)
+    spans = [span.strip() for span in re.findall(_CODE, text)]
+    commands = [span for span in spans if re.fullmatch(_COMMAND, span)]
+    names = {span for span in spans if not re.fullmatch(_NUMBER, span)}.difference(commands)
+    prose = words(re.sub(f"{_CODE}|{_ADDRESS}|{_NUMBER}", " ", text))
+    denied, affirmed = _polarity(words(text))
     return _Statement(
         prose=frozenset(prose) - _NEGATIONS - _MODALS - _RUNNERS - _COUNTS.keys(),
         denied=denied,
         affirmed=affirmed,
-        numbers=frozenset(re.findall(_NUMBER, re.sub(r"(?m)^[ \t]*+[0-9]++[.)] ", "", text))).union(
-            _COUNTS[word] for word in prose if word in _COUNTS
-        ),
-        commands=_RUNNERS.intersection(prose) | commands,
+        numbers=Counter(re.findall(_NUMBER, text) + [_COUNTS[w] for w in prose if w in _COUNTS]),
+        commands=Counter(commands + [word for word in prose if word in _RUNNERS]),
         names=frozenset(names.union(re.findall(_ADDRESS, text))),
     )
 

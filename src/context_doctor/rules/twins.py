@@ -34,7 +34,7 @@ def twin_finding(file: InstructionFile, twin: InstructionFile, vocabulary: Vocab
     return Finding("twin-files", "medium", text, file.path, 1, saves, name)
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=128)
 def _alike(one: str, other: str) -> bool:
     a, b = _lines(one), _lines(other)
     return sum(map(len, a & b)) > _SHARED * max(sum(map(len, a)), sum(map(len, b)))
