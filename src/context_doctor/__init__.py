@@ -8,9 +8,10 @@ if TYPE_CHECKING:
     from context_doctor.api import audit
     from context_doctor.model import InputError
     from context_doctor.report.audit import Report
+    from context_doctor.usage import usage_history
 
 __version__ = "0.1.0"
-__all__ = ["InputError", "Report", "advise_session", "audit", "watch_session"]
+__all__ = ["InputError", "Report", "advise_session", "audit", "usage_history", "watch_session"]
 
 _MODULES = {
     "advise_session": "advice",
@@ -18,6 +19,7 @@ _MODULES = {
     "InputError": "model",
     "Report": "report.audit",
     "audit": "api",
+    "usage_history": "usage",
 }
 
 

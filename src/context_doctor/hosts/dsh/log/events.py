@@ -3,14 +3,18 @@
 import builtins
 import json
 from functools import cache
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
 import msgspec
-from msgspec import Raw, Struct
+from msgspec import Meta, Raw, Struct
 
 from context_doctor.model import Value
 
 T = TypeVar("T")
+
+PathText = Annotated[str, Meta(pattern=r"^[^\0]*$")]
+_Time = Annotated[int, Meta(ge=0, le=32 * 10**12)]  # Milliseconds that every platform can date.
+_Tokens = Annotated[int, Meta(ge=0)]
 
 
 class MalformedError(ValueError):
@@ -45,7 +49,7 @@ class Header(Value, frozen=True):
     version: int
     id: str = ""
     created_at: int = 0
-    cwd: str = ""
+    cwd: PathText = ""
     is_seeded: bool = False  # A fork: it opens with a copy of its parent's events.
     origin: str | None = None
     parent_session: str | None = None
@@ -64,7 +68,7 @@ class Replace(Value, frozen=True):
 class Event(Struct, frozen=True, rename="camel", gc=False):
     type: str
     seq: int
-    time: int = 0  # Milliseconds since 1970.
+    time: _Time = 0
     data: Raw = Raw(b"{}")
     surface_op: str | Replace | None = None  # "append", or the run that it replaces.
     ignorable: bool = False
@@ -102,10 +106,10 @@ class Enveloped(Value, frozen=True):
 
 
 class Usage(Value, frozen=True):
-    input_tokens: int = 0  # The cache miss alone.
-    cache_read_tokens: int = 0
-    cache_write_tokens: int = 0
-    output_tokens: int = 0  # Reasoning included.
+    input_tokens: _Tokens = 0  # The cache miss alone.
+    cache_read_tokens: _Tokens = 0
+    cache_write_tokens: _Tokens = 0
+    output_tokens: _Tokens = 0  # Reasoning included.
 
     @property
     def prompt_tokens(self) -> int:

@@ -4,7 +4,7 @@ import os
 import re
 
 from context_doctor.model import InputError
-from context_doctor.tree import Disk, is_within, project_root
+from context_doctor.tree import Disk, project_root
 
 _LOG_NAME = r"session(?:\.v(\d+))?\.jsonl(?:\.zstd)?"
 _KEY_LENGTH = 251
@@ -64,13 +64,18 @@ def latest_log(dsh_home: str, cwd: str) -> str | None:
             raise
         started = log.header.cwd
         here = os.path.normcase(started) == os.path.normcase(cwd)
-        if log.header.is_subagent or not is_within(started, root) or (elsewhere and not here):
+        if log.header.is_subagent or not _in_project(started, root) or (elsewhere and not here):
             continue
         if next(log.events({"request/header"}), None):
             if here:
                 return path
             elsewhere = path
     return elsewhere
+
+
+def _in_project(started: str, root: str) -> bool:
+    """A repository nested in the project is a project of its own."""
+    return os.path.normcase(project_root(Disk(), started)) == os.path.normcase(root)
 
 
 def _current_log(folder: str) -> str | None:

@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from context_doctor.hosts.dsh.log.checks import check_block, check_header
 from context_doctor.hosts.dsh.log.events import (
     Billed,
     Enveloped,
@@ -9,10 +10,11 @@ from context_doctor.hosts.dsh.log.events import (
     HeaderChange,
     MalformedError,
     Message,
+    PathText,
     RequestHeader,
 )
 from context_doctor.hosts.dsh.log.reader import BAD_ROW, Log
-from context_doctor.hosts.dsh.log.surface import Surface
+from context_doctor.hosts.dsh.log.surface import MESSAGE_KINDS, Surface
 from context_doctor.hosts.dsh.observed import Block, Observed
 from context_doctor.model import InputError, Value
 
@@ -22,7 +24,7 @@ Resident = str | Block  # A system prompt, or an instruction or catalog block.
 
 
 class _Directory(Value, frozen=True):
-    cwd: str
+    cwd: PathText
 
 
 class _Preset(Value, frozen=True):
@@ -35,12 +37,15 @@ def resident_of(event: Event) -> Resident | None:
     if event.type == "user/message":
         message = event.read(Message)
         if message.source.get("kind") in BLOCK_KINDS:
+            check_block(event)
             return Block(message.text, message.source)
     return None
 
 
 class Prefix:
     """Follows a log's events, and knows at each point what the next request would carry."""
+
+    KINDS = MESSAGE_KINDS | {"request/header", "working-directory/change", "agent-preset/selected"}
 
     def __init__(self, log: Log) -> None:
         self.line = log.line
@@ -55,6 +60,7 @@ class Prefix:
             resident = resident_of(event)
             return any(self.surface.apply(event, resident)) or resident is not None
         if event.type == "request/header":
+            check_header(event)
             self.header = event.read(HeaderChange).header
         elif event.type == "working-directory/change":
             self.cwd = event.read(_Directory).cwd
@@ -64,10 +70,11 @@ class Prefix:
             return False
         return True
 
-    def observed(self) -> Observed | None:
+    def observed(self, carried: list[Resident | None]) -> Observed | None:
+        """A request of the messages `carried`: all of the surface, or a part of it."""
         if self.header is None:
             return None
-        residents = list(filter(None, self.surface.items))
+        residents = list(filter(None, carried))
         return Observed(
             source="log",
             line=self.line,
@@ -89,13 +96,13 @@ def latest_request(path: str) -> Observed:
         try:
             if event.type in ("assistant/message", "assistant/attempt"):
                 if changed:
-                    latest, changed = prefix.observed(), False
+                    latest, changed = prefix.observed(prefix.surface.items), False
                 usage = event.read(Billed).usage
                 billed = usage.prompt_tokens if usage else None
             changed |= prefix.feed(event)
         except MalformedError:
             log.note(BAD_ROW)
-    latest = latest or prefix.observed()  # The first request may still be on its way.
+    latest = latest or prefix.observed(prefix.surface.items)  # The first may be on its way.
     if latest is None:
         cause = log.cut_short.en if log.cut_short else "the session has sent no request yet"
         raise InputError(f"{path}: {cause}")

@@ -1,0 +1,30 @@
+"""A project's history. The plugin asks a second engine for it, so a long scan delays nothing."""
+
+from context_doctor.hosts.dsh.log.sweep import Memory
+from context_doctor.model import Language, Value
+from context_doctor.report.history import History
+from context_doctor.report.history_words import history_brief
+from context_doctor.usage import usage_history
+
+_MEMORY = Memory()
+_TOLD_BY_THE_LOG = ("web", "headless")
+
+
+class Params(Value, frozen=True):
+    cwd: str
+    profile: str | None = None
+    lang: Language = "en"
+
+
+class Answer(Value, frozen=True):
+    history: History
+    text: str
+
+
+def run(params: Params) -> Answer:
+    """On one core: the others are the user's."""
+    profile = None if params.profile in _TOLD_BY_THE_LOG else params.profile
+    history = usage_history(
+        params.cwd, profile=profile, lang=params.lang, processes=1, memory=_MEMORY
+    )
+    return Answer(history, history_brief(history, params.lang))

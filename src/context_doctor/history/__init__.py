@@ -1,0 +1,1 @@
+"""What many sessions carried and used, whichever host ran them."""

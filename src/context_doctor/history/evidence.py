@@ -1,0 +1,75 @@
+"""When "never used" may be said, and what to turn off because of it."""
+
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from context_doctor.history.ledger import Account
+from context_doctor.history.tally import DAY, Tally
+from context_doctor.model import OffSwitch
+from context_doctor.sessions import Item, Key
+
+# `new` has no use and too little evidence; `gone` has no use and is no longer sent.
+Verdict = Literal["used", "unused", "new", "gone"]
+
+MIN_REQUESTS, MIN_SESSIONS, MIN_DAYS = 50, 3, 7
+
+
+class Judged(NamedTuple):
+    account: Account
+    uses: int | None  # An instruction file is never called, so nothing is known of its use.
+    verdict: Verdict | None
+
+
+class Cut(NamedTuple):
+    """One setting, what it turns off, and the least evidence that any of those has."""
+
+    off: OffSwitch
+    items: tuple[Item, ...]
+    requests: int
+    sessions: int
+    first: int
+
+
+def judge(tally: Tally, now: int, min_days: int) -> dict[Key, Judged]:
+    current = {item.key for item in tally.current()}
+
+    def verdict(account: Account, uses: int) -> Verdict:
+        if uses:
+            return "used"
+        if account.item.key not in current:
+            return "gone"
+        tried = account.requests >= MIN_REQUESTS and account.sessions >= MIN_SESSIONS
+        return "unused" if tried and now - account.first >= min_days * DAY else "new"
+
+    judged = {}
+    for account in tally.ledger.accounts():
+        key = account.item.key
+        uses = None if key.kind == "instruction" else tally.ledger.uses[key]
+        judged[key] = Judged(account, uses, None if uses is None else verdict(account, uses))
+    return judged
+
+
+def cuts(tally: Tally, judged: dict[Key, Judged]) -> Iterator[Cut]:
+    """The settings that would turn off nothing but what is unused here."""
+    groups: dict[tuple[str, str, Key | None], dict[Key, Item]] = {}
+    for item in tally.current():
+        if item.off and item.saves_tokens:
+            owner = None if item.key.kind == "tool" else item.key  # Only tools go off together.
+            group = groups.setdefault((item.off.file, item.off.setting, owner), {})
+            group.setdefault(item.key, item)
+    for group in groups.values():
+        if all(key in judged and judged[key].verdict == "unused" for key in group):
+            accounts, items = [judged[key].account for key in group], tuple(group.values())
+            assert items[0].off
+            yield Cut(
+                items[0].off,
+                items,
+                min(account.requests for account in accounts),
+                min(account.sessions for account in accounts),
+                max(account.first for account in accounts),
+            )
+
+
+def used_elsewhere(cut: Cut, others: Tally) -> bool:
+    """By name: a doubt about which file another project meant must not cost it a skill."""
+    return any(others.ledger.uses_by_name[item.key[:2]] for item in cut.items)

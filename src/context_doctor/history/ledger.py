@@ -1,0 +1,104 @@
+"""For each item: the requests that carried it, and its uses."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from context_doctor.sessions import Item, Key, Kind, Load, Request, Session
+
+_PENDING_LOADS = 128
+
+
+class Exposure(Struct, gc=False):
+    """How long and how often something was in front of the model."""
+
+    first: int
+    last: int
+    requests: int = 0
+
+
+class Account(Exposure, kw_only=True):
+    item: Item  # As last carried.
+    sessions: int = 0  # Those that a person started.
+    carried_tokens: int = 0
+
+
+class _Pending(Exposure, kw_only=True):
+    load: Load
+    sessions: set[str]
+
+
+class Ledger:
+    """Most sessions share their loads, so requests are booked to a load and later to its items.
+
+    Requests before `since` only show how old an item is.
+    """
+
+    def __init__(self, since: int) -> None:
+        self._since = since
+        self._accounts: dict[Key, Account] = {}
+        self._pending: dict[bytes, _Pending] = {}
+        self.uses = Counter[Key]()
+        self.uses_by_name = Counter[tuple[Kind, str]]()
+
+    def add(self, session: Session) -> None:
+        for stretch in session.stretches:
+            self._book(session, stretch.load, stretch.requests)
+        uses = Counter((use.kind, use.name) for use in session.uses if use.time >= self._since)
+        self.uses_by_name.update(uses)
+        for item, count in _attribute(uses, session):
+            self.uses[item.key] += count
+            if item.server:
+                self.uses[Key("server", item.server)] += count
+                self.uses_by_name["server", item.server] += count
+        if len(self._pending) >= _PENDING_LOADS:
+            self._settle()
+
+    def accounts(self) -> list[Account]:
+        self._settle()
+        return [account for account in self._accounts.values() if account.requests]
+
+    def _book(self, session: Session, load: Load, requests: list[Request]) -> None:
+        first, last = requests[0].time, requests[-1].time
+        if (pending := self._pending.get(load.digest)) is None:
+            pending = self._pending[load.digest] = _Pending(first, last, load=load, sessions=set())
+        count = sum(request.time >= self._since and not request.failed for request in requests)
+        pending.first, pending.last = min(pending.first, first), max(pending.last, last)
+        pending.requests += count
+        if count and not session.subagent:
+            pending.sessions.add(session.id)
+
+    def _settle(self) -> None:
+        carriers: dict[Key, list[int]] = {}
+        loads = list(self._pending.values())
+        for n, pending in enumerate(loads):
+            for item in pending.load.items:
+                if (account := self._accounts.get(item.key)) is None:
+                    account = Account(pending.first, pending.last, item=item)
+                    self._accounts[item.key] = account
+                if pending.first < account.first:
+                    account.first = pending.first
+                if pending.last > account.last:
+                    account.last, account.item = pending.last, item
+                account.requests += pending.requests
+                account.carried_tokens += pending.requests * (item.tokens + item.outdated_tokens)
+                carriers.setdefault(item.key, []).append(n)
+        sessions: dict[tuple[int, ...], int] = {}
+        for key, numbers in carriers.items():
+            if (group := tuple(numbers)) not in sessions:
+                sessions[group] = len(set().union(*(loads[n].sessions for n in group)))
+            self._accounts[key].sessions += sessions[group]
+        self._pending.clear()
+
+
+def _attribute(uses: Counter[tuple[Kind, str]], session: Session) -> Iterator[tuple[Item, int]]:
+    """A log names what was used; the session's own loads tell which item that is."""
+    left = dict(uses)
+    loads = {stretch.load.digest: stretch.load for stretch in reversed(session.stretches)}
+    for load in loads.values():
+        if not left:
+            return
+        for item in load.items:
+            if count := left.pop(item.key[:2], 0):
+                yield item, count

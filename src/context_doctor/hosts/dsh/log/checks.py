@@ -1,0 +1,55 @@
+"""The overlay reads tools and block sources as the host has them, so their shape is checked here.
+
+Each check raises `MalformedError`.
+"""
+
+from typing import Any
+
+from context_doctor.hosts.dsh.log.events import Event, PathText, decode
+from context_doctor.model import Value
+
+
+class _Schema(Value, frozen=True):
+    name: str
+    description: str
+    parameters: dict[str, Any]
+
+
+class _Schemas(Value, frozen=True):
+    tools: tuple[_Schema, ...] = ()
+
+
+class _Header(Value, frozen=True):
+    header: _Schemas
+
+
+class _Entry(Value, frozen=True):
+    name: str
+    description: str
+
+
+class _Change(Value, frozen=True):
+    action: str
+    path: PathText
+
+
+class _Source(Value, frozen=True):
+    entries: tuple[_Entry, ...] = ()
+    changes: tuple[_Change, ...] = ()
+    baseline_identity: str = "{}"
+
+
+class _Block(Value, frozen=True):
+    source: _Source
+
+
+class _Identity(Value, frozen=True):
+    project_root: PathText = ""
+
+
+def check_header(event: Event) -> None:
+    event.read(_Header)
+
+
+def check_block(event: Event) -> None:
+    decode(event.read(_Block).source.baseline_identity.encode(errors="replace"), _Identity)

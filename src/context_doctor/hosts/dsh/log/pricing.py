@@ -1,0 +1,140 @@
+"""Prices what requests carried, each distinct part once, by way of the audit's own overlay."""
+
+import os
+from collections.abc import Iterator, Sequence
+from hashlib import sha256
+from typing import NamedTuple, TypeVar
+
+from msgspec.structs import replace
+
+from context_doctor.hosts.dsh.host import Dsh
+from context_doctor.hosts.dsh.observed import Block, Observed
+from context_doctor.hosts.dsh.overlay import host_for, observe
+from context_doctor.hosts.dsh.tools import observe_tools
+from context_doctor.hosts.interface import Setup
+from context_doctor.model import Catalog, Context, Tools
+from context_doctor.sessions import Item, Key, Load
+from context_doctor.tokens import count_recent
+
+_T = TypeVar("_T")
+
+_KEPT = 512  # Parts, and loads. Sessions come in order of time, so the recent ones recur.
+_KEPT_PROJECTS = 32
+
+
+class Part(NamedTuple):
+    digest: bytes
+    tokens: int
+    items: tuple[Item, ...]
+    is_catalog: bool = False
+
+
+class Pricer:
+    def __init__(self, setup: Setup) -> None:
+        self._setup = setup
+        self._hosts: dict[tuple[str, str | None], Dsh] = {}
+        self._directories: set[str] = set()
+        self._parts: dict[bytes, Part] = {}
+        self._loads: dict[bytes, Load] = {}
+
+    def head(self, observed: Observed, header: bytes) -> Part:
+        """The tools, and the system prompts. `header` is the logged text that lists the tools."""
+        digest = _digest(observed.line, observed.preset or "", *observed.system, prefix=header)
+        if digest not in self._parts:
+            prelude = observe_tools(self._host(observed).profile, observed)
+            outdated = sum(map(count_recent, observed.system[:-1]))
+            tokens = prelude.system_tokens + prelude.tools.tokens + outdated
+            _keep(self._parts, digest, Part(digest, tokens, tuple(_tools(prelude.tools))))
+        return self._parts[digest]
+
+    def block(self, observed: Observed, block: Block) -> Part:
+        digest = _digest(observed.line, observed.preset or "", observed.cwd, block.text)
+        if digest not in self._parts:
+            host = self._host(observed)
+            context = observe(host, replace(observed, system=(), tools=(), blocks=(block,)))
+            today = host.skills_of(observed.cwd)[1].catalog
+            items = (*_files(context, block, digest.hex()), *_skills(context.catalog, today))
+            is_catalog = block.source["kind"] == "skill-catalog"
+            _keep(self._parts, digest, Part(digest, count_recent(block.text), items, is_catalog))
+        return self._parts[digest]
+
+    def load(self, observed: Observed, parts: Sequence[Part]) -> Load:
+        digest = _digest(prefix=b"".join(part.digest for part in parts))
+        if digest not in self._loads:
+            tokens, model = sum(part.tokens for part in parts), observed.model
+            system = _digest(*observed.system[-1:]).hex()
+            exact = "deepseek" in model.lower()
+            _keep(self._loads, digest, Load(digest, tokens, _merge(parts), model, system, exact))
+        return self._loads[digest]
+
+    def _host(self, observed: Observed) -> Dsh:
+        self._directories.add(observed.cwd)
+        if len(self._directories) > _KEPT_PROJECTS:  # A host keeps every file that it has read.
+            self._hosts, self._directories = {}, {observed.cwd}
+        key = observed.line, observed.preset
+        if key not in self._hosts:
+            self._hosts[key] = host_for(self._setup, observed)
+        return self._hosts[key]
+
+
+def _tools(tools: Tools) -> Iterator[Item]:
+    for tool in tools.items:
+        off = None if tool.server else tool.off  # DSH turns off a whole server, not one tool.
+        saves = off.saves_tokens if off else 0
+        key = Key("tool", tool.name)
+        yield Item(key, tool.tokens, tool.schema_hash, 0, tool.server, tool.stock, off, saves)
+    for server in tools.servers:
+        tokens = sum(tool.tokens for tool in tools.items if tool.server == server.name)
+        key = Key("server", server.name)
+        yield Item(key, tokens, off=server.off, saves_tokens=server.saves_tokens)
+
+
+def _files(context: Context, block: Block, fallback: str) -> Iterator[Item]:
+    """The block names its files in the order in which the overlay returns them."""
+    sent = [(file.path, file.tokens) for file in context.instructions.files]
+    sent += [(part.paths[0], part.tokens) for part in context.later if part.paths]
+    changes = block.source.get("changes", ())
+    versions = [str(change.get("digest", "")) for change in changes]
+    if len(versions) != len(sent):
+        versions = [fallback] * len(sent)
+    for (path, tokens), version in zip(sent, versions, strict=True):
+        inside = path.removeprefix(os.path.join(context.root, ""))
+        yield Item(Key("instruction", inside, path), tokens, version)
+
+
+def _skills(sent: Catalog, today: Catalog) -> Iterator[Item]:
+    """Only a skill that is still listed can be turned off, and the last one takes the wrapper."""
+    listed = {skill.name: skill for skill in today.skills}
+    for skill in sent.skills:
+        key = Key("skill", skill.name, skill.origin.path)
+        off, saves = None, 0
+        if now := listed.get(skill.name):
+            off, saves = now.off, today.block_tokens if len(listed) == 1 else now.tokens
+        version = _digest(skill.sent).hex()
+        yield Item(key, skill.tokens, version, 0, None, skill.stock, off, saves)
+
+
+def _merge(parts: Sequence[Part]) -> tuple[Item, ...]:
+    """An update does not take the old text out of the request, so both are paid for."""
+    items: dict[Key, Item] = {}
+    for part in parts:
+        for item in part.items:
+            old = items.get(item.key)
+            outdated = old.tokens + old.outdated_tokens if old else 0
+            items[item.key] = replace(item, outdated_tokens=outdated) if old else item
+    catalogs = [part for part in parts if part.is_catalog]
+    if len(catalogs) > 1:
+        newest = {item.key for item in catalogs[-1].items}
+        for key in [key for key in items if key.kind == "skill" and key not in newest]:
+            del items[key]
+    return tuple(items.values())
+
+
+def _digest(*texts: str, prefix: bytes = b"") -> bytes:
+    return sha256(prefix + "\0".join(texts).encode(errors="surrogatepass")).digest()[:12]
+
+
+def _keep(cache: dict[bytes, _T], digest: bytes, value: _T) -> None:
+    if len(cache) >= _KEPT:
+        del cache[next(iter(cache))]
+    cache[digest] = value

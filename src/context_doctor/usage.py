@@ -1,0 +1,72 @@
+"""The history, as the library, the command line and the engine call it."""
+
+import math
+import os
+import time
+from datetime import datetime
+
+from context_doctor.api import StrPath, working_directory
+from context_doctor.history.evidence import MIN_DAYS, cuts, judge
+from context_doctor.history.tally import DAY, Tally
+from context_doctor.hosts import host_home
+from context_doctor.hosts.dsh.log.find import list_logs
+from context_doctor.hosts.dsh.log.sweep import Memory, Progress, log_files, sweep
+from context_doctor.hosts.interface import Setup
+from context_doctor.model import InputError, Language
+from context_doctor.report.history import History, Prices
+from context_doctor.report.history_build import build_history
+from context_doctor.tree import Disk, project_root
+
+
+def usage_history(
+    path: StrPath = ".",
+    *,
+    all_projects: bool = False,
+    since: datetime | None = None,
+    min_days: int = MIN_DAYS,
+    prices: tuple[float, float] | None = None,
+    profile: str | None = None,
+    lang: Language = "en",
+    processes: int | None = None,
+    progress: Progress | None = None,
+    memory: Memory | None = None,
+) -> History:
+    """Report what DSH's sessions in the project at `path` carried, and what they used.
+
+    `prices` are those of a million prompt tokens on a cache hit and on a miss. `processes` caps
+    the cores used. `progress` hears of the bytes scanned and their total. Pass one `Memory` to
+    several calls, and only the logs that changed between them are read again.
+    """
+    if prices and not all(math.isfinite(price) and price >= 0 for price in prices):
+        raise InputError("a price must be a number of 0 or more")
+    if min_days < 0:
+        raise InputError(f"the number of days must be 0 or more, not {min_days}")
+    setup = Setup(Disk(), os.environ, profile)
+    home = host_home("dsh", setup)
+    root = None if all_projects else project_root(setup.tree, working_directory(path))
+    start = max(int(since.timestamp() * 1000), 0) if since else 0
+    here, elsewhere = Tally(start), Tally(start)
+
+    def scan(paths: list[str], problems_to: Tally) -> None:
+        files = log_files(paths, start - min_days * DAY)  # The days before show an item's age.
+        for session in sweep(setup, files, processes, progress, memory):
+            ours = root is None or os.path.normcase(session.root) == os.path.normcase(root)
+            (problems_to if not session.id else here if ours else elsewhere).add(session)
+
+    likely = list_logs(home, root)
+    scan(likely, here)
+    judged = judge(here, int(time.time() * 1000), min_days)
+    candidates = list(cuts(here, judged))
+    if root and any(cut.off.all_projects for cut in candidates):
+        scanned = set(likely)
+        scan([log for log in list_logs(home) if log not in scanned], elsewhere)
+    return build_history(
+        here,
+        elsewhere,
+        judged,
+        candidates,
+        root=root,
+        min_days=min_days,
+        prices=Prices(*prices) if prices else None,
+        lang=lang,
+    )
