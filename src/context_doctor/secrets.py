@@ -34,8 +34,11 @@ _LOOSE_LABELS = ("key", "token")  # These words also name much that is no secret
 _LABELS = (*_LOOSE_LABELS, "secret", "password", "passwd", "pwd", "密码", "密钥", "令牌", "口令")
 _ASSIGNED = r"""[\w*"'`\]]{0,24}+[ \t]{0,8}+[:=：是为][ \t*]{0,8}+["'`]?([!#-&(-+\--_a-~]+)"""
 _MENTIONED = r""" (?:is )?["'`]?([\w+=-]{12,})"""
-_PLACEHOLDERS = ("example", "your", "xxxx", "dummy", "fake", "sample", "changeme", "placeholder")
-_SEQUENCES = ("123456", "abcdef", "...")
+_KINDS_OF_KEY = ("api", "access", "secret", "private", "auth", "app", "license", "signing")
+_PLACEHOLDERS = (
+    *("example", "your", "dummy", "fake", "sample", "changeme", "placeholder"),
+    *("xxxx", "123456", "abcdef", "..."),
+)
 
 
 def find_secrets(text: str) -> list[Secret]:
@@ -64,18 +67,19 @@ def _candidates(text: str) -> Iterator[Secret]:
     for markers, pattern in _ISSUED:
         if any(marker in text for marker in markers):
             for match in re.finditer(rf"(?<![A-Za-z0-9]){pattern}", text, re.ASCII):
-                if not _just_words(match[0]):
-                    yield Secret(*match.span(), _random(match[0]))
+                # The prefix is evidence enough, but "sk-" and the like also begin hyphened names.
+                if re.search(r"[A-Za-z0-9]{16}", match[0]) or _random(match[0]):
+                    yield Secret(*match.span(), not _made_up(match[0]))
     if "PRIVATE KEY" in text:
         for match in re.finditer(_PRIVATE_KEY, text):
-            yield Secret(*match.span(1), any(len(w) >= 40 for w in match[1].split()))
+            yield Secret(*match.span(1), any(len(word) >= 40 for word in match[1].split()))
     if "://" in text and "@" in text:
         for match in re.finditer(r"://[^\s/:@]*+:([^\s/@]++)@", text):
             if not _stands_for_one(match[1]):
                 yield Secret(*match.span(1), _random(match[1]))
     if "Bearer " in text or "Basic " in text:
         for match in re.finditer(r"B(?:earer|asic) ([\w.~+/=-]{16,})", text, re.ASCII):
-            if not _just_words(match[1]):
+            if _random(match[1]) or _opaque(match[1]):
                 yield Secret(*match.span(1), _random(match[1]))
     yield from _labelled(text)
 
@@ -94,8 +98,10 @@ def _labelled(text: str) -> Iterator[Secret]:
             if _stands_for_one(value):
                 continue
             if _random(value):
-                yield Secret(*match.span(1), len(value) >= 12)
-            elif assigned and label not in _LOOSE_LABELS and len(value) >= 4:
+                before = lowered[max(0, start - 10) : start]
+                named = label != "key" or any(kind in before for kind in _KINDS_OF_KEY)
+                yield Secret(*match.span(1), named and len(value) >= 12)
+            elif _opaque(value) or (assigned and label not in _LOOSE_LABELS and len(value) >= 4):
                 yield Secret(*match.span(1), False)
 
 
@@ -104,17 +110,24 @@ def _stands_for_one(value: str) -> bool:
     return value.startswith(("$", "<", "{", "%", "*", "[", "process.env", "os.")) or "(" in value
 
 
-def _just_words(value: str) -> bool:
-    return value.replace("-", "").replace("_", "").isalpha() and not _random(value)
+def _made_up(value: str) -> bool:
+    return any(word in value.lower() for word in _PLACEHOLDERS) or len(set(value)) < 8
+
+
+def _opaque(value: str) -> bool:
+    """Holds a long run that is no word: it has a digit, or many capitals among small letters."""
+    runs = (part for part in _parts(value) if len(part) >= 12)
+    return any(not r.isalpha() or 4 <= sum(map(str.isupper, r)) < len(r) for r in runs)
 
 
 def _random(value: str) -> bool:
     """Generated values keep changing between digits, capitals and small letters; names do not."""
-    lowered = value.lower()
-    if any(word in lowered for word in _PLACEHOLDERS + _SEQUENCES):
+    if _made_up(value) or (len(value) < 24 and not any(map(str.isdigit, value))):
         return False
-    if len(value) < 24 and not any(map(str.isdigit, value)):
-        return False
-    parts = re.findall(r"[0-9A-Za-z]+", value[:200])
-    changes = len(re.findall(r"[0-9]+|[A-Z]?[a-z]+|[A-Z]+", value[:200])) - len(parts)
-    return changes >= max(3, len("".join(parts)) / 4.5)
+    parts = _parts(value)
+    changes = len(re.findall(r"[0-9]+|[A-Z]?[a-z]+|[A-Z]+", " ".join(parts))) - len(parts)
+    return changes >= max(3, len("".join(parts)) / 5.5)
+
+
+def _parts(value: str) -> list[str]:
+    return re.findall(r"[0-9A-Za-z]+", value[:200])
