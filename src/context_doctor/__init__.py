@@ -6,12 +6,22 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from context_doctor.advice import advise_session, watch_session
     from context_doctor.api import audit
+    from context_doctor.gate import check_repository, propose_fix
     from context_doctor.model import InputError
     from context_doctor.report.audit import Report
     from context_doctor.usage import usage_history
 
 __version__ = "0.1.0"
-__all__ = ["InputError", "Report", "advise_session", "audit", "usage_history", "watch_session"]
+__all__ = [
+    "InputError",
+    "Report",
+    "advise_session",
+    "audit",
+    "check_repository",
+    "propose_fix",
+    "usage_history",
+    "watch_session",
+]
 
 _MODULES = {
     "advise_session": "advice",
@@ -19,6 +29,8 @@ _MODULES = {
     "InputError": "model",
     "Report": "report.audit",
     "audit": "api",
+    "check_repository": "gate",
+    "propose_fix": "gate",
     "usage_history": "usage",
 }
 

@@ -1,0 +1,74 @@
+"""The gate: what a repository adds to each request, what is wrong with it, and what is new."""
+
+from collections.abc import Iterator
+
+from context_doctor.check.comparison import distinct_findings
+from context_doctor.check.reading import Reading
+from context_doctor.check.verdict import Base, Gap, Problem, Request, Verdict
+from context_doctor.model import SEVERITIES, Language, Phrase
+from context_doctor.repository.directories import distinct_directories
+from context_doctor.repository.git import Git
+from context_doctor.repository.hosts import ROOT
+from context_doctor.repository.sources import Commit, working_files
+from context_doctor.repository.view import View
+from context_doctor.rulebook import TITLES
+from context_doctor.rules.wording import shown
+from context_doctor.settings import Settings
+
+_UNSEEN = Phrase(
+    "It is a submodule or a link that leads out of the repository, so what it holds is not "
+    "counted. `context-doctor` shows the request on this machine.",
+    "它是子模块或指向仓库之外的链接，其中的内容未计入。运行 `context-doctor` 可查看本机的请求。",
+)
+
+
+def check(root: str, settings: Settings, ref: str | None, lang: Language) -> Verdict:
+    with Git(root) as git:
+        now = Reading(View(working_files(git, stored_line_ends=True), ROOT), settings)
+        base = then = None
+        if ref is not None:
+            base = Base(ref, git.fork_point(ref))
+            then = Reading(View(Commit(git, base.commit), ROOT), settings)
+        readings = [now, then] if then else [now]
+        # The base's paths count too: a directory that has lost its last file has changed.
+        paths = [path for reading in readings for path in reading.view.source.paths]
+        for name, host in now.hosts.items():
+            directories = sorted(distinct_directories(ROOT, paths, host.landmarks()))
+            for reading in readings:
+                reading.read(name, directories)
+        requests = sorted(_requests(now, then, settings), key=lambda r: (not r.fails, -r.tokens))
+        problems = list(_problems(now, then, settings, lang))
+    gaps = [Gap(gap.what.say(lang), gap.why.say(lang)) for gap in now.unknown]
+    gaps += (Gap(path, _UNSEEN.say(lang)) for path in sorted(now.unseen))
+    passed = not any(r.fails for r in requests) and not any(p.fails for p in problems)
+    return Verdict(passed, settings.budget, settings.fail_on, base, requests, problems, gaps)
+
+
+def _requests(now: Reading, then: Reading | None, settings: Settings) -> Iterator[Request]:
+    for (host, directory), (tokens, heaviest, estimated) in now.costs.items():
+        change = tokens - then.costs[host, directory].tokens if then else None
+        over = settings.budget is not None and tokens > settings.budget
+        fails = over and (change is None or change > 0)
+        yield Request(
+            shown(directory, ROOT), host, tokens, change, estimated, heaviest, over, fails
+        )
+
+
+def _problems(
+    now: Reading, then: Reading | None, settings: Settings, lang: Language
+) -> Iterator[Problem]:
+    failing = SEVERITIES[: SEVERITIES.index(settings.fail_on) + 1]
+    for finding, directory, hosts, new in distinct_findings(now, then):
+        yield Problem(
+            finding.severity,
+            finding.rule,
+            TITLES[finding.rule].say(lang),
+            finding.text.say(lang),
+            shown(finding.path, ROOT) if finding.path else None,
+            finding.line,
+            finding.saves_tokens,
+            shown(directory, ROOT),
+            hosts,
+            new=new if then else None,
+            fails=new and finding.severity in failing,
+        )

@@ -1,0 +1,79 @@
+"""Prices and judges the directories of one state of a repository."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterable
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from context_doctor.hosts import HOSTS, open_host
+from context_doctor.model import Catalog, Context, Finding, Instructions, Tools, Unknown
+from context_doctor.repository.hosts import repository_only
+from context_doctor.repository.view import View
+from context_doctor.rules import Review
+from context_doctor.rules.wording import shown
+from context_doctor.settings import Settings
+
+
+class Cost(NamedTuple):
+    tokens: int
+    heaviest: str | None
+    estimated: bool
+
+
+class Judged(NamedTuple):
+    host: str
+    directory: str
+    shared: bool  # About skills and tools, which many directories have in common.
+    findings: list[Finding]
+
+
+class Reading:
+    def __init__(self, view: View, settings: Settings) -> None:
+        self.view, self._review = view, Review(view, settings)
+        names = settings.hosts or list(HOSTS)[:1]
+        self.hosts = {name: open_host(name, repository_only(view)) for name in names}
+        self.costs: dict[tuple[str, str], Cost] = {}
+        self.judged: list[Judged] = []
+        self.senders: Counter[str | None] = Counter()  # How many of `judged` hold each file.
+        self.unknown: dict[Unknown, None] = {}
+        self.unseen: set[str] = set()
+        self._shared: set[Hashable] = set()
+
+    def read(self, host: str, directories: Iterable[str]) -> None:
+        for directory in directories:
+            self.view.unseen.clear()  # What a rule looks up is no part of the request.
+            context = self.hosts[host].predict(directory)
+            self.unseen |= self.view.unseen
+            self.unknown |= dict.fromkeys(context.unknown)
+            self.costs[host, directory] = self._cost(context)
+            self._judge_instructions(host, context)
+            self._judge_the_rest(host, context)
+
+    def _cost(self, context: Context) -> Cost:
+        files = [(file.tokens, file.real_path) for file in context.instructions.files]
+        files = files or [
+            (skill.tokens, self.view.real(skill.origin.path))
+            for skill in context.catalog.skills
+            if skill.origin.path and not skill.stock
+        ]
+        heaviest = shown(max(files)[1], self.view.root) if files else None
+        estimated = context.host.vocabulary == "estimate"
+        return Cost(context.tokens - context.stock_tokens, heaviest, estimated)
+
+    def _judge_instructions(self, host: str, context: Context) -> None:
+        left_out = tuple(item for item in context.left_out if item.kind == "instruction")
+        part = replace(context, catalog=Catalog(), tools=Tools(), conflicts=(), left_out=left_out)
+        findings = self._review.find(part)
+        self.judged.append(Judged(host, context.cwd, False, findings))
+        self.senders.update(file.path for file in context.instructions.files)
+
+    def _judge_the_rest(self, host: str, context: Context) -> None:
+        """Once for all the directories that share it, or the work would be directories x skills."""
+        left_out = tuple(item for item in context.left_out if item.kind != "instruction")
+        if (key := (host, context.catalog, context.tools, left_out)) not in self._shared:
+            self._shared.add(key)
+            part = replace(context, instructions=Instructions(), left_out=left_out)
+            findings = self._review.find(part)
+            self.judged.append(Judged(host, context.cwd, True, findings))
+            self.senders.update(skill.origin.path for skill in context.catalog.skills)

@@ -1,0 +1,38 @@
+"""Print a diff of the edits that lose no meaning, for the whole project. Nothing is written.
+
+The diff goes to standard output, and the tokens that it saves to standard error.
+
+examples:
+  context-doctor fix                 read it first
+  context-doctor fix | git apply     then apply it, at the project root
+"""
+
+import sys
+from argparse import ArgumentParser, Namespace
+
+from context_doctor.cli import shared
+
+
+def configure(parser: ArgumentParser) -> None:
+    shared.add_path(parser)
+    shared.add_output(parser, "markdown", "json")
+
+
+def run(args: Namespace) -> int:
+    from context_doctor.gate import propose_fix
+    from context_doctor.report.fix import markdown, readable, summary
+
+    fix = propose_fix(args.path, lang=args.lang)
+    if args.format == "json":
+        shared.print_json(fix)
+    elif args.format == "markdown":
+        sys.stdout.write(markdown(fix, args.lang))
+    else:
+        screen = shared.screen()
+        if sys.stdout.isatty():
+            sys.stdout.write(readable(fix.diff, screen) + "\n" * bool(fix.diff))
+        else:  # Bytes, so that no platform changes the line ends or the encoding.
+            sys.stdout.buffer.write(fix.diff.encode())
+        sys.stdout.flush()
+        sys.stderr.write(summary(fix, args.lang, screen))
+    return 0

@@ -1,0 +1,49 @@
+"""`check` and `fix`, as the library and the command line call them."""
+
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from context_doctor.api import StrPath, working_directory
+from context_doctor.model import SEVERITIES, InputError, Language, Severity
+from context_doctor.repository.hosts import team_settings
+from context_doctor.tree import Disk, project_root
+
+if TYPE_CHECKING:
+    from context_doctor.check.verdict import Verdict
+    from context_doctor.fix.result import Fix
+
+
+def check_repository(
+    path: StrPath = ".",
+    *,
+    budget: int | None = None,
+    base: str | None = None,
+    fail_on: Severity | None = None,
+    lang: Language = "en",
+) -> "Verdict":
+    """Judge every directory of the project that holds `path`, from the repository alone.
+
+    `budget` and `fail_on` replace those of `context-doctor.toml`. With `base`, a git ref, only
+    what is new since then fails. Raises `InputError` if no verdict can be given.
+    """
+    from context_doctor.check import check
+
+    if budget is not None and budget < 0:
+        raise InputError(f"the budget must be 0 or more tokens, not {budget}")
+    if fail_on not in (None, *SEVERITIES):
+        raise InputError(f"unknown severity {fail_on!r}: choose from {', '.join(SEVERITIES)}")
+    root = project_root(Disk(), working_directory(path))
+    settings = team_settings(Disk(), root)
+    budget = settings.budget if budget is None else budget
+    settings = replace(settings, budget=budget, fail_on=fail_on or settings.fail_on)
+    return check(root, settings, base, lang)
+
+
+def propose_fix(path: StrPath = ".", *, lang: Language = "en") -> "Fix":
+    """A diff of the edits that lose no meaning in the project that holds `path`. Writes nothing."""
+    from context_doctor.fix import fix
+
+    cwd = working_directory(path)
+    root = project_root(Disk(), cwd)
+    return fix(root, cwd, team_settings(Disk(), root), lang)

@@ -1,0 +1,26 @@
+"""Opens hosts so that they see a repository and nothing of this machine."""
+
+import os
+
+from context_doctor.hosts import HOSTS
+from context_doctor.hosts.interface import Setup
+from context_doctor.model import InputError
+from context_doctor.settings import FILE_NAME, Settings, load_settings
+from context_doctor.tree import Tree
+
+# Some hosts put absolute paths into the request, so a figure would move with the checkout's place.
+ROOT, _HOME = os.path.abspath("/repo"), os.path.abspath("/home/user")
+
+
+def repository_only(tree: Tree) -> Setup:
+    return Setup(tree, {"HOME": _HOME, "USERPROFILE": _HOME}, repository_only=True)
+
+
+def team_settings(tree: Tree, root: str) -> Settings:
+    settings = load_settings(tree, root)
+    if unknown := [name for name in settings.hosts or () if name not in HOSTS]:
+        raise InputError(
+            f"{os.path.join(root, FILE_NAME)}: unknown host {unknown[0]!r} in hosts: "
+            f"choose from {', '.join(HOSTS)}"
+        )
+    return settings
