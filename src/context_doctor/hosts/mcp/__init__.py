@@ -6,7 +6,7 @@ from context_doctor.hosts.interface import Setup
 from context_doctor.hosts.mcp.listing import Listing, ServerSpec, read_listing, server_name
 from context_doctor.model import InputError, Phrase, Unknown
 
-__all__ = ["Listing", "ServerSpec", "learn", "unlisted"]
+__all__ = ["Listing", "ServerSpec", "learn", "server_name", "unlisted"]
 
 
 def learn(setup: Setup, specs: Sequence[ServerSpec]) -> tuple[dict[str, Listing], list[Unknown]]:

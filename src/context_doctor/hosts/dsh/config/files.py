@@ -1,0 +1,111 @@
+"""Read the host's YAML and JSON files as plain data, within limits."""
+
+import re
+from typing import Any, TypeVar
+
+import msgspec
+
+from context_doctor.hosts.dsh.config import script
+from context_doctor.model import InputError
+from context_doctor.tree import Tree, read_input
+
+MAX_BYTES = 1_048_576
+MAX_DEPTH = 64
+MAX_ALIASED_VALUES = 10_000
+
+T = TypeVar("T")
+
+
+def exists(tree: Tree, path: str) -> bool:
+    """A file that is there but cannot be looked at counts, so that reading it names the cause."""
+    try:
+        tree.stat(path)
+    except (FileNotFoundError, NotADirectoryError, ValueError):
+        return False
+    except OSError:
+        pass
+    return True
+
+
+def read_json(tree: Tree, path: str, shape: type[T]) -> T:
+    try:
+        return msgspec.json.decode(read_input(tree, path, MAX_BYTES), type=shape)
+    except msgspec.DecodeError as error:
+        raise InputError(f"{path}: {error}") from None
+    except RecursionError:
+        raise InputError(f"{path}: nested too deeply") from None
+
+
+class YamlFile:
+    """`data` holds each `!!js` value unevaluated, as `{script.KEY: source}`."""
+
+    def __init__(self, tree: Tree, path: str) -> None:
+        self.path = path
+        self.text = read_input(tree, path, MAX_BYTES)
+        self.data = parse_yaml(self.text, path)
+        self._lines: dict[str, int] | None = None
+
+    def line_of(self, row_id: str) -> int | None:
+        """The first line that names a row."""
+        if self._lines is None:
+            self._lines = {}
+            for number, line in enumerate(self.text.split("\n"), 1):
+                if "id" in line and not line.lstrip().startswith("#"):
+                    for name in re.findall(r"""\bid["']?:\s*["']?([^\s,}"']+)""", line):
+                        self._lines.setdefault(name, number)
+        return self._lines.get(row_id)
+
+
+def parse_yaml(text: str, path: str) -> Any:
+    content = [line for line in map(str.strip, text.split("\n")) if line[:1] not in ("", "#")]
+    if content == ["[]"]:  # A fresh profile's patch, which is worth no parser's start.
+        return []
+    data = _parse_untagged(text.replace("!!js", "!js"), path)
+    if _too_deep(data):
+        raise InputError(f"{path}: nested more than {MAX_DEPTH} levels deep")
+    return _parse_tagged(text, path) if any("!!js" in line for line in content) else data
+
+
+def _parse_untagged(text: str, path: str) -> Any:
+    """The quick parser judges every file. It drops a local tag, and refuses `!!js`."""
+    import yaml_rs
+
+    limits = yaml_rs.AliasLimits(max_total_replayed_events=MAX_ALIASED_VALUES)
+    try:  # YAML allows a tab after the colon; yaml-rs does not.
+        return yaml_rs.loads(text.replace(":\t", ": "), parse_datetime=False, alias_limits=limits)
+    except (yaml_rs.YAMLDecodeError, TypeError) as error:  # TypeError: a mapping as a key.
+        message = str(error)  # It quotes the file, so only its fixed words are passed on.
+        if place := re.match(r"YAML parse error at (line \d+)", message):
+            cause = f" at {place[1]}: {message.rpartition(chr(10))[2]}"
+        else:
+            cause = ": " + re.split(r"[:'\"]", message)[0].strip()
+        raise InputError(f"{path}: not valid YAML{cause}") from None
+
+
+def _parse_tagged(text: str, path: str) -> Any:
+    from ruamel.yaml import YAML
+    from ruamel.yaml.constructor import SafeConstructor
+    from ruamel.yaml.error import YAMLError
+
+    class Constructor(SafeConstructor):
+        pass
+
+    tag = "tag:yaml.org,2002:"
+    Constructor.add_constructor(f"{tag}js", lambda _, node: {script.KEY: str(node.value)})
+    Constructor.add_constructor(f"{tag}timestamp", lambda _, node: node.value)
+    yaml = YAML(typ="safe", pure=True)
+    yaml.Constructor = Constructor
+    try:
+        return yaml.load(text)
+    except (YAMLError, ValueError) as error:  # Its message quotes the file.
+        mark = getattr(error, "problem_mark", None)
+        place = f" at line {mark.line + 1}" if mark else ""
+        raise InputError(f"{path}: not valid YAML{place}") from None
+
+
+def _too_deep(data: Any) -> bool:
+    level: list[Any] = [[data]]
+    for _ in range(MAX_DEPTH + 1):
+        nodes = (node.values() if isinstance(node, dict) else node for node in level)
+        level = [child for node in nodes for child in node if isinstance(child, dict | list)]
+    return bool(level)

@@ -1,0 +1,167 @@
+"""Compose a profile's rows from its bundles, its patches and its preset, as the host does."""
+
+import os
+from typing import Any
+
+import msgspec
+
+from context_doctor.hosts.dsh.config.files import YamlFile, exists, read_json
+from context_doctor.hosts.dsh.config.rows import Composition, Json, Row, active
+from context_doctor.hosts.dsh.config.script import Scripts
+from context_doctor.hosts.dsh.settings import Homes, Line
+from context_doctor.hosts.dsh.stock import shipped
+from context_doctor.hosts.interface import Setup
+from context_doctor.model import InputError, Value
+from context_doctor.tree import kind_of, upward
+
+PATCH = "cordis.patch.yml"
+
+# The rows whose settings 0.1.5 keeps in settings.yaml; 0.2.1 moves them into the profile at boot.
+_SAVED = ("agent-default-model", "agent-presets", "llm-deepseek", "context-doctor")
+
+
+class _Bundles(Value, frozen=True):
+    bundles: tuple[str, ...] = ()
+
+
+class _Bundle(Value, frozen=True):
+    patch: str | tuple[str, ...]
+
+
+class _Section(Value, frozen=True):
+    profile: _Bundles = _Bundles()
+    bundle: _Bundle | None = None
+
+
+class _Manifest(Value, frozen=True):
+    dsh: _Section = _Section()
+
+
+class Layers:
+    def __init__(self, setup: Setup, homes: Homes, line: Line, name: str) -> None:
+        self._setup, self._homes, self._line, self._name = setup, homes, line, name
+        self._stock = shipped(line)
+        self._folder = os.path.join(homes.dsh, "profiles", name)
+        self.scripts = Scripts({} if setup.repository_only else setup.environ, name, homes.dsh)
+        self.unread_bundles: list[str] = []
+
+    def top_level(self) -> list[Row]:
+        composition = Composition()
+        for bundle in self._bundles():
+            if bundle in self._stock.bundles:
+                composition.patch(msgspec.json.decode(self._stock.bundles[bundle]), None)
+                continue
+            for file in self._patches_of(bundle):
+                composition.patch(file.data, file)
+        for folder in (self._folder, self._homes.dsh):
+            if patch := self._optional(os.path.join(folder, PATCH)):
+                composition.patch(patch.data, patch)
+        return self._with_saved_settings(list(active(composition.entries, self.scripts)))
+
+    def preset(self, rows: list[Row]) -> tuple[str | None, Row | None, list[Row]]:
+        """The preset's name, the row that declares it if one does, and its own rows."""
+        asked = self._setup.preset
+        registries = [row for row in rows if row.kind in ("agent-preset-registry", "agent-presets")]
+        if not registries:
+            if asked:
+                raise InputError(f"--preset {asked}: the profile {self._name} has no presets")
+            return None, None, []
+        config = self.scripts.resolve(registries[-1].config)
+        name = asked or str(config.get("selectedDefault") or config.get("default"))
+        declared = {str(row.config.get("id")): row for row in rows if row.kind == "agent-preset"}
+        folders = self._preset_folders(config) if registries[-1].kind == "agent-presets" else {}
+        composition = Composition()
+        if row := declared.get(name):
+            composition.add(row.config.get("plugins"), row.file)
+        elif name not in folders:
+            source = f"--preset {name}" if asked else f"profile {self._name}, default {name}"
+            known = ", ".join([*declared, *folders])
+            raise InputError(f"{source}: no such preset; the profile has {known}")
+        elif path := folders[name]:
+            file = YamlFile(self._setup.tree, path)
+            composition.add(file.data, file)
+        else:
+            composition.add(msgspec.json.decode(self._stock.presets[name]), None)
+        return name, row, list(active(composition.entries, self.scripts, in_preset=True))
+
+    def _has(self, path: str) -> bool:
+        return not self._setup.repository_only and exists(self._setup.tree, path)
+
+    def _optional(self, path: str) -> YamlFile | None:
+        return YamlFile(self._setup.tree, path) if self._has(path) else None
+
+    def _bundles(self) -> tuple[str, ...] | list[str]:
+        manifest = os.path.join(self._folder, "package.json")
+        if not {"/", "\\"} & set(self._name) and self._has(manifest):
+            return read_json(self._setup.tree, manifest, _Manifest).dsh.profile.bundles
+        if self._name not in self._stock.profiles:
+            raise InputError(
+                f"--profile {self._name}: no such profile in {os.path.dirname(self._folder)}; "
+                f"the stock ones are {', '.join(self._stock.profiles)}"
+            )
+        return self._stock.profiles[self._name]
+
+    def _patches_of(self, bundle: str) -> list[YamlFile]:
+        """0.2.1 starts without a bundle that it cannot load; 0.1.5 does not start."""
+        tree = self._setup.tree
+        places = (os.path.join(up, "node_modules", bundle) for up in upward(self._folder))
+        package = next((place for place in places if kind_of(tree, place)), None)
+        if package is None and bundle.startswith("@deepseek-ai/"):
+            self.unread_bundles.append(bundle)  # Perhaps it is inside the host.
+            return []
+        try:
+            if package is None:
+                manifest = os.path.join(self._folder, "package.json")
+                raise InputError(f"{manifest}: the bundle {bundle} is not installed")
+            manifest = os.path.join(package, "package.json")
+            declared = read_json(tree, manifest, _Manifest).dsh.bundle
+            if declared is None:
+                raise InputError(f"{manifest}: listed as a bundle, but it has no dsh.bundle")
+            names = (declared.patch,) if isinstance(declared.patch, str) else declared.patch
+            files = [YamlFile(tree, os.path.normpath(os.path.join(package, n))) for n in names]
+            for file in files:
+                Composition().patch(file.data, file)
+        except InputError:
+            if self._line == "0.1.5":
+                raise
+            return []
+        return files
+
+    def _with_saved_settings(self, rows: list[Row]) -> list[Row]:
+        file = self._optional(os.path.join(self._homes.dsh, "settings.yaml"))
+        if not file or not file.data or not any(row.id == "settings" for row in rows):
+            return rows
+        if not isinstance(file.data, dict):
+            raise InputError(f"{file.path}: must be a YAML mapping of settings")
+        return [
+            msgspec.structs.replace(row, config=_merged(row.config, file.data[row.id]))
+            if row.id in _SAVED and isinstance(file.data.get(row.id), dict)
+            else row
+            for row in rows
+        ]
+
+    def _preset_folders(self, config: Json) -> dict[str, str | None]:
+        """0.1.5's presets: the file of each, or None for a shipped one. The first root wins."""
+        found: dict[str, str | None] = {}
+        if config.get("includeShippedRoot", True):
+            found = dict.fromkeys(self._stock.presets)
+        listed = config.get("roots") if isinstance(config.get("roots"), list) else []
+        roots = [root.get("path") for root in listed or () if isinstance(root, dict)]
+        if config.get("includeUserRoot", True):
+            roots.append(os.path.join(self._homes.dsh, ".agent-presets"))
+        tree = self._setup.tree
+        for root in (self._homes.resolve(root) for root in roots if isinstance(root, str)):
+            try:
+                names = sorted(tree.entries(root))
+            except (OSError, ValueError):
+                continue
+            for name in names:
+                if kind_of(tree, os.path.join(root, name)) == "directory":
+                    found.setdefault(name, os.path.join(root, name, "agent.cordis.yml"))
+        return found
+
+
+def _merged(under: Any, over: Any) -> Any:
+    if not isinstance(under, dict) or not isinstance(over, dict):
+        return over
+    return {**under, **{key: _merged(under.get(key), value) for key, value in over.items()}}

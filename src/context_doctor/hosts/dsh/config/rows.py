@@ -1,0 +1,99 @@
+"""A profile's rows, and how a patch changes them."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from msgspec import Struct
+
+from context_doctor.hosts.dsh.config.files import YamlFile
+from context_doctor.hosts.dsh.config.script import Script, Scripts
+from context_doctor.model import InputError, Value
+
+Json = dict[str, Any]
+
+_SCOPE = "@deepseek-ai/dsh-"
+
+
+class Entry(Struct):
+    """A row while patches still apply. `file` last changed it; None is the host's own."""
+
+    id: str
+    plugin: str
+    config: Any
+    disabled: Any
+    children: "list[Entry] | None"  # Of a group.
+    file: YamlFile | None
+
+
+class Row(Value, frozen=True):
+    """A plugin that the host loads. Its config is as written, `!!js` included."""
+
+    id: str
+    plugin: str
+    config: Json
+    file: YamlFile | None
+    in_preset: bool
+    doubtful: bool  # A `!!js` value decides whether it is on.
+
+    @property
+    def kind(self) -> str:
+        """A plugin of the host's, without its scope: `tool-fs`. Any other has no kind."""
+        return self.plugin[len(_SCOPE) :] if self.plugin.startswith(_SCOPE) else ""
+
+
+class Composition:
+    def __init__(self) -> None:
+        self.entries: list[Entry] = []
+        self._by_id: dict[str, Entry] = {}
+
+    def add(self, rows: Any, file: YamlFile | None, into: list[Entry] | None = None) -> None:
+        for row in _mappings(rows, file, "a list of rows"):
+            row_id, plugin = str(row.get("id") or ""), str(row.get("name") or "")
+            entry = Entry(row_id, plugin, row.get("config"), row.get("disabled"), None, file)
+            (self.entries if into is None else into).append(entry)
+            self._by_id[row_id] = entry
+            if row.get("group"):
+                self._regroup(entry, file)
+
+    def patch(self, patches: Any, file: YamlFile | None) -> None:
+        """As in the host, a patch that matches no row is skipped, and a config is replaced."""
+        for patch in _mappings(patches, file, "a patch"):
+            target = self._by_id.get(str(patch["id"])) if patch.get("id") else None
+            if patch.get("insert") is not None:
+                if not patch.get("id"):
+                    self.add(patch["insert"], file)
+                elif target and target.children is not None:
+                    self.add(patch["insert"], file, target.children)
+            elif target and patch.get("name") in (None, "", target.plugin):
+                target.disabled, target.file = patch.get("disabled", target.disabled), file
+                if "config" in patch:
+                    target.config = patch["config"]
+                    if target.children is not None:
+                        self._regroup(target, file)
+
+    def _regroup(self, group: Entry, file: YamlFile | None) -> None:
+        group.children = []
+        self.add(group.config or [], file, group.children)
+
+
+def active(
+    entries: Iterable[Entry], scripts: Scripts, *, in_preset: bool = False, doubtful: bool = False
+) -> Iterator[Row]:
+    for entry in entries:
+        disabled = entry.disabled and scripts.resolve(entry.disabled)
+        doubt = isinstance(disabled, Script)
+        if disabled and not doubt:
+            continue
+        if entry.children is not None:
+            yield from active(
+                entry.children, scripts, in_preset=in_preset, doubtful=doubtful or doubt
+            )
+        else:
+            config = entry.config if isinstance(entry.config, dict) else {}
+            yield Row(entry.id, entry.plugin, config, entry.file, in_preset, doubtful or doubt)
+
+
+def _mappings(items: Any, file: YamlFile | None, what: str) -> list[Json]:
+    if file and not (isinstance(items, list) and all(isinstance(item, dict) for item in items)):
+        raise InputError(f"{file.path}: {what} must be a YAML list of mappings; `[]` if empty")
+    return items  # type: ignore[no-any-return]

@@ -1,0 +1,106 @@
+"""What each line of DSH ships, as `scripts/record_stock.py` measured it on the real host.
+
+The files hold defaults, names and sizes, and none of the host's prose.
+"""
+
+import os
+from functools import cache
+from typing import Any
+from zlib import crc32
+
+import msgspec
+
+from context_doctor.hosts.dsh.settings import Line
+from context_doctor.model import Value
+
+TEXT = "__text"  # In a config, `{TEXT: checksum, "tokens": …, "outline": …}` stands for prose.
+
+Change = dict[str, int | None]  # By a part's name: its new index in `Costs.parts`, or None.
+
+
+class Shipped(Value, frozen=True):
+    release: str
+    plugins: frozenset[str]  # Those whose effect on the prompt is recorded.
+    profiles: dict[str, list[str]]  # The bundles of each stock profile.
+    bundles: dict[str, msgspec.Raw]  # The patches of each bundle.
+    presets: dict[str, msgspec.Raw]  # The rows of 0.1.5's preset folders.
+
+
+class Section(Value, frozen=True, tag="section", omit_defaults=True):
+    """A part of the system prompt. It costs `tokens`, plus what `outline` costs in its place.
+
+    The outline of a stock section keeps its variables and its last punctuation, which can merge
+    with the blank line after it. The outline of a user's text is that text.
+    """
+
+    name: str
+    order: float
+    outline: str
+    tokens: int = 0
+    opening: str = ""  # Its first words, where it can follow a server's instructions.
+    code_only: bool = False
+
+
+class StockTool(Value, frozen=True, tag="tool", omit_defaults=True):
+    name: str
+    tokens: int
+    bytes: int
+    schema_hash: str
+    closing: int = 0  # What the blank line after the last tool adds to this one.
+    declared_tokens: int = 0  # In code mode, in place of the schema.
+    declared_bytes: int = 0
+    code_only: bool = False
+
+
+Part = Section | StockTool
+
+
+class Scene(Value, frozen=True):
+    """One composition that was run, and what it sent with each row turned off in turn."""
+
+    parts: dict[str, int]
+    with_server: Change
+    owners: dict[str, str]  # The key of the row that brings a part.
+    without: dict[str, Change]  # By row key; a row that changes nothing is left out.
+    vital: frozenset[str]  # The keys of rows without which no request is made.
+
+
+class Costs(Value, frozen=True):
+    parts: list[Part]
+    scenes: dict[str, Scene]
+
+
+def data_file(line: Line, kind: str) -> str:
+    return os.path.join(os.path.dirname(__file__), f"{line}.{kind}.json")
+
+
+@cache
+def shipped(line: Line) -> Shipped:
+    with open(data_file(line, "rows"), "rb") as file:
+        return msgspec.json.decode(file.read(), type=Shipped)
+
+
+@cache
+def costs(line: Line) -> Costs:
+    with open(data_file(line, "costs"), "rb") as file:
+        return msgspec.json.decode(file.read(), type=Costs)
+
+
+def checksum(text: str) -> str:
+    return f"{crc32(text.encode(errors='surrogatepass')):08x}"
+
+
+def row_key(plugin: str, config: dict[str, Any]) -> str:
+    """Equal for a stock row and for a user's copy of it, under any id and in any key order."""
+    name = plugin.removeprefix("@deepseek-ai/")
+    return f"{name}#{checksum(_canonical(config))}" if config else name
+
+
+def _canonical(value: Any) -> str:
+    if isinstance(value, dict):
+        if TEXT in value:
+            return str(value[TEXT])
+        return str(sorted((str(key), _canonical(item)) for key, item in value.items()))
+    if isinstance(value, list):
+        return str([_canonical(item) for item in value])
+    return checksum(value) if isinstance(value, str) else repr(value)

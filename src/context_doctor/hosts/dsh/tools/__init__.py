@@ -1,0 +1,94 @@
+"""The system prompt and the tools of a request: predicted from a profile, or as they were sent."""
+
+from collections.abc import Mapping
+
+from msgspec.structs import replace
+
+from context_doctor.hosts.dsh.config import Profile
+from context_doctor.hosts.dsh.config.profile import foreign_model
+from context_doctor.hosts.dsh.observed import Observed
+from context_doctor.hosts.dsh.tools.draft import Draft
+from context_doctor.hosts.dsh.tools.prompt import USER_PERSONA, Prompt, prompt_of
+from context_doctor.hosts.dsh.tools.servers import Sources, learn_servers, server_rows
+from context_doctor.hosts.dsh.tools.switches import off_switch
+from context_doctor.hosts.interface import Setup
+from context_doctor.model import Phrase, Server, Tools, Unknown, Value
+
+__all__ = ["Prelude", "Sources", "learn_servers", "observe_tools", "predict_tools"]
+
+_AS_SENT = Phrase("as sent", "实际发送")
+
+
+class Prelude(Value, frozen=True):
+    """What comes before the first message. Declarations in the system prompt count as tools."""
+
+    system_tokens: int
+    tools: Tools
+    unknown: tuple[Unknown, ...]
+    stock_tokens: int  # Without MCP servers, plugins' tools and the user's own persona.
+
+
+def predict_tools(
+    profile: Profile, setup: Setup, cwd: str, sources: Sources | None = None
+) -> Prelude:
+    """For many directories, learn `sources` once."""
+    prompt = prompt_of(profile)
+    offers, unknown = sources or learn_servers(profile, setup)
+    draft = prompt.draft(cwd, prompt.parts(with_server=bool(offers)))
+    sections = [] if prompt.complete else [s for offer in offers.values() for s in offer.sections]
+    tools = [*prompt.own_tool, *(tool for offer in offers.values() for tool in offer.tools)]
+    draft = Draft(draft.model, [*draft.sections, *sections], [*draft.tools, *tools], list(offers))
+    draft = prompt.ordered(draft)
+    origins = {name: offer.origin for name, offer in offers.items()}
+    return _prelude(prompt, draft, origins, (*prompt.unknown, *unknown), _stock_only(draft).tokens)
+
+
+def observe_tools(profile: Profile, observed: Observed) -> Prelude:
+    """The newest system prompt and the tools, exactly. The profile supplies the off-switches."""
+    from context_doctor.hosts.dsh.tools.sent import dissect
+
+    prompt, system = prompt_of(profile), observed.system[-1] if observed.system else ""
+    configured = server_rows(profile)
+    draft = dissect(
+        observed.line, observed.model, system, observed.tools, configured, prompt.suffixes
+    )
+    predicted = prompt.draft(observed.cwd)
+    theirs = [s for s in predicted.sections if s.name.startswith(USER_PERSONA)]
+    persona = predicted.tokens - _stock_only(predicted).tokens
+    stock = _stock_only(draft).tokens - persona * all(s.outline in system for s in theirs)
+    origins = dict.fromkeys(draft.servers, _AS_SENT)
+    return _prelude(prompt, draft, origins, foreign_model(observed.model), stock)
+
+
+def _stock_only(draft: Draft) -> Draft:
+    draft = draft.without_servers(draft.servers)
+    return draft._replace(
+        sections=[s for s in draft.sections if not s.name.startswith(USER_PERSONA)],
+        tools=[placed for placed in draft.tools if placed.tool.stock],
+    )
+
+
+def _prelude(
+    prompt: Prompt,
+    draft: Draft,
+    origins: Mapping[str, Phrase | None],
+    unknown: tuple[Unknown, ...],
+    stock_tokens: int,
+) -> Prelude:
+    system, tools = draft.price()
+    rows = server_rows(prompt.profile)
+    servers = {}
+    for name in sorted(draft.servers):
+        server = Server(name, origins[name], system + tools - draft.without_servers({name}).tokens)
+        if row := rows.get(name):
+            off = replace(off_switch(prompt.profile, row), saves_tokens=server.saves_tokens)
+            path, line = (row.file.path, row.file.line_of(row.id)) if row.file else (None, None)
+            server = replace(server, path=path, line=line, off=off)
+        servers[name] = server
+    items = tuple(
+        replace(
+            tool, off=servers[tool.server].off if tool.server else prompt.switches.get(tool.name)
+        )
+        for tool, _ in draft.tools
+    )
+    return Prelude(system, Tools(items, tuple(servers.values()), tools), unknown, stock_tokens)

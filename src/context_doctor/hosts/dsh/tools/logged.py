@@ -1,0 +1,52 @@
+"""The requests that recent sessions sent, for the tools of servers that were not asked."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from context_doctor.hosts.dsh.log.events import (
+    Enveloped,
+    Event,
+    HeaderChange,
+    MalformedError,
+    RequestHeader,
+)
+from context_doctor.hosts.dsh.log.find import list_logs
+from context_doctor.hosts.dsh.settings import Line
+from context_doctor.model import InputError
+
+MAX_LOGS = 20
+MAX_BYTES_A_LOG = 65_536  # As stored. The prompt and tools come first, and seldom change.
+
+
+class Logged(NamedTuple):
+    time: int  # Milliseconds.
+    system: str
+    header: RequestHeader
+
+
+def recent_requests(dsh_home: str, line: Line) -> Iterator[Logged]:
+    """One a session, newest first. A log that cannot be read is passed over."""
+    for path in list_logs(dsh_home)[:MAX_LOGS]:
+        try:
+            if logged := _request_in(path, line):
+                yield logged
+        except (InputError, MalformedError):
+            continue
+
+
+def _request_in(path: str, line: Line) -> Logged | None:
+    from context_doctor.hosts.dsh.log.reader import Log
+
+    log = Log(path)
+    if log.line != line or log.header.is_subagent:  # A subagent may have been given fewer tools.
+        return None
+    latest: dict[str, Event] = {}
+    for batch in log.batches():
+        latest.update((event.type, event) for event in batch)
+        if log.offset > MAX_BYTES_A_LOG and "request/header" in latest:
+            break
+    if not (change := latest.get("request/header")):
+        return None
+    system = latest.get("system/message")
+    text = system.read(Enveloped).message.text if system else ""
+    return Logged(change.time, text, change.read(HeaderChange).header)

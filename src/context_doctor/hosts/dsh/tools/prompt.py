@@ -1,0 +1,167 @@
+"""The request that a profile makes before any MCP server: stock parts, personas and our tool."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+from functools import cached_property, lru_cache
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+
+from context_doctor.hosts.dsh import code_mode, plugin
+from context_doctor.hosts.dsh.config import Profile, Row, Script
+from context_doctor.hosts.dsh.config.profile import scripted
+from context_doctor.hosts.dsh.stock import TEXT, Part, Section, StockTool
+from context_doctor.hosts.dsh.tools.builtin import Recorded
+from context_doctor.hosts.dsh.tools.draft import Draft, Placed, as_declaration, as_schema
+from context_doctor.hosts.dsh.tools.switches import off_switch, own_tool_switch
+from context_doctor.model import OffSwitch, Tool
+
+USER_PERSONA = "user:"  # Opens the name of a section that the user wrote.
+
+_IDENTITY = "harness:identity"
+_PERSONA_ORDERS = {"prefix": 0, "suffix": 10_200}
+# Turning these off takes away more than their tools: the skill catalog, and plan mode.
+_NOT_ADVISED = ("tool-skill", "plan-mode")
+
+
+class Prompt:
+    def __init__(self, profile: Profile) -> None:
+        self.profile = profile
+        self._recorded = Recorded(profile)
+        self._builtin = self._recorded.builtin()
+        self.unknown = list(self._builtin.unknown)
+        modes = (self._setting(row, "mode") for row in ("agent-tool-presentation", "tools"))
+        self.code = next(filter(None, modes), "native") == "ptc"
+        self.complete = bool(self._setting("persona", "complete"))  # The persona is all there is.
+        self._identity = self._setting("system-prompt", "includeHarnessIdentity") is not False
+        self._personas = list(self._read_personas())
+
+    def draft(self, cwd: str, parts: Iterable[Part] | None = None) -> Draft:
+        """In the host's order but for its `toolOrder`."""
+        parts = self._builtin.parts.values() if parts is None else parts
+        sent = [part for part in parts if self.code or not part.code_only]
+        sections = [] if self.complete else [part for part in sent if isinstance(part, Section)]
+        variables = {"model": self.profile.model, "cwd": cwd}
+        sections = [
+            _filled(section, variables)
+            for section in (*sections, *self._personas)
+            if self._identity or section.name != _IDENTITY
+        ]
+        tools = [self._placed(part) for part in sent if isinstance(part, StockTool)]
+        return self.ordered(Draft(self.profile.model, sections, tools))
+
+    def ordered(self, draft: Draft) -> Draft:
+        """Sort sections and tools, and drop the declarations that a complete persona hides."""
+        listed = (self.profile.config("system-prompt") or {}).get("toolOrder")
+        ranks = {str(name): n for n, name in enumerate(listed if isinstance(listed, list) else ())}
+        rest = ranks.get("<unlisted-tools>", 0)
+        tools = [p for p in draft.tools if p.closing is not None or not self.complete]
+        return draft._replace(
+            sections=sorted(draft.sections, key=lambda section: (section.order, section.name)),
+            tools=sorted(tools, key=lambda p: (ranks.get(p.tool.name, rest), p.tool.name)),
+        )
+
+    @property
+    def suffixes(self) -> list[str]:
+        """How the user's own ending of the prompt begins, as far as no variable is in it."""
+        ends = (s for s in self._personas if s.name == f"{USER_PERSONA}suffix")
+        return list(filter(None, (s.outline.partition("{{")[0] for s in ends)))
+
+    def parts(self, *, with_server: bool) -> list[Part]:
+        added = self._builtin.with_server if with_server else {}
+        return [*self._builtin.parts.values(), *(added.values() if self._resources else ())]
+
+    @cached_property
+    def _resources(self) -> bool:
+        return self.profile.row("mcp-resources") is not None
+
+    @cached_property
+    def switches(self) -> dict[str, OffSwitch]:
+        """By tool name. The tools of one row share a switch, which carries the row's saving."""
+        owners, whole = self._builtin.owners, self.draft("").tokens
+        by_row: dict[int, OffSwitch | None] = {}
+        found = {}
+        for name, part in self._builtin.parts.items():
+            row = owners.get(name)
+            if row and isinstance(part, StockTool) and not part.code_only:
+                if id(row) not in by_row:
+                    by_row[id(row)] = self._switch(row, whole)
+                if switch := by_row[id(row)]:
+                    found[name] = switch
+        for own in self.own_tool:
+            draft = self.draft("")
+            saves = self.ordered(draft._replace(tools=[*draft.tools, own])).tokens - whole
+            found[own.tool.name] = replace(own_tool_switch(self.profile), saves_tokens=saves)
+        return found
+
+    @cached_property
+    def own_tool(self) -> tuple[Placed, ...]:
+        row = next((row for row in self.profile.rows if row.plugin == plugin.PACKAGE), None)
+        if row is None or self.profile.resolve(row).get("tool") is False:
+            return ()
+        with open(os.path.join(os.path.dirname(plugin.__file__), "plugin_tool.json"), "rb") as file:
+            tool = msgspec.json.decode(file.read())
+        return (self.place(tool, {"type": "object"}),)
+
+    def place(self, schema: dict[str, Any], output: Any) -> Placed:
+        """A tool that is not the host's, as this profile presents it."""
+        if not self.code:
+            return as_schema(schema, self.profile.model)
+        lines = code_mode.declare(**schema, output=output)
+        return as_declaration(schema["name"], lines)
+
+    def _switch(self, row: Row, whole: int) -> OffSwitch | None:
+        rest = self._recorded.builtin(off=row)
+        if row.kind in _NOT_ADVISED or len(rest.unknown) > len(self._builtin.unknown):
+            return None
+        saves = whole - self.draft("", rest.parts.values()).tokens
+        return replace(off_switch(self.profile, row), saves_tokens=saves)
+
+    def _placed(self, part: StockTool) -> Placed:
+        return _stock_tool(part, declared=self.code and not part.code_only)
+
+    def _setting(self, name: str, key: str) -> Any:
+        row = self.profile.row(name)
+        if row is None:
+            return None
+        config = self.profile.resolve(row)
+        value = config.get(key, config.get("config"))
+        if isinstance(value, Script):
+            if (unknown := scripted(row, key)) not in self.unknown:
+                self.unknown.append(unknown)
+            return None
+        return value
+
+    def _read_personas(self) -> Iterator[Section]:
+        """A preset's persona takes the place of both of the profile's."""
+        own = self.profile.row("persona") is not None
+        for end, order in _PERSONA_ORDERS.items():
+            row, key = ("persona", end) if own else ("system-prompt", f"persona{end.title()}")
+            text = self._setting(row, key)
+            if self.complete and end == "suffix":
+                continue
+            if isinstance(text, dict) and TEXT in text:
+                yield Section(end, order, str(text.get("outline")), text.get("tokens", 0))
+            elif text:
+                yield Section(USER_PERSONA + end, order, str(text))
+
+
+prompt_of = lru_cache(maxsize=8)(Prompt)
+
+
+@lru_cache(maxsize=512)
+def _stock_tool(part: StockTool, *, declared: bool) -> Placed:
+    if declared:
+        sizes, closing = (part.declared_tokens, part.declared_bytes), None
+    else:
+        sizes, closing = (part.tokens, part.bytes), part.closing
+    return Placed(Tool(part.name, *sizes, part.schema_hash, stock=True), closing)
+
+
+def _filled(section: Section, variables: dict[str, str]) -> Section:
+    if "{{" not in section.outline:
+        return section
+    text = re.sub(r"\{\{(\w+)\}\}", lambda m: variables.get(m[1], m[0]), section.outline)
+    return replace(section, outline=text)

@@ -1,0 +1,181 @@
+"""The MCP servers of a profile, and what each one adds to the request."""
+
+import re
+import time
+from typing import Any, NamedTuple
+
+import msgspec
+from msgspec.structs import replace
+
+from context_doctor.hosts.dsh.config import Profile, Row, Script
+from context_doctor.hosts.dsh.config.profile import MCP_CLIENT, bad_row, scripted
+from context_doctor.hosts.dsh.stock import Section
+from context_doctor.hosts.dsh.tools.draft import SERVER_HEADING, Placed, server_section
+from context_doctor.hosts.dsh.tools.prompt import Prompt, prompt_of
+from context_doctor.hosts.interface import Setup
+from context_doctor.hosts.javascript import SPACE
+from context_doctor.model import InputError, Phrase, Unknown, Value
+from context_doctor.tokens import byte_size
+
+_NAME = "[A-Za-z0-9_-]{1,32}"
+_MAX_INSTRUCTION_BYTES = 32_768
+_WITHHELD = "(?i)KEY|PASSWORD|SECRET|TOKEN|^DSH_"  # The variables that the host gives no server.
+
+
+class Offer(NamedTuple):
+    """What one server adds; `origin` is None if that is not known."""
+
+    origin: Phrase | None = None
+    tools: tuple[Placed, ...] = ()
+    sections: tuple[Section, ...] = ()
+
+
+class Sources(NamedTuple):
+    offers: dict[str, Offer]
+    unknown: tuple[Unknown, ...]
+
+
+class _Connection(Value, frozen=True):
+    command: str | None = None
+    args: tuple[str, ...] = ()
+    env: dict[str, str] = {}  # noqa: RUF012 (msgspec copies the default)
+    cwd: str = ""
+    url: str | None = None
+    headers: dict[str, str] = {}  # noqa: RUF012
+
+
+def server_rows(profile: Profile) -> dict[str, Row]:
+    """By server name. The host refuses a second row of the same name."""
+    rows: dict[str, Row] = {}
+    for row in profile.rows:
+        if row.kind == MCP_CLIENT and isinstance(name := _name_of(profile, row), str):
+            rows.setdefault(name, row)
+    return rows
+
+
+def learn_servers(profile: Profile, setup: Setup) -> Sources:
+    """From `--tools` files, else by `--probe-mcp`, else from the newest log that has them."""
+    rows, unknown = server_rows(profile), []
+    for row in profile.rows:
+        if row.kind == MCP_CLIENT:
+            unknown += _check(profile, row)
+    if not rows and not setup.tools_files:
+        return Sources({}, tuple(unknown))
+    from context_doctor.hosts import mcp
+
+    for path in setup.tools_files:
+        if not re.fullmatch(_NAME, mcp.server_name(path)):
+            raise InputError(f"{path}: its stem names the server, so it must match {_NAME}")
+    specs = []
+    for name, row in rows.items() if setup.probe_mcp else ():
+        if (to := _connection(profile, row)) is None:
+            continue
+        env = {k: v for k, v in setup.environ.items() if not re.search(_WITHHELD, k)} | to.env
+        specs.append(
+            mcp.ServerSpec(name, to.command, to.args, env, to.cwd or None, to.url, to.headers)
+        )
+    listings, failures = mcp.learn(setup, specs)
+    prompt = prompt_of(profile)
+    offers = {name: _listed(prompt, name, rows.get(name), it) for name, it in listings.items()}
+    unasked = rows.keys() - offers.keys() - {spec.name for spec in specs}
+    if unasked:
+        offers |= _logged(prompt, unasked)
+    for name in sorted(unasked - offers.keys()):
+        cause = Phrase("its row needs JavaScript (!!js)", "其配置行需要执行 JavaScript（!!js）")
+        unknown.append(mcp.unlisted(name, cause if setup.probe_mcp else None))
+    return Sources(dict.fromkeys(rows, Offer()) | offers, (*unknown, *failures))
+
+
+def _name_of(profile: Profile, row: Row) -> Any:
+    config = profile.resolve(row)
+    return config.get("serverName", config.get("config"))
+
+
+def _check(profile: Profile, row: Row) -> list[Unknown]:
+    name, config = _name_of(profile, row), profile.resolve(row)
+    if isinstance(name, Script):
+        return [scripted(row, "serverName")]
+    if not isinstance(name, str) or not re.fullmatch(_NAME, name):
+        raise bad_row(row, f"serverName must match {_NAME}")
+    transport = config.get("transport")
+    if not isinstance(transport, Script):
+        needed = {"stdio": "command", "streamable-http": "url"}.get(str(transport))
+        if needed is None:
+            raise bad_row(row, "transport must be stdio or streamable-http")
+        if needed not in row.config:
+            raise bad_row(row, f"transport {transport} needs a {needed}")
+    return [scripted(row, "disabled")] if row.doubtful else []
+
+
+def _connection(profile: Profile, row: Row) -> _Connection | None:
+    """None if a part of it is JavaScript: a server is never started with half its settings."""
+    config = profile.resolve(row)
+    stdio = config.get("transport") == "stdio"
+    keys = ("command", "args", "env", "cwd") if stdio else ("url", "headers")
+    used = {key: config[key] for key in keys if key in config}
+    if keys[0] not in used or _has_script(used):
+        return None
+    try:
+        return msgspec.convert(used, _Connection)
+    except msgspec.ValidationError as error:
+        raise bad_row(row, str(error).replace("$.", "")) from None
+
+
+def _has_script(value: Any) -> bool:
+    if isinstance(value, dict | list):
+        return any(map(_has_script, value.values() if isinstance(value, dict) else value))
+    return isinstance(value, Script)
+
+
+def _listed(prompt: Prompt, name: str, row: Row | None, listing: Any) -> Offer:
+    from context_doctor.hosts.dsh.tools.wire import result_schema, wire_schema
+
+    profile, sections = prompt.profile, []
+    if (instructions := listing.instructions.rstrip(SPACE)) and profile.line != "0.1.5":
+        text = f"{SERVER_HEADING}{name}\n\n{instructions}"
+        limit = row and profile.resolve(row).get("maxInstructionBytes")
+        if byte_size(text) > (limit if isinstance(limit, int) else _MAX_INSTRUCTION_BYTES):
+            return Offer(_refused("its instructions pass maxInstructionBytes", "说明文字过长"))
+        sections.append(server_section(name, text))
+    if any(tool["inputSchema"].get("type") != "object" for tool in listing.tools):
+        return Offer(_refused("an inputSchema is not of type object", "有 inputSchema 不是 object"))
+    placed = (
+        prompt.place(wire_schema(name, tool), prompt.code and result_schema(tool))
+        for tool in listing.tools
+    )
+    tools = tuple(item._replace(tool=replace(item.tool, server=name)) for item in placed)
+    return Offer(listing.origin, tools, tuple(sections))
+
+
+def _refused(en: str, zh: str) -> Phrase:
+    return Phrase(f"DSH sends none of its tools: {en}", f"DSH 不会发送它的任何工具：{zh}")
+
+
+def _logged(prompt: Prompt, wanted: set[str]) -> dict[str, Offer]:
+    """Schemas and declarations cannot be had from each other, so only a log of the same mode."""
+    from context_doctor.hosts.dsh.tools.logged import recent_requests
+    from context_doctor.hosts.dsh.tools.sent import dissect
+
+    profile, offers = prompt.profile, dict[str, Offer]()
+    for logged in recent_requests(profile.homes.dsh, profile.line):
+        names = " ".join(str(tool.get("name")) for tool in logged.header.tools) + logged.system
+        if not any(f"mcp__{name}__" in names for name in wanted - offers.keys()):
+            continue
+        draft = dissect(
+            profile.line,
+            profile.model,
+            logged.system,
+            logged.header.tools,
+            server_rows(profile),
+            prompt.suffixes,
+        )
+        day = time.strftime("%Y-%m-%d", time.localtime(logged.time / 1000))
+        origin = Phrase(f"from a session of {day}", f"来自 {day} 的会话")
+        for name in wanted - offers.keys():
+            tools = tuple(item for item in draft.tools if item.tool.server == name)
+            sections = tuple(s for s in draft.sections if s.name == f"mcp:{name}")
+            if tools and (tools[0].closing is None) == prompt.code:
+                offers[name] = Offer(origin, tools, sections)
+        if offers.keys() == wanted:
+            break
+    return offers
