@@ -45,6 +45,7 @@ class _Approach(NamedTuple):
 
     limit: Limit
     tokens: int
+    resident: int
     level: int
     per_turn: int | None
 
@@ -54,7 +55,9 @@ class _Approach(NamedTuple):
 
     @property
     def room_before_advice(self) -> int:
-        return self.room - round(max(self.tokens * _FREE_SHARE, (self.per_turn or 0) * _FREE_TURNS))
+        # However large the turns, it is too early while compacting would not double the room.
+        for_turns = min((self.per_turn or 0) * _FREE_TURNS, (self.tokens - self.resident) / 2)
+        return self.room - round(max(self.tokens * _FREE_SHARE, for_turns))
 
     @property
     def turns_left(self) -> int | None:
@@ -117,15 +120,13 @@ def advise(pressure: Pressure, threshold: float = DEFAULT_THRESHOLD) -> Advice:
 
 
 def _approaches(pressure: Pressure, wall: int) -> list[_Approach]:
-    gauge = pressure.used or 0, pressure.per_turn
+    gauge = pressure.resident, pressure.used or 0, pressure.per_turn
+    meter = pressure.resident, pressure.meter, pressure.meter_per_turn
     approaches = [_Approach("wall", wall, *gauge)]
     if pressure.summary_wall is not None and _summary_fits(pressure):
         approaches.append(_Approach("summary-wall", pressure.summary_wall, *gauge))
     if (point := pressure.auto_compact) is not None:
-        approaches += [
-            _Approach("auto-compaction", point, *gauge),
-            _Approach("auto-compaction", point, pressure.meter, pressure.meter_per_turn),
-        ]
+        approaches += [_Approach("auto-compaction", point, *either) for either in (gauge, meter)]
     return approaches
 
 

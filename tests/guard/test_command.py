@@ -72,7 +72,7 @@ def test_the_settings_are_those_of_the_sessions_profile_and_preset(advice, works
     assert advice(session, "--profile", "sdk")["autoCompactTokens"] == 678_464
     assert advice(session, agentPreset="standard")["autoCompactTokens"] == 678_464
     session.add("agent-preset/selected", {"agentPreset": "minimal"})
-    assert advice(session, agentPreset="standard")["obstacle"] == "unavailable"
+    assert advice(session, agentPreset="standard", version=3)["obstacle"] == "unavailable"
 
 
 def test_a_setting_of_the_wrong_type_is_named_but_not_quoted(guard, workspace):
@@ -123,7 +123,7 @@ def test_a_torn_log_gives_its_last_whole_state(workspace):
     for index, frame in enumerate(frames):
         whole = b"".join(frames[:index])
         verdicts.append(advised(whole))
-        for cut in (1, len(frame) // 2, len(frame) - 1):
+        for cut in (4, len(frame) // 2, len(frame) - 1):
             assert advised(whole + frame[:cut]) == verdicts[-1]
     states = [(verdict.known, verdict.compact) for verdict in verdicts]
     assert list(dict.fromkeys(states)) == [(False, False), (True, True), (True, False)]

@@ -103,6 +103,14 @@ def test_the_lifetime_total_is_not_fullness():
     assert advice["tokensPerTurn"] == 50_000
 
 
+def test_the_advice_ends_with_the_compaction_even_after_one_huge_turn():
+    session = Session().turns(9_000, 650_000)
+
+    assert ask(session)["compact"]
+    assert not ask(session.compact())["compact"]
+    assert not ask(session.turns(10_000))["compact"]
+
+
 def test_one_turn_sets_no_pace():
     advice = ask(Session().turns(400_000))
 

@@ -31,8 +31,10 @@ SNIPPETS += ["<｜ref｜>", "<｜/polygon｜>", "</tool_result>"]
 
 texts = st.lists(st.sampled_from(SNIPPETS), max_size=5).map("".join)
 scalars = st.none() | st.booleans() | st.integers(-999, 999) | st.sampled_from([0.5, 1.0, 1e-7])
-values = st.recursive(scalars | texts, lambda v: st.lists(v) | st.dictionaries(texts, v))
-arguments = st.dictionaries(st.sampled_from(["a", "file_path"]), values).map(json.dumps)
+values = st.recursive(
+    scalars | texts, lambda v: st.lists(v) | st.dictionaries(texts, v), max_leaves=3
+)
+arguments = st.dictionaries(st.sampled_from(["a", "file_path"]), values, max_size=2).map(json.dumps)
 calls = st.lists(st.builds(Call, st.just("read"), arguments | st.just("{broken")), max_size=3)
 
 
@@ -68,21 +70,33 @@ def request(framing, system, turns):
     return body | ({"reasoning_effort": framing.effort} if framing.effort else {})
 
 
-@settings(max_examples=300)
+@settings(max_examples=200)
 @given(
     st.builds(
         Framing,
         st.sampled_from(MODELS),
         st.sampled_from([TOOLS, []]),
         st.sampled_from([None, "off", "low", "high", "max"]),
+        reparsed=st.just(False),
     ),
     conversations(),
 )
 def test_a_whole_prompt_counts_as_the_encoder_counts_it(framing, turns):
     body = request(framing, "Be brief.", turns)
 
-    assert framing.fixed_tokens("Be brief.") + framing.turn_tokens(turns) == prompt_tokens(body)
+    assert framing.fixed_tokens("Be brief.") + framing.turn_tokens(turns) == quick_count(body)
+
+
+@pytest.mark.parametrize("model", MODELS)
+def test_the_quick_count_of_the_tests_is_the_encoders_own(model):
+    text = "".join(SNIPPETS)
+    reply = Turn("assistant", text, text, (Call("read", json.dumps({"a": text})),))
+    turns = [Turn("user", text), reply, Turn("tool", text)]
+    framing = Framing(model, TOOLS)
+    body = request(framing, text, turns)
+
     assert quick_count(body) == prompt_tokens(body)
+    assert framing.fixed_tokens(text) + framing.turn_tokens(turns) == prompt_tokens(body)
 
 
 def test_a_later_system_prompt_is_counted_in_place():

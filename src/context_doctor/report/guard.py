@@ -90,8 +90,10 @@ def _limit(advice: Advice, window: int) -> Phrase:
 
 def _turns(advice: Advice) -> Phrase | None:
     turns = advice.turns_left
-    if turns is None or advice.rejected or (advice.used_tokens or 0) > (advice.limit_tokens or 0):
+    if turns is None or advice.rejected:
         return None
+    if (advice.used_tokens or 0) > (advice.limit_tokens or 0):
+        return Phrase("The session is already past its limit.", "本会话已经超出上限。")
     if turns == 0:
         return Phrase("The next turn is likely to get there.", "下一轮很可能就会到达。")
     left = "1 turn is" if turns == 1 else f"{turns:,} turns are"

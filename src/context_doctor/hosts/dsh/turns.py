@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import Literal, NamedTuple
 
-from context_doctor.hosts.dsh.framing import _PADDED_EXPONENT, Schema, is_v4, price_tools
+from context_doctor.hosts.dsh.framing import Schema, is_v4, price_tools, to_json
 from context_doctor.tokens import count
 
 # Each of these is one token in a reply, and ordinary text anywhere else.
@@ -117,8 +117,3 @@ def _grounded(text: str) -> _Pieces:
     yield first
     for piece in rest:
         yield from (_MARKER, piece)
-
-
-def to_json(value: object, model: str) -> str:
-    text = json.dumps(value, ensure_ascii=False)
-    return re.sub(_PADDED_EXPONENT, lambda match: match[1] or "", text) if is_v4(model) else text

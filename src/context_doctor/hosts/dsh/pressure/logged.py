@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 import msgspec
 
 from context_doctor.hosts.dsh.config import Profile, Script
+from context_doctor.hosts.dsh.config.profile import bad_row
 from context_doctor.hosts.dsh.log.chunks import TORN
 from context_doctor.hosts.dsh.log.events import Event, MalformedError
 from context_doctor.hosts.dsh.log.reader import Log
@@ -51,14 +52,20 @@ class LoggedSession:
         self._next_seq = 0
         self._preset = self._log.header.agent_preset
         self._profile: Profile | None = None
+        self._pressure: Pressure | None = None
 
     def pressure(self) -> Pressure:
-        log, tracker = self._log, self._tracker
+        log = self._log
         for event in log.events():
             self._follow(event)
+            self._pressure = None
         if log.cut_short and log.cut_short != TORN:  # What was read may be long out of date.
             raise InputError(f"{log.path}: {log.cut_short.en}")
+        self._pressure = self._pressure or self._measure()
+        return self._pressure
 
+    def _measure(self) -> Pressure:
+        tracker = self._tracker
         model = self._look_up(tracker.selected) if tracker.selected else tracker.routed
         compaction, summary_model = self._config("compaction-basic", Compaction), None
         if compaction and (policy := compaction.policy_for(model)).summarization_model:
@@ -87,17 +94,17 @@ class LoggedSession:
         window = listed.context_window or provider.default_context_window
         return Model(*model.route, window, listed.max_tokens or provider.max_tokens)
 
-    def _config(self, row: str, shape: type[T]) -> T | None:
+    def _config(self, name: str, shape: type[T]) -> T | None:
         if self._profile is None:
             log = self._log
             session = Observed("log", log.line, log.header.cwd, "", (), (), (), preset=self._preset)
             self._profile = host_for(self._setup, session).profile
-        if (config := self._profile.config(row)) is None:
+        if (row := self._profile.row(name)) is None:
             return None
         try:
-            return msgspec.convert(_readable(config), shape)
+            return msgspec.convert(_readable(self._profile.resolve(row)), shape)
         except msgspec.ValidationError as error:
-            raise InputError(f"profile {self._profile.name}, row {row}: {error}") from error
+            raise bad_row(row, str(error).replace("$.", "")) from None
 
 
 def _readable(config: Any) -> Any:
