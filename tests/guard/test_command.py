@@ -140,11 +140,19 @@ def test_a_log_damaged_in_the_middle_gives_no_all_clear(cli, workspace):
     assert f"{log}: damaged data" in outcome.err
 
 
-def test_a_lost_row_gives_no_all_clear(advice):
+@pytest.mark.parametrize("row", [1, -2], ids=["the header", "the last reply"])
+def test_a_lost_row_gives_no_all_clear(advice, row):
     session = Session().turns(20_000, 600_000)
-    session.events[-2] = "not an event"
+    session.events[row] = "not an event"
 
     assert not advice(session)["known"]
+
+
+def test_a_tool_without_a_description_does_not_stop_it(advice):
+    session = Session().turns(600_000)
+    session.events[1]["data"]["header"]["tools"] = [{"name": "bare"}]
+
+    assert advice(session)["compact"]
 
 
 @pytest.mark.parametrize(

@@ -24,6 +24,8 @@ KINDS = MESSAGE_KINDS | {
     "assistant/attempt",
 }
 
+_BLANK_TOOL = {"name": "", "description": "", "parameters": {}}
+
 
 class _Attempt(Value, frozen=True):
     stream: Raw = Raw(b"[]")
@@ -124,7 +126,9 @@ class Tracker:
         elif event.type == "request/header":
             self._change_header(event.read(HeaderChange))
         elif event.type == "request/context":
-            self.routed = replace(self.routed, context_window=event.read(Model).context_window)
+            context = event.read(Model)  # Of no use if its header, with the reserve, was lost.
+            window = context.context_window if context.route == self.routed.route else None
+            self.routed = replace(self.routed, context_window=window)
         elif event.type == "model/selection":
             chosen = event.read(Model)
             self.selected = None if chosen.route == self.routed.route else chosen
@@ -165,7 +169,7 @@ class Tracker:
             self._bill.replacements.append((entry, displaced))
 
     def _change_header(self, change: HeaderChange) -> None:
-        config, tools = change.header.config, change.header.tools
+        config, tools = change.header.config, [_BLANK_TOOL | tool for tool in change.header.tools]
         if (config.provider, config.model) != self.routed.route:
             self._turn_start, self._rejected = None, False  # Its tokenizer may differ.
         window = self.routed.context_window  # A `request/context` follows if this has changed.
