@@ -11,8 +11,9 @@ from context_doctor.tree import is_within
 Style = Literal["bold", "dim", "red", "yellow", "green"]
 
 _CODES = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33}
-# A line may break at a space, or before any wide character but closing punctuation.
-_WORD = r" *(?:[\x21-\u2e7f]+|.)[，。；：、）！？”]*"
+# A line may break at a space, in a word too long for it, or at a wide character that is not
+# closing punctuation.
+_WORD = r" *(?:[\x21-\u10ff]{1,%d}|.)[，。；：、）！？”]*"
 
 
 class Screen(NamedTuple):
@@ -25,7 +26,7 @@ class Screen(NamedTuple):
     def wrap(self, text: str, indent: int = 0) -> list[str]:
         """Escape `text` and break it into lines that start at column `indent`."""
         lines = [""]
-        for word in re.findall(_WORD, plain(text)):
+        for word in re.findall(_WORD % (self.columns - indent), plain(text)):
             if lines[-1] and indent + width(lines[-1] + word) > self.columns:
                 lines.append(word.lstrip())
             else:

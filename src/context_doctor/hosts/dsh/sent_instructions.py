@@ -47,8 +47,11 @@ def observe_instructions(host: Dsh, context: Context, blocks: list[Block]) -> Co
             replace(_file(host, context, label, root, text), superseded=last_word[label] > current)
             for label, text in _sections(block)
         )
+        if notice := re.match(_NOTICE, block.text, re.MULTILINE):
+            over_budget = list(_over_budget(host, context, notice, root, files))
+            if notice["whole"] and files and files[-1].text == files[-1].sent:
+                files = (replace(files[-1], bytes=int(notice["whole"])),)
         instructions = Instructions(files, byte_size(block.text), count_recent(block.text))
-        over_budget = list(_over_budget(host, context, block, root, files))
     sent = {file.path for file in instructions.files} | {item.path for item in over_budget}
     sent.update(path for block in later if not block.superseded for path in block.paths)
     kept = (
@@ -114,12 +117,13 @@ def _file(host: Dsh, context: Context, label: str, root: str, sent: str) -> Inst
 
 
 def _over_budget(
-    host: Dsh, context: Context, block: Block, root: str, files: tuple[InstructionFile, ...]
+    host: Dsh,
+    context: Context,
+    notice: re.Match[str],
+    root: str,
+    files: tuple[InstructionFile, ...],
 ) -> Iterator[LeftOut]:
     """Only the block's notice names what the budget left out."""
-    notice = re.match(_NOTICE, block.text, re.MULTILINE)
-    if not notice:
-        return
     limit = int(notice["limit"])
     predicted = {item.path: item for item in context.left_out if item.state == "dropped"}
     for label in re.split(r"(?<=\.md), ", notice["omitted"]) if notice["omitted"] else ():
