@@ -36,14 +36,17 @@ def split(text: str) -> Fenced | None:
     return Fenced(match[1], text[match.end() :]) if match else None
 
 
-def parse(yaml: str) -> dict[Any, Any]:
+def parse(yaml: str, *, last_key_wins: bool = False) -> dict[Any, Any]:
     """The mapping between the fences."""
     if len(yaml) > MAX_BYTES:
         raise BadYaml(1, f"front matter over {MAX_BYTES:,} bytes is not parsed")
     try:
         # YAML allows a tab after the colon; yaml-rs does not.
         spaced = yaml.replace(":\t", ": ")
-        fields = yaml_rs.loads(spaced, parse_datetime=False, alias_limits=_ALIAS_LIMITS)
+        twice = yaml_rs.DuplicateKeyPolicy("last_wins" if last_key_wins else "error")
+        fields = yaml_rs.loads(
+            spaced, parse_datetime=False, alias_limits=_ALIAS_LIMITS, duplicate_key_policy=twice
+        )
     except (yaml_rs.YAMLDecodeError, TypeError) as error:  # TypeError: a mapping as a key.
         raise _explain(yaml, str(error)) from error
     if not isinstance(fields, dict):

@@ -1,36 +1,63 @@
-"""`@file` imports. Some hosts expand them; the others send the line as it stands."""
+"""`@file` imports, as Claude Code reads them. The other hosts send the line as it stands."""
 
 import os
 import re
-from bisect import bisect_right
 from collections.abc import Iterator
 
-from context_doctor.markup import literal_ranges
+from context_doctor.markup import events
 from context_doctor.model import Import
 from context_doctor.tree import Tree, kind_of
 
-_MENTION = rb"@(?<!\S@)((?:\\ |[^\s\\])+)"
+COMMENT = r"(?s)<!--.*?(-->|\Z)"
+
+_START = r"@(?=[\w./-]|~/)"
+_MENTION = rf"(?a){_START}(?<![^\s]@)((?:\\ |[^\s\\])+)"
 
 
 def find_imports(tree: Tree, path: str, text: str, home: str | None) -> Iterator[Import]:
     """Each existing file that `text`, read from `path`, imports outside code and comments."""
+    if not re.search(_START, text):
+        return
     data = text.encode()
-    literal: list[tuple[int, int]] | None = None
     line, counted = 1, 0
-    for mention in re.finditer(_MENTION, data):
-        target = _resolve(mention[1].decode(), os.path.dirname(path), home)
-        if target is None or kind_of(tree, target) != "file":
+    for start, end in _prose(text, data):
+        if data.find(b"@", start, end) < 0:
             continue
-        if literal is None:
-            literal = literal_ranges(text)
-        before = bisect_right(literal, mention.start(), key=lambda span: span[0])
-        if not before or literal[before - 1][1] <= mention.start():
-            line, counted = line + data.count(b"\n", counted, mention.start()), mention.start()
-            yield Import(line, target)
+        run = re.sub(
+            COMMENT, lambda comment: "\n" * comment[0].count("\n"), data[start:end].decode()
+        )
+        line, counted = line + data.count(b"\n", counted, start), start
+        for number, row in enumerate(run.split("\n"), line):
+            for spelling in re.findall(_MENTION, row):
+                target = _resolve(spelling, os.path.dirname(path), home)
+                if target and kind_of(tree, target) == "file":
+                    yield Import(number, target)
+
+
+def _prose(text: str, data: bytes) -> list[tuple[int, int]]:
+    """Byte ranges of plain text, unbroken by markup, and of blocks that open with a comment."""
+    runs: list[tuple[int, int]] = []
+    literal_until = 0
+    for event, span in events(text):
+        start, end = span["start"], span["end"]
+        if start < literal_until:
+            continue
+        match event:
+            case {"Text": _} if runs and runs[-1][1] == start:
+                runs[-1] = runs[-1][0], end
+            case {"Text": _}:
+                runs.append((start + (data[start - 1 : start + 1] == b"\\@"), end))
+            case {"Start": "HtmlBlock"} if data[start:end].lstrip().startswith(b"<!--"):
+                runs.append((start, end))
+            case {"Start": {"CodeBlock": _} | {"MetadataBlock": _} | {"Image": _}}:
+                literal_until = end
+    return runs
 
 
 def _resolve(spelling: str, directory: str, home: str | None) -> str | None:
-    name = spelling.partition("#")[0].rstrip(".,").replace("\\ ", " ")
+    name = spelling.partition("#")[0].replace("\\ ", " ")
+    if (bare := name.rstrip(".,;:!?)]}")).lower().endswith(".md"):
+        name = bare
     if name.startswith("~/"):
         return home and os.path.normpath(os.path.join(home, name[2:]))
     return os.path.normpath(os.path.join(directory, name))

@@ -2,12 +2,15 @@
 
 import re
 import unicodedata
+import unicodedata
 
 # JavaScript's whitespace: Python's also has U+001C to U+001F and U+0085, and lacks U+FEFF.
 SPACE = (
     "\t\n\v\f\r \xa0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a"
     "\u2028\u2029\u202f\u205f\u3000\ufeff"
 )
+_PUNCTUATION_ORDER = " _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$"
+_RANKS = {ord(mark): rank for rank, mark in enumerate(_PUNCTUATION_ORDER)}
 _PUNCTUATION_ORDER = " _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$"
 
 
@@ -31,3 +34,17 @@ def dictionary_order(text: str) -> tuple[object, ...]:
     letters = (c for c in plain.lower() if not unicodedata.combining(c))
     ranks = [_PUNCTUATION_ORDER.find(c) if c in _PUNCTUATION_ORDER else ord(c) for c in letters]
     return ranks, plain.lower(), plain.swapcase()
+
+
+def dictionary_order(text: str) -> tuple[str, str, str]:
+    """The sort key of `localeCompare`: letters first, then accents, then case."""
+    plain = unicodedata.normalize("NFKD", text)
+    letters = lower = plain.lower()
+    if not lower.isascii():
+        letters = "".join(c for c in lower if not unicodedata.combining(c))
+    return letters.translate(_RANKS), lower, plain.swapcase()
+
+
+def length(text: str) -> int:
+    """In UTF-16 units."""
+    return len(text) if text.isascii() else len(text.encode("utf-16-le", "surrogatepass")) // 2

@@ -1,0 +1,136 @@
+"""Claude Code's first request in a directory, predicted from disk."""
+
+import os
+from collections.abc import Iterator, Sequence
+from functools import cache, partial
+from itertools import takewhile
+from typing import NamedTuple
+
+from context_doctor.hosts.claude.auto_memory import auto_memory
+from context_doctor.hosts.claude.instructions import InstructionReader
+from context_doctor.hosts.claude.listing import settle
+from context_doctor.hosts.claude.plugins import Plugin, enabled_plugins
+from context_doctor.hosts.claude.settings import Settings, SettingsReader
+from context_doctor.hosts.claude.skills import Folder, SkillFinder
+from context_doctor.hosts.claude.stock import stock
+from context_doctor.hosts.claude.tools import predict_tools
+from context_doctor.hosts.clients.omissions import Settled, unread_skills
+from context_doctor.hosts.clients.stock import refuse_preset
+from context_doctor.hosts.interface import Setup
+from context_doctor.model import Context, HostInfo, InputError, Instructions, Phrase, Unknown
+from context_doctor.tree import chain, kind_of, project_root, upward
+
+_SPEAKING_HOOKS = ("SessionStart", "UserPromptSubmit")
+_LOOK = Phrase("Claude Code's /context shows it.", "可在 Claude Code 中用 /context 查看。")
+
+
+class _Skills(NamedTuple):
+    settled: Settled
+    agent_tokens: int
+
+
+class Claude:
+    def __init__(self, setup: Setup) -> None:
+        refuse_preset(setup, "Claude Code")
+        if setup.profile is not None:
+            raise InputError("--profile does not apply: Claude Code has no profiles")
+        self._setup, self._reader = setup, SettingsReader(setup)
+        self._instructions = InstructionReader(setup, self._reader.home)
+        self._finder = SkillFinder(setup.tree)
+        self._exists = cache(partial(kind_of, setup.tree))
+        self._memory = cache(partial(auto_memory, setup.tree, self._reader.home))
+        self._tools = cache(partial(predict_tools, setup, self._reader))
+        self._plugins, self._skills = cache(self._find_plugins), cache(self._settle)
+
+    def landmarks(self) -> frozenset[str]:
+        return frozenset(
+            ["CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", ".claude", ".mcp.json", ".git"]
+        )
+
+    def predict(self, cwd: str) -> Context:
+        setup, root = self._setup, project_root(self._setup.tree, cwd)
+        settings = self._reader.at(cwd, root)
+        approved = self._reader.project_state(settings.project)
+        files, left_out = self._instructions.read(
+            cwd, root, settings, external=approved.has_claude_md_external_includes_approved
+        )
+        if settings.auto_memory and not setup.repository_only:
+            memory, cut = self._memory(settings.project)
+            files, left_out = _joined(files, memory), left_out + cut
+        above = chain(root, cwd)[::-1] if setup.repository_only else list(upward(cwd))
+        plugins = self._plugins(settings)
+        mcp_files = tuple(filter(self._exists, (os.path.join(at, ".mcp.json") for at in above)))
+        tools, unknown = self._tools(settings, mcp_files, plugins)
+        skills, agent_tokens = self._skills(self._folders(above, plugins), settings, root)
+        system = _system_tokens(settings)
+        built_in = self._skills((), settings, None).settled.catalog.block_tokens
+        return Context(
+            cwd,
+            root,
+            HostInfo("claude", stock().version, model=settings.model_name, vocabulary="estimate"),
+            system + agent_tokens,
+            files,
+            skills.catalog,
+            tools,
+            left_out=(*left_out, *skills.left_out),
+            conflicts=skills.conflicts,
+            unknown=(*unknown, *_unseen(settings, plugins)),
+            stock_tokens=system + sum(tool.tokens for tool in tools.items if tool.stock) + built_in,
+        )
+
+    def _find_plugins(self, settings: Settings) -> tuple[Plugin, ...]:
+        if self._setup.repository_only:
+            return ()
+        return tuple(enabled_plugins(self._setup.tree, self._reader.home, settings))
+
+    def _folders(self, above: Sequence[str], plugins: Sequence[Plugin]) -> tuple[Folder, ...]:
+        """The user's, then each from the working directory up to the git root or the home."""
+        folders = [] if self._setup.repository_only else [Folder("user", self._reader.home)]
+        for directory in takewhile(self._setup.home.__ne__, above):
+            if self._exists(path := os.path.join(directory, ".claude")):
+                folders.append(Folder("project", path))
+            if self._exists(os.path.join(directory, ".git")):
+                break
+        return (*folders, *(Folder("plugin", it.folder, f"{it.name}:") for it in plugins))
+
+    def _settle(self, folders: tuple[Folder, ...], settings: Settings, root: str | None) -> _Skills:
+        setup = self._setup
+        candidates, left_out = self._finder.find(folders)
+        settled = settle(candidates, settings, self._reader.state.skill_usage)
+        if root:
+            bases = [root] if setup.repository_only else [root, setup.home]
+            known = {candidate.name for candidate in candidates}
+            left_out += unread_skills(setup.tree, bases, (".agents", ".codex", ".dsh"), known)
+        settled = settled._replace(left_out=(*settled.left_out, *left_out))
+        return _Skills(settled, self._finder.agent_tokens(folders))
+
+
+def _joined(first: Instructions, second: Instructions) -> Instructions:
+    size, tokens = first.block_bytes + second.block_bytes, first.block_tokens + second.block_tokens
+    return Instructions(first.files + second.files, size, tokens)
+
+
+def _system_tokens(settings: Settings) -> int:
+    model = settings.model
+    tokens = model.system - (0 if settings.auto_memory else model.memory_prompt)
+    return tokens - (0 if settings.tool_search else model.deferred_list)
+
+
+def _unseen(settings: Settings, plugins: Sequence[Plugin]) -> Iterator[Unknown]:
+    def unknown(en: str, zh: str, why: Phrase) -> Unknown:
+        return Unknown(Phrase(en, zh), Phrase(f"{why.en} {_LOOK.en}", f"{why.zh}{_LOOK.zh}"))
+
+    if hooks := ", ".join(event for event in _SPEAKING_HOOKS if event in settings.hooks):
+        why = Phrase("An audit runs no hook.", "审计不会运行钩子。")
+        yield unknown(f"The output of hooks: {hooks}", f"钩子的输出：{hooks}", why)
+    if settings.output_style != "default":
+        why = Phrase("It changes the system prompt.", "它会改变系统提示词。")
+        yield unknown("The text of the output style", "输出风格的文本", why)
+    if names := ", ".join(plugin.name for plugin in plugins if not plugin.whole):
+        why = Phrase(
+            "Their hooks are not run, and only their standard folders are read.",
+            "未运行它们的钩子，且只读取了标准目录。",
+        )
+        yield unknown(f"The rest of what plugins add: {names}", f"插件添加的其余内容：{names}", why)
+    why = Phrase("Its tokenizer is not public.", "其分词器未公开。")
+    yield unknown("The exact token count", "精确的 token 数", why)

@@ -1,0 +1,101 @@
+"""How Claude Code parts a Markdown file: forgiving front matter, and no block comments."""
+
+import re
+from typing import Any, NamedTuple
+
+from context_doctor.hosts import front_matter
+from context_doctor.hosts.imports import COMMENT
+from context_doctor.hosts.javascript import SPACE
+from context_doctor.markup import events
+
+_OPENING = r"---[^\S\n]*\n"
+_FIELD = r"(?m)^([a-zA-Z_-]+):[^\S\r\n]++([^\r\n]+)$"
+_SPECIAL = r"[{}\[\]*&#!|>%@`]|: "
+
+
+class Document(NamedTuple):
+    yaml: str
+    fields: dict[Any, Any]
+    body: str
+
+    def text(self, key: str) -> str:
+        """A scalar as JavaScript prints it; empty for anything else."""
+        match value := self.fields.get(key):
+            case str():
+                return value.strip(SPACE)
+            case bool():
+                return str(value).lower()
+            case int() | float():
+                return str(value).removesuffix(".0")
+        return ""
+
+    def items(self, key: str) -> list[str]:
+        value = self.fields.get(key)
+        parts = value.split(",") if isinstance(value, str) else value
+        found = (
+            (part.strip() for part in parts if isinstance(part, str)) if type(parts) is list else ()
+        )
+        return list(filter(None, found))
+
+    @property
+    def scoped(self) -> bool:
+        """Whether `paths` keeps it out of the request until a matching file is read."""
+        return any(glob.removesuffix("/**") not in ("", "**") for glob in self.items("paths"))
+
+    def line_of(self, key: str) -> int:
+        return front_matter.line_of(self.yaml, key)
+
+
+def decoded(data: bytes) -> str:
+    return data.decode("utf-8-sig", errors="replace")
+
+
+def part(text: str) -> Document:
+    """The front matter ends at the next `---`, even inside a line."""
+    opening = re.match(_OPENING, text)
+    if not opening or (end := text.find("---", opening.end())) < 0:
+        return Document("", {}, text)
+    yaml = text[opening.end() : end]
+    return Document(yaml, _fields(yaml), text[end + 3 :].lstrip(SPACE))
+
+
+def _fields(yaml: str) -> dict[Any, Any]:
+    try:
+        return front_matter.parse(yaml, last_key_wins=True)
+    except front_matter.BadYaml:
+        mended = re.sub(
+            r"(?m)^\t+", lambda tabs: "  " * len(tabs[0]), re.sub(_FIELD, _quoted, yaml)
+        )
+    try:
+        return front_matter.parse(mended, last_key_wins=True)
+    except front_matter.BadYaml:
+        return {}
+
+
+def _quoted(field: re.Match[str]) -> str:
+    key, value = field.groups()
+    if (value[0] in "\"'" and value[0] == value[-1]) or not re.search(_SPECIAL, value):
+        return field[0]
+    return '{}: "{}"'.format(key, value.replace("\\", "\\\\").replace('"', '\\"'))
+
+
+def without_comments(text: str) -> str:
+    """Only a comment that opens a top-level block goes, and with it the blank lines after it."""
+    if "<!--" not in text:
+        return text
+    text = text.replace("\r\n", "\n").replace("\r", "\n")
+    data = text.encode()
+    kept, copied, inside_until = [], 0, 0
+    for event, span in events(text):
+        if span["start"] < inside_until:
+            continue
+        start, inside_until = span["start"], span["end"]
+        block = data[start:inside_until] if event == {"Start": "HtmlBlock"} else b""
+        if block.lstrip().startswith(b"<!--") and b"-->" in block:
+            start, end = data.rfind(b"\n", 0, start) + 1, inside_until
+            while data[end : end + 1] == b"\n":
+                end += 1
+            rest = re.sub(COMMENT, lambda m: "" if m[1] else m[0], data[start:end].decode())
+            kept += [data[copied:start].decode(), rest if rest.strip() else ""]
+            copied = end
+    return "".join(kept) + data[copied:].decode()

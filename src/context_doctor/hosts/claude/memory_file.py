@@ -1,0 +1,98 @@
+"""One instruction file as Claude Code reads it, and the rules files that a folder holds."""
+
+import os
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from context_doctor.hosts.claude.markdown import decoded, part, without_comments
+from context_doctor.hosts.clients import omissions
+from context_doctor.hosts.clients.files import MAX_BYTES, Loaded, entries, load, real_child
+from context_doctor.hosts.imports import find_imports
+from context_doctor.hosts.javascript import SPACE
+from context_doctor.model import Import, LeftOut, Phrase
+from context_doctor.tree import Tree, kind_of
+
+_TEXT_TYPES = """
+    md txt text rst adoc asciidoc org tex latex json yaml yml toml xml csv html htm css scss sass
+    less js jsx ts tsx mjs cjs mts cts py pyi pyw rb erb rake go rs java kt kts scala c cc cpp cxx
+    h hpp hxx cs swift sh bash zsh fish ps1 bat cmd env ini cfg conf config properties sql graphql
+    gql proto vue svelte astro ejs hbs pug jade php pl pm lua r dart ex exs erl hrl clj cljs cljc
+    edn hs lhs elm ml mli f f90 f95 for cmake make makefile gradle sbt lock log diff patch
+"""
+_SUFFIXES = frozenset(["", *(f".{name}" for name in _TEXT_TYPES.split())])
+_MAX_FOLDER_DEPTH = 100
+_GLOB = r"\*\*/|\*\*|\[[^\]\\]+\]|."
+_GLOB_PARTS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
+
+
+class Parsed(NamedTuple):
+    real: str
+    text: str
+    sent: str
+    size: int
+    scoped_at: int | None
+    imports: tuple[Import, ...]
+    faults: tuple[LeftOut, ...]
+
+
+def parse(tree: Tree, path: str, home: str | None) -> Parsed | LeftOut | None:
+    """The file, or why it is skipped. None if there is none."""
+    if os.path.splitext(path)[1].lower() not in _SUFFIXES:
+        reason = Phrase("Claude Code imports no file of this type.", "Claude Code 不导入这种文件。")
+        return omissions.instruction(path, "not-read", reason)
+    loaded = load(tree, path)
+    if not isinstance(loaded, Loaded):
+        return loaded and omissions.instruction(path, "invalid", loaded)
+    if loaded.size > MAX_BYTES:
+        reason = Phrase(
+            f"It has {loaded.size:,} bytes, and Claude Code skips a file over {MAX_BYTES:,}.",
+            f"文件有 {loaded.size:,} 字节，Claude Code 会跳过超过 {MAX_BYTES:,} 字节的文件。",
+        )
+        return omissions.instruction(path, "dropped", reason)
+    real, text = tree.real(path), decoded(loaded.data)
+    document = part(text)
+    above = text.count("\n") - document.body.count("\n")
+    found = find_imports(tree, real, document.body, home)
+    return Parsed(
+        real,
+        text,
+        without_comments(document.body).strip(SPACE),
+        loaded.size,
+        document.line_of("paths") if document.scoped else None,
+        tuple(Import(item.line + above, item.target) for item in found),
+        tuple(omissions.garbled(path, loaded.data)),
+    )
+
+
+def markdown_files(tree: Tree, folder: str) -> Iterator[tuple[str, str]]:
+    """Each `.md` file below `folder`, as found and as it really is, in directory order."""
+    seen = set()
+
+    def below(path: str, real: str, depth: int) -> Iterator[tuple[str, str]]:
+        seen.add(real)
+        for name in entries(tree, real):
+            child, target = f"{path}{os.sep}{name}", real_child(tree, real, name)
+            kind = kind_of(tree, target)
+            if kind == "directory" and target not in seen and depth < _MAX_FOLDER_DEPTH:
+                yield from below(child, target, depth + 1)
+            elif kind == "file" and name.endswith(".md"):
+                yield child, target
+
+    if kind_of(tree, folder) == "directory":
+        yield from below(folder, tree.real(folder), 0)
+
+
+def matches(glob: str, path: str) -> bool:
+    """A glob of `claudeMdExcludes` against an absolute path."""
+    if choice := re.search(r"\{([^{}]*,[^{}]*)\}", glob):
+        before, after = glob[: choice.start()], glob[choice.end() :]
+        return any(matches(before + option + after, path) for option in choice[1].split(","))
+    pattern = "".join(
+        _GLOB_PARTS.get(token) or (token.replace("[!", "[^") if token[1:] else re.escape(token))
+        for token in re.findall(_GLOB, glob)
+    )
+    try:
+        return re.fullmatch(pattern, path.replace(os.sep, "/")) is not None
+    except re.error:
+        return False

@@ -1,0 +1,137 @@
+"""Claude Code's tools: its own, and those of the MCP servers that it is set up with."""
+
+import json
+import os
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from context_doctor.hosts.claude.plugins import Plugin
+from context_doctor.hosts.claude.settings import McpFile, McpServer, Settings, SettingsReader
+from context_doctor.hosts.claude.stock import stock
+from context_doctor.hosts.clients.files import checked, config_text, line_with, read_json
+from context_doctor.hosts.clients.servers import Configured, Priced, Served, price_tool, serve
+from context_doctor.hosts.clients.stock import stock_tools
+from context_doctor.hosts.interface import Setup
+from context_doctor.hosts.javascript import clip, length
+from context_doctor.hosts.mcp import Listing, ServerSpec
+from context_doctor.model import OffSwitch, Phrase
+from context_doctor.tokens import byte_size, count
+
+_MAX_TEXT, _CUT = 4_096, "… [truncated]"
+_VARIABLE = r"\$\{(\w+)(?::-([^}]*))?\}"
+_HOW = Phrase("Add this key to the file's top level.", "把这个键加入该文件的顶层。")
+_HOW_IN_STATE = Phrase(
+    "Turn the server off in /mcp, which writes this key under the project's entry.",
+    "在 /mcp 中关闭该服务器，它会把这个键写入本项目的条目。",
+)
+
+
+class _Source(NamedTuple):
+    path: str
+    servers: Mapping[str, McpServer]
+    shared: bool = False  # A project's `.mcp.json`.
+    plugin: Plugin | None = None
+
+
+def predict_tools(
+    setup: Setup,
+    reader: SettingsReader,
+    settings: Settings,
+    mcp_files: Sequence[str],
+    plugins: Sequence[Plugin],
+) -> Served:
+    """`mcp_files` are the `.mcp.json` files at and above the working directory, nearest first."""
+    state = reader.project_state(settings.project)
+    sources = [
+        _Source(reader.state_path, state.mcp_servers),
+        *(_Source(p, read_json(setup.tree, p, McpFile).mcp_servers, True) for p in mcp_files),
+        _Source(reader.state_path, reader.state.mcp_servers),
+        *(_plugin_source(setup, plugin) for plugin in plugins),
+    ]
+    refused = {*settings.refused_servers, *state.disabled_mcpjson_servers}
+    configured: dict[str, Configured] = {}
+    resident = set()
+    for source in sources:
+        for name, server, entry in _configured(setup, reader, settings, source):
+            if name not in configured and not (source.shared and name in refused):
+                configured[name] = entry._replace(enabled=name not in state.disabled_mcp_servers)
+                resident.update([name] if server.always_load else [])
+    model = settings.model
+    sizes = stock().tool_sets[model.tools if settings.tool_search else model.all_tools]
+    own = [tool for tool in stock_tools(sizes) if tool.name not in settings.denied]
+    price = partial(_price, settings, resident)
+    return serve(setup, own, configured.values(), price, stock().server_heading)
+
+
+def _plugin_source(setup: Setup, plugin: Plugin) -> _Source:
+    """A plugin's file may leave out the `mcpServers` around its servers."""
+    table = read_json(
+        setup.tree, path := os.path.join(plugin.folder, ".mcp.json"), dict[str, object]
+    )
+    servers = checked(path, table.get("mcpServers", table), dict[str, McpServer])
+    return _Source(path, servers, plugin=plugin)
+
+
+def _configured(
+    setup: Setup, reader: SettingsReader, settings: Settings, source: _Source
+) -> Iterator[tuple[str, McpServer, Configured]]:
+    text = config_text(setup.tree, source.path) if source.servers else ""
+    env = settings.env | ({"CLAUDE_PLUGIN_ROOT": source.plugin.folder} if source.plugin else {})
+    for key, server in source.servers.items():
+        name = f"plugin:{source.plugin.name}:{key}" if source.plugin else key
+        quoted = json.dumps(name, ensure_ascii=False)
+        off = OffSwitch(
+            reader.state_path, f'"disabledMcpServers": [{quoted}]', _HOW_IN_STATE, False
+        )
+        if source.shared:
+            local = os.path.join(settings.project, ".claude", "settings.local.json")
+            off = OffSwitch(local, f'"disabledMcpjsonServers": [{quoted}]', _HOW, False)
+        line = line_with(text, f'"{key}":')
+        yield name, server, Configured(_spec(name, server, env), True, source.path, line, off)
+
+
+def _spec(name: str, server: McpServer, env: Mapping[str, str]) -> ServerSpec:
+    def expanded(text: str) -> str:
+        return re.sub(_VARIABLE, lambda m: env.get(m[1], m[0] if m[2] is None else m[2]), text)
+
+    return ServerSpec(
+        name,
+        server.command and expanded(server.command),
+        tuple(map(expanded, server.args)),
+        {**env, **{key: expanded(value) for key, value in server.env.items()}},
+        url=server.url and expanded(server.url),
+        headers={key: expanded(value) for key, value in server.headers.items()},
+    )
+
+
+def _price(settings: Settings, resident: set[str], name: str, listing: Listing) -> Priced:
+    prefix, tools = f"mcp__{_identifier(name)}", []
+    for listed in listing.tools:
+        full = f"{prefix}__{_identifier(listed['name'])}"
+        if settings.denied & {prefix, f"{prefix}__*", full}:
+            continue
+        description = _clipped(listed.get("description") or "")
+        definition = {
+            "name": full,
+            "description": description,
+            "input_schema": listed["inputSchema"],
+        }
+        tool = price_tool(definition, full, name, "estimate")
+        if settings.tool_search and name not in resident:
+            tokens, size = count(f"{full}\n", "estimate"), byte_size(full) + 1
+            tool = replace(tool, tokens=tokens, bytes=size, on_demand_tokens=tool.tokens)
+        tools.append(tool)
+    text = _clipped(listing.instructions).replace("<", "&lt;")
+    return Priced(tools, count(f"## {name}\n{text}\n\n", "estimate") if text else 0)
+
+
+def _clipped(text: str) -> str:
+    return text if length(text) <= _MAX_TEXT else clip(text, _MAX_TEXT, "") + _CUT
+
+
+def _identifier(name: str) -> str:
+    return re.sub(r"[^\w-]", "_", name, flags=re.ASCII)

@@ -1,0 +1,1 @@
+"""What the Codex and Claude Code hosts have in common."""

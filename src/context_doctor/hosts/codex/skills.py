@@ -1,0 +1,163 @@
+"""The folders in which Codex looks for skills, and what it finds there."""
+
+import os
+from collections import deque
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import NamedTuple
+
+import msgspec
+
+from context_doctor.hosts import front_matter
+from context_doctor.hosts.clients import omissions
+from context_doctor.hosts.clients.files import Loaded, entries, load, real_child
+from context_doctor.hosts.codex.config import SYSTEM_FOLDER
+from context_doctor.hosts.codex.skill_file import Flaw, Header, read_skill
+from context_doctor.hosts.interface import Setup
+from context_doctor.model import LeftOut, Phrase, State
+from context_doctor.tree import kind_of
+
+_MAX_DEPTH, _MAX_FOLDERS = 6, 2_000
+_MANIFEST_FOLDERS = (".codex-plugin", ".claude-plugin", ".cursor-plugin")
+_LINKED = Phrase(
+    "Codex skips a SKILL.md that is itself a link. Link its folder instead.",
+    "Codex 会跳过本身是链接的 SKILL.md，请改为链接其所在目录。",
+)
+_TOO_MANY = Phrase(
+    f"Codex searches only the first {_MAX_FOLDERS:,} folders in here.",
+    f"Codex 只搜索其中的前 {_MAX_FOLDERS:,} 个目录。",
+)
+
+
+class Root(NamedTuple):
+    source: str
+    path: str
+
+
+class Candidate(NamedTuple):
+    name: str
+    header: Header
+    root: Root
+    relative: str  # From the root, as the catalog shows it.
+    real_path: str
+    implicit: bool  # Whether its policy lets the model pick it.
+
+    @property
+    def path(self) -> str:
+        return os.path.join(self.root.path, *self.relative.split("/"))
+
+
+class Found(NamedTuple):
+    candidates: list[Candidate]
+    left_out: list[LeftOut]
+
+
+class SkillFinder:
+    def __init__(self, setup: Setup, codex_home: str) -> None:
+        self._setup, self._tree, self._codex_home = setup, setup.tree, codex_home
+        self.system_root = Root("built-in", os.path.join(codex_home, "skills", ".system"))
+        self.search, self._namespace = cache(self._search), cache(self._nearest_plugin)
+        self._is_folder = cache(lambda path: kind_of(self._tree, path) == "directory")
+
+    def roots(self, directories: Sequence[str]) -> tuple[Root, ...]:
+        """Those that exist, in the order in which Codex numbers them."""
+        join, home = os.path.join, self._setup.home
+        roots = [Root("project-codex", join(d, ".codex", "skills")) for d in directories[::-1]]
+        if not self._setup.repository_only:
+            own = [
+                Root("user-codex", join(self._codex_home, "skills")),
+                Root("user-agents", join(home, ".agents", "skills")),
+            ]
+            roots = [root for root in roots if root.path != own[0].path] + own
+        roots.append(self.system_root)
+        if not self._setup.repository_only:
+            roots.append(Root("admin", join(SYSTEM_FOLDER, "skills")))
+        roots += (Root("project-agents", join(d, ".agents", "skills")) for d in directories)
+        return tuple(r for r in roots if r is self.system_root or self._is_folder(r.path))
+
+    def _search(self, root: Root) -> Found:
+        """Breadth first, and each real folder once."""
+        tree, found = self._tree, Found([], [])
+        queue = deque([("", start := tree.real(root.path))])
+        seen = {start}
+        full = False
+        while queue:
+            prefix, folder = queue.popleft()
+            for name in sorted(entries(tree, folder)):
+                if name.lower() == "skill.md":
+                    self._read(root, f"{prefix}{name}", folder, found)
+                elif name[0] == "." or prefix.count("/") == _MAX_DEPTH:
+                    continue
+                elif kind_of(tree, f"{folder}{os.sep}{name}") == "directory":
+                    real = real_child(tree, folder, name)
+                    full |= len(seen) == _MAX_FOLDERS
+                    if real not in seen and not full:
+                        seen.add(real)
+                        queue.append((f"{prefix}{name}/", real))
+        if full:
+            found.left_out.append(LeftOut("skill", root.path, "skills", "not-read", _TOO_MANY))
+        return found
+
+    def _read(self, root: Root, relative: str, folder: str, found: Found) -> None:
+        path = os.path.join(root.path, *relative.split("/"))
+        name = os.path.basename(folder)
+
+        def skip(state: State, reason: Phrase, line: int = 1) -> None:
+            found.left_out.append(LeftOut("skill", path, name, state, reason, line))
+
+        if not path.endswith("SKILL.md"):
+            return skip("invalid", omissions.letter_case("SKILL.md"))
+        if self._tree.is_link(path):
+            return skip("not-read", _LINKED)
+        loaded = load(self._tree, path)
+        if not isinstance(loaded, Loaded):
+            return skip("invalid", loaded) if loaded else None
+        data = loaded.data  # Of a huge file, whole lines: its front matter is what counts.
+        header = read_skill(data if len(data) == loaded.size else data[: data.rfind(b"\n") + 1])
+        if isinstance(header, Flaw):
+            return skip("invalid", header.reason, header.line)
+        name = self._namespace(folder) + (header.name or " ".join(name.split()))
+        real = os.path.join(folder, "SKILL.md")
+        found.candidates.append(
+            Candidate(name, header, root, relative, real, self._implicit(folder))
+        )
+        return None
+
+    def _implicit(self, folder: str) -> bool:
+        loaded = load(self._tree, os.path.join(folder, "agents", "openai.yaml"))
+        if not isinstance(loaded, Loaded) or b"policy" not in loaded.data:
+            return True
+        try:
+            policy = front_matter.parse(loaded.data.decode("utf-8-sig")).get("policy")
+            policy = msgspec.convert(policy, _Policy)
+        except (front_matter.BadYaml, UnicodeDecodeError, msgspec.ValidationError):
+            return True  # Codex ignores metadata that it cannot read.
+        for_codex = not policy.products or "codex" in map(str.lower, policy.products)
+        return for_codex and policy.allow_implicit_invocation is not False
+
+    def _nearest_plugin(self, folder: str) -> str:
+        """`name:` of the nearest plugin manifest at or above a real folder."""
+        for manifest in self._manifests(folder):
+            return f"{manifest.name.strip() or os.path.basename(folder)}:"
+        parent = os.path.dirname(folder)
+        at_top = self._setup.repository_only and kind_of(self._tree, os.path.join(folder, ".git"))
+        return "" if parent == folder or at_top else self._namespace(parent)
+
+    def _manifests(self, folder: str) -> Iterator["_Manifest"]:
+        for name in _MANIFEST_FOLDERS:
+            if kind_of(self._tree, path := f"{folder}{os.sep}{name}{os.sep}plugin.json"):
+                loaded = load(self._tree, path)
+                try:
+                    if isinstance(loaded, Loaded):
+                        yield msgspec.json.decode(loaded.data, type=_Manifest)
+                except (ValueError, RecursionError):
+                    continue
+
+
+class _Policy(msgspec.Struct):
+    allow_implicit_invocation: bool | None = None
+    products: tuple[str, ...] = ()
+
+
+class _Manifest(msgspec.Struct):
+    name: str = ""
