@@ -2,6 +2,7 @@
 
 import re
 from functools import cache, lru_cache
+from threading import Thread
 
 import splintr
 
@@ -14,6 +15,14 @@ _HALF_PAIR = "[\ud800-\udfff]"
 @cache
 def _tokenizer(vocabulary: Vocabulary) -> splintr.AnyTokenizer:
     return splintr.Tokenizer.from_pretrained(_BUNDLED[vocabulary])
+
+
+def prepare(vocabulary: Vocabulary) -> None:
+    """Build the merge table on another core while the caller goes on starting up.
+
+    It is built for the first word that needs merging, and only a batch lets go of the GIL.
+    """
+    Thread(target=_tokenizer(vocabulary).encode_batch, args=(["xqzjkvw"],)).start()
 
 
 def well_formed(text: str) -> str:

@@ -25,6 +25,12 @@ def names(report):
         (skill("deploy", extra="name: again\n"), 4, "duplicate key name"),
         (skill("deploy", extra=BOMB), 1, "alias"),
         (skill("deploy", "[" * 100_000), 3, "not valid YAML"),
+        (skill("deploy", "\n" + "- " * 100_000), 1, "nested too deeply"),
+        (
+            skill("deploy", "\n" + "".join(f"{'  ' * n * 99}{'- ' * 99}\n" for n in range(90))),
+            1,
+            "deep",
+        ),
         (skill("deploy", "42"), 3, "as text"),
         (skill("Deploy"), 2, "lower-case"),
         (skill("deploy", extra="user-invocable: maybe\n"), 4, "true or false"),

@@ -46,6 +46,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
+    shared.prepare_tokenizer(args.host)
     from context_doctor.api import audit
 
     options = {name: value for name, value in vars(args).items() if name != "format"}

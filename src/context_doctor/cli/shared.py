@@ -7,6 +7,7 @@ from argparse import ArgumentParser
 
 import msgspec
 
+from context_doctor.hosts import HOSTS
 from context_doctor.report.terminal import Screen
 
 
@@ -21,6 +22,13 @@ def add_output(parser: ArgumentParser, *formats: str) -> None:
     if formats:
         parser.add_argument("--format", choices=("text", *formats), default="text")
     parser.add_argument("--lang", choices=("en", "zh"), default="en")
+
+
+def prepare_tokenizer(host: str | None = None) -> None:
+    """Call this before a command's own imports, which then overlap the tokenizer's start."""
+    from context_doctor.tokens import prepare
+
+    prepare(HOSTS.get(host or "dsh", HOSTS["dsh"]).vocabulary)
 
 
 def screen() -> Screen:

@@ -5,19 +5,20 @@ from importlib import import_module
 from typing import NamedTuple
 
 from context_doctor.hosts.interface import Host, Setup
-from context_doctor.model import InputError
+from context_doctor.model import InputError, Vocabulary
 
 
 class Listing(NamedTuple):
     title: str
     home_variable: str
     home_folder: str
+    vocabulary: Vocabulary
 
 
 HOSTS = {
-    "dsh": Listing("DSH", "DSH_HOME", ".dsh"),
-    "codex": Listing("Codex", "CODEX_HOME", ".codex"),
-    "claude": Listing("Claude Code", "CLAUDE_CONFIG_DIR", ".claude"),
+    "dsh": Listing("DSH", "DSH_HOME", ".dsh", "deepseek"),
+    "codex": Listing("Codex", "CODEX_HOME", ".codex", "o200k"),
+    "claude": Listing("Claude Code", "CLAUDE_CONFIG_DIR", ".claude", "estimate"),
 }
 
 
@@ -31,5 +32,5 @@ def open_host(name: str, setup: Setup) -> Host:
 
 def host_home(name: str, setup: Setup) -> str:
     """The folder that holds the user's own settings for a host."""
-    _, variable, folder = HOSTS[name]
+    _, variable, folder, _ = HOSTS[name]
     return os.path.abspath(setup.environ.get(variable) or os.path.join(setup.home, folder))

@@ -40,6 +40,8 @@ def parse(yaml: str, *, last_key_wins: bool = False) -> dict[Any, Any]:
     """The mapping between the fences."""
     if len(yaml) > MAX_BYTES:
         raise BadYaml(1, f"front matter over {MAX_BYTES:,} bytes is not parsed")
+    if too_deep(yaml):
+        raise BadYaml(1, "nested too deeply")
     try:
         # YAML allows a tab after the colon; yaml-rs does not.
         spaced = yaml.replace(":\t", ": ")
@@ -52,6 +54,11 @@ def parse(yaml: str, *, last_key_wins: bool = False) -> dict[Any, Any]:
     if not isinstance(fields, dict):
         raise BadYaml(2, "not a mapping of keys to values")
     return {key: _core_value(yaml, key, value) for key, value in fields.items()}
+
+
+def too_deep(yaml: str) -> bool:
+    """yaml-rs overflows its stack on deep block nesting, which always shows as indentation."""
+    return re.search(r"(?:\A|[\r\n])[ \t?:-]{1000}", yaml) is not None
 
 
 def line_of(yaml: str, key: str) -> int:
