@@ -7,8 +7,8 @@ export interface Suggestion {
   severity: 'high' | 'medium' | 'low'
   text: string
   savesTokens: number
-  title?: string
-  path?: string | null
+  title: string
+  path: string | null
   line?: number | null
 }
 
@@ -35,17 +35,15 @@ export interface Carried {
   kind: 'instruction' | 'skill' | 'system'
   tokens: number
   superseded: boolean
-  paths?: string[]
+  paths: string[]
 }
 
 export interface Report {
   cwd: string
-  host: { preset?: string | null }
   total: {
     tokens: number
     stockTokens: number
     severity: 'green' | 'yellow' | 'red'
-    exact: boolean
     billedPromptTokens?: number | null
   }
   injected: {
@@ -54,7 +52,7 @@ export interface Report {
     instructions: {
       root: string
       blockTokens: number
-      files: { path: string; bytes: number; sentBytes: number; tokens: number }[]
+      files: { path: string; tokens: number }[]
     }
     skills: { blockTokens: number; items: (Origin & { name: string; tokens: number })[] }
     tools: {
@@ -73,7 +71,7 @@ export interface Usage {
   uses: number | null
   requests: number
   /** `new`: not used yet, but too recent to be called unused. */
-  verdict: 'used' | 'unused' | 'new' | null
+  verdict: 'used' | 'unused' | 'new' | 'gone' | null
 }
 
 export interface History {
@@ -81,5 +79,10 @@ export interface History {
   headline: string
   items: (Usage & { kind: 'tool' | 'skill' | 'instruction'; name: string })[]
   servers: (Usage & { name: string })[]
-  suggestions: (Suggestion & { file?: string | null; setting?: string | null })[]
+  suggestions: (Omit<Suggestion, 'title' | 'path'> & {
+    rule: 'unused-server' | 'unused-skill' | 'unused-tools'
+    file: string
+    setting: string
+    how: string
+  })[]
 }

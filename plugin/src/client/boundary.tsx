@@ -5,12 +5,16 @@ interface Props {
   children: ReactNode
 }
 
-/** Keeps a fault in drawing from spreading. React logs it to the console. */
+/** Keeps a fault in drawing from spreading, and tries again when the children change. */
 export class Boundary extends Component<Props, { failed: boolean }> {
   override state = { failed: false }
 
   static getDerivedStateFromError() {
     return { failed: true }
+  }
+
+  override componentDidUpdate({ children }: Props): void {
+    if (this.state.failed && children !== this.props.children) this.setState({ failed: false })
   }
 
   override render(): ReactNode {

@@ -7,7 +7,7 @@ import type { History, Report } from '../report'
 import { Cache } from './cache'
 import type { Agent, Context } from './dsh'
 import { Engine } from './engine'
-import { directoryOf, presetOf, snapshot } from './snapshot'
+import { directoryOf, snapshot } from './snapshot'
 
 export interface Settings {
   defaultCwd?: string
@@ -56,7 +56,8 @@ export class Doctor {
 
   /** `args` are those of `context_audit`; the engine checks them. */
   audit({ agent, lang, refresh }: Question, args: unknown): Promise<Audit> {
-    const params = { ...this.#whereabouts(agent), arguments: args, lang }
+    const profile = basename(fileURLToPath(this.ctx.baseUrl))
+    const params = { directory: this.#directory(agent), profile, arguments: args, lang }
     const moment = [agent?.session.header.id, agent?.session.seq]
     return this.#audits.get([params, moment], refresh, async () =>
       this.engine.call('audit', {
@@ -67,9 +68,7 @@ export class Doctor {
   }
 
   history({ agent, lang, refresh }: Question, cwd = ''): Promise<Scan> {
-    const { directory, profile } = this.#whereabouts(agent)
-    const preset = agent && presetOf(this.ctx, agent)
-    const params = { cwd: resolve(directory, cwd), profile, preset, lang }
+    const params = { cwd: resolve(this.#directory(agent), cwd), lang }
     return this.#scans.get(params, refresh, () => this.#scanner.call('history', params))
   }
 
@@ -83,10 +82,7 @@ export class Doctor {
     return { report, text: [text, scan?.text].filter(Boolean).join('\n\n') }
   }
 
-  #whereabouts(agent: Agent | undefined): { directory: string; profile: string } {
-    return {
-      directory: agent ? directoryOf(this.ctx, agent) : resolve(this.settings.defaultCwd ?? ''),
-      profile: basename(fileURLToPath(this.ctx.baseUrl)),
-    }
+  #directory(agent: Agent | undefined): string {
+    return agent ? directoryOf(this.ctx, agent) : resolve(this.settings.defaultCwd ?? '')
   }
 }

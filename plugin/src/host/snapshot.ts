@@ -9,14 +9,9 @@ export function directoryOf(ctx: Context, { session }: Agent): string {
   return ctx.get('workingDirectory')?.get(session) ?? session.header.cwd ?? process.cwd()
 }
 
-const projectionsOf = (ctx: Context, { session }: Agent) =>
-  ctx.get('sessionProjections')?.snapshot(session).values
-
-export const presetOf = (ctx: Context, agent: Agent) => projectionsOf(ctx, agent)?.agentPreset
-
 export async function snapshot(ctx: Context, agent: Agent): Promise<object> {
   const cwd = directoryOf(ctx, agent)
-  const projections = projectionsOf(ctx, agent)
+  const projections = ctx.get('sessionProjections')?.snapshot(agent.session).values
   const skills = ctx.get('skills')
   return {
     ...(lastRequest(agent.session) ?? (await firstRequest(ctx, agent))),

@@ -37,7 +37,8 @@ class Params(Value, frozen=True):
 
 def run(params: Params) -> object:
     asked = _checked({} if params.arguments is None else params.arguments)
-    cwd = api.working_directory(os.path.join(params.directory, os.path.expanduser(asked.cwd)))
+    path = os.path.expanduser(asked.cwd) if asked.cwd.isprintable() else asked.cwd  # NUL raises.
+    cwd = api.working_directory(os.path.join(params.directory, path))
     options: dict[str, Any] = {
         "skill_bodies": asked.max_skill_bodies if asked.include_skill_bodies else None,
         "detail": asked.detail,

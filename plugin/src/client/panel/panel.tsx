@@ -51,7 +51,9 @@ export function Panel({ audit, composer, anchor, onClose }: Props) {
         {audit.failure ? (
           <Trouble failure={audit.failure} onRetry={refresh} />
         ) : audit.value ? (
-          <Boundary fallback={<Trouble failure={{ kind: 'internal', error: '' }} />}>
+          <Boundary
+            fallback={<Trouble failure={{ kind: 'internal', error: '' }} onRetry={refresh} />}
+          >
             <Findings report={audit.value} history={history} composer={composer} onAsk={onClose} />
           </Boundary>
         ) : (

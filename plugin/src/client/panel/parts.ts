@@ -99,7 +99,7 @@ function carriedItem({ kind, tokens, superseded, paths }: Carried, root: string,
     system: say('System prompt', '系统提示词'),
   }
   return {
-    name: paths?.map((path) => shortPath(path, root)).join(', ') || kinds[kind],
+    name: paths.map((path) => shortPath(path, root)).join(', ') || kinds[kind],
     tag: superseded ? say('outdated, still sent', '已过时，仍在发送') : undefined,
     tokens,
   }

@@ -57,7 +57,7 @@ function wording({ kind, error }: Failure, say: Say): Wording {
   }
 }
 
-export function Trouble({ failure, onRetry }: { failure: Failure; onRetry?(): void }) {
+export function Trouble({ failure, onRetry }: { failure: Failure; onRetry(): void }) {
   const say = useSay()
   const { title, text, command } = wording(failure, say)
   return (
@@ -65,11 +65,9 @@ export function Trouble({ failure, onRetry }: { failure: Failure; onRetry?(): vo
       <h3>{title}</h3>
       <p>{text}</p>
       {command && <code>{command}</code>}
-      {onRetry && (
-        <button type="button" className="cdr-button" onClick={onRetry}>
-          {say('Try again', '重试')}
-        </button>
-      )}
+      <button type="button" className="cdr-button" onClick={onRetry}>
+        {say('Try again', '重试')}
+      </button>
     </div>
   )
 }

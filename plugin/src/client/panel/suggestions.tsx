@@ -12,19 +12,31 @@ interface Props {
   onAsk(): void
 }
 
-type Advice = Suggestion & { setting?: string | null }
+type Advice = Suggestion & { how?: string; setting?: string }
 
 const SEVERITIES = ['high', 'medium', 'low']
 
 const worstFirst = (a: Advice, b: Advice) =>
   SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) || b.savesTokens - a.savesTokens
 
+function fromHistory(history: History | undefined, say: Say): Advice[] {
+  const titles = {
+    'unused-server': say('An MCP server is never called', '从未调用的 MCP 服务器'),
+    'unused-skill': say('A skill is never loaded', '从未加载的技能'),
+    'unused-tools': say('Tools are never called', '从未调用的工具'),
+  }
+  return (history?.suggestions ?? []).map((each) => ({
+    ...each,
+    title: titles[each.rule],
+    path: each.file,
+  }))
+}
+
 export function Suggestions({ report, history, composer, onAsk }: Props) {
   const say = useSay()
   const draft = composer.useInput((input) => input.draft)
   const started = !composer.useSession((session) => session.blank)
-  const fromHistory = history?.suggestions.map((each) => ({ ...each, path: each.file })) ?? []
-  const all: Advice[] = [...report.suggestions, ...fromHistory].sort(worstFirst)
+  const all: Advice[] = [...report.suggestions, ...fromHistory(history, say)].sort(worstFirst)
 
   function ask(advice: Advice): void {
     composer.inputActions.setDraft([draft, request(advice, say)].filter(Boolean).join('\n\n'))
@@ -77,7 +89,7 @@ function Card({ advice, root, started, ask }: CardProps) {
     <article className="cdr-card" data-severity={severity}>
       <h4>
         <i role="img" aria-label={priority} title={priority} />
-        {title ?? say('Paid for, not used', '一直付费，却未使用')}
+        {title}
       </h4>
       {path && (
         <bdi className="cdr-place" title={path}>
@@ -103,11 +115,11 @@ function Card({ advice, root, started, ask }: CardProps) {
 }
 
 /** What goes into the composer. The user reads it, and decides whether to send it. */
-function request({ text, path, line, setting }: Advice, say: Say): string {
+function request({ text, path, line, how, setting }: Advice, say: Say): string {
   const opening = say(
     'Please act on this finding of Context Doctor, and show me what you changed.',
     '请处理 Context Doctor 的这条建议，并告诉我你改了什么。',
   )
   const where = path && (line ? `${path}:${line}` : path)
-  return [opening, where, text, setting].filter(Boolean).join('\n')
+  return [opening, where, text, how, setting].filter(Boolean).join('\n')
 }

@@ -197,11 +197,9 @@ var textOf = ({ content }) => content.map(({ text }) => text ?? "").join("");
 function directoryOf(ctx, { session }) {
   return ctx.get("workingDirectory")?.get(session) ?? session.header.cwd ?? process.cwd();
 }
-var projectionsOf = (ctx, { session }) => ctx.get("sessionProjections")?.snapshot(session).values;
-var presetOf = (ctx, agent) => projectionsOf(ctx, agent)?.agentPreset;
 async function snapshot(ctx, agent) {
   const cwd = directoryOf(ctx, agent);
-  const projections = projectionsOf(ctx, agent);
+  const projections = ctx.get("sessionProjections")?.snapshot(agent.session).values;
   const skills = ctx.get("skills");
   return {
     ...lastRequest(agent.session) ?? await firstRequest(ctx, agent),
@@ -289,7 +287,8 @@ var Doctor = class {
   #scans;
   /** `args` are those of `context_audit`; the engine checks them. */
   audit({ agent, lang, refresh }, args) {
-    const params = { ...this.#whereabouts(agent), arguments: args, lang };
+    const profile = basename(fileURLToPath(this.ctx.baseUrl));
+    const params = { directory: this.#directory(agent), profile, arguments: args, lang };
     const moment = [agent?.session.header.id, agent?.session.seq];
     return this.#audits.get(
       [params, moment],
@@ -301,9 +300,7 @@ var Doctor = class {
     );
   }
   history({ agent, lang, refresh }, cwd = "") {
-    const { directory, profile } = this.#whereabouts(agent);
-    const preset = agent && presetOf(this.ctx, agent);
-    const params = { cwd: resolve2(directory, cwd), profile, preset, lang };
+    const params = { cwd: resolve2(this.#directory(agent), cwd), lang };
     return this.#scans.get(params, refresh, () => this.#scanner.call("history", params));
   }
   /** A fresh audit, whose text ends with the history's facts if they come in time. */
@@ -315,11 +312,8 @@ var Doctor = class {
     ]);
     return { report, text: [text, scan?.text].filter(Boolean).join("\n\n") };
   }
-  #whereabouts(agent) {
-    return {
-      directory: agent ? directoryOf(this.ctx, agent) : resolve2(this.settings.defaultCwd ?? ""),
-      profile: basename(fileURLToPath(this.ctx.baseUrl))
-    };
+  #directory(agent) {
+    return agent ? directoryOf(this.ctx, agent) : resolve2(this.settings.defaultCwd ?? "");
   }
 };
 
