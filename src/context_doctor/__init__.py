@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from context_doctor.gate import check_repository, propose_fix
     from context_doctor.model import InputError
     from context_doctor.report.audit import Report
+    from context_doctor.side_by_side import compare
     from context_doctor.usage import usage_history
 
 __version__ = "0.1.0"
@@ -18,6 +19,7 @@ __all__ = [
     "advise_session",
     "audit",
     "check_repository",
+    "compare",
     "propose_fix",
     "usage_history",
     "watch_session",
@@ -30,6 +32,7 @@ _MODULES = {
     "Report": "report.audit",
     "audit": "api",
     "check_repository": "gate",
+    "compare": "side_by_side",
     "propose_fix": "gate",
     "usage_history": "usage",
 }

@@ -47,6 +47,8 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     shared.prepare_tokenizer(args.host)
+    if args.host == "all":
+        return _compare(args)
     from context_doctor.api import audit
 
     options = {name: value for name, value in vars(args).items() if name != "format"}
@@ -61,4 +63,23 @@ def run(args: Namespace) -> int:
         from context_doctor.report.text import text
 
         sys.stdout.write(text(report, args.lang, shared.screen()))
+    return 0
+
+
+def _compare(args: Namespace) -> int:
+    shared.prepare_tokenizer("codex")  # The second of the two vocabularies.
+    from context_doctor.api import require_dsh
+    from context_doctor.report.comparison_text import markdown, text
+    from context_doctor.side_by_side import compare
+
+    if args.session is not None:
+        require_dsh(args.host, "--session")
+    options = {k: v for k, v in vars(args).items() if k not in ("format", "host", "session")}
+    comparison = compare(**options)
+    if args.format == "json":
+        shared.print_json(comparison)
+    elif args.format == "markdown":
+        sys.stdout.write(markdown(comparison, args.lang))
+    else:
+        sys.stdout.write(text(comparison, args.lang, shared.screen()))
     return 0

@@ -15,7 +15,7 @@ SEVERITY_NAMES: dict[Severity, Phrase] = {
     "medium": Phrase("medium", "中"),
     "low": Phrase("low", "低"),
 }
-_STATES: dict[State, Phrase] = {  # Worst first.
+STATE_NAMES: dict[State, Phrase] = {  # Worst first.
     "dropped": Phrase("dropped", "被丢弃"),
     "truncated": Phrase("truncated", "被截断"),
     "invalid": Phrase("invalid", "无效"),
@@ -176,11 +176,11 @@ class Outline:
                 yield f"MCP {', '.join(server.server for server in group)}: {group[0].listing}"
 
     def left_out(self, *, fold: bool) -> list[Note]:
-        order = list(_STATES)
+        order = list(STATE_NAMES)
         items = sorted(self.report.left_out, key=lambda item: order.index(item.state))
         return [
             Note(
-                _STATES[first.state].say(self.lang),
+                STATE_NAMES[first.state].say(self.lang),
                 (self.place(first.path, first.line) if first.path else first.name)
                 + self.more(len(rest)),
                 first.reason,
