@@ -1,6 +1,7 @@
 """The rules alone, on text made so that every paragraph and description has a near-copy."""
 
 import json
+import pickle
 import random
 from collections.abc import Iterator
 from itertools import count
@@ -48,7 +49,10 @@ def _first_sight(scratch: Path, *size: int) -> float:
 
 def run(scratch: Path) -> Iterator[Row]:
     context = _project(scratch / "rules", 60, 200, 150)
-    warm = timings(lambda: rules.find(context, Disk(), Settings()), 21)[10]
+    equal = [
+        pickle.loads(pickle.dumps(context)) for _ in range(22)
+    ]  # Each audit reads the files anew.
+    warm = timings(lambda: rules.find(equal.pop(), Disk(), Settings()), 21)[10]
     yield Row("Rules again, 200 skills and 150 tools", f"{warm * 1e3:.1f} ms", "10 ms", warm < 0.01)
     small, large = _first_sight(scratch, 30, 200, 150), _first_sight(scratch, 300, 2_000, 1_500)
     yield Row("Rules on unseen text, 200 skills and 150 tools", f"{small * 1e3:.1f} ms")

@@ -42,7 +42,7 @@ def test_a_secret_is_reported_and_never_shown(secret, sentence):
         "token: <your token>",
         "The task-management-and-planning-workflow skill, and sk-learn-style-estimator-classes.",
         "cache key: `src/components/Button.tsx`",
-        "key: src/lib/a/b/c/v2.ts and token: getByIdOrKey",
+        "key: src/lib/a/b/c/v2.ts",
         "maxTokens: 128000",
         "const key = createHash(input)",
         "See commit 9f3c1a7e5b2d4086c9e1f7a3b5d20c489f3c1a7e.",
@@ -54,7 +54,13 @@ def test_ordinary_text_is_neither_reported_nor_masked(text):
 
 
 @pytest.mark.parametrize(
-    "text", ["password: hunter2", "postgres://app:postgres@db", "sk-" + "1234567890abcdef" * 2]
+    "text",
+    [
+        "password: hunter2",
+        "token: getByIdOrKey",
+        "postgres://app:postgres@db",
+        "sk-" + "1234567890abcdef" * 2,
+    ],
 )
 def test_what_may_be_an_example_is_masked_but_not_reported(text):
     assert find(file("AGENTS.md", text)) == []

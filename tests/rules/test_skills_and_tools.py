@@ -1,3 +1,5 @@
+from msgspec.structs import replace
+
 from context_doctor import rules
 from context_doctor.model import Conflict, Origin, Server, Tools
 from tests.rules.contexts import at, context, find, skill, spots, tool
@@ -44,6 +46,7 @@ def test_the_less_of_a_description_is_sent_the_worse_the_finding():
             skill("clipped", DEPLOY, sent=DEPLOY[:20] + "..."),
             skill("bare", DEPLOY_ZH, sent=""),
             skill("split", "Celebrate 🎉 now", sent="Celebrate \ud83c..."),
+            replace(skill("unasked", "This host lists names alone.", sent=""), clipped=False),
             skill("builtin", "Ships with the host.", sent="", stock=True),
         ]
     )

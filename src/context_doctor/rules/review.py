@@ -33,14 +33,10 @@ class Review:
         yield from size.instructions_size(context)
         yield from copies(files, root, vocabulary)
         for file in files:
-            yield from _in_file(file, root, vocabulary)
+            yield from _in_file(file, vocabulary)
             yield from self._missing(file, root)
         yield from _in_catalog(context.catalog, vocabulary)
-        if context.conflicts:
-            costs = {skill.origin: skill.tokens for skill in context.catalog.skills}
-            for conflict in context.conflicts:
-                yield from left_out.shadowed_skills(conflict, root, costs)
-        yield from tools.tool_sizes(context.tools)
+        yield from tools.tool_sizes(context.tools, vocabulary)
         yield from tools.repeated_tools(context.tools)
 
     def _without_ignored(self, context: Context, found: list[Finding]) -> list[Finding]:
@@ -60,17 +56,14 @@ class Review:
 
 
 @lru_cache(maxsize=128)
-def _in_file(file: InstructionFile, root: str, vocabulary: Vocabulary) -> list[Finding]:
-    return [
-        *left_out.unsent_imports(file, root),
-        *exposure.in_text(file.path, file.text, file.sent, vocabulary),
-    ]
+def _in_file(file: InstructionFile, vocabulary: Vocabulary) -> list[Finding]:
+    return list(exposure.in_text(file.path, file.text, file.sent, vocabulary))
 
 
 @lru_cache(maxsize=8)
 def _in_catalog(catalog: Catalog, vocabulary: Vocabulary) -> list[Finding]:
     return [
-        *size.catalog_size(catalog),
+        *size.catalog_size(catalog, vocabulary),
         *skills.clipped_descriptions(catalog),
         *skills.repeated_descriptions(catalog),
         *exposure.in_catalog(catalog, vocabulary),

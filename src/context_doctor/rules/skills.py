@@ -12,7 +12,7 @@ _ALIKE = 0.8
 def clipped_descriptions(catalog: Catalog) -> Iterator[Finding]:
     """A description often ends with when to use the skill, which is the part that gets cut."""
     for skill in catalog.skills:
-        if skill.stock or not skill.description:
+        if skill.stock or not skill.clipped:
             continue
         name, whole, kept = skill.name, len(skill.description), len(skill.sent)
         if any("\ud800" <= c <= "\udfff" for c in skill.sent[-4:]):
@@ -30,7 +30,7 @@ def clipped_descriptions(catalog: Catalog) -> Iterator[Finding]:
                 f"技能目录已满，模型只能看到 {name} 这个名称。请缩短描述或删减技能。",
             )
             yield _about(skill, "clipped-description", "medium", text)
-        elif skill.clipped:
+        else:
             text = Phrase(
                 f"The host cuts the description of {name} from {whole:,} characters to {kept:,}. "
                 "Shorten it, and say first when to use the skill.",
@@ -63,8 +63,8 @@ def repeated_descriptions(catalog: Catalog) -> Iterator[Finding]:
         if match and not skill.stock and (other := distinct[match[1]].name) != skill.name:
             text = Phrase(
                 f"{skill.name} has nearly the same description as {other}. "
-                "Merge the skills, or drop the words that they share.",
-                f"{skill.name} 与 {other} 的描述几乎相同。请合并这两个技能，或删去共同的措辞。",
+                "Say how they differ, or merge the skills.",
+                f"{skill.name} 与 {other} 的描述几乎相同。请写明区别，或合并这两个技能。",
             )
             yield _about(skill, "similar-description", "low", text, skill.tokens)
 

@@ -2,15 +2,16 @@
 
 from collections.abc import Iterator
 
-from context_doctor.model import Finding, Phrase, Server, Tool, Tools
+from context_doctor.model import Finding, Phrase, Server, Tool, Tools, Vocabulary
 from context_doctor.rules.duplicates import same_signature
+from context_doctor.rules.wording import figure
 
 SERVER_TOKENS = 4_000
 SERVER_TOOLS = 20
 ADDED_TOOLS = 40
 
 
-def tool_sizes(tools: Tools) -> Iterator[Finding]:
+def tool_sizes(tools: Tools, vocabulary: Vocabulary) -> Iterator[Finding]:
     """A tool whose schema the host defers costs only its name, so it is not counted."""
     added = [tool for tool in tools.items if not tool.stock and not tool.on_demand_tokens]
     by_server: dict[str | None, list[Tool]] = {}
@@ -21,10 +22,11 @@ def tool_sizes(tools: Tools) -> Iterator[Finding]:
         if name and (tokens > SERVER_TOKENS or len(own) > SERVER_TOOLS):
             server = _server(tools, name)
             saves = server.saves_tokens or tokens
+            cost = figure(saves, vocabulary)
             text = Phrase(
-                f"The MCP server {name} adds {len(own):,} tools and {saves:,} tokens to every "
+                f"The MCP server {name} adds {len(own):,} tools and {cost} tokens to every "
                 "request. Turn it off where you do not need it, or have it list fewer tools.",
-                f"MCP 服务器 {name} 给每次请求增加 {len(own):,} 个工具、{saves:,} token。"
+                f"MCP 服务器 {name} 给每次请求增加 {len(own):,} 个工具、{cost} token。"
                 "请在用不到的地方关闭它，或让它少提供一些工具。",
             )
             yield Finding("server-size", "medium", text, server.path, server.line, saves, name)

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from itertools import accumulate
 from zlib import crc32
 
+from context_doctor.model import Vocabulary
 from context_doctor.secrets import mask
 from context_doctor.tree import is_within
 
@@ -20,6 +21,10 @@ def shown(path: str, root: str) -> str:
 def preview(text: str) -> str:
     line = " ".join(mask(text).split())
     return line if len(line) <= _PREVIEW else line[: _PREVIEW - 1] + "…"
+
+
+def figure(tokens: int, vocabulary: Vocabulary) -> str:
+    return f"~{tokens:,}" if vocabulary == "estimate" else f"{tokens:,}"
 
 
 def place(path: str, line: int, root: str) -> str:
