@@ -56,7 +56,7 @@ def _files_with_copies(survey: Survey) -> list[str]:
         repeating = {copy.file.path for group in identical_copies(files) for copy in group}
         for file in files:
             if file.path in repeating:
-                rank[file.real_path] = file.scope == "local", file.real_path.count(os.sep)
+                rank[file.path] = file.scope == "local", file.path.count(os.sep)
     return sorted(rank, key=lambda path: (rank[path], path), reverse=True)
 
 
@@ -172,7 +172,7 @@ def _standing(text: str, sent: str) -> dict[tuple[Words, Words], list[Piece]]:
 
 @lru_cache(maxsize=1024)
 def _sent(text: str, sent: str) -> frozenset[int]:
-    return _numbers(text, {block.start for block in sent_blocks(text, sent)})
+    return _numbers(text, {block.start for block in sent_blocks(text, sent.removeprefix(BOM))})
 
 
 @lru_cache(maxsize=8)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import takewhile
 from typing import NamedTuple
 
 from context_doctor.rules.blocks import Block, split_blocks
@@ -15,6 +16,9 @@ _BACK_REFERENCE = (
     r"|if this|in that case|afterwards?|the same)\b"
     r"|这|那|它|该|此|其中|否则|但|不过|然后|之后|另外|例如|例外|除非|因此|所以|上述|以上|同样)"
 )
+_FIELD = r"\s*[-*+] +[^\n:：,，.。]{1,30}(:[*_]* |：)"  # One line of a record, such as `- Tool: x`.
+# A heading in all but name: a bold line, or a step of a procedure.
+_LABEL = r"(?i)\*\*[^*]+\*\*[:：]?\Z|[*_]*((step|phase|stage|example) \w{1,3}\b|第.{1,3}步|步骤)"
 
 
 class Run(NamedTuple):
@@ -43,9 +47,8 @@ def pieces(text: str) -> tuple[Piece, ...]:
         keys = [block_key(blocks[n]) for n in run.blocks]
         found.append(Piece(run.blocks, tuple(keys), section, run))
         lead = [] if run.lead is None else keys[:1]
-        for n, key in zip(run.blocks, keys, strict=True):
-            if len(run.blocks) > len(lead) + 1 and _is_loose_bullet(blocks, n, run):
-                found.append(Piece(range(n, n + 1), (*lead, key), section, run))
+        for n in _loose_bullets(blocks, run):
+            found.append(Piece(range(n, n + 1), (*lead, block_key(blocks[n])), section, run))
     return tuple(found)
 
 
@@ -62,7 +65,7 @@ def has_title(blocks: tuple[Block, ...]) -> bool:
 def _runs(blocks: tuple[Block, ...]) -> Iterator[Run]:
     start = None
     for n, block in enumerate([*blocks, None]):
-        if start is not None and not (block and _continues(blocks[n - 1], block)):
+        if start is not None and not (block and _continues(blocks[start], blocks[n - 1], block)):
             leads = blocks[start].kind == "paragraph" and n > start + 1
             yield Run(range(start, n), start if leads else None)
             start = None
@@ -70,27 +73,27 @@ def _runs(blocks: tuple[Block, ...]) -> Iterator[Run]:
             start = n
 
 
-def _continues(previous: Block, block: Block) -> bool:
+def _continues(first: Block, previous: Block, block: Block) -> bool:
     if block.kind != "paragraph":
         return block.kind in _FOLLOWERS
-    label = re.fullmatch(r"\*\*[^*]+\*\*", previous.text)  # A heading in all but name.
-    return previous.text.rstrip("*_").endswith((":", "：")) or bool(label) or _refers_back(block)
+    if re.match(_LABEL, first.text):
+        return not re.match(_LABEL, block.text)
+    return _introduces(previous) or _refers_back(block)
 
 
-def _is_loose_bullet(blocks: tuple[Block, ...], n: int, run: Run) -> bool:
-    """In a plain list, where no other block depends on its place."""
-    first = run.blocks[0] + (run.lead is not None)
-    return (
-        _is_bullet(blocks[n])
-        and blocks[first].kind == "item"
-        and (n == first or _is_bullet(blocks[n - 1]))
-        and not _refers_back(blocks[n])
-        and (n + 1 not in run.blocks or (_is_bullet(blocks[n + 1]) and not _continued(blocks, n)))
-    )
+def _loose_bullets(blocks: tuple[Block, ...], run: Run) -> Iterator[int]:
+    """Those of the run's first list on whose place no other block depends."""
+    followers = run.blocks[run.lead is not None :]
+    for n in takewhile(lambda n: _is_bullet(blocks[n]), followers if len(followers) > 1 else ()):
+        bullet, last = blocks[n], n == followers[-1]
+        leads = not last and (not _is_bullet(blocks[n + 1]) or _refers_back(blocks[n + 1]))
+        tied = _refers_back(bullet) or re.match(_FIELD, bullet.text) or _introduces(bullet)
+        if not leads and not tied:
+            yield n
 
 
-def _continued(blocks: tuple[Block, ...], n: int) -> bool:
-    return blocks[n].text.endswith((":", "：")) or _refers_back(blocks[n + 1])
+def _introduces(block: Block) -> bool:
+    return block.text.rstrip("*_").endswith((":", "："))
 
 
 def _is_bullet(block: Block) -> bool:

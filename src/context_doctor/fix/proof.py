@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
 
-from context_doctor.fix.edit import Edit
+from context_doctor.fix.edit import BOM, Edit
 from context_doctor.fix.survey import Place, Survey
 from context_doctor.model import Catalog, Context
 from context_doctor.rules.blocks import Block, split_blocks
@@ -85,7 +85,7 @@ def _lost_blocks(before: Context, after: Context) -> Iterator[Block]:
 
 @lru_cache(maxsize=2048)
 def _blocks(text: str) -> dict[str, Block]:
-    return {block_key(block).lstrip("# "): block for block in split_blocks(text)}
+    return {block_key(block).lstrip("# "): block for block in split_blocks(text.removeprefix(BOM))}
 
 
 def _within(block: Block, text: str) -> bool:

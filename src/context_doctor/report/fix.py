@@ -8,6 +8,7 @@ from context_doctor.hosts import HOSTS
 from context_doctor.model import Language, Phrase
 from context_doctor.report.escape import markdown as escape
 from context_doctor.report.escape import plain
+from context_doctor.report.outline import grouped
 from context_doctor.report.terminal import Screen, Style
 
 _LISTED = 10
@@ -54,11 +55,11 @@ def _sections(fix: Fix, lang: Language) -> Iterator[tuple[str, list[str]]]:
     colon = say(": ", "：")
     if fix.changes:
         yield say("Edits:", "修改："), first_of([f"{c.path}{colon}{c.text}" for c in fix.changes])
-    if fix.savings:
+    if alike := grouped(fix.savings, lambda s: (s.host, s.saved_tokens, s.added_tokens)):
         title = say(
             "Each request, by the directory it starts in:", "每次请求的变化（按启动目录）："
         )
-        yield title, first_of([_saving(saving).say(lang) for saving in fix.savings])
+        yield title, first_of([_saving(*group).say(lang) for group in alike])
     if fix.omitted:
         title = say(
             "Omitted, since the diff would show a secret. Remove it, then run fix again:",
@@ -75,13 +76,13 @@ def _sections(fix: Fix, lang: Language) -> Iterator[tuple[str, list[str]]]:
         )
     elif not fix.omitted:
         nothing = say(
-            "No edit is safe to make for you. context-doctor check has the advice.",
-            "没有可以安全代劳的修改。其余建议见 context-doctor check。",
+            "Nothing to fix without your judgement. For advice, run context-doctor check.",
+            "没有可以自动完成的修改。如需建议，请运行 context-doctor check。",
         )
         yield nothing, []
 
 
-def _saving(saving: Saving) -> Phrase:
+def _saving(saving: Saving, *alike: Saving) -> Phrase:
     saved, added, mark = saving.saved_tokens, saving.added_tokens, "~" * saving.estimated
     cuts = (
         Phrase(f"saves {mark}{saved:,} tokens", f"节省 {mark}{saved:,} token")
@@ -101,8 +102,13 @@ def _saving(saving: Saving) -> Phrase:
         )
     )
     effects = [phrase for phrase, tokens in ((cuts, saved), (repairs, added)) if tokens]
-    host = HOSTS[saving.host].title
+    host, name = HOSTS[saving.host].title, saving.directory
+    place = Phrase("the root", "根目录") if name == "." else Phrase(name, name)
+    if alike:
+        place = Phrase(
+            f"{place.en} and {len(alike):,} more", f"{place.zh} 及另外 {len(alike):,} 个目录"
+        )
     return Phrase(
-        f"{saving.directory} on {host}: {', '.join(effect.en for effect in effects)}",
-        f"{saving.directory}（{host}）：{'，'.join(effect.zh for effect in effects)}",
+        f"{place.en} on {host}: {', '.join(effect.en for effect in effects)}",
+        f"{place.zh}（{host}）：{'，'.join(effect.zh for effect in effects)}",
     )

@@ -47,9 +47,10 @@ class Git(ExitStack):
         if not is_repository(self.root):
             raise InputError(f"--base {ref}: {self.root} is not a git repository")
         commit = self._ask("rev-parse", "-q", "--verify", "--end-of-options", f"{ref}^{{commit}}")
-        if commit and (fork := self._ask("merge-base", commit, "HEAD")):
+        found = commit.isalnum()  # For `^REF`, git answers with a negated name.
+        if found and (fork := self._ask("merge-base", commit, "HEAD")):
             return fork
-        cause = "shares no history with HEAD" if commit else "names no commit"
+        cause = "shares no history with HEAD" if found else "names no commit"
         if self.begin("rev-parse", "--is-shallow-repository")().strip() == "true":
             cause += " in this shallow clone; run `git fetch --unshallow`, or set fetch-depth: 0"
         raise InputError(f"--base {ref}: {cause}")

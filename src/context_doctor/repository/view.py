@@ -54,10 +54,10 @@ class View:
         return self._find(path).real
 
     def is_link(self, path: str) -> bool:
-        parent, name = os.path.split(path)
-        return self.real(path) != os.path.join(self.real(parent), name) or (
-            self._find(path).error == errno.ELOOP
-        )
+        folder, name = os.path.split(path)
+        parent, place = self._find(folder), self._find(path)
+        led_away = place.real != os.path.join(parent.real, name) or place.error == errno.ELOOP
+        return parent.node is not None and led_away
 
     def _existing(self, path: str) -> tuple[str | None, Node]:
         _, inside, node, error = self._find(path)

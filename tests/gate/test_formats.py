@@ -1,0 +1,129 @@
+"""How a verdict is shown, and the pre-commit hook."""
+
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+from urllib.parse import unquote
+
+import jsonschema
+import pyromark
+import pytest
+
+from tests.gate.conftest import OTHER, PARAGRAPH, git, prose, skill
+from tests.rig.installed import REPOSITORY
+
+MARKUP = "<img src=x> [a](b) *c* `d` | @e #1 {0} \x1b[2J 文"
+SECRET = "ghp_" + "x7Kq2LmN9pR4sT6vW8yZ1bC3dF5gH0jKa2B4"
+
+
+@pytest.fixture
+def troubled(repo):
+    repo.commit({"AGENTS.md": f"{PARAGRAPH}\nRead [the guide](guide.md) first.\n"})
+    repo.write(f"{MARKUP}/AGENTS.md", f"{PARAGRAPH}\n{prose(300)}\nThe token is {SECRET}\n")
+    repo.write(".agents/skills/cut/SKILL.md", skill("cut", "Use when: cutting video"))
+    return ["check", repo.root, "--base", "HEAD", "--budget", 200]
+
+
+def test_the_terminal_says_what_failed_and_by_how_much(repo, cli):
+    repo.commit({"AGENTS.md": PARAGRAPH})
+    repo.write("api/AGENTS.md", OTHER)
+
+    outcome = cli("check", repo.root, "--base", "main", "--budget", 90)
+
+    assert outcome.out == (
+        "Context check failed\n"
+        "1 directory grew past the budget of 90 tokens.\n"
+        f"Checked 2 directories on DSH, against main ({repo.git('rev-parse', 'HEAD')[:7]}).\n"
+        "\n"
+        "Tokens that the repository adds to a request\n"
+        "        97  +22  DSH  api  7 over\n"
+    )
+
+
+@pytest.mark.parametrize("form", ["text", "markdown", "json", "sarif"])
+@pytest.mark.parametrize("lang", ["en", "zh"])
+def test_no_format_holds_a_secret_a_control_character_or_this_machines_path(
+    repo, cli, troubled, form, lang
+):
+    outcome = cli(*troubled, "--format", form, "--lang", lang)
+
+    assert outcome.status == 1
+    assert "secret" in outcome.out
+    assert ("请求" in outcome.out) == (lang == "zh")
+    for unwanted in (SECRET[6:], "\x1b", str(repo.root), "/repo/"):
+        assert unwanted not in outcome.out
+
+
+def test_markup_in_a_name_stays_text_in_the_markdown(cli, troubled):
+    page = cli(*troubled, "--format", "markdown").out
+
+    html = pyromark.html(page, options=pyromark.Options.ENABLE_TABLES)
+
+    ours = {"h3", "p", "strong", "table", "thead", "tbody", "tr", "th", "td", "ul", "li", "br"}
+    assert set(re.findall(r"<(\w+)", html)) == ours
+    assert r"<td>&lt;img src=x&gt; [a](b) *c* `d` | @<!---->e #1 {0} \x1b[2J 文</td>" in html
+
+
+def test_a_comment_on_a_thousand_findings_fits_a_pull_request(repo, cli):
+    repo.add({f".agents/skills/s{n}/SKILL.md": "No front matter." for n in range(1000)})
+
+    outcome = cli("check", repo.root, "--format", "markdown", "--fail-on", "low")
+
+    assert "1,000 findings are low or worse" in outcome.out
+    assert len(outcome.out) < 65_536
+
+
+def test_sarif_places_each_result_in_a_file_of_the_repository(repo, cli, troubled):
+    (run,) = json.loads(cli(*troubled, "--format", "sarif").out)["runs"]
+
+    results = {result["ruleId"]: result for result in run["results"]}
+    assert sorted(results) == [rule["id"] for rule in run["tool"]["driver"]["rules"]]
+    assert results["missing-reference"]["baselineState"] == "unchanged"
+    assert (results["secret"]["baselineState"], results["secret"]["level"]) == ("new", "error")
+    assert r"\[a\](b) *c* `d` | @e #1 {{0}}" in results["over-budget"]["message"]["text"]
+    for result in run["results"]:
+        uri = result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"]
+        assert re.fullmatch(r"[\w./%-]+", uri, re.ASCII)
+        assert repo.path(unquote(uri)).is_file()
+
+
+def test_sarif_is_valid_under_its_schema(repo, cli, troubled, corpus, corpus_repo):
+    schema = json.loads((corpus.parent / "reference" / "sarif-schema-2.1.0.json").read_bytes())
+    repo.link("CLAUDE.md", repo.home)
+    empty = ["check", repo.home]
+    public = ["check", corpus_repo("ruflo"), "--budget", 8000, "--lang", "zh"]
+
+    for words in (troubled, empty, public):
+        log = json.loads(cli(*words, "--format", "sarif").out)
+        jsonschema.Draft4Validator(schema).validate(log)
+
+
+def test_the_hook_stops_a_commit_under_pre_commit(repo, tmp_path):
+    """The manifest is the real one; only its install, which needs a registry, is passed over."""
+    hooks = tmp_path / "hooks"
+    git(tmp_path, "init", "-q", hooks)
+    shutil.copy(REPOSITORY / ".pre-commit-hooks.yaml", hooks)
+    git(hooks, "add", "--all")
+    git(hooks, "commit", "-qm", "Hooks")
+    hook = {"id": "context-doctor", "language": "system", "args": ["--budget", "200"]}
+    source = {"repo": str(hooks), "rev": git(hooks, "rev-parse", "HEAD"), "hooks": [hook]}
+    repo.commit({".pre-commit-config.yaml": json.dumps({"repos": [source]})})
+    path = os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]])
+    env = {**os.environ, "PATH": path, "PRE_COMMIT_HOME": str(tmp_path / "cache")}
+    subprocess.run(["pre-commit", "install"], cwd=repo.root, env=env, check=True)
+
+    def commit(text):
+        repo.write("api/AGENTS.md", text)
+        repo.git("add", "--all")
+        words = ["git", "-c", "user.name=T", "-c", "user.email=t@example.invalid", "commit", "-m."]
+        return subprocess.run(words, cwd=repo.root, env=env, capture_output=True, text=True)
+
+    refused, accepted = commit(prose(300)), commit(PARAGRAPH)
+
+    assert refused.returncode == 1
+    assert "1 directory is over the budget of 200 tokens." in refused.stderr
+    assert accepted.returncode == 0
+    assert "Passed" in accepted.stderr
