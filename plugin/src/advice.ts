@@ -14,7 +14,6 @@ export interface Advice {
   model: string | null
   contextWindow: number | null
   usedTokens: number | null
-  residentTokens: number | null
   wallTokens: number | null
   autoCompactTokens: number | null
   summaryWallTokens: number | null

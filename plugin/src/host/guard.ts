@@ -10,7 +10,7 @@ import { languageOf, serve } from './routes'
 type Answer = (Advice & { nextSeq: number }) | { resendFrom: number }
 
 /** A long session goes in parts, so that writing its JSON never holds up the host. */
-const EVENTS_PER_CALL = 500
+const CHARACTERS_PER_CALL = 1_000_000
 
 export function serveGuard(ctx: Context, engine: Engine, field: ThresholdField): void {
   const threshold = liveThreshold(ctx, field)
@@ -21,8 +21,8 @@ export function serveGuard(ctx: Context, engine: Engine, field: ThresholdField):
     const end = session?.seq ?? 0
     let fromSeq = (session && sent.get(session)) ?? 0
     for (let resends = 0; resends < 3; ) {
-      const toSeq = Math.min(fromSeq + EVENTS_PER_CALL, end)
-      const events = session?.snapshotEvents(fromSeq, toSeq).map(slim) ?? []
+      const events = session ? partOf(session, fromSeq, end) : []
+      const toSeq = fromSeq + events.length
       const answer = await engine.call<Answer>('guard', { ...settings, fromSeq, events })
       if ('resendFrom' in answer) {
         resends++
@@ -31,7 +31,7 @@ export function serveGuard(ctx: Context, engine: Engine, field: ThresholdField):
       }
       if (session) sent.set(session, toSeq)
       const { nextSeq: _, ...advice } = answer
-      if (toSeq === end) return advice
+      if (toSeq >= end) return advice
       fromSeq = toSeq
     }
     throw new Fault('crashed', "Context Doctor's engine keeps stopping. Try again.")
@@ -51,6 +51,17 @@ export function serveGuard(ctx: Context, engine: Engine, field: ThresholdField):
     queue = advice.catch(() => {}) // The caller gets the failure.
     return advice
   })
+}
+
+function partOf(session: Session, fromSeq: number, end: number): SessionEvent[] {
+  const events: SessionEvent[] = []
+  let size = 0
+  for (const event of session.snapshotEvents(fromSeq, end)) {
+    size += JSON.stringify(slim(event)).length
+    events.push(slim(event))
+    if (size > CHARACTERS_PER_CALL) break
+  }
+  return events
 }
 
 /** Without what never reaches the model: a reply's stream repeats its content. */

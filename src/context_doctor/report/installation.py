@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from context_doctor import __version__
 from context_doctor.hosts.dsh.install.outcome import Change, Refusal
 from context_doctor.hosts.dsh.plugin import PACKAGE, ROW
+from context_doctor.hosts.dsh.version import line_of, release_of
 from context_doctor.model import Language, Phrase
 from context_doctor.report.escape import plain
 from context_doctor.report.terminal import short_path, width
 
-_TESTED = ("0.2.1", "0.1.5")
 _DONE = {
     "added": Phrase("Installed in", "已安装到"),
     "updated": Phrase("Updated in", "已更新"),
@@ -27,7 +27,7 @@ def installed(version: str, changes: Sequence[Change], language: Language) -> st
         f"Context Doctor {__version__}（DSH {version}）",
     )
     notes = []
-    if version.partition("-")[0] not in _TESTED:
+    if release_of(version) != line_of(version):
         notes.append(
             Phrase(
                 "This DSH was not tested. If it misbehaves, run: context-doctor uninstall",

@@ -48,7 +48,7 @@ export function CompactGuardButton({ commands, ...session }: CompactGuardButtonP
     : failure
       ? { state: 'failed', label: say('Not compacted', '压缩未完成'), tip: failure }
       : { state: running ? 'waiting' : 'ready', label: say('Compact now', '立即压缩'), tip: reason }
-  const reading = share ? percent(share.shown) : ''
+  const reading = share && !busy && !failure ? percent(share.shown) : '' // It would read as progress.
   const wait = running ? say(' Available when this turn ends.', '本轮结束后可用。') : ''
 
   function click(event: MouseEvent): void {
@@ -70,7 +70,7 @@ export function CompactGuardButton({ commands, ...session }: CompactGuardButtonP
         >
           <Icon name={busy ? 'busy' : failure || futile ? 'warning' : 'compact'} />
           <span className="cdr-compact-label">{label}</span>
-          <span className="cdr-compact-share">{reading}</span>
+          {reading && <span className="cdr-compact-share">{reading}</span>}
         </button>
       </Tooltip>
       <span id="cdr-compact-reason" className="cdr-compact-reason" role="status">

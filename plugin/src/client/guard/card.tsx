@@ -27,12 +27,12 @@ export function ContextGuardSettingsCard({ view }: ContextGuardSettingsCardProps
     </>
   )
   return view === 'page' ? (
-    <div className="cdr-card">
+    <div className="cdr-settings">
       {heading}
       {body}
     </div>
   ) : (
-    <li className="cdr-card">
+    <li className="cdr-settings">
       <details>
         <summary>
           {heading}

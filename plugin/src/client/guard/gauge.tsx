@@ -4,11 +4,12 @@ import { useSay } from '../locale'
 import { Scale } from './scale'
 import { type SessionProps, useSessionAdvice } from './session'
 
-export function GuardGauge(session: SessionProps) {
+/** `resident` is the audit's total, so that the panel gives one figure for it. */
+export function GuardGauge({ resident, ...session }: SessionProps & { resident: number }) {
   const say = useSay()
   const advice = useSessionAdvice(session)
   if (!advice) return null
-  const { contextWindow: window, usedTokens: used, residentTokens: resident, turnsLeft } = advice
+  const { contextWindow: window, usedTokens: used, turnsLeft } = advice
   const turns = turnsLeft ? counted(say, turnsLeft, 'turn', '轮') : undefined
   const outlook = turns && say(`About ${turns} left.`, `大约还剩 ${turns}。`)
   const note = advice.compact || !advice.known ? advice.explanation : outlook
@@ -23,7 +24,7 @@ export function GuardGauge(session: SessionProps) {
           window={window}
           stretches={[
             ['resident', say('Resident', '常驻内容'), resident],
-            ['conversation', say('Conversation', '对话'), used && used - (resident ?? 0)],
+            ['conversation', say('Conversation', '对话'), used && Math.max(0, used - resident)],
           ]}
         />
       )}

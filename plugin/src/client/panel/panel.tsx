@@ -78,9 +78,9 @@ function Findings({ report, history, composer, onAsk }: FindingsProps) {
       <Total report={report} parts={parts} />
       <Breakdown parts={parts} />
       <Unused history={history} />
-      <GuardGauge {...composer} />
       <Suggestions report={report} history={history.value} composer={composer} onAsk={onAsk} />
       <Omissions report={report} />
+      <GuardGauge {...composer} resident={report.total.tokens} />
     </>
   )
 }

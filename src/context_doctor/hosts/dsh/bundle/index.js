@@ -75,6 +75,7 @@ var Fault = class _Fault extends Error {
 // src/host/launch.ts
 import { spawn } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
+import { constants, setPriority } from "node:os";
 import { parse, resolve } from "node:path";
 var INTERPRETER_FILE = new URL("engine.json", import.meta.url);
 var FOLDERS = /^(HOME|USERPROFILE|DSH_HOME|DSH_AGENTS_HOME|DSH_BUNDLED_SKILL_DIR)$/i;
@@ -106,10 +107,16 @@ function launch() {
     throw cannotStart();
   }
 }
+function lowerPriority({ pid }) {
+  try {
+    if (pid) setPriority(pid, constants.priority.PRIORITY_BELOW_NORMAL);
+  } catch {
+  }
+}
 function cannotStart() {
   return new Fault(
     "missing",
-    existsSync(INTERPRETER_FILE) ? "Context Doctor's engine cannot start: its Python has moved or lost the package. Run `context-doctor install` again." : "Context Doctor's engine is not installed. Install the Python package `context-doctor`, then run `context-doctor install`."
+    existsSync(INTERPRETER_FILE) ? "Context Doctor's engine cannot start: its Python has moved or lost the package. Run `context-doctor install` again." : "Context Doctor's engine is not installed. Install the Python package from its repository, not from PyPI (see docs/agent-setup.md there), then run `context-doctor install`."
   );
 }
 
@@ -165,6 +172,7 @@ var Engine = class {
   }
   #start() {
     const child = launch();
+    if (this.limits.background) lowerPriority(child);
     const fail = (fault) => child === this.#child && this.#stop(fault);
     let answered = false;
     child.on("error", () => fail(cannotStart()));
@@ -282,7 +290,7 @@ var Doctor = class {
   settings;
   engine = new Engine({ callMs: 2e4 });
   // A process of its own, so that a long scan of the logs delays neither the ring nor the guard.
-  #scanner = new Engine({ callMs: 12e4, idleMs: 3e5 });
+  #scanner = new Engine({ callMs: 12e4, idleMs: 3e5, background: true });
   #audits;
   #scans;
   /** `args` are those of `context_audit`; the engine checks them. */

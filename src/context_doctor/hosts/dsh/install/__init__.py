@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
-from context_doctor.hosts import host_home
+from context_doctor.hosts.dsh.config import homes
 from context_doctor.hosts.dsh.install.command import Command
 from context_doctor.hosts.dsh.install.outcome import Change, Refusal
 from context_doctor.hosts.dsh.install.package import files_in, files_to_install
@@ -21,7 +21,7 @@ __all__ = ["Change", "Refusal", "dsh_home", "install", "uninstall"]
 
 
 def dsh_home() -> Path:
-    return Path(host_home("dsh", Setup(Disk(), os.environ)))
+    return Path(homes(Setup(Disk(), os.environ)).dsh)
 
 
 def install(home: Path, names: Sequence[str], dsh: str = "dsh") -> tuple[str, list[Change]]:

@@ -24,7 +24,7 @@ class Command:
         self._path, self._home = path, home
 
     def supported_version(self) -> str:
-        """An older host lacks what the plugin imports, and then does not start at all."""
+        """Before 0.2, a plugin that fails to load stops the host from starting."""
         version = self._run("--version").strip()
         numbers = re.fullmatch(r"(\d+)\.(\d+)\.(\d+)\S*", version)
         if not numbers:
@@ -35,8 +35,8 @@ class Command:
         if tuple(map(int, numbers.groups())) < OLDEST:
             oldest = ".".join(map(str, OLDEST))
             raise Refusal(
-                f"DSH {version} cannot load the plugin; upgrade to {oldest} or newer",
-                f"DSH {version} 无法加载此插件；请升级到 {oldest} 或更新的版本",
+                f"DSH {version} is too old for the plugin; upgrade to {oldest} or newer",
+                f"DSH {version} 版本过旧，无法使用此插件；请升级到 {oldest} 或更新的版本",
             )
         return version
 

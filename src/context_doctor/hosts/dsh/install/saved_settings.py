@@ -12,7 +12,7 @@ from context_doctor.hosts.dsh.install.profile import FILE_LIMIT
 from context_doctor.hosts.dsh.plugin import PACKAGE, ROW
 from context_doctor.tree import Disk, read_input
 
-_GAP = r"(?:\s|#.*)*"
+_GAP = r"(?:\s|#.*\n)*"
 
 
 def without_ours(file: Path) -> str | None:
@@ -62,9 +62,10 @@ def _is_our_row(row: Node) -> bool:
 
 
 def _cut(text: str, root: Node, first: Node, last: Node) -> str:
-    start, end = first.start_mark.index, _end(text, last)
+    start, end = first.start_mark.index, max(_end(text, first), _end(text, last))
     if getattr(root, "flow_style", False):
-        return text[:start] + re.sub(rf"\A({_GAP}),", r"\1", text[end:])
+        after, commas = re.subn(rf"\A({_GAP}),", r"\1", text[end:])
+        return (text[:start] if commas else re.sub(r",\s*\Z", "", text[:start])) + after
     is_list = isinstance(root, SequenceNode)
     if is_list:
         start = [dash.start() for dash in re.finditer(r"(?m)^ *-(?=\s)", text[:start])][-1]
@@ -80,4 +81,6 @@ def _end(text: str, node: Node) -> int:
     if isinstance(node, MappingNode | SequenceNode) and not node.flow_style:
         children = node.value[-1] if isinstance(node, MappingNode) else node.value[-1:]
         return max(_end(text, child) for child in children)
+    if node.start_mark.index == node.end_mark.index:  # An empty value is marked at what follows.
+        return 0
     return len(text[: node.end_mark.index].rstrip())

@@ -1,0 +1,57 @@
+"""The guard's button and settings card, as a user finds them on the page."""
+
+import re
+
+from playwright.sync_api import expect
+
+from tests.rig.dsh_web import session_id
+
+PATIENCE = 60_000  # Milliseconds; the machine may be busy.
+ENGLISH = {"settings": "Settings", "plugins": "Plugins", "card": "Compaction reminder timing"}
+CHINESE = {"settings": "设置", "plugins": "插件", "card": "压缩提醒时机"}
+
+expect.set_options(timeout=PATIENCE)
+
+
+def button(page):
+    return page.locator(".cdr-compact")
+
+
+def tooltip(page):
+    page.mouse.move(0, 0)
+    button(page).hover()
+    return page.get_by_role("tooltip")
+
+
+def advice(page, host):
+    url = f"{host.origin}/api/context-doctor/guard?sessionId={session_id(page)}"
+    return page.request.get(url, timeout=PATIENCE).json()
+
+
+def ring_percent(page):
+    """What the host's own meter reads."""
+    label = page.get_by_role("button", name="of context used").get_attribute("aria-label")
+    return re.match(r"\d+%", label)[0]
+
+
+def open_card(page, line, words=ENGLISH):
+    if line == "0.1.5":
+        page.get_by_role("button", name=words["settings"], exact=True).click()
+    page.get_by_role("button", name=words["plugins"], exact=True).click()
+    page.get_by_text(words["card"] if line == "0.1.5" else "Context Doctor").first.click()
+    card = page.locator(".cdr-settings")
+    expect(card.get_by_role("heading", name=words["card"])).to_be_visible()
+    return card
+
+
+def close_card(page, line):
+    if line == "0.1.5":
+        page.keyboard.press("Escape")
+    else:
+        page.get_by_role("treeitem").last.click()
+    page.locator(".cdr-ring").wait_for()
+
+
+def save(card, value):
+    card.get_by_role("textbox").fill(value)
+    card.get_by_role("textbox").press("Enter")
