@@ -1,21 +1,17 @@
 """A log file's bytes as runs of whole lines, whether it is plain or many zstd frames."""
 
-import sys
 from collections.abc import Iterator
 from typing import BinaryIO
 
+import zstandard
+
 from context_doctor.model import Phrase
 
-if sys.version_info >= (3, 14):
-    from compression import zstd
-else:
-    from backports import zstd
-
 MAX_LINE_BYTES = 32 * 2**20
-MAX_EXPANSION = 1_000  # Real logs expand about fivefold.
+MAX_EXPANSION = 1_000  # Real logs expand about fourfold.
 
 _ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
-_READ_BYTES = 16_384  # Each frame's end copies what is left of a read, so larger ones are slower.
+_READ_BYTES = 1_024  # So little can expand to no more than 32 MiB at one go.
 _CHUNK_BYTES = 2**18
 
 TORN = Phrase("its unfinished end was skipped", "末尾未写完的部分已跳过")
@@ -42,7 +38,7 @@ def read_chunks(file: BinaryIO, offset: int) -> Iterator[tuple[bytes, int]]:
 
     Only a plain file's last chunk can lack its newline.
     """
-    compressed = file.read(len(_ZSTD_MAGIC)) == _ZSTD_MAGIC
+    compressed = _ZSTD_MAGIC.startswith(file.read(len(_ZSTD_MAGIC)))
     file.seek(offset)
     rest = b""
     for piece, piece_end in _frames(file, offset) if compressed else _plain(file):
@@ -69,22 +65,23 @@ def _plain(file: BinaryIO) -> Iterator[tuple[bytes, int | None]]:
 
 def _frames(file: BinaryIO, offset: int) -> Iterator[tuple[bytes, int | None]]:
     """Yield whole frames and where they end, or part of a frame that is too large to hold."""
-    decoder, parts = zstd.ZstdDecompressor(), []
+    context = zstandard.ZstdDecompressor()  # Making one costs more than decoding most frames.
+    frame, parts = context.decompressobj(), []
     whole = size = total = 0  # Parts that belong to finished frames; bytes held; bytes in all.
     position = frame_end = offset
     wanted = 1  # The header comes alone, for those who want nothing else.
     data, fault = b"", TORN
     try:
         while True:
-            if not data and decoder.needs_input:
+            if not data:
                 if not (data := file.read(_READ_BYTES)):
                     break
                 position += len(data)
-            part = decoder.decompress(data, _CHUNK_BYTES)
+            part = frame.decompress(data)
             parts.append(part)
             size += len(part)
-            if finished := decoder.eof:
-                data, decoder = decoder.unused_data, zstd.ZstdDecompressor()
+            if finished := frame.eof:
+                data, frame = frame.unused_data, context.decompressobj()
                 whole, frame_end = len(parts), position - len(data)
             else:
                 data = b""
@@ -94,7 +91,7 @@ def _frames(file: BinaryIO, offset: int) -> Iterator[tuple[bytes, int | None]]:
                     raise CutShortError(_BOMB)
                 yield b"".join(parts), frame_end if finished else None
                 parts, whole, size, wanted = [], 0, 0, _CHUNK_BYTES
-    except zstd.ZstdError:
+    except zstandard.ZstdError:
         fault = _DAMAGED
     if whole:
         yield b"".join(parts[:whole]), frame_end
