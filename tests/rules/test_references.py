@@ -38,6 +38,7 @@ def test_a_path_may_start_at_the_file_at_any_folder_above_it_or_at_a_top_folder(
         "`docs/*.md`, `docs/<name>.md`, `docs/vX.Y.Z.md`, `~/docs/a.md`, `@scope/name.js`",
         "The bundle is `dist/main.js`; see [yours](docs/notes.local.md).",
         "Create `docs/plan.md` first.",
+        "See `docs/plan.md` in that repo.",
         "先创建 `docs/plan.md`。",
         "In a plugin, `plugin/index.ts` is the entry.",
         "```\nsee [this](gone.md)\n```",

@@ -14,10 +14,12 @@ from context_doctor.tree import Tree, chain, is_within, kind_of, read_if_there
 _LINK_OR_CODE = r"\]\(([^\s()#?]++)[^\s()]*+\)|`([^`]++)`"
 _NOT_IN_A_PATH = frozenset(" \t*?<>{}[]$:|\\=,;'\"!…")
 _PLACEHOLDER = r"\.\.\.|(?i:xx|nnn|yyyy|x\.y|path/to|\b(?:foo|bar|my|your)\b)"
-# A sentence with one of these may name a file that is yet to be made, or is meant to be gone.
+# A sentence with one of these may name a file that is yet to be made, is meant to be gone,
+# or belongs to another project.
 _MAY_BE_ABSENT = (
     r"(?i)\b(?:creat|add|writ|sav|generat|output|cop[yi]|optional|if\b|example|e\.g|like\b|remov"
-    r"|delet|legacy|old\b|former|not?\b|never)|n't|创建|新建|新增|生成|写入|输出|如|若|删除|旧|不|禁止"
+    r"|delet|legacy|old\b|former|not?\b|never|(?:that|other|their) repo|upstream)|n't"
+    r"|创建|新建|新增|生成|写入|输出|如|若|删除|旧|不|禁止|上游|该仓库"
 )
 _MANY, _NEARLY_ALL = 5, 0.75
 _MOST_JUDGED = 100  # In one file: each takes several look-ups.
