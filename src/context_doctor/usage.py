@@ -6,7 +6,7 @@ import time
 from datetime import datetime
 
 from context_doctor.api import StrPath, working_directory
-from context_doctor.history.evidence import MIN_DAYS, cuts, judge
+from context_doctor.history.evidence import MIN_DAYS, cuts, judge, stands
 from context_doctor.history.tally import DAY, Tally
 from context_doctor.hosts import host_home
 from context_doctor.hosts.dsh.log.find import list_logs
@@ -56,7 +56,7 @@ def usage_history(
     likely = list_logs(home, root)
     scan(likely, here)
     judged = judge(here, int(time.time() * 1000), min_days)
-    candidates = list(cuts(here, judged))
+    candidates = list(cuts(here, judged, setup.tree))
     if root and any(cut.off.all_projects for cut in candidates):
         scanned = set(likely)
         scan([log for log in list_logs(home) if log not in scanned], elsewhere)
@@ -64,7 +64,7 @@ def usage_history(
         here,
         elsewhere,
         judged,
-        candidates,
+        [cut for cut in candidates if stands(cut, here, elsewhere)],
         root=root,
         min_days=min_days,
         prices=Prices(*prices) if prices else None,

@@ -55,6 +55,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
+    shared.prepare_tokenizer()
     from context_doctor.report.history_views import markdown, text
     from context_doctor.usage import usage_history
 

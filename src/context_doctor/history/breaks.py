@@ -28,11 +28,18 @@ class CacheBreak(Value, frozen=True):
 
 
 def cache_breaks(session: Session) -> Iterator[CacheBreak]:
-    """A compaction rewrites the prompt whatever else changes, so nothing is blamed across one."""
+    """A compaction rewrites the prompt whatever else changes, so nothing is blamed across one.
+
+    Nor is the return of what it took out, which can come a request later.
+    """
+    compacted: set[tuple[str, str]] = set()
     for before, after in pairwise(session.stretches):
+        if after.summary:
+            compacted |= {(item.key.name, item.version) for item in before.load.items}
         if before.summary or after.summary:
             continue
-        if changes := tuple(_changes(before.load, after.load)):
+        changes, compacted = tuple(_changes(before.load, after.load, compacted)), set()
+        if changes:
             old = next((r for r in reversed(before.requests) if r.hit + r.miss), None)
             new = next((r for r in after.requests if r.hit + r.miss), None)
             again = min(old.hit + old.miss - new.hit, new.miss) if old and new else 0
@@ -40,7 +47,7 @@ def cache_breaks(session: Session) -> Iterator[CacheBreak]:
             yield CacheBreak(session.id, after.requests[0].time, changes, max(again, 0), growth)
 
 
-def _changes(before: Load, after: Load) -> Iterator[Change]:
+def _changes(before: Load, after: Load, compacted: set[tuple[str, str]]) -> Iterator[Change]:
     if before.model != after.model:
         yield Change("model", (after.model,), (before.model,))
     if before.system != after.system:
@@ -51,7 +58,8 @@ def _changes(before: Load, after: Load) -> Iterator[Change]:
             for load in (before, after)
         )
         if old != new:
-            added = tuple(name for name in new if name not in old)
+            added = tuple(n for n in new if n not in old and (n, new[n]) not in compacted)
             removed = tuple(name for name in old if name not in new)
             edited = tuple(name for name in new if name in old and old[name] != new[name])
-            yield Change(part, added, removed, edited)
+            if added or removed or edited:
+                yield Change(part, added, removed, edited)

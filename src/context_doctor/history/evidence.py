@@ -3,10 +3,13 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from msgspec.structs import replace
+
 from context_doctor.history.ledger import Account
 from context_doctor.history.tally import DAY, Tally
 from context_doctor.model import OffSwitch
 from context_doctor.sessions import Item, Key
+from context_doctor.tree import Tree
 
 # `new` has no use and too little evidence; `gone` has no use and is no longer sent.
 Verdict = Literal["used", "unused", "new", "gone"]
@@ -49,7 +52,7 @@ def judge(tally: Tally, now: int, min_days: int) -> dict[Key, Judged]:
     return judged
 
 
-def cuts(tally: Tally, judged: dict[Key, Judged]) -> Iterator[Cut]:
+def cuts(tally: Tally, judged: dict[Key, Judged], tree: Tree) -> Iterator[Cut]:
     """The settings that would turn off nothing but what is unused here."""
     groups: dict[tuple[str, str, Key | None], dict[Key, Item]] = {}
     for item in tally.current():
@@ -60,9 +63,11 @@ def cuts(tally: Tally, judged: dict[Key, Judged]) -> Iterator[Cut]:
     for group in groups.values():
         if all(key in judged and judged[key].verdict == "unused" for key in group):
             accounts, items = [judged[key].account for key in group], tuple(group.values())
-            assert items[0].off
+            off = items[0].off
+            assert off
+            linked = tree.real(off.file) != off.file  # Other projects may link to the same file.
             yield Cut(
-                items[0].off,
+                replace(off, all_projects=off.all_projects or linked),
                 items,
                 min(account.requests for account in accounts),
                 min(account.sessions for account in accounts),
@@ -70,6 +75,10 @@ def cuts(tally: Tally, judged: dict[Key, Judged]) -> Iterator[Cut]:
             )
 
 
-def used_elsewhere(cut: Cut, others: Tally) -> bool:
-    """By name: a doubt about which file another project meant must not cost it a skill."""
-    return any(others.ledger.uses_by_name[item.key[:2]] for item in cut.items)
+def stands(cut: Cut, *tallies: Tally) -> bool:
+    """Whether no project that the setting reaches has used what it turns off.
+
+    By name: a doubt about which file another project meant must not cost it a skill.
+    """
+    uses = (tally.ledger.uses_by_name[item.key[:2]] for tally in tallies for item in cut.items)
+    return not (cut.off.all_projects and any(uses))

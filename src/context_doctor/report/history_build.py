@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from typing import Any
 
-from context_doctor.history.evidence import Cut, Judged, Verdict, used_elsewhere
+from context_doctor.history.evidence import Cut, Judged, Verdict
 from context_doctor.history.tally import Tally
 from context_doctor.model import Language, Severity
 from context_doctor.report import history_words as words
@@ -44,11 +44,7 @@ def build_history(
     requests, resident = here.requests.total(), here.resident.total()
     billed = here.hit + here.miss
     unused, too_new = _idle(items, "unused", resident), _idle(items, "new", resident)
-    suggestions = (
-        _suggestion(cut, here, elsewhere, root, lang)
-        for cut in cuts
-        if not (cut.off.all_projects and used_elsewhere(cut, elsewhere))
-    )
+    suggestions = (_suggestion(cut, here, elsewhere, root, lang) for cut in cuts)
     return History(
         root=root,
         since=_moment(here.since) if here.since else None,

@@ -10,11 +10,14 @@ from msgspec.structs import replace
 from context_doctor.hosts.dsh.host import Dsh
 from context_doctor.hosts.dsh.observed import Block, Observed
 from context_doctor.hosts.dsh.overlay import host_for, observe
+from context_doctor.hosts.dsh.sent_instructions import observe_instructions
+from context_doctor.hosts.dsh.settings import InstructionSettings
 from context_doctor.hosts.dsh.tools import observe_tools
 from context_doctor.hosts.interface import Setup
-from context_doctor.model import Catalog, Context, Tools
+from context_doctor.model import Context, HostInfo, Tools
 from context_doctor.sessions import Item, Key, Load
 from context_doctor.tokens import count_recent
+from context_doctor.tree import project_root
 
 _T = TypeVar("_T")
 
@@ -50,11 +53,10 @@ class Pricer:
     def block(self, observed: Observed, block: Block) -> Part:
         digest = _digest(observed.line, observed.preset or "", observed.cwd, block.text)
         if digest not in self._parts:
-            host = self._host(observed)
-            context = observe(host, replace(observed, system=(), tools=(), blocks=(block,)))
-            today = host.skills_of(observed.cwd)[1].catalog
-            items = (*_files(context, block, digest.hex()), *_skills(context.catalog, today))
             is_catalog = block.source["kind"] == "skill-catalog"
+            items = tuple(
+                (_skills if is_catalog else _files)(self._host(observed), observed, block)
+            )
             _keep(self._parts, digest, Part(digest, count_recent(block.text), items, is_catalog))
         return self._parts[digest]
 
@@ -89,21 +91,27 @@ def _tools(tools: Tools) -> Iterator[Item]:
         yield Item(key, tokens, off=server.off, saves_tokens=server.saves_tokens)
 
 
-def _files(context: Context, block: Block, fallback: str) -> Iterator[Item]:
-    """The block names its files in the order in which the overlay returns them."""
+def _files(host: Dsh, observed: Observed, block: Block) -> Iterator[Item]:
+    """The block holds all that is needed, so today's files are not read."""
+    markers = (host.profile.instructions or InstructionSettings()).project_root_markers
+    root = project_root(host.setup.tree, observed.cwd, markers)
+    bare = Context(observed.cwd, root, HostInfo("dsh", observed.line))
+    context = observe_instructions(host, bare, [block])
     sent = [(file.path, file.tokens) for file in context.instructions.files]
     sent += [(part.paths[0], part.tokens) for part in context.later if part.paths]
-    changes = block.source.get("changes", ())
-    versions = [str(change.get("digest", "")) for change in changes]
-    if len(versions) != len(sent):
-        versions = [fallback] * len(sent)
-    for (path, tokens), version in zip(sent, versions, strict=True):
-        inside = path.removeprefix(os.path.join(context.root, ""))
-        yield Item(Key("instruction", inside, path), tokens, version)
+    versions = {
+        host.instructions.path_of(change["path"], context.root): str(change.get("digest"))
+        for change in block.source.get("changes", ())
+    }
+    for path, tokens in sent:
+        name = path.removeprefix(os.path.join(context.root, ""))
+        yield Item(Key("instruction", name, path), tokens, versions[path])
 
 
-def _skills(sent: Catalog, today: Catalog) -> Iterator[Item]:
+def _skills(host: Dsh, observed: Observed, block: Block) -> Iterator[Item]:
     """Only a skill that is still listed can be turned off, and the last one takes the wrapper."""
+    sent = observe(host, replace(observed, system=(), tools=(), blocks=(block,))).catalog
+    today = host.skills_of(observed.cwd)[1].catalog
     listed = {skill.name: skill for skill in today.skills}
     for skill in sent.skills:
         key = Key("skill", skill.name, skill.origin.path)

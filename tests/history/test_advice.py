@@ -1,0 +1,210 @@
+import json
+import re
+
+import pytest
+
+from context_doctor.engine import history as engine
+from context_doctor.tokens import count
+from tests.history.logs import Diary
+
+SERVER_ROW = {
+    "id": "mcp-git",
+    "name": "@deepseek-ai/dsh-mcp-client",
+    "config": {"transport": "stdio", "serverName": "git", "command": "x", "env": {"K": "hunter2"}},
+}
+TOOLS = ("mcp__git__log", "mcp__git__diff", "mine")
+
+
+def skill(workspace, folder, name, extra=""):
+    text = f"---\nname: {name}\ndescription: A skill.\n{extra}---\nBody."
+    return workspace.write(f"{folder}/.dsh/skills/{name}/SKILL.md", text)
+
+
+@pytest.fixture
+def work(workspace):
+    """Saves sessions that carry a server, a project skill and a user skill, and use none."""
+    workspace.write("~/.dsh/cordis.patch.yml", json.dumps([{"insert": [SERVER_ROW]}]))
+    skill(workspace, ".", "local")
+    skill(workspace, "~", "shared")
+
+    def sessions(number=3, requests=20, skills=("local", "shared"), tools=TOOLS, **header):
+        for _ in range(number):
+            diary = Diary(workspace, tools=tools, **header).catalog(*skills).say("my secret plan")
+            diary.reply(requests).call("mine", note="my secret plan").save()
+        return diary
+
+    return sessions
+
+
+def advised(report):
+    return {name for suggestion in report["suggestions"] for name in suggestion["names"]}
+
+
+def verdicts(report):
+    return {item["name"]: item["verdict"] for item in report["items"]}
+
+
+def test_the_report_leads_with_what_was_never_used(work, history):
+    work()
+
+    report = history()
+
+    assert re.match(
+        r"These 2 tools and 2 skills were never used in 60 requests; they are \d+% of every",
+        report["headline"],
+    )
+    assert advised(report) == {"git", "local", "shared"}
+    assert all("60 requests of 3 sessions" in s["text"] for s in report["suggestions"])
+
+
+@pytest.mark.parametrize("little", [{"number": 2, "requests": 99}, {"requests": 16}, {"age": 6}])
+def test_too_little_evidence_calls_nothing_unused(work, history, little):
+    work(**little)
+
+    report = history()
+
+    assert set(verdicts(report).values()) == {"used", "new"}
+    assert report["suggestions"] == []
+    assert "too early" in report["headline"]
+
+
+def test_subagents_are_not_separate_occasions(work, history):
+    work(1)
+    work(origin="subagent")
+
+    assert history()["suggestions"] == []
+
+
+def test_what_was_only_just_added_is_not_unused(work, history, workspace):
+    skill(workspace, ".", "fresh")
+    work()
+    work(age=1, skills=("fresh", "local", "shared"))
+
+    report = history()
+
+    assert (verdicts(report)["fresh"], verdicts(report)["local"]) == ("new", "unused")
+    assert "fresh" not in advised(report)
+    assert "fresh" in advised(history("--min-days", "0"))
+    assert advised(history("--since", "2d")) == advised(report)
+
+
+def test_what_is_no_longer_sent_is_not_counted_or_advised(work, history):
+    work()
+    work(1, age=1, tools=("mine",), skills=("local",))
+
+    report = history()
+
+    assert verdicts(report)["shared"] == verdicts(report)["mcp__git__log"] == "gone"
+    assert advised(report) == {"local"}
+
+
+def test_what_is_already_turned_off_is_not_advised(work, history, workspace):
+    work()
+    skill(workspace, ".", "local", "disable-model-invocation: true\n")
+    workspace.write("~/.dsh/cordis.patch.yml", "[]")
+
+    assert advised(history()) == {"shared"}
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments"), [("mcp__git__log", {}), ("read_mcp_resource", {"server": "git"})]
+)
+def test_one_use_keeps_a_whole_server(work, history, tool, arguments):
+    work().call(tool, **arguments).save()
+
+    report = history()
+
+    assert verdicts(report)["mcp__git__diff"] == "unused"
+    assert [(server["name"], server["uses"]) for server in report["servers"]] == [("git", 1)]
+    assert "git" not in advised(report)
+
+
+def test_what_serves_every_project_is_judged_on_every_projects_logs(work, history, workspace):
+    work()
+    other = work(1, 5, cwd=workspace.home / "other")
+    before = history()
+    other.call("mcp__git__log").call("skill", name="local")
+    other.say("/shared", kind="skill-invocation", name="shared").save()
+
+    after = history()
+
+    assert {s["names"][0] for s in before["suggestions"] if "5 requests of your" in s["text"]} == {
+        "git",
+        "shared",
+    }
+    assert (after["requests"], verdicts(after)["shared"]) == (60, "unused")
+    assert advised(after) == advised(history("--all")) == {"local"}
+
+
+def test_a_skill_that_projects_share_by_a_link_is_judged_on_them_all(work, history, workspace):
+    other = workspace.home / "other"
+    target = skill(workspace, "~/other", "linked")
+    workspace.path(".dsh/skills/linked").symlink_to(target.parent)
+    work(skills=["linked"])
+    before = history()
+
+    work(1, skills=["linked"], cwd=other).call("skill", name="linked").save()
+
+    assert "linked" in advised(before)
+    assert "linked" not in advised(history()) | advised(history("--all"))
+
+
+@pytest.mark.parametrize("lang", ["en", "zh"])
+@pytest.mark.parametrize("view", ["text", "markdown", "json"])
+def test_no_view_holds_conversation_text_or_a_credential(work, cli, workspace, view, lang):
+    work().call("my secret plan").call("skill", name="my secret plan").save()
+
+    out = cli("history", workspace.root, "--format", view, "--lang", lang).out
+
+    assert "disable-model-invocation: true" in out
+    assert ("从未用过" in out) == (lang == "zh")
+    assert "secret" not in out
+    assert "hunter2" not in out
+
+
+def test_a_name_stays_text_in_a_terminal_and_in_markdown(workspace, cli):
+    Diary(workspace, tools=("a\x1b[2J|<b>",)).add("x\x1b[2J").reply().save()
+
+    text = cli("history", workspace.root).out
+    markdown = cli("history", workspace.root, "--format", "markdown").out
+
+    assert "\x1b" not in text + markdown
+    assert r"\|\<b\>" in markdown
+
+
+@pytest.mark.parametrize("lang", ["en", "zh"])
+def test_the_engine_gives_the_same_facts_and_a_short_text(work, history, workspace, lang):
+    names = [f"a-rather-long-skill-name-{n}-{'x7' * 30}" for n in range(9)]
+    for name in names:
+        skill(workspace, ".", name)
+    work(skills=names)
+
+    answer = engine.run(engine.Params(str(workspace.root), lang=lang))
+
+    assert answer.history.headline == history("--lang", lang)["headline"]
+    assert answer.history.headline in answer.text
+    assert count(answer.text) <= 150
+
+
+def test_without_logs_the_report_says_so(workspace, cli):
+    outcome = cli("history", workspace.root)
+
+    assert outcome.status == 0
+    assert outcome.out.startswith("No requests were found")
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        ["--since", "yesterday"],
+        ["--since", f"{10**30}d"],
+        ["--prices", "nan", "1"],
+        ["--min-days", "-1"],
+        ["no-such-folder"],
+    ],
+)
+def test_a_bad_argument_is_a_usage_error(cli, words):
+    outcome = cli("history", *words)
+
+    assert (outcome.status, outcome.out) == (2, "")
+    assert outcome.err
