@@ -25,6 +25,7 @@ from context_doctor.hosts.dsh.config.files import parse_yaml
 from context_doctor.hosts.dsh.framing import price_tool, tool_line
 from context_doctor.hosts.dsh.settings import Line
 from context_doctor.hosts.dsh.stock import Change, Part, Scene, Section, StockTool
+from context_doctor.hosts.dsh.tools.draft import SERVERS_ORDER
 from context_doctor.hosts.interface import Setup
 from context_doctor.tokens import byte_size, count
 from context_doctor.tree import Disk
@@ -44,7 +45,8 @@ PROFILES = {
 # The optional bundles of 0.2.1 that bring tools.
 EXTRAS = ["ralph-bundle", "terminal-bundle", "session-search", "tool-worktree"]
 PERSONAS = ("deployment:persona-prefix", "deployment:persona-suffix")  # Priced from the config.
-SERVERS_ORDER = 3100
+# Parts of the page, each slow to turn off. Only this one of them writes to the prompt.
+PAGE = "dsh-client-ui-(?!deliverables)"
 PWSH = [
     {"id": f"{prefix}{shell}{suffix}", "disabled": shell == "bash"}
     for shell in ("bash", "pwsh")
@@ -203,7 +205,9 @@ class Recorder:
         with scratch() as (project, home):
             rows = self.rows[name] = prepare(self.line, stage, home)
             seen = set(self.rows[stage.beyond].values()) if stage.beyond else set()
-            fresh = [row for row in rows if rows[row] not in seen]
+            fresh = [
+                row for row, it in rows.items() if it not in seen and not re.search(PAGE, it[0])
+            ]
             looks = survey(self.line, stage, project, home, fresh)
         parts = self.index(looks["stock"])
         without: dict[str, Change] = {}
@@ -233,11 +237,12 @@ class Recorder:
 
 
 def owners(parts: dict[str, int], without: dict[str, Change]) -> dict[str, str]:
-    """Of the rows that take a part with them, a tool row, else the one that takes the least."""
+    """Of the tool rows that take a part with them, the one that takes the least."""
+    rows = [key for key in without if re.search("-tool-|/tools|plan-mode", key)]
     found = {}
     for name in parts:
-        if keys := [key for key, change in without.items() if change.get(name, 0) is None]:
-            found[name] = min(keys, key=lambda key: ("tool" not in key, len(without[key])))
+        if keys := [key for key in rows if without[key].get(name, 0) is None]:
+            found[name] = min(keys, key=lambda key: len(without[key]))
     return found
 
 

@@ -20,7 +20,11 @@ RUNNERS += ["acp-app-startup", "acp"]
 
 def run_probe(line, profile, cwd, home, task, *, patch=(), env=None, timeout=900):
     """What the probe reported on `task` (its config), and the requests that the host sent."""
-    with tempfile.TemporaryDirectory(prefix="dsh-probe-") as scratch, recorder() as mock:
+    with (
+        tempfile.TemporaryDirectory(prefix="dsh-probe-") as scratch,
+        Path(scratch, "host.log").open("w") as log,
+        recorder() as mock,
+    ):
         output, layer = Path(scratch, "output.jsonl"), Path(scratch, "patch.yml")
         probe = {
             "id": "rig-stock-probe",
@@ -33,20 +37,21 @@ def run_probe(line, profile, cwd, home, task, *, patch=(), env=None, timeout=900
             rows += _rig_rows(line, Path(cwd))
             argv += ["--no-open", "--host", "127.0.0.1", "--port", "0"]
         layer.write_text(json.dumps([*rows, *patch, {"insert": [probe]}]), "utf-8")
-        done = subprocess.run(
+        subprocess.run(
             argv,
             cwd=cwd,
             env={**host_env(home, mock.url, scratch=scratch), **(env or {})},
             stdin=subprocess.DEVNULL,
-            capture_output=True,
-            text=True,
+            stdout=log,  # Not a pipe, which a child of the host could hold open.
+            stderr=log,
             timeout=timeout,
             check=False,
         )
+        said = Path(log.name).read_text("utf-8")
         lines = output.read_bytes().splitlines() if output.exists() else []
     reports = [json.loads(line) for line in lines]
     if not reports or "error" in reports[0]:
-        raise OracleError(f"the probe failed: {reports}\n{done.stderr[-3000:]}")
+        raise OracleError(f"the probe failed: {reports}\n{said[-3000:]}")
     return reports, mock.exchanges
 
 

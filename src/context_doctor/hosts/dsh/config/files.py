@@ -60,8 +60,10 @@ def parse_yaml(text: str, path: str) -> Any:
     content = [line for line in map(str.strip, text.split("\n")) if line[:1] not in ("", "#")]
     if content == ["[]"]:  # A fresh profile's patch, which is worth no parser's start.
         return []
-    data = _parse_untagged(text.replace("!!js", "!js"), path)
-    if _too_deep(data):
+    # yaml-rs limits brackets, but overflows the stack on a long run of `- `.
+    run = re.search(rf"(?:[-?:][ \t]+){{{MAX_DEPTH + 1}}}", text)
+    data = run or _parse_untagged(text.replace("!!js", "!js"), path)
+    if run or _too_deep(data):
         raise InputError(f"{path}: nested more than {MAX_DEPTH} levels deep")
     return _parse_tagged(text, path) if any("!!js" in line for line in content) else data
 

@@ -204,6 +204,7 @@ def _unseen(profile: Profile) -> Iterator[Unknown]:
             ),
             Phrase(f"The figures are those of {stock.release}.", f"这些数字来自 {stock.release}。"),
         )
+    yield from (scripted(row, "disabled") for row in profile.rows if row.doubtful)
     others = (row.plugin for row in profile.rows if row.plugin not in stock.plugins)
     for plugin in dict.fromkeys(others):
         if plugin not in (PACKAGE, f"@deepseek-ai/dsh-{MCP_CLIENT}"):

@@ -9,7 +9,7 @@ from typing import Any
 from context_doctor.model import Value
 
 KEY = "__jsExpr"  # The host's own spelling of a `!!js` value as data.
-MAX_LENGTH = 500
+MAX_LENGTH = 250  # It also bounds the depth.
 
 _ENV = "process.env."
 _CONSTANTS = {"true": True, "false": False, "null": None, "undefined": None}

@@ -4,12 +4,17 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from context_doctor.hosts.dsh.config import Profile, Row
-from context_doctor.hosts.dsh.config.profile import scripted, unrecorded
+from context_doctor.hosts.dsh.config.profile import unrecorded
 from context_doctor.hosts.dsh.stock import Change, Costs, Part, Scene, costs, row_key
 from context_doctor.model import Phrase, Unknown
 
 # Their settings are read elsewhere, or do not reach the system prompt and tools.
 _UNDERSTOOD = ("system-prompt", "tools", "tool-skill", "plan-mode", "mcp-resources")
+# The settings of other rows that change a tool or a section, each with its stock value.
+_SHAPING = {
+    "web-app": ("surfaceContext", True),
+    "tool-subagent/model-selection-settings": ("enabled", False),
+}
 
 _NOT_RECORDED = Phrase("This case was not recorded from the host.", "尚未在宿主上记录过这种情况。")
 
@@ -32,7 +37,11 @@ class Recorded:
         rows = [row for row in profile.rows if row.plugin.removeprefix("@deepseek-ai/") in plugins]
         self._rows = {row_key(row.plugin, row.config): row for row in rows}
         self._scene = min(scenes, key=self._distance)
-        self._unknown: list[Unknown] = []
+        self._unknown = [
+            _settings_of(row)
+            for kind, (key, stock) in _SHAPING.items()
+            if (row := profile.row(kind)) and profile.resolve(row).get(key, stock) != stock
+        ]
         self._adopt_reconfigured()
 
     def builtin(self, off: Row | None = None) -> Builtin:
@@ -50,6 +59,13 @@ class Recorded:
         with_server = {n: i for n, i in scene.with_server.items() if i is not None}
         return Builtin(self._table(found), self._table(with_server), owners, unknown)
 
+    def stand_in(self, row: Row) -> Row:
+        """A top-level row that takes away just what a preset's `row` brings, else `row`."""
+        without = self._scene.without
+        key = next(key for key, other in self._rows.items() if other is row)
+        alike = (self._rows.get(other) for other in without if without[other] == without.get(key))
+        return next((it for it in alike if it and row.in_preset and not it.in_preset), row)
+
     def _table(self, indices: dict[str, int]) -> dict[str, Part]:
         return {name: self._costs.parts[index] for name, index in indices.items()}
 
@@ -66,13 +82,10 @@ class Recorded:
                 twins = [other for other in missing if _plugin(other) == _plugin(key)]
                 twins += sorted(other for other in owning if _plugin(other) == _plugin(key))
                 if twins and twins[0] in owning and row.kind not in _UNDERSTOOD:
-                    what = Phrase(f"The settings of row {row.id}", f"配置行 {row.id} 的设置")
-                    self._unknown.append(unrecorded(what, _NOT_RECORDED))
+                    self._unknown.append(_settings_of(row))
                 if twins and twins[0] not in self._rows:
                     self._rows[twins[0]] = self._rows.pop(key)
                     missing = [other for other in missing if other != twins[0]]
-            if row.doubtful:
-                self._unknown.append(scripted(row, "disabled"))
 
     def _parts(self, scene: Scene, rows: Iterable[str], unknown: list[Unknown]) -> dict[str, int]:
         present = set(rows)
@@ -95,7 +108,14 @@ class Recorded:
         for plugin in sorted({_plugin(key) for key in scene.vital} - plugins):
             what = Phrase(f"A request without {plugin}", f"缺少 {plugin} 时的请求")
             unknown.append(unrecorded(what, _NOT_RECORDED))
+        # One row's absence can move guidance to a tool that another's takes away.
+        changes |= {f"tool:{name}": None for name, index in changes.items() if index is None}
         return {n: i for n, i in {**scene.parts, **changes}.items() if i is not None}
+
+
+def _settings_of(row: Row) -> Unknown:
+    what = Phrase(f"The settings of row {row.id}", f"配置行 {row.id} 的设置")
+    return unrecorded(what, _NOT_RECORDED)
 
 
 def _plugin(key: str) -> str:

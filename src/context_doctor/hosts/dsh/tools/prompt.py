@@ -117,7 +117,7 @@ class Prompt:
         if row.kind in _NOT_ADVISED or len(rest.unknown) > len(self._builtin.unknown):
             return None
         saves = whole - self.draft("", rest.parts.values()).tokens
-        return replace(off_switch(self.profile, row), saves_tokens=saves)
+        return replace(off_switch(self.profile, self._recorded.stand_in(row)), saves_tokens=saves)
 
     def _placed(self, part: StockTool) -> Placed:
         return _stock_tool(part, declared=self.code and not part.code_only)

@@ -104,7 +104,7 @@ def _check(profile: Profile, row: Row) -> list[Unknown]:
             raise bad_row(row, "transport must be stdio or streamable-http")
         if needed not in row.config:
             raise bad_row(row, f"transport {transport} needs a {needed}")
-    return [scripted(row, "disabled")] if row.doubtful else []
+    return []
 
 
 def _connection(profile: Profile, row: Row) -> _Connection | None:
