@@ -72,6 +72,8 @@ def test_a_copy_that_disagrees_is_a_conflict_and_saves_nothing(original, copy, d
     "text",
     [
         "- `pnpm --filter @scope/some-package build`\n- `pnpm --filter @scope/some-package test`",
+        "- Tool: `mcp__some_long_server_name__spawn_agent`\n- Role: one\n\n"
+        "- Tool: `mcp__some_long_server_name__spawn_agent`\n- Role: two",
         "Each unit test must finish in under 5 seconds on a laptop.\n\n"
         "Each browser test must finish in under 60 seconds on a laptop.",
         "Look for `config.yaml` in the parent directory of the project.\n\n"
@@ -92,6 +94,14 @@ def test_a_paragraph_that_the_host_does_not_send_is_no_copy():
     outdated = file("AGENTS.md", RULE, superseded=True)
 
     assert find(root, cut) == find(outdated, root) == []
+
+
+def test_a_bom_that_the_host_sends_does_not_hide_the_first_paragraph():
+    text = f"{RULE}\n\n{RULE}\n"
+
+    assert spots(find(file("AGENTS.md", text, sent=f"\ufeff{text}"))) == [
+        ("duplicate-paragraph", 3)
+    ]
 
 
 def test_a_copy_is_found_at_the_end_of_a_long_chain():

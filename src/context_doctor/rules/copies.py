@@ -13,7 +13,7 @@ from context_doctor.rules.wording import fingerprint, place
 
 _ALIKE = 0.6
 _FEWEST_WORDS = 6
-_LABEL_WORDS, _LABEL_LENGTH = 8, 120
+_FIELD_WORDS, _LABEL_WORDS, _LABEL_LENGTH = 2, 8, 120
 _SHELVES = 8
 _DIFFERENCES = {
     "negation": Phrase("one forbids what the other asks for", "一处肯定，另一处否定"),
@@ -136,12 +136,12 @@ def _relation(text: _Text, other: _Text) -> Relation:
 
 
 def _is_label(text: _Text, other: _Text) -> bool:
-    """A few words or one command, which each section of a file may need for itself."""
+    """A few words or one command, which each section or record of a file may need for itself."""
+    one_section = text.copy.block.headings == other.copy.block.headings
     return (
         text.copy.file.path == other.copy.file.path
-        and text.copy.block.headings != other.copy.block.headings
         and len(text.key) < _LABEL_LENGTH
-        and prose_length(text.key) <= _LABEL_WORDS
+        and prose_length(text.key) <= (_FIELD_WORDS if one_section else _LABEL_WORDS)
     )
 
 

@@ -28,7 +28,7 @@ _FLAG = "\U0001f3f4"  # Tags after it spell a region, as in the flag of Scotland
 
 def in_text(path: str | None, text: str, sent: str, vocabulary: Vocabulary) -> Iterator[Finding]:
     yield from _secrets(path, text, sent)
-    if suspects := _SUSPECTS.intersection(sent):
+    if suspects := _SUSPECTS.intersection(sent.removeprefix("\ufeff")):
         for number, line in enumerate(text.split("\n"), 1):
             if not suspects.isdisjoint(line):
                 yield from _invisible(path, number, line, vocabulary)

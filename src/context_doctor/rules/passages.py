@@ -41,6 +41,7 @@ def block_key(block: Block) -> str:
 @lru_cache(maxsize=128)
 def sent_blocks(text: str, sent: str) -> tuple[Block, ...]:
     """Without those that the host cuts off or strips."""
+    sent = sent.removeprefix("\ufeff")  # A host may send the BOM, which `text` never has.
     if sent.strip() == text.strip():
         return split_blocks(text)
     if text.startswith(sent):
