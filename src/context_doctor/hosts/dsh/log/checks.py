@@ -3,9 +3,10 @@
 Each check raises `MalformedError`.
 """
 
+from functools import lru_cache
 from typing import Any
 
-from context_doctor.hosts.dsh.log.events import Event, PathText, decode
+from context_doctor.hosts.dsh.log.events import Event, HeaderChange, PathText, RequestHeader, decode
 from context_doctor.model import Value
 
 
@@ -47,8 +48,15 @@ class _Identity(Value, frozen=True):
     project_root: PathText = ""
 
 
-def check_header(event: Event) -> None:
-    event.read(_Header)
+def header_of(event: Event) -> RequestHeader:
+    return _header(bytes(event.data))
+
+
+@lru_cache(maxsize=8)
+def _header(data: bytes) -> RequestHeader:
+    """Session after session logs the same one."""
+    decode(data, _Header)
+    return decode(data, HeaderChange).header
 
 
 def check_block(event: Event) -> None:

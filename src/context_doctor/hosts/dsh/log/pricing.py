@@ -1,12 +1,13 @@
 """Prices what requests carried, each distinct part once, by way of the audit's own overlay."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from hashlib import sha256
 from typing import NamedTuple, TypeVar
 
 from msgspec.structs import replace
 
+from context_doctor.hosts.dsh.config.profile import foreign_model
 from context_doctor.hosts.dsh.host import Dsh
 from context_doctor.hosts.dsh.observed import Block, Observed
 from context_doctor.hosts.dsh.overlay import host_for, observe
@@ -42,32 +43,33 @@ class Pricer:
 
     def head(self, observed: Observed, header: bytes) -> Part:
         """The tools, and the system prompts. `header` is the logged text that lists the tools."""
-        digest = _digest(observed.line, observed.preset or "", *observed.system, prefix=header)
-        if digest not in self._parts:
+
+        def price() -> Part:
             prelude = observe_tools(self._host(observed).profile, observed)
             outdated = sum(map(count_recent, observed.system[:-1]))
             tokens = prelude.system_tokens + prelude.tools.tokens + outdated
-            _keep(self._parts, digest, Part(digest, tokens, tuple(_tools(prelude.tools))))
-        return self._parts[digest]
+            return Part(digest, tokens, tuple(_tools(prelude.tools)))
+
+        digest = _digest(observed.line, observed.preset or "", *observed.system, prefix=header)
+        return _recall(self._parts, digest, price)
 
     def block(self, observed: Observed, block: Block) -> Part:
-        digest = _digest(observed.line, observed.preset or "", observed.cwd, block.text)
-        if digest not in self._parts:
+        def price() -> Part:
             is_catalog = block.source["kind"] == "skill-catalog"
-            items = tuple(
-                (_skills if is_catalog else _files)(self._host(observed), observed, block)
-            )
-            _keep(self._parts, digest, Part(digest, count_recent(block.text), items, is_catalog))
-        return self._parts[digest]
+            items = (_skills if is_catalog else _files)(self._host(observed), observed, block)
+            return Part(digest, count_recent(block.text), tuple(items), is_catalog)
+
+        digest = _digest(observed.line, observed.preset or "", observed.cwd, block.text)
+        return _recall(self._parts, digest, price)
 
     def load(self, observed: Observed, parts: Sequence[Part]) -> Load:
-        digest = _digest(prefix=b"".join(part.digest for part in parts))
-        if digest not in self._loads:
+        def add_up() -> Load:
             tokens, model = sum(part.tokens for part in parts), observed.model
             system = _digest(*observed.system[-1:]).hex()
-            exact = "deepseek" in model.lower()
-            _keep(self._loads, digest, Load(digest, tokens, _merge(parts), model, system, exact))
-        return self._loads[digest]
+            return Load(digest, tokens, _merge(parts), model, system, not foreign_model(model))
+
+        digest = _digest(prefix=b"".join(part.digest for part in parts))
+        return _recall(self._loads, digest, add_up)
 
     def _host(self, observed: Observed) -> Dsh:
         self._directories.add(observed.cwd)
@@ -142,7 +144,9 @@ def _digest(*texts: str, prefix: bytes = b"") -> bytes:
     return sha256(prefix + "\0".join(texts).encode(errors="surrogatepass")).digest()[:12]
 
 
-def _keep(cache: dict[bytes, _T], digest: bytes, value: _T) -> None:
-    if len(cache) >= _KEPT:
+def _recall(cache: dict[bytes, _T], digest: bytes, make: Callable[[], _T]) -> _T:
+    """`lru_cache` would keep the texts themselves as its keys."""
+    cache[digest] = value = cache.pop(digest, None) or make()
+    if len(cache) > _KEPT:
         del cache[next(iter(cache))]
-    cache[digest] = value
+    return value

@@ -2,12 +2,11 @@
 
 from msgspec.structs import replace
 
-from context_doctor.hosts.dsh.log.checks import check_block, check_header
+from context_doctor.hosts.dsh.log.checks import check_block, header_of
 from context_doctor.hosts.dsh.log.events import (
     Billed,
     Enveloped,
     Event,
-    HeaderChange,
     MalformedError,
     Message,
     PathText,
@@ -60,8 +59,7 @@ class Prefix:
             resident = resident_of(event)
             return any(self.surface.apply(event, resident)) or resident is not None
         if event.type == "request/header":
-            check_header(event)
-            self.header = event.read(HeaderChange).header
+            self.header = header_of(event)
         elif event.type == "working-directory/change":
             self.cwd = event.read(_Directory).cwd
         elif event.type == "agent-preset/selected":
