@@ -55,7 +55,7 @@ def missing_references(tree: Tree, file: InstructionFile, root: str) -> Iterator
 @lru_cache(maxsize=128)
 def _references(text: str, sent: str) -> tuple[_Reference, ...]:
     found: dict[str, _Reference] = {}
-    for block in sent_blocks(text, sent):
+    for block in (b for b in sent_blocks(text, sent) if "`" in b.text or "](" in b.text):
         if block.kind not in ("paragraph", "item", "table", "quote") or "```" in block.text:
             continue
         for number, line in enumerate(block.text.split("\n"), block.line):

@@ -7,15 +7,15 @@ from itertools import pairwise
 Shingles = frozenset[int]
 
 _FIRST_IDEOGRAPH = "\u2e80"
+_ONLY_WORDS = bytes(n if chr(n).isalnum() or n == ord("_") else ord(" ") for n in range(256))
 _CANDIDATES = 3
 
 
 def words(text: str) -> list[str]:
     """In small letters and without punctuation. A Chinese character counts as a word."""
-    found: list[str] = re.findall(r"\w+", text.lower())
-    if text.isascii():
-        return found
-    return [part for word in found for part in _parts(word)]
+    if text.isascii():  # The same words as below, in a third of the time.
+        return text.encode().lower().translate(_ONLY_WORDS).decode().split()
+    return [part for word in re.findall(r"\w+", text.lower()) for part in _parts(word)]
 
 
 def _parts(word: str) -> list[str]:
