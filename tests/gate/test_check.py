@@ -128,6 +128,7 @@ def test_what_lies_outside_the_repository_is_named_and_not_counted(repo, check):
 
     assert sizes(verdict) == {".": 0}
     assert [gap["what"] for gap in verdict["unknown"]] == [".agents/skills", "AGENTS.md"]
+    assert str(repo.home) not in str(verdict)
 
 
 def test_another_repository_inside_this_one_is_left_to_its_own_check(repo, check):

@@ -110,10 +110,12 @@ def test_front_matter_whose_intent_is_not_plain_stays_advice(repo, text):
     assert repo.fix().diff == ""
 
 
-def test_a_repair_that_would_shadow_a_working_skill_is_not_made(repo):
+def test_of_many_repairs_only_the_one_that_would_shadow_a_working_skill_is_not_made(repo):
+    others = {f".dsh/skills/{name}/SKILL.md": skill(name, "Use when: x") for name in "abde"}
+    repo.add(others)
     repo.add({SKILL: SOUND, ".dsh/skills/cut-video/SKILL.md": skill("cut-video", "Use when: x")})
 
-    assert repo.fix().diff == ""
+    assert [change.path for change in repo.fix().changes] == list(others)
 
 
 def test_a_repair_beside_a_secret_is_omitted(repo):

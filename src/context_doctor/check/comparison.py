@@ -26,8 +26,9 @@ def distinct_findings(now: Reading, then: Reading | None) -> list[Distinct]:
     for judged in _standing(now):
         news = baseline.news(judged) if baseline else (True for _ in judged.findings)
         for finding, new in zip(judged.findings, news, strict=True):
-            # A file that hosts reach under several names is to be mended once.
-            finding = replace(finding, path=finding.path and now.view.real(finding.path))
+            if finding.path and kind_of(now.view, finding.path):
+                # A file that hosts reach under several names is to be mended once.
+                finding = replace(finding, path=now.view.real(finding.path))
             found = Distinct(finding, judged.directory, [judged.host], new)
             groups[finding.rule, finding.path, finding.line, finding.subject].append(found)
     merged = (

@@ -31,7 +31,7 @@ class Judged(NamedTuple):
 class Reading:
     def __init__(self, view: View, settings: Settings) -> None:
         self.view, self._review = view, Review(view, settings)
-        names = settings.hosts or list(HOSTS)[:1]
+        names = settings.hosts or list(HOSTS)[:1]  # The first host is the default.
         self.hosts = {name: open_host(name, repository_only(view)) for name in names}
         self.costs: dict[tuple[str, str], Cost] = {}
         self.judged: list[Judged] = []

@@ -53,7 +53,7 @@ def _files_with_copies(survey: Survey) -> list[str]:
     """The narrowest first, so that the copy which most directories share is the one to stay."""
     rank = {}
     for files in {survey.at(place).instructions.files for place in survey.places}:
-        repeating = {copy.file.path for group in identical_copies(files) for copy in group}
+        repeating = {copy.file.path for group in identical_copies(files) for copy in group[1:]}
         for file in files:
             if file.path in repeating:
                 rank[file.path] = file.scope == "local", file.path.count(os.sep)

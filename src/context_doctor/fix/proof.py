@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
 
-from context_doctor.fix.edit import BOM, Edit
+from context_doctor.fix.edit import BOM, Edit, Kind
 from context_doctor.fix.survey import Place, Survey
 from context_doctor.model import Catalog, Context
 from context_doctor.rules.blocks import Block, split_blocks
@@ -15,48 +15,61 @@ from context_doctor.rules.passages import block_key
 def prove(survey: Survey, edits: list[Edit]) -> tuple[Survey, list[Edit]]:
     """The survey with the edits that stand, and those edits. All are of one kind."""
     while edits:
-        reach = {e: survey.places if e.kind == "repair" else survey.readers(e.path) for e in edits}
-        involved: dict[Place, list[Edit]] = defaultdict(list)
-        for edit, places in reach.items():
-            for place in places:
-                involved[place].append(edit)
-        after = survey.edited({edit.path: edit.text for edit in edits}, involved)
-        refused = {
-            edit
-            for edit in edits
-            if not any(_helps(edit, survey.at(place), after.at(place)) for place in reach[edit])
-        }
-        for place, suspects in involved.items():
-            if refused.isdisjoint(suspects) and _harms(
-                suspects[0], survey.at(place), after.at(place)
-            ):
-                refused.update(_culprits(suspects, survey, place))
+        kind, reach = edits[0].kind, _reach(survey, edits)
+        after = survey.edited(_texts(edits), reach)
+        refused = set(edits)
+        for place, involved in reach.items():
+            refused.difference_update(_of_use(involved, survey.at(place), after.at(place)))
+        for place, involved in reach.items():
+            if refused.isdisjoint(involved) and _harms(kind, survey.at(place), after.at(place)):
+                refused |= set(involved).difference(_harmless(survey, place, [], involved))
         if not refused:
             return after, edits
         edits = [edit for edit in edits if edit not in refused]
     return survey, []
 
 
-def _culprits(suspects: list[Edit], survey: Survey, place: Place) -> list[Edit]:
-    """Those that do harm on their own or, if it takes several, the last."""
-    alone = (
-        edit
-        for edit in suspects
-        if len(suspects) == 1
-        or _harms(edit, survey.at(place), survey.edited({edit.path: edit.text}, [place]).at(place))
-    )
-    return list(alone) or suspects[-1:]
+def _reach(survey: Survey, edits: list[Edit]) -> dict[Place, list[Edit]]:
+    """The edits that can change each place."""
+    if edits[0].kind == "repair":
+        return dict.fromkeys(survey.places, edits)
+    reach = defaultdict(list)
+    for edit in edits:
+        for place in survey.readers(edit.path):
+            reach[place].append(edit)
+    return reach
 
 
-def _helps(edit: Edit, before: Context, after: Context) -> bool:
-    if edit.kind == "repair":
-        return edit.path in _invalid(before) and edit.path not in _invalid(after)
-    return after.tokens < before.tokens or (edit.kind == "copy" and _is_cut(before))
+def _harmless(survey: Survey, place: Place, accepted: list[Edit], edits: list[Edit]) -> list[Edit]:
+    """`accepted`, and as many of `edits` as can join them. Halving finds the others quickly."""
+    together = [*accepted, *edits]
+    after = survey.edited(_texts(together), survey.places).at(place)
+    if not _harms(edits[0].kind, survey.at(place), after):
+        return together
+    if half := len(edits) // 2:
+        accepted = _harmless(survey, place, accepted, edits[:half])
+        accepted = _harmless(survey, place, accepted, edits[half:])
+    return accepted
 
 
-def _harms(edit: Edit, before: Context, after: Context) -> bool:
+def _texts(edits: list[Edit]) -> dict[str, str]:
+    return {edit.path: edit.text for edit in edits}
+
+
+def _of_use(edits: list[Edit], before: Context, after: Context) -> list[Edit]:
+    kind = edits[0].kind
+    if kind == "repair":
+        mended = _invalid(before) - _invalid(after)
+        return [edit for edit in edits if edit.path in mended] if mended else []
+    if kind == "twin":
+        spared = {os.path.dirname(i.path or "") for i in after.left_out if i.state == "duplicate"}
+        edits = [edit for edit in edits if os.path.dirname(edit.path) in spared]
+    return edits if after.tokens < before.tokens or (kind == "copy" and _is_cut(before)) else []
+
+
+def _harms(kind: Kind, before: Context, after: Context) -> bool:
     # A removal that makes room under a host's budget rightly lets more text in.
-    grows = edit.kind == "copy" and after.tokens > before.tokens and not _is_cut(before)
+    grows = kind == "copy" and after.tokens > before.tokens and not _is_cut(before)
     return grows or any(_lost_blocks(before, after)) or _loses_skill(before.catalog, after.catalog)
 
 

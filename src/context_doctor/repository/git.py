@@ -4,7 +4,7 @@ import os
 import subprocess
 from collections.abc import Callable
 from contextlib import ExitStack
-from functools import cached_property
+from typing import IO
 
 from context_doctor.model import InputError
 
@@ -28,6 +28,7 @@ class Git(ExitStack):
     def __init__(self, root: str) -> None:
         super().__init__()
         self.root = root
+        self._readers: dict[str, subprocess.Popen[bytes]] = {}
 
     def begin(self, *words: str) -> Callable[[], str]:
         """Start a command. Calling the result waits for its output."""
@@ -55,9 +56,18 @@ class Git(ExitStack):
             cause += " in this shallow clone; run `git fetch --unshallow`, or set fetch-depth: 0"
         raise InputError(f"--base {ref}: {cause}")
 
+    def size(self, name: str, path: str) -> int:
+        """Of an object; `path` is for the message if the clone lacks it."""
+        return self._request("--batch-check", name, path)[0]
+
     def blob(self, name: str, path: str) -> bytes:
-        """The bytes of an object; `path` is for the message if the clone lacks it."""
-        requests, replies = self._objects.stdin, self._objects.stdout
+        size, replies = self._request("--batch", name, path)
+        return replies.read(size + 1)[:-1]
+
+    def _request(self, mode: str, name: str, path: str) -> tuple[int, IO[bytes]]:
+        if mode not in self._readers:
+            self._readers[mode] = self._start("cat-file", mode)
+        requests, replies = self._readers[mode].stdin, self._readers[mode].stdout
         assert requests is not None
         assert replies is not None
         requests.write(f"{name}\n".encode())
@@ -65,12 +75,7 @@ class Git(ExitStack):
         header = replies.readline().split()
         if len(header) != 3:
             raise InputError(f"{path}: its content is missing from this clone; use a full clone")
-        data: bytes = replies.read(int(header[2]) + 1)
-        return data[:-1]
-
-    @cached_property
-    def _objects(self) -> "subprocess.Popen[bytes]":
-        return self._start("cat-file", "--batch")
+        return int(header[2]), replies
 
     def _ask(self, *words: str) -> str:
         """One line, or nothing if git says no."""
@@ -78,7 +83,7 @@ class Git(ExitStack):
         output, _ = process.communicate()
         return "" if process.returncode else output.decode().strip()
 
-    def _start(self, *words: str) -> "subprocess.Popen[bytes]":
+    def _start(self, *words: str) -> subprocess.Popen[bytes]:
         environment = {key: value for key, value in os.environ.items() if key not in _INHERITED}
         try:
             process = subprocess.Popen(

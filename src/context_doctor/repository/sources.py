@@ -53,7 +53,7 @@ class Commit:
         return _stored(self._git, mode, name, path)
 
     def read(self, path: str, limit: int) -> bytes:
-        return (self.node(path).data or b"")[:limit]
+        return self._git.blob(self._records[path].split()[2], path)[:limit]
 
 
 class Folder:
@@ -162,5 +162,8 @@ def _by_path(listing: str) -> dict[str, str]:
 def _stored(git: Git, mode: str, name: str, path: str) -> Node:
     if mode == _SUBMODULE:
         return Node("submodule")
+    # Any file may be asked about, a large binary too; Markdown is about to be read.
+    if not path.endswith(".md") and (size := git.size(name, path)) > _LARGEST_TEXT:
+        return Node("file", size)
     data = git.blob(name, path)
     return Node("link" if mode == _LINK else "file", len(data), data)
