@@ -3,6 +3,7 @@
 import os
 import stat
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import Literal, NamedTuple, Protocol
 
 from context_doctor.model import InputError
@@ -104,5 +105,5 @@ def project_root(tree: Tree, cwd: str, markers: tuple[str, ...] = (".git",)) -> 
 
 
 def chain(root: str, cwd: str) -> list[str]:
-    """The directories from `root` down to `cwd`."""
-    return [directory for directory in upward(cwd) if is_within(directory, root)][::-1]
+    """The directories from `root` down to `cwd`, which lies in it."""
+    return list(takewhile(lambda directory: len(directory) >= len(root), upward(cwd)))[::-1]

@@ -10,7 +10,7 @@ from context_doctor.report.outline import Cost, Outline
 from context_doctor.tokens import count
 
 # These leave room for the history's few lines under 1,000 and 4,000 tokens.
-SUMMARY_TOKENS, DEVELOPER_TOKENS = 850, 3_700
+SUMMARY_TOKENS, DEVELOPER_TOKENS = 840, 3_700
 _LINE_CHARACTERS = 300
 _MORE_TOKENS = 10
 

@@ -37,3 +37,4 @@ class Observed(Value, frozen=True):
     version: str | None = None
     skills: tuple[SkillCandidate, ...] | None = None
     billed_tokens: int | None = None
+    compacted: bool = False  # `blocks` is None because a compaction has just removed them.

@@ -5,7 +5,7 @@ What was sent decides the cost. The disk supplies what a log lacks: paths, sourc
 
 from msgspec.structs import replace
 
-from context_doctor.hosts.dsh.catalog import Candidate, Settled, listed, settle
+from context_doctor.hosts.dsh.catalog import Candidate, Settled, listed, resent, settle
 from context_doctor.hosts.dsh.host import Dsh
 from context_doctor.hosts.dsh.observed import Block, Observed, SkillCandidate
 from context_doctor.hosts.dsh.sent_instructions import observe_instructions
@@ -58,7 +58,7 @@ def observe(host: Dsh, observed: Observed, cwd: str | None = None) -> Context:
         candidates = _live_candidates(observed.skills, candidates)
         context = _with_live_skills(context, settle(candidates, host.max_description), host)
     if observed.blocks is None:
-        return context
+        return replace(context, catalog=resent(context.catalog)) if observed.compacted else context
     context = observe_instructions(host, context, _of_kind(observed, "agent-instructions"))
     context = _observe_catalog(host, context, _of_kind(observed, "skill-catalog"), candidates)
     outdated = (Carried("system", count_recent(text), True) for text in observed.system[:-1])
