@@ -44,6 +44,7 @@ export interface Report {
     tokens: number
     stockTokens: number
     severity: 'green' | 'yellow' | 'red'
+    exact: boolean
     billedPromptTokens?: number | null
   }
   injected: {
@@ -52,7 +53,7 @@ export interface Report {
     instructions: {
       root: string
       blockTokens: number
-      files: { path: string; tokens: number }[]
+      files: { path: string; tokens: number; superseded: boolean }[]
     }
     skills: { blockTokens: number; items: (Origin & { name: string; tokens: number })[] }
     tools: {

@@ -26,6 +26,7 @@ WINDOW, REPLY = 120_000, 90_000  # So the wall is at 25%, far below the threshol
 MODELS = [
     {**STOCK_MODEL, "name": "Small", "contextWindow": WINDOW},
     {**STOCK_MODEL, "id": "roomy", "name": "Roomy", "contextWindow": 1_000_000},
+    {**STOCK_MODEL, "id": "tiny", "name": "Tiny", "contextWindow": REPLY + 9_000},
 ]
 LONG_MESSAGE = filler("Chinese", 16_000, Random(1)).replace("\n", "")
 
@@ -146,6 +147,8 @@ def test_the_advice_follows_a_reload_a_dead_engine_and_a_model_switch(crowded):
     expect(button(page)).to_be_visible()
     assert (advice(page, host), session_id(page)) == (told, session)
 
+    pick_model(page, "Tiny")
+    expect(tooltip(page)).to_contain_text("Compacting cannot help")
     pick_model(page, "Roomy")
     expect(button(page)).to_have_count(0)
     assert advice(page, host)["wallTokens"] == 1_000_000 - REPLY

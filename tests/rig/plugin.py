@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 from contextlib import contextmanager
+from itertools import takewhile
 from pathlib import Path
 
 from context_doctor import __version__
@@ -56,8 +57,13 @@ def resident_tokens(body):
         for text in _texts(message["content"]):
             if message["role"] == "system" or text.startswith("<system-reminder>"):
                 texts.append(text)
-    bare = {key: value for key, value in body.items() if key != "tools"}
-    return sum(map(count_tokens, texts)) + prompt_tokens(body) - prompt_tokens(bare)
+    # Without tools the provider also drops past reasoning, so weigh them on the opening alone.
+    opening = {
+        **body,
+        "messages": [*takewhile(lambda m: m["role"] != "assistant", body["messages"])],
+    }
+    bare = {key: value for key, value in opening.items() if key != "tools"}
+    return sum(map(count_tokens, texts)) + prompt_tokens(opening) - prompt_tokens(bare)
 
 
 def tool_results(body):

@@ -5,7 +5,7 @@ import type { ComposerProps } from './dsh'
 import { figure, shortFigure } from './format'
 import { useSay } from './locale'
 import { Panel } from './panel/panel'
-import { toneOf, verdictOf } from './panel/total'
+import { signOf, toneOf, verdictOf } from './panel/total'
 import { Popover } from './popover'
 import { useRoute } from './route'
 
@@ -20,11 +20,11 @@ export function Ring(composer: ComposerProps) {
 
   const report = audit.failure ? undefined : audit.value
   const tokens = report?.total.tokens ?? 0
-  const atLeast = report?.unknown.length ? '≥' : ''
+  const sign = report ? signOf(report) : ''
   const reading = report
     ? say(
-        `${atLeast}${figure(tokens)} tokens in every request, ${verdictOf(report, say)}`,
-        `每次请求 ${atLeast}${figure(tokens)} token，${verdictOf(report, say)}`,
+        `${sign}${figure(tokens)} tokens in every request, ${verdictOf(report, say)}`,
+        `每次请求 ${sign}${figure(tokens)} token，${verdictOf(report, say)}`,
       )
     : audit.failure
       ? say('unavailable', '暂不可用')
@@ -59,7 +59,7 @@ export function Ring(composer: ComposerProps) {
           )}
           {audit.failure && <path d="M8 5v3.4M8 11v.01" />}
         </svg>
-        {report && <span>{atLeast + shortFigure(tokens)}</span>}
+        {report && <span>{sign + shortFigure(tokens)}</span>}
       </button>
       {anchor && (
         <Popover anchor={anchor} label="Context Doctor" onClose={close}>

@@ -7,6 +7,7 @@ import type { History, Report } from '../report'
 import { Cache } from './cache'
 import type { Agent, Context } from './dsh'
 import { Engine } from './engine'
+import { SkillLists } from './skills'
 import { directoryOf, snapshot } from './snapshot'
 
 export interface Settings {
@@ -37,9 +38,10 @@ const CHANGES = ['tools/change', 'skills/change', 'system-prompt/change']
 export class Doctor {
   readonly engine = new Engine({ callMs: 20_000 })
   // A process of its own, so that a long scan of the logs delays neither the ring nor the guard.
-  readonly #scanner = new Engine({ callMs: 120_000, idleMs: 300_000 })
+  readonly #scanner = new Engine({ callMs: 120_000, idleMs: 300_000, background: true })
   readonly #audits: Cache<Audit>
   readonly #scans: Cache<Scan>
+  readonly #skills: SkillLists
 
   constructor(
     private readonly ctx: Context,
@@ -47,6 +49,7 @@ export class Doctor {
   ) {
     this.#audits = new Cache(settings.cacheTtlMs)
     this.#scans = new Cache(settings.cacheTtlMs)
+    this.#skills = new SkillLists(ctx, settings.cacheTtlMs)
     for (const event of CHANGES) ctx.on(event, () => this.#audits.clear())
     ctx.effect(() => () => {
       this.engine.close()
@@ -62,7 +65,7 @@ export class Doctor {
     return this.#audits.get([params, moment], refresh, async () =>
       this.engine.call('audit', {
         ...params,
-        snapshot: agent && (await snapshot(this.ctx, agent)),
+        snapshot: agent && (await snapshot(this.ctx, agent, this.#skills)),
       }),
     )
   }

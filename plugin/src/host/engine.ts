@@ -2,7 +2,7 @@
 import { createInterface } from 'node:readline'
 import type { FaultKind } from '../report'
 import { Fault } from './fault'
-import { cannotStart, type EngineProcess, launch } from './launch'
+import { cannotStart, type EngineProcess, launch, lowerPriority } from './launch'
 
 interface Reply {
   result?: unknown
@@ -13,6 +13,7 @@ interface Limits {
   callMs: number
   /** Without it, the process lives as long as the host. */
   idleMs?: number
+  background?: boolean
 }
 
 export class Engine {
@@ -69,6 +70,7 @@ export class Engine {
 
   #start(): EngineProcess {
     const child = launch()
+    if (this.limits.background) lowerPriority(child)
     const fail = (fault: Fault) => child === this.#child && this.#stop(fault)
     let answered = false
     child.on('error', () => fail(cannotStart()))

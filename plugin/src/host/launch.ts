@@ -1,6 +1,7 @@
 // How the engine's process starts, and what it may see.
 import { type ChildProcessByStdio, spawn } from 'node:child_process'
 import { existsSync, readFileSync } from 'node:fs'
+import { constants, setPriority } from 'node:os'
 import { parse, resolve } from 'node:path'
 import type { Readable, Writable } from 'node:stream'
 import { Fault } from './fault'
@@ -43,13 +44,21 @@ export function launch(): EngineProcess {
   }
 }
 
+export function lowerPriority({ pid }: EngineProcess): void {
+  try {
+    if (pid) setPriority(pid, constants.priority.PRIORITY_BELOW_NORMAL)
+  } catch {
+    // It has ended already, or runs lower still.
+  }
+}
+
 export function cannotStart(): Fault {
   return new Fault(
     'missing',
     existsSync(INTERPRETER_FILE)
       ? "Context Doctor's engine cannot start: its Python has moved or lost the package. " +
           'Run `context-doctor install` again.'
-      : "Context Doctor's engine is not installed. Install the Python package `context-doctor`, " +
-          'then run `context-doctor install`.',
+      : "Context Doctor's engine is not installed. Install the Python package from its " +
+          'repository, not from PyPI (see docs/agent-setup.md there), then run `context-doctor install`.',
   )
 }

@@ -1,5 +1,6 @@
 // What a live agent's latest request carried. The engine's `hosts/dsh/live.py` reads this.
-import type { Agent, Context, Message, Session, Skill, SkillLookup, Skills } from './dsh'
+import type { Agent, Context, Message, Session } from './dsh'
+import type { SkillLists } from './skills'
 
 const INJECTED = ['agent-instructions', 'skill-catalog']
 
@@ -9,17 +10,16 @@ export function directoryOf(ctx: Context, { session }: Agent): string {
   return ctx.get('workingDirectory')?.get(session) ?? session.header.cwd ?? process.cwd()
 }
 
-export async function snapshot(ctx: Context, agent: Agent): Promise<object> {
+export async function snapshot(ctx: Context, agent: Agent, skills: SkillLists): Promise<object> {
   const cwd = directoryOf(ctx, agent)
   const projections = ctx.get('sessionProjections')?.snapshot(agent.session).values
-  const skills = ctx.get('skills')
   return {
     ...(lastRequest(agent.session) ?? (await firstRequest(ctx, agent))),
     logVersion: agent.session.header.version,
     cwd,
     preset: projections?.agentPreset,
     billedTokens: projections?.contextPressure?.pressureTokens,
-    skills: skills && (await candidates(skills, { cwd, scope: agent })).map(describe),
+    skills: await skills.of({ cwd, scope: agent }, projections?.agentPreset),
     version: await hostVersion(),
   }
 }
@@ -31,6 +31,7 @@ function lastRequest(session: Session): object | undefined {
   const blocks = messages
     .filter(({ source }) => source && INJECTED.includes(source.kind))
     .map((message) => ({ text: textOf(message), source: message.source }))
+  const compacted = justCompacted(session)
   return {
     model: header.config.model,
     tools: header.tools ?? [],
@@ -39,7 +40,8 @@ function lastRequest(session: Session): object | undefined {
       .map(textOf)
       .filter(Boolean),
     // A compaction takes the blocks away, and the next request sends them afresh.
-    blocks: justCompacted(session) ? null : blocks,
+    blocks: compacted ? null : blocks,
+    compacted,
   }
 }
 
@@ -61,23 +63,6 @@ async function firstRequest(ctx: Context, agent: Agent): Promise<object> {
     tools: assembly?.tools ?? [],
     system: assembly ? [renderPrompt(assembly)] : [],
   }
-}
-
-/** Every provider's skills, the winner of a name first: a later layer, then a lower rank. */
-async function candidates(skills: Skills, lookup: SkillLookup): Promise<Skill[]> {
-  try {
-    const layers = [skills.layers.global, ...skills.layers.chainLayers(lookup.scope)].reverse()
-    const lists = await Promise.all(layers.map((each) => skills.listLayerCandidates(each, lookup)))
-    return lists.flatMap(({ entries }) =>
-      entries.map(({ candidate }) => candidate).sort((a, b) => a.rank - b.rank),
-    )
-  } catch {
-    return (await skills.snapshot(lookup)).skills // The internals have moved: the winners only.
-  }
-}
-
-function describe({ name, description, source, provider, path, invocation }: Skill): object {
-  return { name, description, source, provider, path, modelInvocable: invocation?.modelInvocable }
 }
 
 async function hostVersion(): Promise<string | undefined> {

@@ -33,7 +33,7 @@ function PartRow({ name, count, tokens, items }: Part) {
       <Items items={items} />
       {framing > 0 && (
         <div className="cdr-row cdr-framing">
-          <span className="cdr-name">{say('Text around them', '外层说明文字')}</span>
+          <span className="cdr-name">{say('Wrapper text', '外层包装文字')}</span>
           <span className="cdr-figure">{figure(framing)}</span>
         </div>
       )}

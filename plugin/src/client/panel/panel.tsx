@@ -19,6 +19,8 @@ interface Props {
   onClose(): void
 }
 
+const EDITOR = '[data-composer-input]'
+
 export function Panel({ audit, composer, anchor, onClose }: Props) {
   const say = useSay()
   const history = useRoute<History>('history', { sessionId: composer.sessionId })
@@ -28,6 +30,10 @@ export function Panel({ audit, composer, anchor, onClose }: Props) {
   }
   const close = () => {
     anchor.focus()
+    onClose()
+  }
+  const handOver = () => {
+    anchor.closest(`:has(${EDITOR})`)?.querySelector<HTMLElement>(EDITOR)?.focus()
     onClose()
   }
   return (
@@ -54,7 +60,7 @@ export function Panel({ audit, composer, anchor, onClose }: Props) {
           <Boundary
             fallback={<Trouble failure={{ kind: 'internal', error: '' }} onRetry={refresh} />}
           >
-            <Findings report={audit.value} history={history} composer={composer} onAsk={onClose} />
+            <Findings report={audit.value} history={history} composer={composer} onAsk={handOver} />
           </Boundary>
         ) : (
           <Loading />

@@ -23,6 +23,8 @@ export interface Part {
 
 const byCost = (items: Item[]) => items.sort((a, b) => b.tokens - a.tokens)
 
+const outdated = (say: Say) => say('outdated, still sent', '已过时，仍在发送')
+
 export function partsOf(report: Report, history: History | undefined, say: Say): Part[] {
   const { instructions, skills, tools, system, later } = report.injected
   const { root } = instructions
@@ -30,6 +32,7 @@ export function partsOf(report: Report, history: History | undefined, say: Say):
   const toolItem = ({ name, tokens, server }: Tool): Item => ({
     name: name.replace(`mcp__${server}__`, ''),
     title: name,
+    tag: name === 'context_audit' ? say('this plugin', '本插件') : undefined,
     tokens,
     usage: usage.get(`tool ${name}`),
   })
@@ -40,8 +43,9 @@ export function partsOf(report: Report, history: History | undefined, say: Say):
       name: say('Instruction chain', '指令链'),
       tokens: instructions.blockTokens,
       count: counted(say, instructions.files.length, 'file', '个文件'),
-      items: instructions.files.map(({ path, tokens }) => ({
+      items: instructions.files.map(({ path, tokens, superseded }) => ({
         name: shortPath(path, root),
+        tag: superseded ? outdated(say) : undefined,
         title: path,
         tokens,
       })),
@@ -100,7 +104,7 @@ function carriedItem({ kind, tokens, superseded, paths }: Carried, root: string,
   }
   return {
     name: paths.map((path) => shortPath(path, root)).join(', ') || kinds[kind],
-    tag: superseded ? say('outdated, still sent', '已过时，仍在发送') : undefined,
+    tag: superseded ? outdated(say) : undefined,
     tokens,
   }
 }

@@ -29,8 +29,8 @@ function wording({ kind, error }: Failure, say: Say): Wording {
       return {
         title: say('The engine is not installed', '引擎未安装'),
         text: say(
-          'The counting is done by the Python package context-doctor, which is missing or has moved. Install it, then run:',
-          '统计由 Python 包 context-doctor 完成，但它不存在或已被移动。请先安装，再运行：',
+          'The counting is done by Context Doctor’s Python package, which is missing or has moved. Install it from its repository (it is not on PyPI), then run:',
+          '统计由 Context Doctor 的 Python 包完成，但它不存在或已被移动。请从项目仓库安装（它不在 PyPI 上），再运行：',
         ),
         command,
       }

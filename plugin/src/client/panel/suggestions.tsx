@@ -19,6 +19,9 @@ const SEVERITIES = ['high', 'medium', 'low']
 const worstFirst = (a: Advice, b: Advice) =>
   SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) || b.savesTokens - a.savesTokens
 
+/** An instruction file or a skill, as against one of the host's settings, which are YAML. */
+const editsText = ({ path }: Advice) => !!path && !/\.ya?ml$/i.test(path)
+
 function fromHistory(history: History | undefined, say: Say): Advice[] {
   const titles = {
     'unused-server': say('An MCP server is never called', '从未调用的 MCP 服务器'),
@@ -39,8 +42,8 @@ export function Suggestions({ report, history, composer, onAsk }: Props) {
   const all: Advice[] = [...report.suggestions, ...fromHistory(history, say)].sort(worstFirst)
 
   function ask(advice: Advice): void {
+    onAsk() // First: the caret moves to the end of the draft only in a composer that has the focus.
     composer.inputActions.setDraft([draft, request(advice, say)].filter(Boolean).join('\n\n'))
-    onAsk()
   }
 
   return (
@@ -53,12 +56,12 @@ export function Suggestions({ report, history, composer, onAsk }: Props) {
           {say('Nothing to cut, and nothing broken.', '没有可删减的内容，也未发现问题。')}
         </p>
       )}
-      <List className="cdr-cards" entries={all} first={3}>
+      <List className="cdr-cards" entries={all} first={2}>
         {(advice) => (
           <Card advice={advice} root={report.injected.instructions.root} {...{ started, ask }} />
         )}
       </List>
-      {started && all.some(({ savesTokens }) => savesTokens > 0) && (
+      {started && all.some((each) => each.savesTokens > 0 && editsText(each)) && (
         <p className="cdr-note">
           {say(
             'An edit in mid-session is appended, so the request grows until /compact or a new session.',
@@ -100,10 +103,7 @@ function Card({ advice, root, started, ask }: CardProps) {
       <footer>
         {savesTokens > 0 && (
           <span>
-            <b>−{figure(savesTokens)}</b>{' '}
-            {started
-              ? say('after /compact or in a new session', '/compact 后或新会话起生效')
-              : say('if done before the first message', '首条消息前修改即生效')}
+            <b>−{figure(savesTokens)}</b> {startOfSaving(advice, started, say)}
           </span>
         )}
         <button type="button" className="cdr-button" onClick={() => ask(advice)}>
@@ -114,12 +114,20 @@ function Card({ advice, root, started, ask }: CardProps) {
   )
 }
 
+function startOfSaving(advice: Advice, started: boolean, say: Say): string {
+  if (!editsText(advice)) return say('once DSH has restarted', '重启 DSH 后生效')
+  return started
+    ? say('after /compact or in a new session', '/compact 后或新会话起生效')
+    : say('if done before the first message', '首条消息前修改即生效')
+}
+
 /** What goes into the composer. The user reads it, and decides whether to send it. */
 function request({ text, path, line, how, setting }: Advice, say: Say): string {
   const opening = say(
     'Please act on this finding of Context Doctor, and show me what you changed.',
     '请处理 Context Doctor 的这条建议，并告诉我你改了什么。',
   )
-  const where = path && (line ? `${path}:${line}` : path)
+  // In backticks: to the host, a word that starts with a slash names a skill.
+  const where = path && `\`${path}${line ? `:${line}` : ''}\``
   return [opening, where, text, how, setting].filter(Boolean).join('\n')
 }

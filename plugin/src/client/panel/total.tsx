@@ -4,14 +4,19 @@ import { figure } from '../format'
 import { useSay } from '../locale'
 import type { Part } from './parts'
 
-/** A total with something unknown in it is never green. */
-export function toneOf({ total, unknown }: Report): Report['total']['severity'] | 'none' {
-  return total.severity === 'green' && unknown.length ? 'none' : total.severity
+/** A total that is not exact is never green. */
+export function toneOf({ total }: Report): Report['total']['severity'] | 'none' {
+  return total.severity === 'green' && !total.exact ? 'none' : total.severity
+}
+
+export function signOf({ total, unknown }: Report): '≥' | '≈' | '' {
+  if (unknown.length) return '≥'
+  return total.exact ? '' : '≈'
 }
 
 export function verdictOf(report: Report, say: Say): string {
   return {
-    none: say('incomplete', '不完整'),
+    none: say('not exact', '非精确值'),
     green: say('light', '轻量'),
     yellow: say('heavy', '偏重'),
     red: say('very heavy', '过重'),
@@ -21,12 +26,13 @@ export function verdictOf(report: Report, say: Say): string {
 export function Total({ report, parts }: { report: Report; parts: Part[] }) {
   const say = useSay()
   const { tokens, stockTokens, billedPromptTokens } = report.total
+  const hedge = { '≥': say('at least', '至少'), '≈': say('about', '约'), '': '' }[signOf(report)]
   const stock = figure(Math.min(tokens, stockTokens))
   const added = figure(Math.max(0, tokens - stockTokens))
   return (
     <section className="cdr-total" data-tone={toneOf(report)}>
       <p className="cdr-reading" role="status">
-        {report.unknown.length > 0 && <span>{say('at least', '至少')}</span>}
+        {hedge && <span>{hedge}</span>}
         <strong>{figure(tokens)}</strong>
         <span>{say('tokens in every request', 'token / 每次请求')}</span>
         <span className="cdr-verdict">{verdictOf(report, say)}</span>

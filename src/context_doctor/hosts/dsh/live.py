@@ -17,6 +17,7 @@ class Snapshot(Value, frozen=True):
     preset: str | None = None
     version: str | None = None
     billed_tokens: int | None = None
+    compacted: bool = False
 
 
 def observe(snapshot: Snapshot, profile: str | None) -> Observed:
@@ -33,4 +34,5 @@ def observe(snapshot: Snapshot, profile: str | None) -> Observed:
         version=snapshot.version,
         skills=snapshot.skills,
         billed_tokens=snapshot.billed_tokens,
+        compacted=snapshot.compacted,
     )

@@ -199,23 +199,53 @@ var Engine = class {
 };
 var crashed = () => new Fault("crashed", "Context Doctor's engine stopped. Try again.");
 
+// src/host/skills.ts
+var SkillLists = class {
+  constructor(ctx, ttlMs) {
+    this.ctx = ctx;
+    this.#lists = new Cache(ttlMs);
+    ctx.on("skills/change", () => this.#lists.clear());
+  }
+  ctx;
+  #lists;
+  async of(lookup, preset) {
+    const skills = this.ctx.get("skills");
+    if (!skills) return void 0;
+    const key = [lookup.cwd, lookup.scope.session.header.id, preset];
+    return this.#lists.get(key, false, async () => (await candidates(skills, lookup)).map(describe));
+  }
+};
+async function candidates(skills, lookup) {
+  try {
+    const layers = [skills.layers.global, ...skills.layers.chainLayers(lookup.scope)].reverse();
+    const lists = await Promise.all(layers.map((each) => skills.listLayerCandidates(each, lookup)));
+    return lists.flatMap(
+      ({ entries }) => entries.map(({ candidate }) => candidate).sort((a, b) => a.rank - b.rank)
+    );
+  } catch {
+    return (await skills.snapshot(lookup)).skills;
+  }
+}
+function describe({ name: name2, description, source, provider, path, invocation }) {
+  return { name: name2, description, source, provider, path, modelInvocable: invocation?.modelInvocable };
+}
+
 // src/host/snapshot.ts
 var INJECTED = ["agent-instructions", "skill-catalog"];
 var textOf = ({ content }) => content.map(({ text }) => text ?? "").join("");
 function directoryOf(ctx, { session }) {
   return ctx.get("workingDirectory")?.get(session) ?? session.header.cwd ?? process.cwd();
 }
-async function snapshot(ctx, agent) {
+async function snapshot(ctx, agent, skills) {
   const cwd = directoryOf(ctx, agent);
   const projections = ctx.get("sessionProjections")?.snapshot(agent.session).values;
-  const skills = ctx.get("skills");
   return {
     ...lastRequest(agent.session) ?? await firstRequest(ctx, agent),
     logVersion: agent.session.header.version,
     cwd,
     preset: projections?.agentPreset,
     billedTokens: projections?.contextPressure?.pressureTokens,
-    skills: skills && (await candidates(skills, { cwd, scope: agent })).map(describe),
+    skills: await skills.of({ cwd, scope: agent }, projections?.agentPreset),
     version: await hostVersion()
   };
 }
@@ -224,12 +254,14 @@ function lastRequest(session) {
   if (!header) return void 0;
   const messages = session.deriveMessages();
   const blocks = messages.filter(({ source }) => source && INJECTED.includes(source.kind)).map((message) => ({ text: textOf(message), source: message.source }));
+  const compacted = justCompacted(session);
   return {
     model: header.config.model,
     tools: header.tools ?? [],
     system: messages.filter(({ role }) => role === "system").map(textOf).filter(Boolean),
     // A compaction takes the blocks away, and the next request sends them afresh.
-    blocks: justCompacted(session) ? null : blocks
+    blocks: compacted ? null : blocks,
+    compacted
   };
 }
 function justCompacted(session) {
@@ -249,20 +281,6 @@ async function firstRequest(ctx, agent) {
     system: assembly ? [renderPrompt(assembly)] : []
   };
 }
-async function candidates(skills, lookup) {
-  try {
-    const layers = [skills.layers.global, ...skills.layers.chainLayers(lookup.scope)].reverse();
-    const lists = await Promise.all(layers.map((each) => skills.listLayerCandidates(each, lookup)));
-    return lists.flatMap(
-      ({ entries }) => entries.map(({ candidate }) => candidate).sort((a, b) => a.rank - b.rank)
-    );
-  } catch {
-    return (await skills.snapshot(lookup)).skills;
-  }
-}
-function describe({ name: name2, description, source, provider, path, invocation }) {
-  return { name: name2, description, source, provider, path, modelInvocable: invocation?.modelInvocable };
-}
 async function hostVersion() {
   try {
     return (await import("@deepseek-ai/dsh-app-boot")).getDshRuntimeVersion?.();
@@ -280,6 +298,7 @@ var Doctor = class {
     this.settings = settings;
     this.#audits = new Cache(settings.cacheTtlMs);
     this.#scans = new Cache(settings.cacheTtlMs);
+    this.#skills = new SkillLists(ctx, settings.cacheTtlMs);
     for (const event of CHANGES) ctx.on(event, () => this.#audits.clear());
     ctx.effect(() => () => {
       this.engine.close();
@@ -293,6 +312,7 @@ var Doctor = class {
   #scanner = new Engine({ callMs: 12e4, idleMs: 3e5, background: true });
   #audits;
   #scans;
+  #skills;
   /** `args` are those of `context_audit`; the engine checks them. */
   audit({ agent, lang, refresh }, args) {
     const profile = basename(fileURLToPath(this.ctx.baseUrl));
@@ -303,7 +323,7 @@ var Doctor = class {
       refresh,
       async () => this.engine.call("audit", {
         ...params,
-        snapshot: agent && await snapshot(this.ctx, agent)
+        snapshot: agent && await snapshot(this.ctx, agent, this.#skills)
       })
     );
   }
