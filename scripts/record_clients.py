@@ -30,6 +30,7 @@ UNLISTED = "some-other-model"
 CLAUDE_ALIASES = ("default", "sonnet", "haiku", "fable")
 CLAUDE_MODELS = ("opus-5", "opus-4-8", "opus-4-7", "opus-4-6", "opus-4-5", "sonnet-4-6")
 CLAUDE_MODELS += ("sonnet-4-5", "haiku-4-5")
+_OMIT = "features.omit_skill_descriptions"
 # What differs from machine to machine and from day to day.
 _LOCAL = r"<(shell|current_date|timezone)>[^<]*|(Platform|Shell|OS Version): .*|\d{4}-\d\d-\d\d"
 
@@ -79,7 +80,7 @@ def record_codex(scratch: Scratch) -> codex.Stock:
     def run(config: str) -> Json:
         return scratch.record("codex", {"home/.codex/config.toml": config})
 
-    described = run("features.omit_skill_descriptions = false")
+    described = run(f"{_OMIT} = false")
     default, skills = described["model"], {}
     for name, text, _ in sent.codex_skills(described):
         skills[name] = less(size(f"- {name}: {text} (file"), size(f"- {name}: (file"))
@@ -102,14 +103,24 @@ def record_codex(scratch: Scratch) -> codex.Stock:
             tools,
             resources,
             "mcp__s" not in sent.tools(request),
-            less(
-                size(catalog), *map(size, re.findall(r"(?m)^- (?:`r\d.*|.*\(file: .*)\n", catalog))
-            ),
+            "long" if name and row["include_skills_usage_instructions"] else "short",
         )
-    empty = size(sent.codex_catalog(run("skills.max_context_tokens = 1")))
-    return codex.Stock(
-        VERSIONS["codex"], default, models, skills, less(empty, models[default].catalog)
-    )
+
+    def wrapper(model: str, budget: int) -> tuple[Size, Size]:
+        config = f'model = "{model}"\nskills.max_context_tokens = {budget}\n{_OMIT} = '
+        bare, full = (sent.codex_catalog(run(config + omit)) for omit in ("true", "false"))
+        return _without_lines(bare), _without_lines(full)
+
+    wrappers = {
+        kind: codex.Wrapper(wrapper(model, 5_000), wrapper(model, 1))
+        for kind, model in {"short": default, "long": "gpt-5.5"}.items()
+    }
+    return codex.Stock(VERSIONS["codex"], default, models, skills, wrappers)
+
+
+def _without_lines(catalog: str) -> Size:
+    lines = re.findall(r"(?m)^- (?:`r\d.*|.*\(file: .*)\n", catalog)
+    return less(size(catalog), *map(size, lines))
 
 
 def record_claude(scratch: Scratch) -> claude.Stock:
@@ -171,7 +182,7 @@ def _claude_wrappers(scratch: Scratch) -> Json:
     kept, cut = sent.claude_skills(tight), sent.claude_files(tight)[0][2]
     return {
         "skills": {
-            name: claude.BuiltIn(size(f"{line}\n"), length(line), kept[name] == line)
+            name: claude.BuiltIn(size(f"{line}\n"), len(line), kept[name] == line)
             for name, line in lines.items()
         },
         "listing": size(sent.claude_listing(request).partition("\n\n")[0] + "\n"),

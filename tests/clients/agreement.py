@@ -4,6 +4,7 @@ import re
 
 from context_doctor.hosts import open_host
 from context_doctor.hosts.clients.servers import wire
+from context_doctor.hosts.codex.stock import stock
 from context_doctor.hosts.interface import Setup
 from context_doctor.tokens import byte_size, count
 from context_doctor.tree import Disk
@@ -45,17 +46,17 @@ def _same_as_codex(context, request):
             assert (skill.sent, Disk().real(skill.origin.path)) == (text, Disk().real(path))
     assert context.catalog.block_bytes == byte_size(catalog)
     # Only the size of a built-in's description is known, so a shortened one is prorated.
-    slack = (
-        8
-        * sum(s.stock and s.description_tokens > 0 for s in skills)
-        * any(s.clipped for s in skills)
-    )
+    own = stock().skills
+    shortened = [t for n, t, _ in listed if n in own and 0 < len(t) < own[n].bytes - 1]
+    slack = 8 * len(shortened)
     assert abs(context.catalog.block_tokens - count(catalog, "o200k")) <= slack
 
 
 def _same_as_claude(context, request):
-    files = [(path, _unquoted(text, label)) for path, label, text in sent.claude_files(request)]
-    assert [(file.path, file.sent) for file in context.instructions.files] == files
+    files = [
+        (path, _without_notices(text, label)) for path, label, text in sent.claude_files(request)
+    ]
+    assert [(file.path, _as_quoted(file)) for file in context.instructions.files] == files
     blocks = "".join(sent.claude_instructions(request))
     slack = 150 if "\n> WARNING: MEMORY.md" in blocks else 0  # Its notice quotes the file.
     assert abs(context.instructions.block_bytes - byte_size(blocks)) <= slack
@@ -72,8 +73,11 @@ def _same_as_claude(context, request):
     assert context.catalog.block_bytes == byte_size(sent.claude_listing(request))
 
 
-def _unquoted(text, label):
+def _without_notices(text, label):
     if "memory" not in label:
         return text
-    quoted = text.partition("\n\n")[2].partition("\n> \n> WARNING: MEMORY.md")[0]
-    return re.sub(r"(?m)^> ", "", quoted)
+    return text.partition("\n\n")[2].partition("\n> \n> WARNING: MEMORY.md")[0]
+
+
+def _as_quoted(file):
+    return re.sub("(?m)^(?!> )", "> ", file.sent) if file.path.endswith("MEMORY.md") else file.sent

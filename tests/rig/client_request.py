@@ -39,8 +39,8 @@ def codex_skills(request):
     """Name, description and path of each skill listed."""
     catalog = codex_catalog(request)
     roots = dict(re.findall(r"(?m)^- `(r\d+)` = `(.*)`$", catalog))
-    lines = re.findall(r"(?m)^- (.+?): (?:(.*) )?\(file: (r\d+)/(.*)\)$", catalog)
-    return [(name, text, f"{roots[root]}/{rest}") for name, text, root, rest in lines]
+    lines = re.findall(r"(?m)^- (.+?): (?:(.*) )?\(file: (r\d+|)/(.*)\)$", catalog)
+    return [(name, text, f"{roots.get(root, '')}/{rest}") for name, text, root, rest in lines]
 
 
 def claude_instructions(request):

@@ -10,8 +10,8 @@ from context_doctor.tree import Tree, kind_of
 
 COMMENT = r"(?s)<!--.*?(-->|\Z)"
 
-_START = r"@(?=[\w./-]|~/)"
-_MENTION = rf"(?a){_START}(?<![^\s]@)((?:\\ |[^\s\\])+)"
+_START = r"@(?=[a-zA-Z0-9_./-]|~/)"
+_MENTION = rf"{_START}(?<![^\s\ufeff]@)((?:\\ |[^\s\\])+)"
 
 
 def find_imports(tree: Tree, path: str, text: str, home: str | None) -> Iterator[Import]:

@@ -38,7 +38,7 @@ class _Item(NamedTuple):
     name: str
     path: str
     real_path: str
-    content: str  # A file's text or a skill's name: a copy that has it counts as the same.
+    marks: tuple[str, ...]  # A file's text, a skill's name or folder: a copy shares one of them.
 
 
 class _Host:
@@ -80,11 +80,15 @@ def find_uneven(
 def _items(context: Context, real: Callable[[str], str]) -> Iterator[_Item]:
     for file in context.instructions.files:
         if text := file.text.strip():
-            yield _Item("instruction", os.path.basename(file.path), file.path, file.real_path, text)
+            yield _Item(
+                "instruction", os.path.basename(file.path), file.path, file.real_path, (text,)
+            )
     for skill in context.catalog.skills:
         if not skill.stock and (path := skill.origin.path):
-            yield _Item("skill", skill.name, path, real(path), skill.name)
+            folder, name = os.path.split(path)
+            marks = (skill.name, os.path.basename(folder)) if name == "SKILL.md" else (skill.name,)
+            yield _Item("skill", skill.name, path, real(path), marks)
 
 
 def _keys(item: _Item) -> tuple[tuple[str, str], ...]:
-    return ("path", item.real_path), (item.kind, item.content)
+    return ("path", item.real_path), *((item.kind, mark) for mark in item.marks)

@@ -35,7 +35,7 @@ def auto_memory(tree: Tree, claude_home: str, project: str) -> tuple[Instruction
         sent = clip(sent, _MAX_CHARACTERS + 1, "").rpartition("\n")[0] or start
     sizes = parsed.size, byte_size(sent), count(sent, "estimate")
     file = InstructionFile(path, parsed.real, "local", parsed.text, sent, *sizes)
-    quoted = path + "> " + sent.replace("\n", "\n> ")
+    quoted = path + re.sub("(?m)^(?!> )", "> ", sent)
     size, tokens = stock().memory
     size, tokens = size + byte_size(quoted), tokens + count(quoted, "estimate")
     if sent == whole:

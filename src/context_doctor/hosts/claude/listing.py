@@ -4,19 +4,27 @@ import re
 import time
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
+from unicodedata import combining, east_asian_width
 
 from context_doctor.hosts.claude.settings import Settings, Usage
 from context_doctor.hosts.claude.skills import HIDE, Candidate
 from context_doctor.hosts.claude.stock import stock
 from context_doctor.hosts.clients.omissions import Settled, name_clashes
-from context_doctor.hosts.clients.stock import BUILT_IN
-from context_doctor.hosts.javascript import clip, length
+from context_doctor.hosts.clients.stock import BUILT_IN, Size
+from context_doctor.hosts.javascript import clip
 from context_doctor.model import Catalog, LeftOut, OffSwitch, Phrase, Skill
-from context_doctor.tokens import byte_size, count
+from context_doctor.tokens import byte_size, count, well_formed
 
 _MAX_TEXT = 1_536
 _WEEK_MS = 7 * 86_400_000
 _OFF = ("off", "user-invocable-only")
+_SLASH_COMMANDS = """
+    add-dir agents batch branch btw bug clear color compact config context copy debug diff doctor
+    effort exit export fast feedback fork goal help hooks ide insights keybindings login logout mcp
+    memory mobile model output-style passes permissions plan plugin recap release-notes
+    reload-plugins rename resume rewind sandbox skills status statusline tasks team-onboarding
+    terminal-setup theme usage verify
+"""
 _OVERRIDDEN = Phrase("skillOverrides hides it from the model.", "skillOverrides 对模型隐藏了它。")
 _HOW_TO_HIDE = Phrase(
     "Add this line to its front matter; typing /name still loads it.",
@@ -30,8 +38,8 @@ class _Row(NamedTuple):
     extra: int  # The characters that the description adds.
     settled: bool  # The budget has no say in it.
     candidate: Candidate | None  # None for a built-in.
-    full: str = ""
-    sent: str = ""
+    text: str = ""  # The description as the listing spells it.
+    cut: bool = False
 
 
 def settle(
@@ -43,13 +51,17 @@ def settle(
     for candidate in visible:
         if (winner := winners.setdefault(candidate.name, candidate)) is not candidate:
             left_out.append(_shadowed(candidate, winner))
-    names = {*stock().skills, *(candidate.name for candidate in candidates)}
+    taken = {
+        *stock().skills,
+        *_SLASH_COMMANDS.split(),
+        *(c.name for c in candidates if not c.scoped),
+    }
     rows = []
     for name, candidate in winners.items():
         if _override(settings, name, candidate) in _OFF:
             left_out.append(LeftOut("skill", candidate.origin.path, name, "hidden", _OVERRIDDEN))
         else:
-            rows.append(_own_row(candidate, names, _override(settings, name, candidate)))
+            rows.append(_own_row(candidate, taken, _override(settings, name, candidate)))
     for name, (_, size, keeps_text) in stock().skills.items():
         override = settings.overrides.get(name)
         if name not in winners and override not in _OFF:
@@ -72,20 +84,29 @@ def _override(settings: Settings, name: str, candidate: Candidate) -> str | None
     return None if candidate.origin.source.startswith("plugin") else settings.overrides.get(name)
 
 
-def _own_row(candidate: Candidate, names: set[str], override: str | None) -> _Row:
+def _own_row(candidate: Candidate, taken: set[str], override: str | None) -> _Row:
+    """A skill's own `name` is shown as an alias if it is free, and is then taken."""
     name, title = candidate.name, candidate.title
+    alias = title not in taken and re.fullmatch(r"[\w.:-]+", title)
+    taken.add(title)
     if override == "name-only":
         return _Row(name, f"- {name}", 0, True, candidate)
-    shown = title and title not in names and not re.search(r"[\s/<>]", title)
-    head = f"- {name} ({title})" if shown else f"- {name}"
-    sent = clip(candidate.description.replace("<", "&lt;").replace(">", "&gt;"), _MAX_TEXT, "…")
-    full = f"{head}: {sent}"
-    return _Row(name, f"- {name}", length(full) - length(f"- {name}"), False, candidate, full, sent)
+    head = f"- {name} ({title})" if alias else f"- {name}"
+    escaped = candidate.description.replace("<", "&lt;").replace(">", "&gt;")
+    text = well_formed(clip(escaped, _MAX_TEXT, "…")) if len(escaped) > _MAX_TEXT // 2 else escaped
+    return _Row(name, head, _width(text) + 2, False, candidate, text, text != escaped)
+
+
+def _width(text: str) -> int:
+    """The budget counts terminal columns."""
+    if text.isascii():
+        return len(text)
+    return sum(0 if combining(c) else 1 + (east_asian_width(c) in "WF") for c in text)
 
 
 def _described(rows: Sequence[_Row], budget: int, usage: Mapping[str, Usage]) -> set[str]:
     """Every name stays. A description goes whole or not at all, those most in use first."""
-    room = budget + 1 - sum(length(row.bare) + 1 + row.extra * row.settled for row in rows)
+    room = budget + 1 - sum(_width(row.bare) + 1 + row.extra * row.settled for row in rows)
     described = {row.name for row in rows if row.settled and row.extra}
     now = time.time() * 1000
 
@@ -102,23 +123,22 @@ def _described(rows: Sequence[_Row], budget: int, usage: Mapping[str, Usage]) ->
 
 
 def _listed(row: _Row, described: bool) -> tuple[Skill, int]:
-    """The skill, and the bytes of its line with the line break before it."""
-    line = f"{row.full if described else row.bare}\n"
+    """The skill, and the bytes of its line with its line break."""
     if row.candidate is None:
-        bare = count(f"{row.bare}\n", "estimate")
-        size, tokens = stock().skills[row.name].line if described else (len(line), bare)
-        return Skill(row.name, BUILT_IN, "", "", tokens, tokens - bare, stock=True), size
-    name, _, description, origin, _, at, body, _ = row.candidate
-    shown = row.sent if described else ""
-    sent = shown.replace("&lt;", "<").replace("&gt;", ">") if shown.endswith("…") else description
-    sent = sent if described else ""
-    costs = count(line, "estimate"), count(shown, "estimate")
+        bare = Size(len(row.bare) + 1, count(f"{row.bare}\n", "estimate"))
+        size, tokens = stock().skills[row.name].line if described else bare
+        return Skill(row.name, BUILT_IN, "", "", tokens, tokens - bare.tokens, stock=True), size
+    name, _, description, origin, _, at, body, *_ = row.candidate
+    line, text, sent = f"{row.bare}\n", "", ""
+    if described:
+        line, text = f"{row.bare}: {row.text}\n", row.text
+        sent = text.replace("&lt;", "<").replace("&gt;", ">") if row.cut else description
+    costs = count(line, "estimate"), count(text, "estimate")
     everywhere = not origin.source.startswith("project")
     off = OffSwitch(origin.path or "", f"{HIDE}: true", _HOW_TO_HIDE, everywhere)
     clipped = sent != description and not row.settled
-    return Skill(name, origin, description, sent, *costs, clipped, at, body, off=off), byte_size(
-        line
-    )
+    skill = Skill(name, origin, description, sent, *costs, clipped, at, body, off=off)
+    return skill, byte_size(line)
 
 
 def _shadowed(loser: Candidate, winner: Candidate) -> LeftOut:

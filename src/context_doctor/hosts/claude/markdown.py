@@ -8,9 +8,11 @@ from context_doctor.hosts.imports import COMMENT
 from context_doctor.hosts.javascript import SPACE
 from context_doctor.markup import events
 
-_OPENING = r"---[^\S\n]*\n"
-_FIELD = r"(?m)^([a-zA-Z_-]+):[^\S\r\n]++([^\r\n]+)$"
+_OPENING = r"\ufeff?---[^\S\n]*\n"
+_FIELD = r"(?m)^([a-zA-Z_-]+):[^\S\r\n]++([^\r\n]+)\r?$"
 _SPECIAL = r"[{}\[\]*&#!|>%@`]|: "
+# With CRLF line ends the second try is more timid.
+_BEYOND_MENDING = r"(?m)^[a-zA-Z_-]+: ++(?=.*\r)(?:[*&!|>]|[^'\"].* #)"
 
 
 class Document(NamedTuple):
@@ -46,12 +48,8 @@ class Document(NamedTuple):
         return front_matter.line_of(self.yaml, key)
 
 
-def decoded(data: bytes) -> str:
-    return data.decode("utf-8-sig", errors="replace")
-
-
 def part(text: str) -> Document:
-    """The front matter ends at the next `---`, even inside a line."""
+    """The front matter ends at the next `---`, even inside a line. Without one, a BOM stays."""
     opening = re.match(_OPENING, text)
     if not opening or (end := text.find("---", opening.end())) < 0:
         return Document("", {}, text)
@@ -60,33 +58,40 @@ def part(text: str) -> Document:
 
 
 def _fields(yaml: str) -> dict[Any, Any]:
+    """YAML that is broken gets a second try, with quotes around each value that looks like prose."""
+    fields = _parsed(yaml)
+    if fields is None and not re.search(_BEYOND_MENDING, yaml):
+        spaced = re.sub(r"(?m)^\t+", lambda tabs: "  " * len(tabs[0]), yaml)
+        fields = _parsed(re.sub(_FIELD, _quoted, spaced))
+    return fields or {}
+
+
+def _parsed(yaml: str) -> dict[Any, Any] | None:
     try:
         return front_matter.parse(yaml, last_key_wins=True)
     except front_matter.BadYaml:
-        mended = re.sub(
-            r"(?m)^\t+", lambda tabs: "  " * len(tabs[0]), re.sub(_FIELD, _quoted, yaml)
-        )
-    try:
-        return front_matter.parse(mended, last_key_wins=True)
-    except front_matter.BadYaml:
-        return {}
+        return None
 
 
 def _quoted(field: re.Match[str]) -> str:
     key, value = field.groups()
-    if (value[0] in "\"'" and value[0] == value[-1]) or not re.search(_SPECIAL, value):
+    in_quotes = value[0] in "\"'" and value[0] == value[-1]
+    if in_quotes or not re.search(_SPECIAL, value) or (value[0] == "[" and _parsed(field[0])):
         return field[0]
     return '{}: "{}"'.format(key, value.replace("\\", "\\\\").replace('"', '\\"'))
 
 
 def without_comments(text: str) -> str:
-    """Only a comment that opens a top-level block goes, and with it the blank lines after it."""
+    """Only a comment that opens a top-level block goes, and with it the blank lines after it.
+
+    If any does, the file's line ends also become LF.
+    """
     if "<!--" not in text:
         return text
-    text = text.replace("\r\n", "\n").replace("\r", "\n")
-    data = text.encode()
+    unified = text.replace("\r\n", "\n").replace("\r", "\n")
+    data = unified.encode()
     kept, copied, inside_until = [], 0, 0
-    for event, span in events(text):
+    for event, span in events(unified):
         if span["start"] < inside_until:
             continue
         start, inside_until = span["start"], span["end"]
@@ -98,4 +103,4 @@ def without_comments(text: str) -> str:
             rest = re.sub(COMMENT, lambda m: "" if m[1] else m[0], data[start:end].decode())
             kept += [data[copied:start].decode(), rest if rest.strip() else ""]
             copied = end
-    return "".join(kept) + data[copied:].decode()
+    return "".join(kept) + data[copied:].decode() if kept else text

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from context_doctor.hosts.claude.markdown import decoded, part, without_comments
+from context_doctor.hosts.claude.markdown import part, without_comments
 from context_doctor.hosts.clients import omissions
 from context_doctor.hosts.clients.files import MAX_BYTES, Loaded, entries, load, real_child
 from context_doctor.hosts.imports import find_imports
@@ -50,13 +50,13 @@ def parse(tree: Tree, path: str, home: str | None) -> Parsed | LeftOut | None:
             f"文件有 {loaded.size:,} 字节，Claude Code 会跳过超过 {MAX_BYTES:,} 字节的文件。",
         )
         return omissions.instruction(path, "dropped", reason)
-    real, text = tree.real(path), decoded(loaded.data)
+    real, text = tree.real(path), loaded.data.decode(errors="replace")
     document = part(text)
     above = text.count("\n") - document.body.count("\n")
-    found = find_imports(tree, real, document.body, home)
+    found = find_imports(tree, real, document.body.removeprefix("\ufeff"), home)
     return Parsed(
         real,
-        text,
+        text.removeprefix("\ufeff"),
         without_comments(document.body).strip(SPACE),
         loaded.size,
         document.line_of("paths") if document.scoped else None,

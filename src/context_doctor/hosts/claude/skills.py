@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from context_doctor.hosts.claude.markdown import Document, decoded, part
+from context_doctor.hosts.claude.markdown import Document, part
 from context_doctor.hosts.claude.memory_file import markdown_files
 from context_doctor.hosts.clients import omissions
 from context_doctor.hosts.clients.files import Loaded, entries, load, real_child
@@ -18,6 +18,10 @@ from context_doctor.tree import Tree
 
 HIDE = "disable-model-invocation"
 
+_INVISIBLE = (
+    "[\x00-\x1f\x7f-\x9f\xad\u061c\u200b-\u200f\u2028-\u202e\u2060-\u206f\ue000-\uf8ff"
+    "\ufe00-\ufe0f\ufeff\U000e0000-\U000e01ef]+"
+)
 _HIDDEN = Phrase(
     f"{HIDE} hides it from the model; only typing /name loads it.",
     f"{HIDE} 对模型隐藏了它，只有输入 /名称 才会加载。",
@@ -49,6 +53,7 @@ class Candidate(NamedTuple):
     line: int
     body: str
     hidden: LeftOut | None
+    scoped: bool
 
 
 class SkillFinder:
@@ -122,7 +127,7 @@ class SkillFinder:
     def _read_agents(self, folder: Folder) -> Iterator[tuple[str, int]]:
         for path, _ in markdown_files(self._tree, os.path.join(folder.path, "agents")):
             if isinstance(loaded := load(self._tree, path), Loaded):
-                agent = part(decoded(loaded.data))
+                agent = part(loaded.data.decode(errors="replace"))
                 name, description = agent.text("name"), agent.text("description")
                 if name and description:
                     text = description.replace("\\n", "\n")
@@ -140,13 +145,15 @@ def _tools_of(agent: Document) -> str:
 def _candidate(
     folder: Folder, kind: str, name: str, path: str, real: str, loaded: Loaded
 ) -> Candidate:
-    document, name = part(decoded(loaded.data)), folder.prefix + name
+    document, name = part(loaded.data.decode(errors="replace")), folder.prefix + name
     own, when = document.text("description"), document.text("when_to_use")
-    description = own or _first_line(document.body) or ("Skill" if kind == "skill" else "")
-    hidden = None
+    description = (
+        own or _first_line(document.body) or ("Skill" if kind == "skill" else "Custom command")
+    )
+    hidden, scoped = None, kind == "skill" and document.scoped
     if document.text(HIDE).lower() in ("true", "yes", "on", "1"):
         hidden = LeftOut("skill", path, name, "hidden", _HIDDEN, document.line_of(HIDE))
-    elif kind == "skill" and document.scoped:
+    elif scoped:
         hidden = LeftOut("skill", path, name, "hidden", _SCOPED, document.line_of("paths"))
     elif folder.source == "plugin" and not own and not when:
         hidden = LeftOut("skill", path, name, "hidden", _UNDESCRIBED, 1)
@@ -162,6 +169,7 @@ def _candidate(
         document.line_of("description"),
         document.body.strip(SPACE),
         hidden,
+        scoped,
     )
 
 
@@ -171,4 +179,4 @@ def _first_line(body: str) -> str:
 
 
 def _one_line(text: str) -> str:
-    return text if text.isprintable() else re.sub("[\x00-\x1f\x7f-\x9f\u2028\u2029]+", " ", text)
+    return text if text.isprintable() and "\ufe0f" not in text else re.sub(_INVISIBLE, " ", text)

@@ -3,6 +3,7 @@
 import json
 import os
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from context_doctor.hosts.clients.omissions import Settled, name_clashes
 from context_doctor.hosts.clients.stock import BUILT_IN
@@ -16,6 +17,14 @@ from context_doctor.tokens import byte_size, count
 _SCOPES = ("built", "admin", "project", "user")
 _MAX_DESCRIPTION, _MAX_BUDGET = 1_024, 10_000
 _HOW_TO_HIDE = Phrase("Add these lines to Codex's config.", "把这几行加入 Codex 的配置文件。")
+
+
+class _Layout(NamedTuple):
+    """Codex tries paths with aliases and without, and sends the layout of greater merit."""
+
+    places: list[str]
+    sent: Sequence[str | None]
+    merit: tuple[int, int, int]  # More skills, then more of their descriptions, then a lower cost.
 
 
 def built_ins(root: Root) -> Iterator[Candidate]:
@@ -37,29 +46,46 @@ def settle(
     if not candidates or not config.skills.include_instructions:
         return Settled()
     listed = sorted(candidates, key=_rank)
+    described, budget = not config.features.omit_skill_descriptions, _budget(config, model)
+    wanted = [_clipped(c.header.description) if described else "" for c in listed]
+    roots = {root: real.replace(os.sep, "/") for root, real in real_roots.items()}
     used = {candidate.root for candidate in listed}
-    folders = list(dict.fromkeys(real for root, real in real_roots.items() if root in used))
-    places = [f"r{folders.index(real_roots[c.root])}/{c.relative}" for c in listed]
-    wanted = [
-        "" if config.features.omit_skill_descriptions else _clipped(c.header.description)
-        for c in listed
-    ]
-    budget = _budget(config, model)
-    bare = [byte_size(_line(c.name, "", place)) for c, place in zip(listed, places, strict=True)]
+    folders = list(dict.fromkeys(real for root, real in roots.items() if root in used))
+    table = "".join(f"- `r{n}` = `{folder}`\n" for n, folder in enumerate(folders))
+    aliases = {root: f"r{folders.index(roots[root])}" for root in used}
+    layout = _lay_out(listed, wanted, aliases, budget, _table_cost(table, described))
+    frame = stock().wrappers[model.wrapper].aliased[described]
+    if (absolute := _lay_out(listed, wanted, roots, budget, 0)).merit >= layout.merit:
+        layout, frame, table = absolute, stock().wrappers[model.wrapper].absolute[described], ""
     skills, left_out = [], []
-    size, tokens = model.catalog
-    for candidate, place, sent in zip(listed, places, _share(bare, wanted, budget), strict=True):
+    size, tokens = frame.bytes + byte_size(table), frame.tokens + count(table, "o200k")
+    for candidate, place, sent in zip(listed, layout.places, layout.sent, strict=True):
         if sent is not None:
             skills.append(_listed(candidate, place, sent, config, config_path))
             size += byte_size(_line(candidate.name, sent, place))
             tokens += skills[-1].tokens
         elif candidate.root.source != "built-in":
             left_out.append(_omitted(candidate, budget))
-    table = "".join(f"- `r{n}` = `{f.replace(os.sep, '/')}`\n" for n, f in enumerate(folders))
-    more = (byte_size(table), count(table, "o200k")) if skills else stock().unaliased
-    catalog = Catalog(tuple(skills), size + more[0], tokens + more[1])
     conflicts = name_clashes(((skill.name, skill.origin) for skill in skills), all_sent=True)
-    return Settled(catalog, conflicts, tuple(left_out))
+    return Settled(Catalog(tuple(skills), size, tokens), conflicts, tuple(left_out))
+
+
+def _lay_out(
+    listed: list[Candidate], wanted: list[str], roots: dict[Root, str], budget: int, table: int
+) -> _Layout:
+    places = [f"{roots[candidate.root]}/{candidate.relative}" for candidate in listed]
+    bare = [byte_size(_line(c.name, "", place)) for c, place in zip(listed, places, strict=True)]
+    sent = _share(bare, wanted, budget - table)
+    kept = [(size, text) for size, text in zip(bare, sent, strict=True) if text is not None]
+    spent = table + sum(_cost(size + byte_size(text) + bool(text)) for size, text in kept)
+    return _Layout(places, sent, (len(kept), sum(len(text) for _, text in kept), -spent))
+
+
+def _table_cost(table: str, described: bool) -> int:
+    """What the table of roots adds beyond the longer introduction that it saves."""
+    wrapper, tags = stock().wrappers["short"], len("<skills_instructions></skills_instructions>")
+    aliased = _cost(wrapper.aliased[described].bytes + byte_size(table) - tags)
+    return max(aliased - _cost(wrapper.absolute[described].bytes - tags), 0)
 
 
 def _rank(candidate: Candidate) -> tuple[int, str, str]:

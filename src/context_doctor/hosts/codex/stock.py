@@ -14,7 +14,14 @@ class Model(Value, frozen=True):
     tools: dict[str, Size]
     resource_tools: dict[str, Size]  # Sent once any MCP server is configured.
     defers: bool  # Each MCP server is one line, and its schemas are on demand.
-    catalog: Size  # The block without its root and skill lines.
+    wrapper: str  # A key of `Stock.wrappers`.
+
+
+class Wrapper(Value, frozen=True):
+    """The catalog without its root and skill lines: without descriptions, and with them."""
+
+    aliased: tuple[Size, Size]  # Paths start with `r0/`, and a table of roots explains that.
+    absolute: tuple[Size, Size]
 
 
 class Stock(Value, frozen=True):
@@ -22,7 +29,7 @@ class Stock(Value, frozen=True):
     default_model: str
     models: dict[str, Model]  # The key "" stands for every model that Codex does not know.
     skills: dict[str, Size]  # What each one's description adds to its line.
-    unaliased: Size  # How the block differs when no skill fits and it has no table of roots.
+    wrappers: dict[str, Wrapper]
 
     def model(self, name: str) -> Model:
         """Codex takes the longest known name that `name` starts with, past a `vendor/`."""
