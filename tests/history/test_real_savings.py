@@ -61,7 +61,7 @@ def sender(profile, line, workspace):
     [
         ("headless", ["notes", "mine", "workflow"]),
         ("code mode", ["notes"]),
-        ("web", ["notes", "workflow"]),
+        ("web", ["workflow"]),
     ],
 )
 def test_a_suggested_setting_saves_what_it_promised(line, workspace, history, profile, names):

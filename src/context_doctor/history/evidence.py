@@ -34,7 +34,7 @@ class Cut(NamedTuple):
 
 
 def judge(tally: Tally, now: int, min_days: int) -> dict[Key, Judged]:
-    current = {item.key for item in tally.current()}
+    current = {i.key for loads in tally.current().values() for load in loads for i in load.items}
 
     def verdict(account: Account, uses: int) -> Verdict:
         if uses:
@@ -53,9 +53,12 @@ def judge(tally: Tally, now: int, min_days: int) -> dict[Key, Judged]:
 
 
 def cuts(tally: Tally, judged: dict[Key, Judged], tree: Tree) -> Iterator[Cut]:
-    """The settings that would turn off nothing but what is unused here."""
+    """The settings that would turn off nothing but what is unused here.
+
+    They are those of each project's newest session: an older one may have had another preset.
+    """
     groups: dict[tuple[str, str, Key | None], dict[Key, Item]] = {}
-    for item in tally.current():
+    for item in (item for newest, *_ in tally.current().values() for item in newest.items):
         if item.off and item.saves_tokens:
             owner = None if item.key.kind == "tool" else item.key  # Only tools go off together.
             group = groups.setdefault((item.off.file, item.off.setting, owner), {})

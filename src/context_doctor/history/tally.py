@@ -7,7 +7,7 @@ from functools import lru_cache
 from context_doctor.history.breaks import CacheBreak, cache_breaks
 from context_doctor.history.ledger import Ledger
 from context_doctor.model import Phrase
-from context_doctor.sessions import Item, Load, Request, Session
+from context_doctor.sessions import Load, Request, Session
 
 DAY = 86_400_000
 
@@ -58,11 +58,14 @@ class Tally:
             if ended >= self._latest.get(lane, (0,))[0]:
                 self._latest[lane] = ended, previous
 
-    def current(self) -> list[Item]:
-        """What is still being sent: the latest request of each kind of session still in use."""
-        latest = sorted(self._latest.values(), key=lambda pair: -pair[0])
-        loads = {load.digest: load for ended, load in latest if ended >= latest[0][0] - _IN_USE}
-        return [item for load in loads.values() for item in load.items]
+    def current(self) -> dict[str, list[Load]]:
+        """By project, and newest first: the latest request of each kind of session still in use."""
+        latest = sorted(self._latest.items(), key=lambda lane: -lane[1][0])
+        loads: dict[str, list[Load]] = {}
+        for (root, _), (ended, load) in latest:
+            if ended >= latest[0][1][0] - _IN_USE:
+                loads.setdefault(root, []).append(load)
+        return loads
 
     def _count(self, request: Request, resident: int, fresh: int) -> None:
         """The cache serves a prompt from its start, where the resident context lies.

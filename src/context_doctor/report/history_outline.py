@@ -11,13 +11,18 @@ from context_doctor.report.history import Billed, History, ItemUsage, ServerUsag
 from context_doctor.report.history_words import counted, percent, things
 from context_doctor.report.terminal import bar, short_path
 
-_ROWS, _BREAKS, _DAYS, _NAMES, _BAR = 8, 5, 14, 3, 20
+_ROWS, _BREAKS, _ADVICE, _DAYS, _NAMES, _BAR = 6, 5, 2, 7, 3, 20
 _PARTS: dict[Part, Phrase] = {
     "model": Phrase("model", "模型"),
     "system": Phrase("system prompt", "系统提示词"),
     "tools": Phrase("tools", "工具"),
     "instructions": Phrase("instructions", "指令"),
     "catalog": Phrase("skill catalog", "技能目录"),
+}
+_ADVICE_TITLES = {
+    "unused-server": Phrase("MCP servers to turn off", "建议关闭的 MCP 服务器"),
+    "unused-skill": Phrase("Skills to hide", "建议隐藏的技能"),
+    "unused-tools": Phrase("Tools to turn off", "建议关闭的工具"),
 }
 _NO_USE = {
     "unused": Phrase("never used", "从未使用"),
@@ -82,9 +87,7 @@ class HistoryOutline:
             hint = self.say("--all reads every project's logs.", "用 --all 可读取所有项目的日志。")
             yield Section(notes=[hint])
         if history.suggestions:
-            advice = [Advice(s, self._place(s.file)) for s in history.suggestions]
-            title = self.say("What to turn off", "建议关闭")
-            yield Section(title, advice=advice[: self._limit(len(advice), _BREAKS)])
+            yield from self._advice()
         if history.skipped:
             entries = [f"{self._place(skip.path)}: {skip.reason}" for skip in history.skipped]
             title = self.say("Skipped", "已跳过")
@@ -196,6 +199,18 @@ class HistoryOutline:
             for d in days
         ]
         return Section(table=Table(headings.split("|"), rows))
+
+    def _advice(self) -> Iterator[Section]:
+        for rule, title in _ADVICE_TITLES.items():
+            if found := [s for s in self.history.suggestions if s.rule == rule]:
+                saves = sum(suggestion.saves_tokens for suggestion in found)
+                total = self.say(
+                    f": {counted(len(found), 'setting')}, {saves:,} tokens a request",
+                    f"：{len(found):,} 项设置，每次请求 {saves:,} token",
+                )
+                shown = found[: self._limit(len(found), _ADVICE)]
+                advice = [Advice(s, self._place(s.file)) for s in shown]
+                yield Section(title.say(self.lang) + total, advice=advice)
 
     def _limit(self, rows: int, most: int) -> int:
         shown = rows if self._whole else min(rows, most)

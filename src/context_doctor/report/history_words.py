@@ -80,7 +80,7 @@ def advice(cut: Cut, saves: int, day: str, other_requests: int | None, flawed_lo
         en += f", nor in the {counted(other_requests, 'request')} of your other projects"
         zh += f"，其他项目的 {other_requests:,} 次请求也没用过"
     elif other_requests == 0:
-        en += ", and no other project has any request"
+        en += "; no other project has sent any"
         zh += "，其他项目没有任何请求"
     if flawed_logs:
         en += f" ({counted(flawed_logs, 'log')} could not be read in full)"
@@ -102,8 +102,8 @@ def history_brief(history: History, lang: Language) -> str:
             for s in largest
         )
         cut = Phrase(
-            f"Turn off first: {names}. `context-doctor history` gives the settings.",
-            f"优先关闭：{names}。具体设置见 `context-doctor history`。",
+            f"Largest savings if turned off: {names}. `context-doctor history` gives the settings.",
+            f"关闭后最省的：{names}。具体设置见 `context-doctor history`。",
         )
         lines.append(cut.say(lang))
     return "\n".join(lines)
