@@ -20,7 +20,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
 from context_doctor.hosts.dsh import stock
 from context_doctor.hosts.dsh.code_mode import TRANSPORT, split_declarations
-from context_doctor.hosts.dsh.config import load_profile, script
+from context_doctor.hosts.dsh.config import Row, load_profile, script
 from context_doctor.hosts.dsh.config.files import parse_yaml
 from context_doctor.hosts.dsh.framing import price_tool, tool_line
 from context_doctor.hosts.dsh.settings import Line
@@ -42,6 +42,7 @@ PROFILES = {
     "acp": ["base", "acp-app"],
     "sdk-minimal": ["sdk-minimal"],
 }
+PRESETS = ("standard", "ptc", "minimal", "cordis")
 # The optional bundles of 0.2.1 that bring tools.
 EXTRAS = ["ralph-bundle", "terminal-bundle", "session-search", "tool-worktree"]
 PERSONAS = ("deployment:persona-prefix", "deployment:persona-suffix")  # Priced from the config.
@@ -55,26 +56,24 @@ PWSH = [
 
 
 class Stage(NamedTuple):
-    """A composition to run. With `beyond`, only the rows that that stage lacks are turned off."""
+    """A composition to run. With `like`, it spares the trials that that stage found needless."""
 
     profile: str
     preset: str | None = None
     extras: tuple[str, ...] = ()
     patch: tuple[Json, ...] = ()
-    beyond: str | None = None
+    like: str | None = None
 
 
 def stages(line: Line) -> dict[str, Stage]:
-    found = {"headless": Stage("headless"), "sdk-minimal": Stage("sdk-minimal")}
-    found |= {
-        f"web {name}": Stage("web", name) for name in ("standard", "ptc", "minimal", "cordis")
-    }
-    found |= {name: Stage(name, beyond="headless") for name in ("sdk", "acp")}
-    found["headless pwsh"] = Stage("headless", patch=tuple(PWSH), beyond="headless")
+    found = {name: Stage(name) for name in ("headless", "sdk-minimal")}
+    found |= {name: Stage(name, like="headless") for name in ("sdk", "acp")}
+    found["headless pwsh"] = Stage("headless", patch=tuple(PWSH), like="headless")
     if line == "0.2.1":
         extras = tuple(f"experimental-{name}" for name in EXTRAS)
-        found["headless extras"] = Stage("headless", extras=extras, beyond="headless")
-    return found
+        found["headless extras"] = Stage("headless", extras=extras, like="headless")
+    found["web standard"] = Stage("web", "standard")
+    return found | {f"web {name}": Stage("web", name, like="web standard") for name in PRESETS[1:]}
 
 
 # Prose never enters the data.
@@ -164,25 +163,24 @@ def parts_of(look: Json) -> dict[str, Part]:
     return parts
 
 
-def prepare(line: Line, stage: Stage, home: Path) -> dict[str, tuple[str, str]]:
-    """Write the stage's profile, and give the plugin and key of each row that is on, by id."""
+def prepare(line: Line, stage: Stage, home: Path) -> tuple[Row, ...]:
+    """Write the stage's profile, and give the rows that are on."""
     folder = home / ".dsh" / "profiles" / stage.profile
     folder.mkdir(parents=True)
     bundles = [SCOPE + name for name in (*PROFILES[stage.profile], *stage.extras)]
     (folder / "package.json").write_text(json.dumps({"dsh": {"profile": {"bundles": bundles}}}))
     patch = list(stage.patch)
     if stage.preset and line != "0.1.5":  # Other presets have rows of the same ids.
-        others = {"standard", "ptc", "minimal", "cordis"} - {stage.preset}
+        others = set(PRESETS) - {stage.preset}
         patch += [{"id": f"preset-{name}", "disabled": True} for name in sorted(others)]
     (folder / "cordis.patch.yml").write_text(json.dumps(patch))
     setup = Setup(Disk(), {"HOME": str(home)}, stage.profile, stage.preset)
-    rows = load_profile(setup, line).rows
-    return {row.id: (row.plugin, stock.row_key(row.plugin, row.config)) for row in rows}
+    return load_profile(setup, line).rows
 
 
 def survey(line: Line, stage: Stage, project: Path, home: Path, rows: list[str]) -> Json:
     """The probe's looks. It stops after a row that it cannot turn on again, so boot anew."""
-    looks: Json = {"without": {}}
+    looks: Json = {"without": {}, "reboots": []}
     while True:
         task = {"task": "survey", "preset": stage.preset, "rows": rows}
         reports, _ = run_probe(line, stage.profile, project, home, task)
@@ -191,7 +189,8 @@ def survey(line: Line, stage: Stage, project: Path, home: Path, rows: list[str])
         looks["without"] |= tried
         if reports[-1].get("done"):
             return looks
-        rows = rows[rows.index(list(tried)[-1]) + 1 :]
+        looks["reboots"].append(last := list(tried)[-1])
+        rows = rows[rows.index(last) + 1 :]
 
 
 class Recorder:
@@ -199,32 +198,44 @@ class Recorder:
         self.line = line
         self.parts: dict[Part, int] = {}
         self.scenes: dict[str, Scene] = {}
-        self.rows: dict[str, dict[str, tuple[str, str]]] = {}
+        self.inert: dict[str | None, set[str]] = {None: set()}
+        self.costly: dict[str | None, set[str]] = {None: set()}
 
     def record(self, name: str, stage: Stage) -> None:
         with scratch() as (project, home):
-            rows = self.rows[name] = prepare(self.line, stage, home)
-            seen = set(self.rows[stage.beyond].values()) if stage.beyond else set()
-            fresh = [
-                row for row, it in rows.items() if it not in seen and not re.search(PAGE, it[0])
+            rows = prepare(self.line, stage, home)
+            keys = {row.id: stock.row_key(row.plugin, row.config) for row in rows}
+            spared = self.inert[stage.like] | self.costly[stage.like]
+            tried = [
+                row.id
+                for row in rows
+                if (row.in_preset or keys[row.id] not in spared) and not re.search(PAGE, row.plugin)
             ]
-            looks = survey(self.line, stage, project, home, fresh)
+            looks = survey(self.line, stage, project, home, tried)
         parts = self.index(looks["stock"])
         without: dict[str, Change] = {}
-        vital: set[str] = set()
-        if stage.beyond:
-            base, keys = self.scenes[stage.beyond], {key for _, key in rows.values()}
-            without = {key: change for key, change in base.without.items() if key in keys}
-            vital = set(base.vital & keys)
+        vital = self.costly[stage.like] & {keys[row] for row in keys.keys() - tried}
+        # A preset fails without some of its rows only while the rows that need them are on.
+        top_level = {row.id for row in rows if not row.in_preset}
         for row, look in looks["without"].items():
             if look is None:
-                vital.add(rows[row][1])
+                vital |= {keys[row]} if row in top_level else set()
             elif change := self.change(parts, look):
-                without[rows[row][1]] = change
+                without[keys[row]] = change
+        self.inert[name] = set(keys.values()) - without.keys() - vital
+        self.costly[name] = vital | ({keys[row] for row in looks["reboots"]} & without.keys())
         with_server = self.change(parts, looks["withServer"])
         self.scenes[name] = Scene(
             parts, with_server, owners(parts, without), without, frozenset(vital)
         )
+
+    def costs(self) -> stock.Costs:
+        matter = {key for it in self.scenes.values() for key in (*it.without, *it.vital)}
+        scenes = {
+            name: msgspec.structs.replace(scene, idle=frozenset(self.inert[name] & matter))
+            for name, scene in self.scenes.items()
+        }
+        return stock.Costs(list(self.parts), scenes)
 
     def index(self, look: Json) -> dict[str, int]:
         parts = parts_of(look).items()
@@ -264,18 +275,25 @@ def save(line: Line, kind: str, value: Any) -> None:
     stock.shipped.cache_clear()
 
 
+def plugins_run(line: Line) -> list[str]:
+    plugins: set[str] = set()
+    for stage in stages(line).values():
+        with scratch() as (_, home):
+            plugins.update(row.plugin for row in prepare(line, stage, home))
+    return sorted(plugins)
+
+
 def main(lines: list[Line]) -> None:
     for line in lines:
         rows = record_rows(line)
         save(line, "rows", {**rows, "plugins": []})  # Composing the stages reads it.
+        save(line, "rows", {**rows, "plugins": plugins_run(line)})
         recorder = Recorder(line)
         for name, stage in stages(line).items():
             print(line, name, file=sys.stderr)
             recorder.record(name, stage)
-        plugins = {plugin for found in recorder.rows.values() for plugin, _ in found.values()}
-        save(line, "rows", {**rows, "plugins": sorted(plugins)})
-        costs = stock.Costs(list(recorder.parts), recorder.scenes)
-        save(line, "costs", msgspec.json.decode(msgspec.json.encode(costs, order="deterministic")))
+        costs = msgspec.json.encode(recorder.costs(), order="deterministic")
+        save(line, "costs", msgspec.json.decode(costs))
 
 
 if __name__ == "__main__":

@@ -60,21 +60,24 @@ def parse_yaml(text: str, path: str) -> Any:
     content = [line for line in map(str.strip, text.split("\n")) if line[:1] not in ("", "#")]
     if content == ["[]"]:  # A fresh profile's patch, which is worth no parser's start.
         return []
-    # yaml-rs limits brackets, but overflows the stack on a long run of `- `.
-    run = re.search(rf"(?:[-?:][ \t]+){{{MAX_DEPTH + 1}}}", text)
-    data = run or _parse_untagged(text.replace("!!js", "!js"), path)
-    if run or _too_deep(data):
+    from context_doctor.hosts.front_matter import too_deep
+
+    if too_deep(text) or _nests_too_deep(data := _parse_untagged(text, path)):
         raise InputError(f"{path}: nested more than {MAX_DEPTH} levels deep")
     return _parse_tagged(text, path) if any("!!js" in line for line in content) else data
 
 
 def _parse_untagged(text: str, path: str) -> Any:
-    """The quick parser judges every file. It drops a local tag, and refuses `!!js`."""
+    """The quick parser judges every file. It refuses `!!js`, but drops a local tag."""
     import yaml_rs
 
-    limits = yaml_rs.AliasLimits(max_total_replayed_events=MAX_ALIASED_VALUES)
-    try:  # YAML allows a tab after the colon; yaml-rs does not.
-        return yaml_rs.loads(text.replace(":\t", ": "), parse_datetime=False, alias_limits=limits)
+    # Each value that an alias repeats can be as long as the file.
+    repeats = min(MAX_ALIASED_VALUES, 64 * MAX_BYTES // (len(text) + 1))
+    limits = yaml_rs.AliasLimits(max_total_replayed_events=repeats)
+    # YAML allows a tab after the colon; yaml-rs does not.
+    text = text.replace("!!js", "!js").replace(":\t", ": ")
+    try:
+        return yaml_rs.loads(text, parse_datetime=False, alias_limits=limits)
     except (yaml_rs.YAMLDecodeError, TypeError) as error:  # TypeError: a mapping as a key.
         message = str(error)  # It quotes the file, so only its fixed words are passed on.
         if place := re.match(r"YAML parse error at (line \d+)", message):
@@ -105,7 +108,7 @@ def _parse_tagged(text: str, path: str) -> Any:
         raise InputError(f"{path}: not valid YAML{place}") from None
 
 
-def _too_deep(data: Any) -> bool:
+def _nests_too_deep(data: Any) -> bool:
     level: list[Any] = [[data]]
     for _ in range(MAX_DEPTH + 1):
         nodes = (node.values() if isinstance(node, dict) else node for node in level)

@@ -61,8 +61,9 @@ class Scene(Value, frozen=True):
     parts: dict[str, int]
     with_server: Change
     owners: dict[str, str]  # The key of the row that brings a part.
-    without: dict[str, Change]  # By row key; a row that changes nothing is left out.
-    vital: frozenset[str]  # The keys of rows without which no request is made.
+    without: dict[str, Change]  # By row key.
+    vital: frozenset[str]  # The keys of rows that no request was seen without.
+    idle: frozenset[str] = frozenset()  # Those of rows that matter only in other scenes.
 
 
 class Costs(Value, frozen=True):

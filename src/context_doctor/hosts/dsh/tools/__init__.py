@@ -1,6 +1,7 @@
 """The system prompt and the tools of a request: predicted from a profile, or as they were sent."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 
 from msgspec.structs import replace
 
@@ -33,7 +34,14 @@ def predict_tools(
 ) -> Prelude:
     """For many directories, learn `sources` once."""
     prompt = prompt_of(profile)
-    offers, unknown = sources or learn_servers(profile, setup)
+    return _predict(
+        prompt, sources or learn_servers(profile, setup), cwd if prompt.names_cwd else ""
+    )
+
+
+@lru_cache(maxsize=8)
+def _predict(prompt: Prompt, sources: Sources, cwd: str) -> Prelude:
+    offers, unknown = sources.offers, sources.unknown
     draft = prompt.draft(cwd, prompt.parts(with_server=bool(offers)))
     sections = [] if prompt.complete else [s for offer in offers.values() for s in offer.sections]
     tools = [*prompt.own_tool, *(tool for offer in offers.values() for tool in offer.tools)]

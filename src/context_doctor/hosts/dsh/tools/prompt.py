@@ -37,6 +37,8 @@ class Prompt:
         self.complete = bool(self._setting("persona", "complete"))  # The persona is all there is.
         self._identity = self._setting("system-prompt", "includeHarnessIdentity") is not False
         self._personas = list(self._read_personas())
+        sections = (*self._builtin.parts.values(), *self._personas)
+        self.names_cwd = any(isinstance(s, Section) and "{{cwd}}" in s.outline for s in sections)
 
     def draft(self, cwd: str, parts: Iterable[Part] | None = None) -> Draft:
         """In the host's order but for its `toolOrder`."""
@@ -117,7 +119,7 @@ class Prompt:
         if row.kind in _NOT_ADVISED or len(rest.unknown) > len(self._builtin.unknown):
             return None
         saves = whole - self.draft("", rest.parts.values()).tokens
-        return replace(off_switch(self.profile, self._recorded.stand_in(row)), saves_tokens=saves)
+        return replace(off_switch(self.profile, row), saves_tokens=saves)
 
     def _placed(self, part: StockTool) -> Placed:
         return _stock_tool(part, declared=self.code and not part.code_only)
@@ -142,8 +144,8 @@ class Prompt:
             text = self._setting(row, key)
             if self.complete and end == "suffix":
                 continue
-            if isinstance(text, dict) and TEXT in text:
-                yield Section(end, order, str(text.get("outline")), text.get("tokens", 0))
+            if isinstance(text, dict) and TEXT in text and isinstance(text.get("tokens"), int):
+                yield Section(end, order, str(text.get("outline")), text["tokens"])
             elif text:
                 yield Section(USER_PERSONA + end, order, str(text))
 

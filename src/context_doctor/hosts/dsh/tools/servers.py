@@ -2,6 +2,7 @@
 
 import re
 import time
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import msgspec
@@ -14,8 +15,11 @@ from context_doctor.hosts.dsh.tools.draft import SERVER_HEADING, Placed, server_
 from context_doctor.hosts.dsh.tools.prompt import Prompt, prompt_of
 from context_doctor.hosts.interface import Setup
 from context_doctor.hosts.javascript import SPACE
+from context_doctor.hosts.mcp import Listing, ServerSpec, learn, server_name, unlisted
 from context_doctor.model import InputError, Phrase, Unknown, Value
 from context_doctor.tokens import byte_size
+
+MAX_SERVERS = 256
 
 _NAME = "[A-Za-z0-9_-]{1,32}"
 _MAX_INSTRUCTION_BYTES = 32_768
@@ -30,7 +34,7 @@ class Offer(NamedTuple):
     sections: tuple[Section, ...] = ()
 
 
-class Sources(NamedTuple):
+class Sources(Value, frozen=True, eq=False):  # Hashed by identity, so it can key a cache.
     offers: dict[str, Offer]
     unknown: tuple[Unknown, ...]
 
@@ -44,12 +48,15 @@ class _Connection(Value, frozen=True):
     headers: dict[str, str] = {}  # noqa: RUF012
 
 
+@lru_cache(maxsize=8)
 def server_rows(profile: Profile) -> dict[str, Row]:
     """By server name. The host refuses a second row of the same name."""
     rows: dict[str, Row] = {}
     for row in profile.rows:
         if row.kind == MCP_CLIENT and isinstance(name := _name_of(profile, row), str):
             rows.setdefault(name, row)
+            if len(rows) > MAX_SERVERS:
+                raise bad_row(row, f"over the limit of {MAX_SERVERS} MCP servers")
     return rows
 
 
@@ -61,20 +68,16 @@ def learn_servers(profile: Profile, setup: Setup) -> Sources:
             unknown += _check(profile, row)
     if not rows and not setup.tools_files:
         return Sources({}, tuple(unknown))
-    from context_doctor.hosts import mcp
-
     for path in setup.tools_files:
-        if not re.fullmatch(_NAME, mcp.server_name(path)):
+        if not re.fullmatch(_NAME, server_name(path)):
             raise InputError(f"{path}: its stem names the server, so it must match {_NAME}")
     specs = []
     for name, row in rows.items() if setup.probe_mcp else ():
         if (to := _connection(profile, row)) is None:
             continue
         env = {k: v for k, v in setup.environ.items() if not re.search(_WITHHELD, k)} | to.env
-        specs.append(
-            mcp.ServerSpec(name, to.command, to.args, env, to.cwd or None, to.url, to.headers)
-        )
-    listings, failures = mcp.learn(setup, specs)
+        specs.append(ServerSpec(name, to.command, to.args, env, to.cwd or None, to.url, to.headers))
+    listings, failures = learn(setup, specs)
     prompt = prompt_of(profile)
     offers = {name: _listed(prompt, name, rows.get(name), it) for name, it in listings.items()}
     unasked = rows.keys() - offers.keys() - {spec.name for spec in specs}
@@ -82,7 +85,7 @@ def learn_servers(profile: Profile, setup: Setup) -> Sources:
         offers |= _logged(prompt, unasked)
     for name in sorted(unasked - offers.keys()):
         cause = Phrase("its row needs JavaScript (!!js)", "其配置行需要执行 JavaScript（!!js）")
-        unknown.append(mcp.unlisted(name, cause if setup.probe_mcp else None))
+        unknown.append(unlisted(name, cause if setup.probe_mcp else None))
     return Sources(dict.fromkeys(rows, Offer()) | offers, (*unknown, *failures))
 
 
@@ -127,7 +130,7 @@ def _has_script(value: Any) -> bool:
     return isinstance(value, Script)
 
 
-def _listed(prompt: Prompt, name: str, row: Row | None, listing: Any) -> Offer:
+def _listed(prompt: Prompt, name: str, row: Row | None, listing: Listing) -> Offer:
     from context_doctor.hosts.dsh.tools.wire import result_schema, wire_schema
 
     profile, sections = prompt.profile, []

@@ -16,6 +16,8 @@ _EDIT = Phrase("Add this line to the row in that file.", "在该文件的这一�
 
 
 def off_switch(profile: Profile, row: Row) -> OffSwitch:
+    if row.in_preset and row.kind == "tool-schedule":  # Its tools go with a top-level service.
+        row = profile.row("schedule") or row
     if row.in_preset:
         return _in_preset(profile, row)
     if row.file and not row.id:
