@@ -24,6 +24,7 @@ def test_an_empty_repository_adds_nothing_on_any_host(repo, check):
 
     assert verdict["passed"]
     assert [request["tokens"] for request in verdict["requests"]] == [0, 0, 0]
+    assert verdict["unknown"] == verdict["findings"] == []
 
 
 def test_the_worst_directory_of_a_monorepo_comes_first_with_the_audits_figure(repo, check):
@@ -162,6 +163,18 @@ def test_broken_settings_give_the_cause_and_never_a_pass(repo, cli, command, set
 
     assert (outcome.status, outcome.out) == (2, "")
     assert outcome.err.startswith(f"context-doctor: {path}: {cause}")
+
+
+def test_a_hosts_broken_config_is_named_where_it_lies(repo, cli):
+    repo.commit({".codex/config.toml": "model = [", **ALL_HOSTS})
+
+    now = cli("check", repo.root)
+    repo.write(".codex/config.toml", "")
+    then = cli("check", repo.root, "--base", "main")
+
+    assert (now.status, then.status) == (2, 2)
+    assert now.err.startswith(f"context-doctor: {repo.path('.codex/config.toml')}: not valid")
+    assert then.err.startswith("context-doctor: main:.codex/config.toml: not valid")
 
 
 def test_a_negative_budget_is_refused(repo, cli):

@@ -194,7 +194,7 @@ def test_standard_output_is_the_diff_and_nothing_else(repo, cli):
         f"@@ -1,3 +1,1 @@\n-{P}-\n {OWN}"
     )
     assert "  api on DSH: saves 16 tokens\n" in outcome.err
-    assert "api（DSH）：节省 16 token" in cli("fix", repo.root, "--lang", "zh").err
+    assert "目录 api（DSH）：节省 16 token" in cli("fix", repo.root, "--lang", "zh").err
     assert json.loads(cli("fix", repo.root, "--format", "json").out)["diff"] == outcome.out
     git(repo.root, "apply", stdin=outcome.out.encode())
     assert cli("fix", repo.root).out == ""

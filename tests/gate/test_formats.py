@@ -43,6 +43,15 @@ def test_the_terminal_says_what_failed_and_by_how_much(repo, cli):
     )
 
 
+def test_a_change_that_many_directories_share_takes_one_row(repo, cli):
+    repo.commit({"AGENTS.md": PARAGRAPH, **{f"p{n}/AGENTS.md": OTHER for n in range(20)}})
+    repo.write("AGENTS.md", f"Be brief.\n{PARAGRAPH}")
+
+    page = cli("check", repo.root, "--base", "main", "--format", "markdown").out
+
+    assert re.findall(r"\| (.+) \| DSH \| \d+ \| (.+) \|", page) == [("p0 and 20 more", "+3")]
+
+
 @pytest.mark.parametrize("form", ["text", "markdown", "json", "sarif"])
 @pytest.mark.parametrize("lang", ["en", "zh"])
 def test_no_format_holds_a_secret_a_control_character_or_this_machines_path(

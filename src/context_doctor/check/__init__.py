@@ -1,5 +1,6 @@
 """The gate: what a repository adds to each request, what is wrong with it, and what is new."""
 
+import os
 from collections.abc import Iterator
 
 from context_doctor.check.comparison import distinct_findings
@@ -10,7 +11,6 @@ from context_doctor.repository.directories import distinct_directories
 from context_doctor.repository.git import Git
 from context_doctor.repository.hosts import ROOT
 from context_doctor.repository.sources import Commit, working_files
-from context_doctor.repository.view import View
 from context_doctor.rulebook import TITLES
 from context_doctor.rules.wording import shown
 from context_doctor.settings import Settings
@@ -24,11 +24,12 @@ _UNSEEN = Phrase(
 
 def check(root: str, settings: Settings, ref: str | None, lang: Language) -> Verdict:
     with Git(root) as git:
-        now = Reading(View(working_files(git, stored_line_ends=True), ROOT), settings)
+        files = working_files(git, stored_line_ends=True)
+        now = Reading(files, os.path.join(root, ""), settings)
         base = then = None
         if ref is not None:
             base = Base(ref, git.fork_point(ref))
-            then = Reading(View(Commit(git, base.commit), ROOT), settings)
+            then = Reading(Commit(git, base.commit), f"{ref}:", settings)
         readings = [now, then] if then else [now]
         # The base's paths count too: a directory that has lost its last file has changed.
         paths = [path for reading in readings for path in reading.view.source.paths]

@@ -1,5 +1,6 @@
 """Prices and judges the directories of one state of a repository."""
 
+import os
 from collections import Counter
 from collections.abc import Hashable, Iterable
 from typing import NamedTuple
@@ -7,12 +8,15 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from context_doctor.hosts import HOSTS, open_host
-from context_doctor.model import Catalog, Context, Finding, Instructions, Tools, Unknown
-from context_doctor.repository.hosts import repository_only
+from context_doctor.model import Catalog, Context, Finding, InputError, Instructions, Tools, Unknown
+from context_doctor.repository.hosts import ROOT, repository_only
+from context_doctor.repository.sources import Source
 from context_doctor.repository.view import View
 from context_doctor.rules import Review
 from context_doctor.rules.wording import shown
 from context_doctor.settings import Settings
+
+_EMPTY = os.path.abspath("/empty")
 
 
 class Cost(NamedTuple):
@@ -29,7 +33,9 @@ class Judged(NamedTuple):
 
 
 class Reading:
-    def __init__(self, view: View, settings: Settings) -> None:
+    def __init__(self, source: Source, prefix: str, settings: Settings) -> None:
+        """`prefix` leads to the source's files in a message, as `main:` does to those of a ref."""
+        view, self._prefix = View(source, ROOT), prefix
         self.view, self._review = view, Review(view, settings)
         names = settings.hosts or list(HOSTS)[:1]  # The first host is the default.
         self.hosts = {name: open_host(name, repository_only(view)) for name in names}
@@ -41,14 +47,22 @@ class Reading:
         self._shared: set[Hashable] = set()
 
     def read(self, host: str, directories: Iterable[str]) -> None:
+        always_unknown = self._predict(host, _EMPTY).unknown  # Not the repository's doing.
         for directory in directories:
-            self.view.unseen.clear()  # What a rule looks up is no part of the request.
-            context = self.hosts[host].predict(directory)
-            self.unseen |= self.view.unseen
-            self.unknown |= dict.fromkeys(context.unknown)
+            context = self._predict(host, directory)
+            self.unknown |= {gap: None for gap in context.unknown if gap not in always_unknown}
             self.costs[host, directory] = self._cost(context)
             self._judge_instructions(host, context)
             self._judge_the_rest(host, context)
+
+    def _predict(self, host: str, directory: str) -> Context:
+        self.view.unseen.clear()  # What a rule looked up is no part of a request.
+        try:
+            context = self.hosts[host].predict(directory)
+        except InputError as error:
+            raise InputError(str(error).replace(ROOT + os.sep, self._prefix, 1)) from error
+        self.unseen |= self.view.unseen
+        return context
 
     def _cost(self, context: Context) -> Cost:
         files = [(file.tokens, file.real_path) for file in context.instructions.files]

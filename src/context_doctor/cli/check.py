@@ -35,6 +35,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
+    shared.prepare_tokenizer()
     from context_doctor.gate import check_repository
     from context_doctor.report import check
 

@@ -11,6 +11,7 @@ from context_doctor.model import Phrase
 from context_doctor.rules.ignores import in_instructions
 
 _RULE = "broken-skill"
+_MOST_LINES = 200  # More than this between two rules is a body, not front matter.
 _LOOSE_FENCES = r"\s*---[ \t]*(\r?\n)(.*?)^---[ \t]*(?=\r?\n|\Z)"
 # A value on one line, which does not open with a quote or as a block, an anchor or a comment.
 _PLAIN_FIELD = r"^( *(?:- +)?[\w-]+: +)([^\s\"'|>&!#][^\r\n]*?)[ \t]*(?=\r?$)"
@@ -39,7 +40,7 @@ def _spec_name(path: str) -> str:
 def _repaired(text: str, name: str) -> str:
     unmarked = text.removeprefix(BOM)
     fenced = re.match(_LOOSE_FENCES, unmarked, re.DOTALL | re.MULTILINE)
-    if not fenced:
+    if not fenced or fenced[2].count("\n") > _MOST_LINES:
         return text
     newline, yaml = fenced.groups()
     if _fields(yaml) is None:

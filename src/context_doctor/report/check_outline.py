@@ -24,7 +24,7 @@ class Row(NamedTuple):
 class CheckOutline:
     def __init__(self, verdict: Verdict, lang: Language) -> None:
         self.verdict, self.lang = verdict, lang
-        self._listed = [r for r in verdict.requests if r.change != 0]
+        self._listed = [r for r in verdict.requests if r.change != 0]  # All, without a base.
         self._news = [problem for problem in verdict.findings if problem.new is not False]
         self._failing = [problem for problem in self._news if problem.fails]
 
@@ -81,26 +81,38 @@ class CheckOutline:
         )
 
     def rows(self) -> list[Row]:
-        """With a base, only the requests that changed."""
-        ranked = sorted(self._listed, key=lambda r: (not r.fails, -abs(r.change or 0), -r.tokens))
-        return [self._row(request) for request in ranked[:_ROWS]]
+        return [self._row(*group) for group in self._tabled]
 
-    def _row(self, request: Request) -> Row:
+    @cached_property
+    def _tabled(self) -> list[list[Request]]:
+        """The worst of each host. A change that many directories share takes one row."""
+        ranked = sorted(self._listed, key=lambda r: (not r.fails, -abs(r.change or 0), -r.tokens))
+        alike = grouped(ranked, lambda r: (r.host, r.change or r.directory, r.over_budget))
+        hosts = grouped(alike, lambda group: group[0].host)
+        return [group for groups in hosts for group in groups[: _ROWS // len(hosts)]]
+
+    def _row(self, request: Request, *alike: Request) -> Row:
         mark = "~" * request.estimated
         excess = request.tokens - (self.verdict.budget or 0)
         return Row(
             f"{mark}{request.tokens:,}",
             "" if request.change is None else f"{request.change:+,}",
             HOSTS[request.host].title,
-            request.directory,
+            self._directory(request.directory) + self._more(len(alike)),
             self.say(f"{excess:,} over", f"超出 {excess:,}") * request.over_budget,
             request.fails,
         )
 
+    def _directory(self, name: str) -> str:
+        return self.say("(root)", "（根目录）") if name == "." else name
+
+    def _more(self, others: int) -> str:
+        return self.say(f" and {others:,} more", f" 及另外 {others:,} 项") if others else ""
+
     def under_table(self) -> Iterator[str]:
         if not self._listed:
             yield self.say("No request changes in size.", "各请求的大小均无变化。")
-        if (rest := len(self._listed) - _ROWS) > 0:
+        if rest := len(self._listed) - sum(map(len, self._tabled)):
             yield self.say(f"And {rest:,} more.", f"另有 {rest:,} 项。")
         if any(row.tokens.startswith("~") for row in self.rows()):
             yield self.say("~ marks an estimate.", "~ 表示估算值。")
@@ -122,8 +134,7 @@ class CheckOutline:
     def note_lines(self, group: list[Problem]) -> Note:
         first = group[0]
         place = (first.path or first.directory) + (f":{first.line}" if first.line else "")
-        more = self.say(f" and {len(group) - 1:,} more", f" 及另外 {len(group) - 1:,} 项")
-        head = f"{place}{more * (len(group) > 1)} ({first.rule})"
+        head = f"{place}{self._more(len(group) - 1)} ({first.rule})"
         tag = SEVERITY_NAMES[first.severity].say(self.lang)
         return Note(tag, head, self.message(first), first.severity)
 
@@ -148,8 +159,8 @@ class CheckOutline:
                 f"{_counted(old, 'finding was', 'findings were')} there before this change.",
                 f"另有 {old:,} 个问题在此改动之前就已存在。",
             )
-        shown = sum(len(notes) for _, notes in self.lists())
-        if shown < len(self.verdict.findings) + len(self.verdict.unknown) or self._listed[_ROWS:]:
+        shown = len(self._tabled) + sum(len(notes) for _, notes in self.lists())
+        if shown < len(self._listed) + len(self.verdict.findings) + len(self.verdict.unknown):
             yield self.say("--format json lists everything.", "用 --format json 查看完整列表。")
 
 

@@ -103,12 +103,12 @@ def _saving(saving: Saving, *alike: Saving) -> Phrase:
     )
     effects = [phrase for phrase, tokens in ((cuts, saved), (repairs, added)) if tokens]
     host, name = HOSTS[saving.host].title, saving.directory
-    place = Phrase("the root", "根目录") if name == "." else Phrase(name, name)
+    place = Phrase("the root", "根目录") if name == "." else Phrase(name, f"目录 {name} ")
     if alike:
         place = Phrase(
-            f"{place.en} and {len(alike):,} more", f"{place.zh} 及另外 {len(alike):,} 个目录"
+            f"{place.en} and {len(alike):,} more", f"{place.zh}和另外 {len(alike):,} 个目录"
         )
     return Phrase(
         f"{place.en} on {host}: {', '.join(effect.en for effect in effects)}",
-        f"{place.zh}（{host}）：{'，'.join(effect.zh for effect in effects)}",
+        f"{place.zh.strip()}（{host}）：{'，'.join(effect.zh for effect in effects)}",
     )
