@@ -114,6 +114,7 @@ def test_an_unknown_event_is_listed_unless_it_says_that_it_may_be_ignored(worksp
         lambda diary: diary.add("turn/start", time=10**30),
         lambda diary: diary.reply(miss="many"),
         lambda diary: diary.reply(miss=-5),
+        lambda diary: diary.say("x", "prepend"),
         lambda diary: diary.tools({"name": "nothing-else"}),
         lambda diary: diary.say("x", kind="skill-catalog", entries=[{"name": 1}]),
         lambda diary: diary.say("x", kind="agent-instructions", changes=[{}]),

@@ -12,18 +12,19 @@ from context_doctor.hosts.dsh.host import Dsh
 from context_doctor.hosts.dsh.observed import Block, Observed
 from context_doctor.hosts.dsh.overlay import host_for, observe
 from context_doctor.hosts.dsh.sent_instructions import observe_instructions
-from context_doctor.hosts.dsh.settings import InstructionSettings
+from context_doctor.hosts.dsh.settings import InstructionSettings, SkillSettings
+from context_doctor.hosts.dsh.skills import roots
 from context_doctor.hosts.dsh.tools import observe_tools
 from context_doctor.hosts.interface import Setup
 from context_doctor.model import Context, HostInfo, Tools
 from context_doctor.sessions import Item, Key, Load
 from context_doctor.tokens import count_recent
-from context_doctor.tree import project_root
+from context_doctor.tree import kind_of, project_root
 
 _T = TypeVar("_T")
 
 _KEPT = 512  # Parts, and loads. Sessions come in order of time, so the recent ones recur.
-_KEPT_PROJECTS = 32
+_KEPT_CATALOGS = 32
 
 
 class Part(NamedTuple):
@@ -37,7 +38,7 @@ class Pricer:
     def __init__(self, setup: Setup) -> None:
         self._setup = setup
         self._hosts: dict[tuple[str, str | None], Dsh] = {}
-        self._directories: set[str] = set()
+        self._catalogs = 0
         self._parts: dict[bytes, Part] = {}
         self._loads: dict[bytes, Load] = {}
 
@@ -55,11 +56,17 @@ class Pricer:
 
     def block(self, observed: Observed, block: Block) -> Part:
         def price() -> Part:
-            is_catalog = block.source["kind"] == "skill-catalog"
+            self._catalogs += is_catalog
+            if is_catalog and self._catalogs % _KEPT_CATALOGS == 0:
+                self._hosts.clear()  # A host keeps every skill that it has read.
             items = (_skills if is_catalog else _files)(self._host(observed), observed, block)
             return Part(digest, count_recent(block.text), tuple(items), is_catalog)
 
-        digest = _digest(observed.line, observed.preset or "", observed.cwd, block.text)
+        is_catalog = block.source["kind"] == "skill-catalog"
+        places = (
+            _skill_folders(self._host(observed), observed.cwd) if is_catalog else [observed.cwd]
+        )
+        digest = _digest(observed.line, observed.preset or "", *places, block.text)
         return _recall(self._parts, digest, price)
 
     def load(self, observed: Observed, parts: Sequence[Part]) -> Load:
@@ -72,9 +79,6 @@ class Pricer:
         return _recall(self._loads, digest, add_up)
 
     def _host(self, observed: Observed) -> Dsh:
-        self._directories.add(observed.cwd)
-        if len(self._directories) > _KEPT_PROJECTS:  # A host keeps every file that it has read.
-            self._hosts, self._directories = {}, {observed.cwd}
         key = observed.line, observed.preset
         if key not in self._hosts:
             self._hosts[key] = host_for(self._setup, observed)
@@ -108,6 +112,13 @@ def _files(host: Dsh, observed: Observed, block: Block) -> Iterator[Item]:
     for path, tokens in sent:
         name = path.removeprefix(os.path.join(context.root, ""))
         yield Item(Key("instruction", name, path), tokens, versions[path])
+
+
+def _skill_folders(host: Dsh, cwd: str) -> list[str]:
+    """Directories that find their skills in the same folders share the price of a catalog."""
+    setup, settings = host.setup, host.profile.skills or SkillSettings()
+    searched = roots(setup, settings, host.profile.homes, project_root(setup.tree, cwd))
+    return [root.path for root in searched if kind_of(setup.tree, root.path)]
 
 
 def _skills(host: Dsh, observed: Observed, block: Block) -> Iterator[Item]:

@@ -32,6 +32,8 @@ class Surface(Generic[T]):
             displaced = self.items[run]
             self.seqs[run], self.items[run] = [event.seq], [item]
             return displaced
+        elif operation is not None:
+            raise MalformedError("an unknown way to place a message")
         return []
 
     def _run(self, operation: Replace) -> slice:
