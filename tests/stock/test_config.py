@@ -142,6 +142,15 @@ def test_what_the_disk_cannot_tell_is_listed(workspace, patch, rows, what):
     assert what in item
 
 
+def test_a_variable_that_a_dotenv_file_could_set_is_not_taken_for_unset(workspace, patch):
+    patch("- {id: tool-web, disabled: !!js '!process.env.ONLINE'}")
+    assert audit(workspace.root, profile="headless").total.exact
+
+    workspace.write("~/.dsh/.env", "ONLINE=1")
+
+    assert unknown(audit(workspace.root, profile="headless")) == ["disabled of row tool-web"]
+
+
 def test_settings_that_do_not_reach_the_prompt_leave_the_figures_exact(workspace, patch):
     stock = audit(workspace.root).total
     patch(
@@ -201,6 +210,7 @@ def test_a_patch_reads_the_same_however_it_was_saved(patch, save, tail):
         ("[]".encode("utf-16"), "not UTF-8"),
         (ALIAS_BOMB, "not valid YAML"),
         (ALIAS_BOMB + "  b: !!js x", "not valid YAML"),
+        (f"- &a {'x' * 500_000}\n" + "- *a\n" * 9000, "not valid YAML"),
         ("- &a [*a]", "YAML"),
         ("[" * 100 + "]" * 100, "nested more than"),
         ("- " * 100_000, "nested more than"),

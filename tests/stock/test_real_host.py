@@ -9,6 +9,8 @@ from ruamel.yaml import YAML
 
 from context_doctor import audit
 from context_doctor.hosts.dsh.config import load_profile
+from context_doctor.hosts.dsh.framing import price_tools
+from context_doctor.hosts.dsh.log.request import latest_request
 from context_doctor.hosts.dsh.tools import predict_tools
 from context_doctor.hosts.interface import Setup
 from context_doctor.tree import Disk
@@ -77,6 +79,10 @@ def test_every_web_preset_is_predicted_to_the_token(workspace, web):
 
         assert_equal(report, run)
         assert report.total.stock_tokens == report.total.tokens
+        if preset != "ptc":
+            recorded = prelude(workspace, "web", preset=preset).tools.items
+            sent = price_tools(latest_request(str(run.session_log)).tools, "").items
+            assert [tool.schema_hash for tool in recorded] == [tool.schema_hash for tool in sent]
         assert report.total.exact == (preset != "cordis")  # Its skill folder is JavaScript.
 
 
@@ -185,6 +191,18 @@ def test_a_web_off_switch_saves_what_it_promises(workspace, installed, web):
     report = audit(workspace.root)
     assert_equal(report, run)
     assert report.total.exact
+
+
+@pytest.mark.parametrize("line", ["0.2.1"])
+def test_the_schedule_tools_go_without_a_copy_of_the_preset(workspace, web):
+    before = prelude(workspace, "web")
+    switch = next(item.off for item in before.tools.items if item.name == "schedule_list")
+
+    workspace.write(switch.file, switch.setting)
+    (run,) = web()
+
+    assert before.stock_tokens - cost(run) == switch.saves_tokens > 1000
+    assert_equal(audit(workspace.root), run)
 
 
 def copy_the_standard_preset(workspace, line, file, row_id):

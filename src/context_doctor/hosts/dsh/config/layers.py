@@ -42,7 +42,9 @@ class Layers:
         self._setup, self._homes, self._line, self._name = setup, homes, line, name
         self._stock = shipped(line)
         self._folder = os.path.join(homes.dsh, "profiles", name)
-        self.scripts = Scripts({} if setup.repository_only else setup.environ, name, homes.dsh)
+        environ = {} if setup.repository_only else setup.environ
+        dotenv = self._has(os.path.join(homes.dsh, ".env")) or self._has(".env")
+        self.scripts = Scripts(environ, name, homes.dsh, dotenv=dotenv)
         self.unread_bundles: list[str] = []
 
     def top_level(self) -> list[Row]:

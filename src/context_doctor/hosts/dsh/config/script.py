@@ -24,10 +24,16 @@ class _UnrecognisedError(Exception):
 
 
 class Scripts:
-    """What a `!!js` value can see in a host that the user starts from this shell."""
+    """What a `!!js` value can see in a host that the user starts from this shell.
 
-    def __init__(self, environ: Mapping[str, str], profile: str, dsh_home: str) -> None:
+    With `dotenv`, the host also loads a `.env` file, which can set any variable but its own.
+    """
+
+    def __init__(
+        self, environ: Mapping[str, str], profile: str, dsh_home: str, *, dotenv: bool = False
+    ) -> None:
         self._environ = environ
+        self._dotenv = dotenv
         self._dsh_home = dsh_home
         self._names = {
             **_CONSTANTS,
@@ -79,8 +85,10 @@ class Scripts:
         call, _, inside = source.partition("(")
         if source.startswith("!"):
             return not self._read(source[1:])
-        if source.startswith(_ENV) and source[len(_ENV) :].isidentifier():
-            return self._environ.get(source[len(_ENV) :])
+        if source.startswith(_ENV) and (name := source[len(_ENV) :]).isidentifier():
+            if self._dotenv and name not in self._environ and not name.startswith("DSH_"):
+                raise _UnrecognisedError
+            return self._environ.get(name)
         if source.isdecimal():
             return int(source)
         if _is_string(source):

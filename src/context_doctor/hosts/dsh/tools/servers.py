@@ -84,7 +84,7 @@ def learn_servers(profile: Profile, setup: Setup) -> Sources:
     if unasked:
         offers |= _logged(prompt, unasked)
     for name in sorted(unasked - offers.keys()):
-        cause = Phrase("its row needs JavaScript (!!js)", "其配置行需要执行 JavaScript（!!js）")
+        cause = Phrase("a !!js value in its row cannot be read", "无法读取其配置行中的 !!js 值")
         unknown.append(unlisted(name, cause if setup.probe_mcp else None))
     return Sources(dict.fromkeys(rows, Offer()) | offers, (*unknown, *failures))
 

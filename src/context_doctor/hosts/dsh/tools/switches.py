@@ -16,8 +16,8 @@ _EDIT = Phrase("Add this line to the row in that file.", "在该文件的这一�
 
 
 def off_switch(profile: Profile, row: Row) -> OffSwitch:
-    if row.in_preset and row.kind == "tool-schedule":  # Its tools go with a top-level service.
-        row = profile.row("schedule") or row
+    if row.in_preset and row.kind == "tool-schedule" and (service := profile.row("schedule")):
+        return _without_scheduling(profile, service)
     if row.in_preset:
         return _in_preset(profile, row)
     if row.file and not row.id:
@@ -35,6 +35,15 @@ def own_tool_switch(profile: Profile) -> OffSwitch:
         return OffSwitch(_last_word(profile, row), "tool: false", how, True)
     setting = f"- id: {_scalar(row.id)}\n  config: {{tool: false}}"
     return OffSwitch(_last_word(profile, row), setting, _APPEND, True)
+
+
+def _without_scheduling(profile: Profile, service: Row) -> OffSwitch:
+    """A preset's heaviest tools go with a top-level service, which spares the user a copy."""
+    rows = filter(None, (service, profile.row("client-ui-schedule")))
+    how = Phrase(
+        f"{_APPEND.en} It also turns off Automation tasks.", f"{_APPEND.zh}这也会关闭自动化任务。"
+    )
+    return OffSwitch(_last_word(profile, service), "\n".join(map(_disabling, rows)), how, True)
 
 
 def _in_preset(profile: Profile, row: Row) -> OffSwitch:
