@@ -12,7 +12,7 @@ from context_doctor.model import Value
 
 T = TypeVar("T")
 
-PathText = Annotated[str, Meta(pattern=r"^[^\0]*$")]
+PathText = Annotated[str, Meta(pattern=r"^[^\0\ud800-\udfff]*$")]
 _Time = Annotated[int, Meta(ge=0, le=32 * 10**12)]  # Milliseconds that every platform can date.
 _Tokens = Annotated[int, Meta(ge=0)]
 
