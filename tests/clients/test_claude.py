@@ -105,7 +105,8 @@ def test_an_import_from_outside_the_working_directory_needs_approval(project, ap
 def test_front_matter_and_block_comments_are_not_sent(project):
     project.write(
         {
-            "CLAUDE.md": "\ufeff---\na: b\n---\n\nOne\r\n\r\n<!-- a\r\nb -->\r\n\r\nTwo <!-- stays -->\r\n",
+            "CLAUDE.md": "\ufeff---\na: b\n---\n\nOne\r\n\r\n<!-- a\r\nb -->\r\n\r\n"
+            "Two <!-- stays -->\r\n",
             "CLAUDE.local.md": "Three\r\n\r\n```\r\n<!-- stays -->\r\n```\r\n",
         }
     )

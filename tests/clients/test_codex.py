@@ -132,11 +132,12 @@ def test_where_skills_are_found_and_what_hides_them(project):
     places += [".agents/skills/kit/skills/cut", "elsewhere/linked", ".claude/skills/claude"]
     places += [f".agents/skills/{name}" for name in ("by-name", "by-path", "by-policy")]
     project.write({f"{place}/SKILL.md": skill() for place in places})
+    policy = "policy: {allow_implicit_invocation: false}"
     off = ['name = "by-name"', f'path = "{project.root}/.agents/skills/by-path/SKILL.md"']
     project.write(
         {
             CONFIG: "".join(f"[[skills.config]]\n{rule}\nenabled = false\n" for rule in off),
-            ".agents/skills/by-policy/agents/openai.yaml": "policy: {allow_implicit_invocation: false}",
+            ".agents/skills/by-policy/agents/openai.yaml": policy,
             ".agents/skills/kit/.claude-plugin/plugin.json": {"name": "video"},
             ".agents/skills/one": "-> ../../elsewhere/linked",
             ".agents/skills/two": "-> ../../elsewhere/linked",

@@ -51,17 +51,17 @@ def settle(
     for candidate in visible:
         if (winner := winners.setdefault(candidate.name, candidate)) is not candidate:
             left_out.append(_shadowed(candidate, winner))
-    taken = {
-        *stock().skills,
-        *_SLASH_COMMANDS.split(),
-        *(c.name for c in candidates if not c.scoped),
-    }
+    aliased = _with_alias([candidate for candidate in candidates if not candidate.scoped])
     rows = []
     for name, candidate in winners.items():
         if _override(settings, name, candidate) in _OFF:
             left_out.append(LeftOut("skill", candidate.origin.path, name, "hidden", _OVERRIDDEN))
         else:
-            rows.append(_own_row(candidate, taken, _override(settings, name, candidate)))
+            rows.append(
+                _own_row(
+                    candidate, candidate.real_path in aliased, _override(settings, name, candidate)
+                )
+            )
     for name, (_, size, keeps_text) in stock().skills.items():
         override = settings.overrides.get(name)
         if name not in winners and override not in _OFF:
@@ -84,11 +84,15 @@ def _override(settings: Settings, name: str, candidate: Candidate) -> str | None
     return None if candidate.origin.source.startswith("plugin") else settings.overrides.get(name)
 
 
-def _own_row(candidate: Candidate, taken: set[str], override: str | None) -> _Row:
-    """A skill's own `name` is shown as an alias if it is free, and is then taken."""
+def _with_alias(candidates: Sequence[Candidate]) -> set[str]:
+    """The real paths of the skills whose own `name` is free, and so is shown as an alias."""
+    taken = {*stock().skills, *_SLASH_COMMANDS.split(), *(c.name for c in candidates)}
+    first = {c.title: c.real_path for c in reversed(candidates) if c.title not in taken}
+    return {path for title, path in first.items() if re.fullmatch(r"[\w.:-]+", title)}
+
+
+def _own_row(candidate: Candidate, alias: bool, override: str | None) -> _Row:
     name, title = candidate.name, candidate.title
-    alias = title not in taken and re.fullmatch(r"[\w.:-]+", title)
-    taken.add(title)
     if override == "name-only":
         return _Row(name, f"- {name}", 0, True, candidate)
     head = f"- {name} ({title})" if alias else f"- {name}"

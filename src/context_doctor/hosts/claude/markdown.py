@@ -1,6 +1,7 @@
 """How Claude Code parts a Markdown file: forgiving front matter, and no block comments."""
 
 import re
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from context_doctor.hosts import front_matter
@@ -58,7 +59,7 @@ def part(text: str) -> Document:
 
 
 def _fields(yaml: str) -> dict[Any, Any]:
-    """YAML that is broken gets a second try, with quotes around each value that looks like prose."""
+    """Broken YAML gets a second try, with quotes around each value that looks like prose."""
     fields = _parsed(yaml)
     if fields is None and not re.search(_BEYOND_MENDING, yaml):
         spaced = re.sub(r"(?m)^\t+", lambda tabs: "  " * len(tabs[0]), yaml)
@@ -90,17 +91,27 @@ def without_comments(text: str) -> str:
         return text
     unified = text.replace("\r\n", "\n").replace("\r", "\n")
     data = unified.encode()
-    kept, copied, inside_until = [], 0, 0
-    for event, span in events(unified):
-        if span["start"] < inside_until:
-            continue
-        start, inside_until = span["start"], span["end"]
-        block = data[start:inside_until] if event == {"Start": "HtmlBlock"} else b""
-        if block.lstrip().startswith(b"<!--") and b"-->" in block:
-            start, end = data.rfind(b"\n", 0, start) + 1, inside_until
+    kept, copied = [], 0
+    for start, end in _html_blocks(unified, data):
+        if data[start:end].lstrip().startswith(b"<!--") and b"-->" in data[start:end]:
             while data[end : end + 1] == b"\n":
                 end += 1
             rest = re.sub(COMMENT, lambda m: "" if m[1] else m[0], data[start:end].decode())
             kept += [data[copied:start].decode(), rest if rest.strip() else ""]
             copied = end
     return "".join(kept) + data[copied:].decode() if kept else text
+
+
+def _html_blocks(text: str, data: bytes) -> Iterator[tuple[int, int]]:
+    """The byte ranges, in whole lines, of those that stand in no list or quote."""
+    depth, paragraph_end = 0, -1
+    for event, span in events(text):
+        if event == {"Start": "HtmlBlock"} and not depth:
+            start = data.rfind(b"\n", 0, span["start"]) + 1
+            # Unlike CommonMark, Claude Code lets an indented one continue a paragraph.
+            if start != paragraph_end or data[start : start + 1] != b" ":
+                yield start, span["end"]
+        if event == {"End": "Paragraph"}:
+            paragraph_end = span["end"]
+        if isinstance(event, dict):
+            depth += ("Start" in event) - ("End" in event)

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from hashlib import sha256
 from typing import Any, NamedTuple
 
 from context_doctor.hosts.interface import Setup
@@ -37,6 +36,8 @@ def price_tool(
     definition: Mapping[str, Any], name: str, server: str, vocabulary: Vocabulary
 ) -> Tool:
     """A tool whose whole definition is sent."""
+    from hashlib import sha256
+
     text = wire(definition)
     signature = wire({**definition, "name": ""}).encode(errors="surrogatepass")
     hashed = sha256(signature).hexdigest()

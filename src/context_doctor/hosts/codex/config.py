@@ -124,7 +124,8 @@ class Configs:
         if not (projects := self.user.config.projects):
             return None
         levels = {os.path.normcase(path): entry.trust_level for path, entry in projects.items()}
-        keys = (directory, root, main_checkout(self._setup.tree, root))
+        tree = self._setup.tree
+        keys = (directory, root, main_checkout(tree, project_root(tree, directory)))
         return next(filter(None, (levels.get(os.path.normcase(key)) for key in keys)), None)
 
     def _user_files(self) -> Iterator[str]:

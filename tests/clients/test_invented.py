@@ -1,0 +1,18 @@
+"""Random workspaces against the real clients. `CLIENT_SEEDS=300` runs that many for each."""
+
+import os
+
+import pytest
+
+from tests.clients.invented import FOLDERS, Inventor
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("CLIENT_SEEDS", "5"))))
+@pytest.mark.parametrize("client", ["codex", "claude"])
+def test_the_files_and_skills_equal_the_real_request(project, client, seed):
+    inventor = Inventor(seed)
+    project.write(getattr(inventor, client)(project))
+
+    context, request = project.agreed(client, inventor.choice(FOLDERS))
+
+    assert context.host.model == request["model"]
