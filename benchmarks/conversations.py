@@ -59,14 +59,18 @@ def main() -> int:
         sys.exit(f"no conversation has such a name; one is {SCENARIOS[0]}")
     passed = sum(outcome.passed for outcome in outcomes)
     turns = sum(len(outcome.obeyed) + len(outcome.ignored) for outcome in outcomes)
-    advice = [idle.advice for each in outcomes for idle in (*each.obeyed, *each.ignored)]
-    nominal = min(each.used_tokens / each.limit_tokens for each in advice if each.compact)
+    configured = min(
+        idle.advice.used_tokens / outcome.scenario.limit
+        for outcome in outcomes
+        for idle in (*outcome.obeyed, *outcome.ignored)
+        if idle.advice.compact
+    )
     print(
         f"\n{passed} of {len(outcomes)} conversations ({turns:,} turns) met every condition; the "
         f"plain rule was in time in {sum(outcome.plain_in_time for outcome in outcomes)}. "
         f"Earliest advice: {min(outcome.earliest for outcome in outcomes):.1%} of the real limit, "
-        f"and {nominal:.1%} of `limitTokens`. "
-        f"Largest turn: {max(outcome.largest_turn for outcome in outcomes):.1%}. "
+        f"and {configured:.1%} of the configured one. "
+        f"Largest turn: {max(outcome.largest_turn for outcome in outcomes):.1%} of that. "
         f"Largest error of `usedTokens`: {max(outcome.count_error for outcome in outcomes)}."
     )
     return int(passed < len(outcomes))

@@ -15,6 +15,8 @@ _FREE_SHARE = 1 / 5
 _FREE_TURNS = 4 / 3
 # Past this share of a limit, a compaction leaves the session about where the advice begins.
 _CROWDED_SHARE = 3 / 4
+# A smaller lead, as a share of the limit, says nothing about the text that is still to come.
+_TELLING_LEAD = 1 / 50
 
 
 class Advice(Value, frozen=True):
@@ -49,6 +51,11 @@ class _Approach(NamedTuple):
     level: int
     per_turn: int | None
 
+    def real_tokens(self, used: int) -> int:
+        """A gauge that runs ahead of the tokens in use reaches the limit that much sooner."""
+        ahead = self.level - used > self.tokens * _TELLING_LEAD
+        return self.tokens * used // self.level if ahead else self.tokens
+
     @property
     def room(self) -> int:
         return self.tokens - self.level
@@ -80,10 +87,11 @@ def advise(pressure: Pressure, threshold: float = DEFAULT_THRESHOLD) -> Advice:
 
     wall = max(window - pressure.reserved_output, 0)
     approaches = _approaches(pressure, wall)
-    lowest = min(approaches, key=lambda approach: approach.tokens)
+    lowest = min(approaches, key=lambda approach: approach.real_tokens(used or 0))
+    limit = lowest.real_tokens(used or 0)
     nearest = min(approaches, key=lambda approach: approach.room_before_advice)
     turns = [left for approach in approaches if (left := approach.turns_left) is not None]
-    obstacle = _obstacle(pressure, min(lowest.tokens * _CROWDED_SHARE, threshold * window))
+    obstacle = _obstacle(pressure, min(limit * _CROWDED_SHARE, threshold * window))
 
     reason: Reason | None = None
     if pressure.rejected:
@@ -102,7 +110,7 @@ def advise(pressure: Pressure, threshold: float = DEFAULT_THRESHOLD) -> Advice:
         context_window=window,
         wall_tokens=wall,
         auto_compact_tokens=pressure.auto_compact,
-        limit_tokens=lowest.tokens,
+        limit_tokens=limit,
         turns_left=min(turns, default=None),
         compaction_helps=obstacle is None,
         known=used is not None,

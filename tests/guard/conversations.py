@@ -53,6 +53,10 @@ class Scenario(NamedTuple):
         headroom = self.wall - 65_536 if self.line == "0.2.1" else self.window
         return min(int(0.8 * self.window), headroom) if self.auto else float("inf")
 
+    @property
+    def limit(self):
+        return min(self.wall, self.summary_wall, self.automatic_point)
+
 
 SCENARIOS = [
     Scenario(line, language, window, auto, steady=(i + j + auto) % 2 == 0)
@@ -157,7 +161,7 @@ class _User:
     def __init__(self, scenario, project):
         self.scenario, self.project = scenario, project
         self.random = Random(str(scenario))
-        self.limit = min(scenario.wall, scenario.summary_wall, scenario.automatic_point)
+        self.limit = scenario.limit
         self.pace = self.random.choice([0.04, 0.07, 0.11, LARGEST_TURN])
         self.replies, self.files = [], 0
         self.size = self.promised = None

@@ -123,7 +123,7 @@ def test_a_torn_log_gives_its_last_whole_state(workspace):
     for index, frame in enumerate(frames):
         whole = b"".join(frames[:index])
         verdicts.append(advised(whole))
-        for cut in (4, len(frame) // 2, len(frame) - 1):
+        for cut in (1, len(frame) // 2, len(frame) - 1):
             assert advised(whole + frame[:cut]) == verdicts[-1]
     states = [(verdict.known, verdict.compact) for verdict in verdicts]
     assert list(dict.fromkeys(states)) == [(False, False), (True, True), (True, False)]
@@ -148,11 +148,11 @@ def test_a_lost_row_gives_no_all_clear(advice, row):
     assert not advice(session)["known"]
 
 
-def test_a_tool_without_a_description_does_not_stop_it(advice):
+def test_a_header_of_the_wrong_shape_leaves_the_limits_unknown(advice):
     session = Session().turns(600_000)
     session.events[1]["data"]["header"]["tools"] = [{"name": "bare"}]
 
-    assert advice(session)["compact"]
+    assert advice(session)["wallTokens"] is None
 
 
 @pytest.mark.parametrize(

@@ -71,6 +71,8 @@ def test_the_host_compacts_by_its_own_estimate_when_that_runs_ahead():
     pressure = at(480_000, per_turn=20_000, meter=600_000, meter_per_turn=25_000)
 
     assert (advise(pressure).reason, advise(pressure).turns_left) == ("auto-compaction", 3)
+    assert advise(pressure).limit_tokens == 678_464 * 480 // 600
+    assert advise(at(8_000, meter=9_000)).limit_tokens == 678_464
     assert "DSH estimates them at 600,000" in words(pressure)
     assert not advise(replace(pressure, auto_compact=None)).compact
 

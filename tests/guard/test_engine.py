@@ -158,6 +158,13 @@ def test_a_switch_to_a_smaller_model_is_advised_while_the_larger_can_still_summa
     assert (tried["compact"], tried["obstacle"]) == (True, "too-late")
 
 
+def test_a_model_that_the_host_cannot_size_keeps_the_limits_of_its_last_request():
+    session = Session().turns(600_000)
+
+    assert ask(session, model={"provider": PROVIDER, "model": "deepseek-flash"})["compact"]
+    assert not ask(session, model={"provider": PROVIDER, "model": "another"})["known"]
+
+
 def test_a_summary_model_sets_the_summary_wall():
     advice = ask(Session().turns(55_000), summaryModel=SMALL)
 

@@ -31,6 +31,8 @@ def test_the_advice_comes_in_time_and_compacting_then_succeeds(name, workspace):
 
     assert outcome.in_time
     assert outcome.earliest >= 0.7
+    last = outcome.obeyed[-1]
+    assert last.advice.used_tokens / last.advice.limit_tokens == pytest.approx(last.share, abs=0.02)
     assert outcome.compacted
     assert not outcome.after.compact
     assert outcome.count_error == 0

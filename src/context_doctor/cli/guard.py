@@ -11,7 +11,7 @@ examples:
 import sys
 from argparse import ArgumentParser, Namespace
 
-from context_doctor.cli.shared import add_output, add_path, print_json, screen
+from context_doctor.cli.shared import add_output, add_path, prepare_tokenizer, print_json, screen
 from context_doctor.guard import DEFAULT_THRESHOLD
 
 
@@ -39,6 +39,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
+    prepare_tokenizer()
     from context_doctor.advice import advise_session, watch_session
     from context_doctor.api import require_dsh
     from context_doctor.report.guard import render_line, render_text

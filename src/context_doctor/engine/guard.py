@@ -59,6 +59,8 @@ def run(params: Params) -> Answer | Resend:
         _remember(params.session_id, tracker, next_seq)
 
     model = params.model or tracker.next_model
+    if model.window is None and model.route == tracker.routed.route:
+        model = tracker.routed  # The host can no longer size it, but its last request did.
     pressure = tracker.pressure(model, params.compaction, params.summary_model)
     report = guard_report(advise(pressure, params.threshold_ratio), params.lang)
     return Answer(**asdict(report), next_seq=next_seq)

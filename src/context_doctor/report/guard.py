@@ -80,7 +80,8 @@ def _limit(advice: Advice, window: int) -> Phrase:
             f"Past {point} the request for a summary no longer fits.",
             f"超过{point_zh}后，生成摘要的请求将放不进窗口。",
         )
-    if (meter := advice.meter_tokens or 0) > (advice.used_tokens or 0) + tokens // 50:
+    if advice.limit == limit and advice.limit_tokens != tokens:
+        meter = advice.meter_tokens or 0
         return Phrase(
             f"DSH estimates them at {meter:,}, and compacts by itself when that reaches {point}.",
             f"DSH 将其估算为 {meter:,}，估算值达到{point_zh}时它会自行压缩。",

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from msgspec import Raw
 from msgspec.structs import replace
 
-from context_doctor.hosts.dsh.log.events import Event, HeaderChange, MalformedError, Usage
+from context_doctor.hosts.dsh.log.checks import header_of
+from context_doctor.hosts.dsh.log.events import Event, MalformedError, RequestHeader, Usage
 from context_doctor.hosts.dsh.log.surface import MESSAGE_KINDS, Surface
 from context_doctor.hosts.dsh.pressure.limits import Compaction, Model
 from context_doctor.hosts.dsh.pressure.messages import Entry, estimate_tools, read_entry
@@ -23,8 +24,6 @@ KINDS = MESSAGE_KINDS | {
     "model/selection",
     "assistant/attempt",
 }
-
-_BLANK_TOOL = {"name": "", "description": "", "parameters": {}}
 
 
 class _Attempt(Value, frozen=True):
@@ -124,7 +123,7 @@ class Tracker:
         elif event.type == "turn/end":
             self._end_turn()
         elif event.type == "request/header":
-            self._change_header(event.read(HeaderChange))
+            self._change_header(header_of(event))
         elif event.type == "request/context":
             context = event.read(Model)  # Of no use if its header, with the reserve, was lost.
             window = context.context_window if context.route == self.routed.route else None
@@ -168,8 +167,8 @@ class Tracker:
         elif self._bill:
             self._bill.replacements.append((entry, displaced))
 
-    def _change_header(self, change: HeaderChange) -> None:
-        config, tools = change.header.config, [_BLANK_TOOL | tool for tool in change.header.tools]
+    def _change_header(self, header: RequestHeader) -> None:
+        config, tools = header.config, header.tools
         if (config.provider, config.model) != self.routed.route:
             self._turn_start, self._rejected = None, False  # Its tokenizer may differ.
         window = self.routed.context_window  # A `request/context` follows if this has changed.
