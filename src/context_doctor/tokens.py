@@ -12,9 +12,11 @@ _BUNDLED = {"deepseek": "deepseek_v3", "o200k": "o200k_base", "estimate": "o200k
 _HALF_PAIR = "[\ud800-\udfff]"
 
 
-@cache
+_load = cache(splintr.Tokenizer.from_pretrained)
+
+
 def _tokenizer(vocabulary: Vocabulary) -> splintr.AnyTokenizer:
-    return splintr.Tokenizer.from_pretrained(_BUNDLED[vocabulary])
+    return _load(_BUNDLED[vocabulary])
 
 
 def prepare(vocabulary: Vocabulary) -> None:

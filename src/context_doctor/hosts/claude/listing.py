@@ -103,9 +103,8 @@ def _own_row(candidate: Candidate, alias: bool, override: str | None) -> _Row:
 
 def _width(text: str) -> int:
     """The budget counts terminal columns."""
-    if text.isascii():
-        return len(text)
-    return sum(0 if combining(c) else 1 + (east_asian_width(c) in "WF") for c in text)
+    others = re.findall(r"[^\0-~]", text)
+    return len(text) + sum(-1 if combining(c) else east_asian_width(c) in "WF" for c in others)
 
 
 def _described(rows: Sequence[_Row], budget: int, usage: Mapping[str, Usage]) -> set[str]:
