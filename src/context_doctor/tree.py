@@ -105,5 +105,7 @@ def project_root(tree: Tree, cwd: str, markers: tuple[str, ...] = (".git",)) -> 
 
 
 def chain(root: str, cwd: str) -> list[str]:
-    """The directories from `root` down to `cwd`, which lies in it."""
+    """The directories from `root` down to `cwd`; none if `cwd` lies elsewhere."""
+    if not is_within(cwd, root):
+        return []
     return list(takewhile(lambda directory: len(directory) >= len(root), upward(cwd)))[::-1]
