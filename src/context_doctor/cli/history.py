@@ -51,14 +51,17 @@ def configure(parser: ArgumentParser) -> None:
         default="summary",
         help="developer lists every row in text too",
     )
+    add("--host", default="dsh", metavar="dsh", help="only DSH's logs are read")
     shared.add_output(parser, "markdown", "json")
 
 
 def run(args: Namespace) -> int:
     shared.prepare_tokenizer()
+    from context_doctor.api import require_dsh
     from context_doctor.report.history_views import markdown, text
     from context_doctor.usage import usage_history
 
+    require_dsh(args.host, "history")
     progress = _ProgressBar(args.lang)
     try:
         history = usage_history(
