@@ -95,6 +95,16 @@ def test_pipes_loops_and_bombs_do_not_stop_the_audit(project, cli, client, name,
     assert "\x1b" not in cli(*words).out
 
 
+def test_a_glob_made_to_backtrack_is_matched_at_once(project, cli):
+    globs = ["**?" * 40 + "x", "{*,?}" * 40 + "x", "**/CLAUDE.l[a-z]cal.m?"]
+    project.write({".claude/settings.json": {"claudeMdExcludes": globs}})
+    project.write({"CLAUDE.md": "Sent.", "CLAUDE.local.md": "Excluded."})
+
+    report = json.loads(cli("--host", "claude", project.root, "--format", "json").out)
+
+    assert [item["name"] for item in report["leftOut"]] == ["CLAUDE.local.md"]
+
+
 @CLIENTS
 def test_a_huge_file_is_not_read_to_its_end(project, cli, client, name, skills):
     for path in (name, f"{skills}/huge/SKILL.md"):

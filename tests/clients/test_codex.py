@@ -105,6 +105,7 @@ def test_front_matter_as_people_write_it(project):
         "others": skill(more="disable-model-invocation: true\nargument-hint: [a] [b]\n"),
         "bom": "\ufeff" + skill(),
         "blank-first": "\n" + skill(),
+        "nul": skill("a\0b"),
         "list": skill("[a, b]"),
         "twice": skill(more="description: Again.\n"),
         "undescribed": "---\nname: x\n---\n",
@@ -122,7 +123,7 @@ def test_front_matter_as_people_write_it(project):
         "others": "Does a thing.",
     }
     reasons = {item.name: item.reason.en for item in context.left_out if item.state == "invalid"}
-    assert reasons.keys() == {"bom", "blank-first", "list", "twice", "undescribed"}
+    assert reasons.keys() == {"bom", "blank-first", "nul", "list", "twice", "undescribed"}
     assert "BOM" in reasons["bom"]
 
 

@@ -40,6 +40,8 @@ def parse(yaml: str, *, last_key_wins: bool = False) -> dict[Any, Any]:
     """The mapping between the fences."""
     if len(yaml) > MAX_BYTES:
         raise BadYaml(1, f"front matter over {MAX_BYTES:,} bytes is not parsed")
+    if (nul := yaml.find("\0")) >= 0:  # yaml-rs would take it for the end of the text.
+        raise BadYaml(yaml.count("\n", 0, nul) + 2, "a NUL character")
     if too_deep(yaml):
         raise BadYaml(1, "nested too deeply")
     try:

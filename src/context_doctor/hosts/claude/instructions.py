@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from context_doctor.hosts.claude.memory_file import Parsed, markdown_files, matches, parse
+from context_doctor.hosts.claude.excludes import matches
+from context_doctor.hosts.claude.memory_file import Parsed, markdown_files, parse
 from context_doctor.hosts.claude.settings import MANAGED_FOLDER, Settings
 from context_doctor.hosts.claude.stock import stock
 from context_doctor.hosts.clients import omissions

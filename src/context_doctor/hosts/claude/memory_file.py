@@ -1,7 +1,6 @@
 """One instruction file as Claude Code reads it, and the rules files that a folder holds."""
 
 import os
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -22,8 +21,6 @@ _TEXT_TYPES = """
 """
 _SUFFIXES = frozenset(["", *(f".{name}" for name in _TEXT_TYPES.split())])
 _MAX_FOLDER_DEPTH = 100
-_GLOB = r"\*\*/|\*\*|\[[^\]\\]+\]|."
-_GLOB_PARTS = {"**/": "(?:.*/)?", "**": ".*", "*": "[^/]*", "?": "[^/]"}
 
 
 class Parsed(NamedTuple):
@@ -81,18 +78,3 @@ def markdown_files(tree: Tree, folder: str) -> Iterator[tuple[str, str]]:
 
     if kind_of(tree, folder) == "directory":
         yield from below(folder, tree.real(folder), 0)
-
-
-def matches(glob: str, path: str) -> bool:
-    """A glob of `claudeMdExcludes` against an absolute path."""
-    if choice := re.search(r"\{([^{}]*,[^{}]*)\}", glob):
-        before, after = glob[: choice.start()], glob[choice.end() :]
-        return any(matches(before + option + after, path) for option in choice[1].split(","))
-    pattern = "".join(
-        _GLOB_PARTS.get(token) or (token.replace("[!", "[^") if token[1:] else re.escape(token))
-        for token in re.findall(_GLOB, glob)
-    )
-    try:
-        return re.fullmatch(pattern, path.replace(os.sep, "/")) is not None
-    except re.error:
-        return False

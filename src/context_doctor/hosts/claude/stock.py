@@ -37,8 +37,8 @@ class Stock(Value, frozen=True):
     server_heading: int
 
     def model_name(self, setting: str) -> str:
-        bare = setting.removesuffix("[1m]")
-        return self.aliases.get(bare, bare)
+        bare = setting.strip().removesuffix("[1m]")
+        return self.aliases.get(bare.lower(), bare)
 
     def model(self, name: str) -> Model:
         """A provider may put its own prefix and a date around a model's name."""
