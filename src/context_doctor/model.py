@@ -140,6 +140,13 @@ class Tools(Value, frozen=True):
     tokens: int = 0
 
 
+class PromptPart(Value, frozen=True):
+    """What one of the user's files or folders adds to the system prompt."""
+
+    path: str
+    tokens: int
+
+
 class Carried(Value, frozen=True):
     """A block that joined a running session, or an outdated one that it still carries."""
 
@@ -193,6 +200,7 @@ class Context(Value, frozen=True):
     unknown: tuple[Unknown, ...] = ()
     stock_tokens: int = 0  # What the host sends in an empty project.
     billed_tokens: int | None = None  # The provider's own count of the whole prompt.
+    system_parts: tuple[PromptPart, ...] = ()  # Included in `system_tokens`.
 
     @property
     def tokens(self) -> int:

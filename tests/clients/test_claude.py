@@ -290,7 +290,7 @@ def test_which_entry_of_a_server_counts(project):
     assert {t.name for t in context.tools.items} - set(deferred) == sent.tools(request).keys()
 
 
-def test_plugins_and_sub_agents_are_counted(project):
+def test_plugins_and_sub_agents_are_counted(project, cli):
     store, kit = "~/.claude/plugins", "~/.claude/plugins/cache/market/kit/1"
     source = {"source": {"source": "github", "repo": "o/r"}, "lastUpdated": "2026-01-01T00:00:00Z"}
     install = {"scope": "user", "installPath": str(project.workspace.path(kit)), "version": "1"}
@@ -319,7 +319,10 @@ def test_plugins_and_sub_agents_are_counted(project):
 
     assert list(added(context)) == ["kit:go", "kit:cut"]
     assert f"\n{context.tools.items[-1].name}\n" in "".join(sent.texts(request))
-    assert context.tokens - context.stock_tokens > 9 * 270
+    [agents] = context.system_parts
+    lines = re.findall(r"(?m)^- r\d: .*\n", "".join(sent.texts(request)))
+    assert agents.tokens == count("".join(lines), "estimate")
+    assert f"~{agents.tokens:,}  .claude/agents" in cli("--host", "claude", project.root).out
     assert context.tokens == pytest.approx(request_tokens(request), rel=CLOSE)
 
 

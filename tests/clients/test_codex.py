@@ -242,7 +242,7 @@ def test_a_prompt_of_ones_own_replaces_the_stock_one(project):
     context, request = project.agreed("codex")
 
     assert context.tokens == pytest.approx(request_tokens(request), rel=0.02)
-    assert context.tokens - context.stock_tokens == 150
+    assert context.tokens - context.stock_tokens == context.system_parts[0].tokens == 150
 
 
 def test_what_cannot_be_seen_is_listed_as_unknown(project):

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from context_doctor.model import Carried, HostInfo, Origin, Severity, State, Value
+from context_doctor.model import Carried, HostInfo, Origin, PromptPart, Severity, State, Value
 from context_doctor.rules import DuplicateBlock, DuplicateDescription, DuplicateTool
 
 Detail = Literal["summary", "developer"]
@@ -19,6 +19,7 @@ class Total(Value, frozen=True, omit_defaults=True):
 
 class System(Value, frozen=True):
     tokens: int
+    items: tuple[PromptPart, ...] = ()
 
 
 class Later(Value, frozen=True):

@@ -22,7 +22,7 @@ def build_report(
 ) -> r.Report:
     repeats = rules.duplicate_blocks(context)
     injected = r.Injected(
-        r.System(context.system_tokens),
+        r.System(context.system_tokens, context.system_parts),
         r.Later(sum(block.tokens for block in context.later), context.later),
         _instructions(context, repeats),
         _skills(context, skill_bodies),

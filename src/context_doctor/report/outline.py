@@ -127,6 +127,8 @@ class Outline:
         parts, outdated = self.report.injected, self.say("outdated", "已过时")
         for file in parts.instructions.files:
             yield Cost(self.place(file.path), file.tokens, outdated if file.superseded else "")
+        for part in parts.system.items:
+            yield Cost(self.place(part.path), part.tokens, self.say("system prompt", "系统提示词"))
         for block in parts.later.items:
             name = ", ".join(map(self.place, block.paths)) or self.say("earlier copy", "较早的副本")
             note = outdated if block.superseded else self.say("added later", "会话中追加")

@@ -17,7 +17,15 @@ from context_doctor.hosts.claude.tools import predict_tools
 from context_doctor.hosts.clients.omissions import Settled, unread_skills
 from context_doctor.hosts.clients.stock import refuse_preset
 from context_doctor.hosts.interface import Setup
-from context_doctor.model import Context, HostInfo, InputError, Instructions, Phrase, Unknown
+from context_doctor.model import (
+    Context,
+    HostInfo,
+    InputError,
+    Instructions,
+    Phrase,
+    PromptPart,
+    Unknown,
+)
 from context_doctor.tree import chain, kind_of, project_root, upward
 
 _SPEAKING_HOOKS = ("SessionStart", "UserPromptSubmit")
@@ -26,7 +34,7 @@ _LOOK = Phrase("Claude Code's /context shows it.", "可在 Claude Code 中用 /c
 
 class _Skills(NamedTuple):
     settled: Settled
-    agent_tokens: int
+    agents: tuple[PromptPart, ...]
 
 
 class Claude:
@@ -61,14 +69,14 @@ class Claude:
         plugins = self._plugins(settings)
         mcp_files = tuple(filter(self._exists, (os.path.join(at, ".mcp.json") for at in above)))
         tools, unknown = self._tools(settings, mcp_files, plugins)
-        skills, agent_tokens = self._skills(self._folders(above, plugins), settings, root)
+        skills, agents = self._skills(self._folders(above, plugins), settings, root)
         system = _system_tokens(settings)
         built_in = self._skills((), settings, None).settled.catalog.block_tokens
         return Context(
             cwd,
             root,
             HostInfo("claude", stock().version, model=settings.model_name, vocabulary="estimate"),
-            system + agent_tokens,
+            system + sum(part.tokens for part in agents),
             files,
             skills.catalog,
             tools,
@@ -76,6 +84,7 @@ class Claude:
             conflicts=skills.conflicts,
             unknown=(*unknown, *_unseen(settings, plugins)),
             stock_tokens=system + sum(tool.tokens for tool in tools.items if tool.stock) + built_in,
+            system_parts=agents,
         )
 
     def _find_plugins(self, settings: Settings) -> tuple[Plugin, ...]:
@@ -102,7 +111,7 @@ class Claude:
             known = {candidate.name for candidate in candidates}
             left_out += unread_skills(setup.tree, bases, (".agents", ".codex", ".dsh"), known)
         settled = settled._replace(left_out=(*settled.left_out, *left_out))
-        return _Skills(settled, self._finder.agent_tokens(folders))
+        return _Skills(settled, self._finder.agents(folders))
 
 
 def _joined(first: Instructions, second: Instructions) -> Instructions:

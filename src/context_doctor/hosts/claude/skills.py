@@ -12,7 +12,7 @@ from context_doctor.hosts.clients import omissions
 from context_doctor.hosts.clients.files import Loaded, entries, load, real_child
 from context_doctor.hosts.javascript import SPACE, clip, dictionary_order
 from context_doctor.hosts.lookalikes import misspelt, skill_count
-from context_doctor.model import LeftOut, Origin, Phrase
+from context_doctor.model import LeftOut, Origin, Phrase, PromptPart
 from context_doctor.tokens import count
 from context_doctor.tree import Tree
 
@@ -77,10 +77,15 @@ class SkillFinder:
                 by_file.setdefault(os.path.normcase(item.real_path), item)
         return list(by_file.values()), [item for item in found if isinstance(item, LeftOut)]
 
-    def agent_tokens(self, folders: Sequence[Folder]) -> int:
+    def agents(self, folders: Sequence[Folder]) -> tuple[PromptPart, ...]:
         """Each sub-agent is a line beside the system prompt; a project's wins its name."""
-        ordered = sorted(folders, key=lambda folder: folder.source != "project")[::-1]
-        return sum({k: v for folder in ordered for k, v in self._agents(folder).items()}.values())
+        parts, taken = [], set[str]()
+        for folder in sorted(folders, key=lambda folder: folder.source != "project"):
+            lines = self._agents(folder)
+            if tokens := sum(lines[name] for name in lines.keys() - taken):
+                parts.append(PromptPart(os.path.join(folder.path, "agents"), tokens))
+            taken.update(lines)
+        return tuple(parts)
 
     def _read_skills(self, folder: Folder) -> list[Candidate | LeftOut]:
         tree, root = self._tree, os.path.join(folder.path, "skills")

@@ -16,7 +16,7 @@ from context_doctor.hosts.codex.skills import Candidate, Root, SkillFinder
 from context_doctor.hosts.codex.stock import stock
 from context_doctor.hosts.codex.tools import predict_tools
 from context_doctor.hosts.interface import Setup
-from context_doctor.model import Context, HostInfo, LeftOut, Phrase, Tools, Unknown
+from context_doctor.model import Context, HostInfo, LeftOut, Phrase, PromptPart, Tools, Unknown
 from context_doctor.tokens import count
 from context_doctor.tree import chain, read_input
 
@@ -35,6 +35,7 @@ class _Prelude(NamedTuple):
     tools: Tools
     unknown: tuple[Unknown, ...]
     stock_tokens: int
+    system_parts: tuple[PromptPart, ...]
 
 
 class Codex:
@@ -70,6 +71,7 @@ class Codex:
             conflicts=skills.conflicts,
             unknown=(*files.unknown, *prelude.unknown),
             stock_tokens=prelude.stock_tokens,
+            system_parts=prelude.system_parts,
         )
 
     def _predict_prelude(self, layered: Layered) -> _Prelude:
@@ -78,18 +80,26 @@ class Codex:
         model = stock().model(name)
         own_paths = {layer.path for layer in self._configs.user.layers}
         tools, unknown = predict_tools(self._setup, layered, model, own_paths)
-        prompt = model.base_prompt
-        if path := config.model_instructions_file:
-            prompt = count(read_input(self._setup.tree, path, MAX_BYTES).strip(), "o200k")
+        parts = tuple(self._own_prompts(layered))
+        system = model.other_prompts + (0 if config.model_instructions_file else model.base_prompt)
         built_in = self._skills((self._finder.system_root,), layered, None).catalog.block_tokens
         stock_tools = sum(size.tokens for size in model.tools.values())
         return _Prelude(
             HostInfo("codex", stock().version, self._setup.profile, model=name, vocabulary="o200k"),
-            prompt + model.other_prompts + count(config.developer_instructions, "o200k"),
+            system + sum(part.tokens for part in parts),
             tools,
             (*unknown, *_unseen(layered, name)),
-            (0 if path else prompt) + model.other_prompts + stock_tools + built_in,
+            system + stock_tools + built_in,
+            parts,
         )
+
+    def _own_prompts(self, layered: Layered) -> Iterator[PromptPart]:
+        if path := layered.config.model_instructions_file:
+            text = read_input(self._setup.tree, path, MAX_BYTES)
+            yield PromptPart(path, count(text.strip(), "o200k"))
+        if text := layered.config.developer_instructions:
+            layer = [it for it in layered.layers if "developer_instructions" in it.table][-1]
+            yield PromptPart(layer.path, count(text, "o200k"))
 
     def _settle(self, roots: tuple[Root, ...], layered: Layered, project: str | None) -> Settled:
         setup, config = self._setup, layered.config
@@ -147,7 +157,9 @@ def _unseen(layered: Layered, model: str) -> Iterator[Unknown]:
         )
     else:
         what = Phrase(f"The vocabulary of {model}", f"{model} 的词表")
-        cause = Phrase("It is not published, so o200k is used.", "未公开，因此按 o200k 计数。")
+        cause = Phrase(
+            "Codex publishes none for it, so o200k is used.", "Codex 未公布其词表，按 o200k 计数。"
+        )
     yield Unknown(
         what,
         Phrase(
