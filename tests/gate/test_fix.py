@@ -107,6 +107,12 @@ def test_an_import_that_a_subdirectory_does_not_get_is_no_survivor(repo):
     assert repo.fix().diff == ""
 
 
+def test_a_copy_that_overrules_the_file_above_it_stays(repo):
+    repo.add({"AGENTS.md": P, "a/AGENTS.md": P.replace("never", "do"), "a/b/AGENTS.md": P})
+
+    assert repo.fix().diff == ""
+
+
 def test_a_template_keeps_what_it_needs_once_it_is_copied(repo):
     repo.add({"AGENTS.md": P, "templates/app/AGENTS.md": f"{P}\n{OWN}"})
 

@@ -13,10 +13,12 @@ from context_doctor.fix.survey import Survey
 from context_doctor.model import InstructionFile, Phrase
 from context_doctor.rules.blocks import split_blocks
 from context_doctor.rules.ignores import in_instructions
-from context_doctor.rules.passages import identical_copies, passages, sent_blocks
+from context_doctor.rules.passages import block_key, identical_copies, passages, sent_blocks
+from context_doctor.rules.similarity import Index, shingles
 from context_doctor.tree import chain, is_within, kind_of
 
 _RULE = "duplicate-paragraph"
+_ALIKE = 0.5
 # Words whose meaning depends on where they stand: in the file, or in the project.
 _IN_FILE = (
     r"(?i)\b(above|below|previous|preceding|next section|this section)\b|[上下][文面述方]|本节"
@@ -66,7 +68,7 @@ def _spare_pieces(
     """Each piece that can go, and whether its headings survive with the other copy."""
     chains = {survey.at(place).instructions.files for place in survey.readers(path)}
     readings = [
-        (file, [other for other in files if other is file or _may_survive(survey, other, file)])
+        (file, files, [f for f in files if f is file or _may_survive(survey, f, file)])
         for files in chains
         for file in files
         if file.real_path == path
@@ -78,14 +80,16 @@ def _spare_pieces(
         if not gone.isdisjoint(piece.blocks) or not _is_movable(text, piece):
             continue
         sections = []
-        for file, others in readings:
+        for file, files, others in readings:
             if piece.blocks[0] in _sent(file.text, file.sent):
-                sections.append(_surviving_section(survey, piece, file, others, removed))
-                if sections[-1] is None:
+                section = _surviving_section(survey, piece, file, others, removed)
+                if section is None or any(_varies(piece, f) for f in files if f is not file):
                     break
-        if sections and None not in sections:
-            spare[piece] = all(section == piece.section for section in sections)
-            gone.update(piece.blocks)
+                sections.append(section)
+        else:
+            if sections:
+                spare[piece] = all(section == piece.section for section in sections)
+                gone.update(piece.blocks)
     return spare
 
 
@@ -140,6 +144,22 @@ def _reads_alike(
     )
 
 
+def _varies(piece: Piece, other: InstructionFile) -> bool:
+    """Whether `other` says it differently. The nearest file wins, so the copy may overrule it."""
+    keys, index = _wording(other.text, other.sent)
+    return other.scope != "global" and any(
+        key not in keys and index.closest(shingles(key), _ALIKE) for key in piece.words
+    )
+
+
+@lru_cache(maxsize=1024)
+def _wording(text: str, sent: str) -> tuple[set[str], Index]:
+    keys, index = [block_key(block) for block in sent_blocks(text, sent)], Index()
+    for key in keys:
+        index.add(shingles(key))
+    return set(keys), index
+
+
 def _is_movable(text: str, piece: Piece) -> bool:
     """Long enough to matter, and tied neither to its place nor to a comment."""
     blocks = split_blocks(text)
@@ -172,7 +192,7 @@ def _standing(text: str, sent: str) -> dict[tuple[Words, Words], list[Piece]]:
 
 @lru_cache(maxsize=1024)
 def _sent(text: str, sent: str) -> frozenset[int]:
-    return _numbers(text, {block.start for block in sent_blocks(text, sent.removeprefix(BOM))})
+    return _numbers(text, {block.start for block in sent_blocks(text, sent)})
 
 
 @lru_cache(maxsize=8)
