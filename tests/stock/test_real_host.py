@@ -154,7 +154,8 @@ def test_the_corpus_servers_are_priced_to_the_token(workspace, patch, corpus, he
                 "config": {
                     "includeHarnessIdentity": False,
                     "personaPrefix": "你是 {{model}}，请用中文回答\n",
-                    "personaSuffix": "\nBe brief",
+                    "personaSuffix": "\nYou run on {{provider}}",
+                    "toolOrder": ["<unlisted-tools>", "get_goal"],
                 },
             },
         ],

@@ -1,6 +1,7 @@
 """The host's own tools and prompt sections in a profile, from the nearest recorded scene."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 from context_doctor.hosts.dsh.config import Profile, Row
@@ -81,8 +82,8 @@ class Recorded:
     def _parts(
         self, scene: Scene, rows: Mapping[str, Row], unknown: list[Unknown]
     ) -> dict[str, int]:
-        services = {_plugin(key) for key in rows if key not in self._tool_keys}
-        absent = [key for key in scene.without if key not in rows and _plugin(key) not in services]
+        services = set(map(_plugin, rows.keys() - self._tool_keys))
+        absent = sorted(k for k in scene.without.keys() - rows.keys() if _plugin(k) not in services)
         changes: Change = {}
         clashes = set()
         for key in absent:
@@ -93,9 +94,10 @@ class Recorded:
                     clashes.add(name)
         # One row's absence can move guidance to a tool that another's takes away.
         changes |= {f"tool:{name}": None for name, index in changes.items() if index is None}
-        untried = {_plugin(key) for key in scene.vital} - {_plugin(key) for key in rows}
-        if services - {_plugin(key) for key in _keys(scene)}:  # One of them may do the same job.
-            untried.update(_plugin(key) for key in absent if key not in self._tool_keys)
+        untried = set(map(_plugin, scene.vital - rows.keys())) - services
+        lacking = set(map(_plugin, set(absent) - self._tool_keys))
+        if lacking and services - set(map(_plugin, _keys(scene))):  # One may do the same job.
+            untried |= lacking
         if any(changes[name] is not None for name in clashes):
             untried.update(map(_plugin, absent))
         if names := ", ".join(sorted(untried)):
@@ -108,6 +110,7 @@ def _keys(scene: Scene) -> set[str]:
     return scene.without.keys() | scene.vital | scene.idle
 
 
+@lru_cache(maxsize=1024)
 def _plugin(key: str) -> str:
     return key.partition("#")[0]
 

@@ -1,7 +1,7 @@
 """The system prompt and tools of one request, in pieces that can be taken out and priced again."""
 
 import json
-from collections.abc import Container, Sequence
+from collections.abc import Callable, Container, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -20,12 +20,16 @@ _count = lru_cache(maxsize=1024)(count)
 
 class Placed(NamedTuple):
     tool: Tool
-    closing: int | None  # What it adds as the last schema; None for a declaration in the prompt.
+    # What it would add as the last schema. None for a declaration in the system prompt.
+    closing: Callable[[], int] | None
 
 
 def as_schema(schema: Schema, model: str) -> Placed:
-    ending = tool_line(schema, model).rpartition(" ")[2]
-    return Placed(price_tool(schema, model), _count(f" {ending}\n") - _count(f" {ending}"))
+    def closing() -> int:
+        ending = tool_line(schema, model).rpartition(" ")[2]
+        return _count(f" {ending}\n") - _count(f" {ending}")
+
+    return Placed(price_tool(schema, model), closing)
 
 
 def as_declaration(name: str, lines: str) -> Placed:
@@ -65,7 +69,7 @@ class Draft(NamedTuple):
         closing = next((p.closing for p in reversed(self.tools) if p.closing is not None), None)
         if closing is not None:
             joint = _count(f"{last}\n\n") - _count(last) if last else 0
-            tools += joint + preamble_tokens(self.model) + closing
+            tools += joint + preamble_tokens(self.model) + closing()
         return system, tools
 
     @property

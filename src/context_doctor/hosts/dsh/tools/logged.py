@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from context_doctor.hosts.dsh.log.checks import header_of
 from context_doctor.hosts.dsh.log.events import (
     Enveloped,
     Event,
-    HeaderChange,
     MalformedError,
     RequestHeader,
 )
@@ -49,4 +49,4 @@ def _request_in(path: str, line: Line) -> Logged | None:
         return None
     system = latest.get("system/message")
     text = system.read(Enveloped).message.text if system else ""
-    return Logged(change.time, text, change.read(HeaderChange).header)
+    return Logged(change.time, text, header_of(change))

@@ -36,16 +36,17 @@ class Prompt:
         self.code = next(filter(None, modes), "native") == "ptc"
         self.complete = bool(self._setting("persona", "complete"))  # The persona is all there is.
         self._identity = self._setting("system-prompt", "includeHarnessIdentity") is not False
+        self._provider = str((profile.config("agent-default-model") or {}).get("provider", ""))
         self._personas = list(self._read_personas())
         sections = (*self._builtin.parts.values(), *self._personas)
         self.names_cwd = any(isinstance(s, Section) and "{{cwd}}" in s.outline for s in sections)
 
     def draft(self, cwd: str, parts: Iterable[Part] | None = None) -> Draft:
-        """In the host's order but for its `toolOrder`."""
+        """The personas with `parts`, by default the profile's stock ones."""
         parts = self._builtin.parts.values() if parts is None else parts
         sent = [part for part in parts if self.code or not part.code_only]
         sections = [] if self.complete else [part for part in sent if isinstance(part, Section)]
-        variables = {"model": self.profile.model, "cwd": cwd}
+        variables = {"model": self.profile.model, "provider": self._provider, "cwd": cwd}
         sections = [
             _filled(section, variables)
             for section in (*sections, *self._personas)
@@ -56,8 +57,7 @@ class Prompt:
 
     def ordered(self, draft: Draft) -> Draft:
         """Sort sections and tools, and drop the declarations that a complete persona hides."""
-        listed = (self.profile.config("system-prompt") or {}).get("toolOrder")
-        ranks = {str(name): n for n, name in enumerate(listed if isinstance(listed, list) else ())}
+        ranks = self._ranks
         rest = ranks.get("<unlisted-tools>", 0)
         tools = [p for p in draft.tools if p.closing is not None or not self.complete]
         return draft._replace(
@@ -74,6 +74,11 @@ class Prompt:
     def parts(self, *, with_server: bool) -> list[Part]:
         added = self._builtin.with_server if with_server else {}
         return [*self._builtin.parts.values(), *(added.values() if self._resources else ())]
+
+    @cached_property
+    def _ranks(self) -> dict[str, int]:
+        listed = (self.profile.config("system-prompt") or {}).get("toolOrder")
+        return {str(name): n for n, name in enumerate(listed if isinstance(listed, list) else ())}
 
     @cached_property
     def _resources(self) -> bool:
@@ -155,11 +160,9 @@ prompt_of = lru_cache(maxsize=8)(Prompt)
 
 @lru_cache(maxsize=512)
 def _stock_tool(part: StockTool, *, declared: bool) -> Placed:
-    if declared:
-        sizes, closing = (part.declared_tokens, part.declared_bytes), None
-    else:
-        sizes, closing = (part.tokens, part.bytes), part.closing
-    return Placed(Tool(part.name, *sizes, part.schema_hash, stock=True), closing)
+    sizes = (part.declared_tokens, part.declared_bytes) if declared else (part.tokens, part.bytes)
+    tool = Tool(part.name, *sizes, part.schema_hash, stock=True)
+    return Placed(tool, None if declared else lambda: part.closing)
 
 
 def _filled(section: Section, variables: dict[str, str]) -> Section:

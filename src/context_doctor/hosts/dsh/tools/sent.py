@@ -22,7 +22,6 @@ from context_doctor.hosts.dsh.tools.draft import (
     server_section,
 )
 
-_BLANK = {"description": "", "parameters": {}}  # A damaged log can lack either.
 _SERVER_LIST = r'^## MCP resource servers\n\n.*: \["([\w",-]+)"\]\.$'
 
 
@@ -35,7 +34,6 @@ def dissect(
     suffixes: Iterable[str],
 ) -> Draft:
     """`configured` helps to tell a server's name; `suffixes` are texts that may end the prompt."""
-    schemas = [{**_BLANK, **schema, "name": str(schema.get("name"))} for schema in schemas]
     placed = [as_schema(schema, model) for schema in schemas]
     if any(schema["name"] == TRANSPORT for schema in schemas):
         system, declared = _split_declarations(system)
