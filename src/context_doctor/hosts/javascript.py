@@ -11,7 +11,6 @@ SPACE = (
 )
 _PUNCTUATION_ORDER = " _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$"
 _RANKS = {ord(mark): rank for rank, mark in enumerate(_PUNCTUATION_ORDER)}
-_PUNCTUATION_ORDER = " _-,;:!?.'\"()[]{}@*/\\&#%`^+<=>|~$"
 
 
 def one_line(text: str) -> str:
@@ -26,14 +25,6 @@ def clip(text: str, limit: int, mark: str = "...") -> str:
     if len(units) <= 2 * limit:
         return text
     return units[: 2 * (limit - len(mark))].decode("utf-16-le", "surrogatepass") + mark
-
-
-def dictionary_order(text: str) -> tuple[object, ...]:
-    """A sort key like `localeCompare`: by letter, then accent, then lower case first."""
-    plain = unicodedata.normalize("NFKD", text)
-    letters = (c for c in plain.lower() if not unicodedata.combining(c))
-    ranks = [_PUNCTUATION_ORDER.find(c) if c in _PUNCTUATION_ORDER else ord(c) for c in letters]
-    return ranks, plain.lower(), plain.swapcase()
 
 
 def dictionary_order(text: str) -> tuple[str, str, str]:

@@ -1,8 +1,9 @@
-"""Files that look meant for the model, under a name or in a folder that a host does not read."""
+"""Files that look meant for the model, and that a host passes over."""
 
 import os
 from collections.abc import Collection, Iterator
 
+from context_doctor.model import LeftOut, Origin, Phrase
 from context_doctor.tree import Tree, kind_of
 
 
@@ -21,3 +22,11 @@ def skill_count(tree: Tree, folder: str, known: Collection[str]) -> int:
     except OSError:
         return 0
     return sum(kind_of(tree, os.path.join(folder, name, "SKILL.md")) == "file" for name in names)
+
+
+def shadowed_skill(name: str, loser: Origin, winner: Origin) -> LeftOut:
+    reason = Phrase(
+        f"Another skill of this name, from {winner.source}, comes first.",
+        f"来自 {winner.source} 的同名技能优先。",
+    )
+    return LeftOut("skill", loser.path, name, "shadowed", reason, 1)

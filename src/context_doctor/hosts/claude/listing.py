@@ -12,6 +12,7 @@ from context_doctor.hosts.claude.stock import stock
 from context_doctor.hosts.clients.omissions import Settled, name_clashes
 from context_doctor.hosts.clients.stock import BUILT_IN, Size
 from context_doctor.hosts.javascript import clip
+from context_doctor.hosts.lookalikes import shadowed_skill
 from context_doctor.model import Catalog, LeftOut, OffSwitch, Phrase, Skill
 from context_doctor.tokens import byte_size, count, well_formed
 
@@ -50,7 +51,7 @@ def settle(
     winners: dict[str, Candidate] = {}
     for candidate in visible:
         if (winner := winners.setdefault(candidate.name, candidate)) is not candidate:
-            left_out.append(_shadowed(candidate, winner))
+            left_out.append(shadowed_skill(candidate.name, candidate.origin, winner.origin))
     aliased = _with_alias([candidate for candidate in candidates if not candidate.scoped])
     rows = []
     for name, candidate in winners.items():
@@ -142,15 +143,6 @@ def _listed(row: _Row, described: bool) -> tuple[Skill, int]:
     clipped = sent != description and not row.settled
     skill = Skill(name, origin, description, sent, *costs, clipped, at, body, off=off)
     return skill, byte_size(line)
-
-
-def _shadowed(loser: Candidate, winner: Candidate) -> LeftOut:
-    source = winner.origin.source
-    reason = Phrase(
-        f"Another skill of this name, from {source}, comes first.",
-        f"来自 {source} 的同名技能优先。",
-    )
-    return LeftOut("skill", loser.origin.path, loser.name, "shadowed", reason, 1)
 
 
 def _name_only(skill: Skill, budget: int) -> LeftOut:

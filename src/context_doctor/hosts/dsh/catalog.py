@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from context_doctor.hosts.javascript import clip
+from context_doctor.hosts.lookalikes import shadowed_skill
 from context_doctor.model import Catalog, Conflict, LeftOut, OffSwitch, Origin, Phrase, Skill
 from context_doctor.tokens import byte_size, count
 
@@ -53,7 +54,7 @@ def settle(candidates: Iterable[Candidate], max_length: int) -> Settled:
             size += _price(name, skills[-1].sent)[0]
         if losers:
             conflicts.append(Conflict(name, winner.origin, tuple(c.origin for c in losers)))
-            left_out += (_shadowed(loser, winner) for loser in losers)
+            left_out += (shadowed_skill(name, loser.origin, winner.origin) for loser in losers)
     tokens = _WRAPPER_TOKENS + sum(skill.tokens for skill in skills)
     catalog = Catalog(tuple(skills), size, tokens) if skills else Catalog()
     return Settled(catalog, tuple(conflicts), tuple(left_out))
@@ -87,12 +88,3 @@ def _price(name: str, description: str) -> tuple[int, int, int]:
     escaped = description.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
     line = f"- `{name}`: {escaped}\n"
     return byte_size(line), count(line), count(escaped)
-
-
-def _shadowed(loser: Candidate, winner: Candidate) -> LeftOut:
-    source = winner.origin.source
-    reason = Phrase(
-        f"Another skill of this name, from {source}, comes first.",
-        f"来自 {source} 的同名技能优先。",
-    )
-    return LeftOut("skill", loser.origin.path, loser.name, "shadowed", reason, 1)
