@@ -10,6 +10,7 @@ from ruamel.yaml import YAML
 from context_doctor import audit
 from context_doctor.hosts.dsh.config import load_profile
 from context_doctor.hosts.dsh.framing import price_tools
+from context_doctor.hosts.dsh.install import install
 from context_doctor.hosts.dsh.log.request import latest_request
 from context_doctor.hosts.dsh.tools import predict_tools
 from context_doctor.hosts.interface import Setup
@@ -87,12 +88,13 @@ def test_every_web_preset_is_predicted_to_the_token(workspace, web):
 
 
 @pytest.mark.parametrize("mode", ["native", "ptc"])
-def test_servers_cost_the_same_from_a_probe_a_log_and_the_request(
-    workspace, patch, tools_file, headless, monkeypatch, mode
+def test_servers_and_our_tool_cost_the_same_from_a_probe_a_log_and_the_request(
+    workspace, patch, tools_file, installed, headless, monkeypatch, mode
 ):
     odd = mcp_row("odd__one", tools_file("a", AWKWARD), instructions="Ask first \n\n## Why\nSo\n")
     many = mcp_row("odd", tools_file("b", [tool(f"t{n}") for n in range(54)]), page_size=50)
     patch([{"insert": [odd, many]}])
+    install(workspace.path("~/.dsh"), ["headless"], str(dsh_command(installed)))
     monkeypatch.setenv("DSH_TOOLS_MODE", mode)
     run = headless(env={"DSH_TOOLS_MODE": mode})
 
@@ -105,6 +107,7 @@ def test_servers_cost_the_same_from_a_probe_a_log_and_the_request(
     for report in (probed, logged, observed):
         assert_equal(report, run)
         assert report.total.exact
+        assert "context_audit" in [item.name for item in report.injected.tools.items]
         servers = {server.server: server for server in report.injected.tools.mcp.servers}
         assert {name: server.tools for name, server in servers.items()} == {
             "odd": 54,
