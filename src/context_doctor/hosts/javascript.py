@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-import unicodedata
 
 # JavaScript's whitespace: Python's also has U+001C to U+001F and U+0085, and lacks U+FEFF.
 SPACE = (
