@@ -1,5 +1,6 @@
 import json
 import os
+import shutil
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
@@ -61,9 +62,15 @@ def machine(home, dsh, monkeypatch):
     return _machine(home, dsh, monkeypatch)
 
 
-@pytest.fixture
-def newest(home, monkeypatch):
-    """For what does not depend on the host's line: a machine whose web profile exists."""
-    machine = _machine(home, dsh_command(LINES[0]), monkeypatch)
+@pytest.fixture(scope="session")
+def used_once(tmp_path_factory):
+    machine = Machine(tmp_path_factory.mktemp("used"), dsh_command(LINES[0]))
     machine.dump()
     return machine
+
+
+@pytest.fixture
+def newest(used_once, home, monkeypatch):
+    """For what does not depend on the host's line: a machine whose web profile exists."""
+    shutil.copytree(used_once.dsh_home, home / ".dsh")
+    return _machine(home, used_once.dsh, monkeypatch)

@@ -53,13 +53,13 @@ def git_url(tmp_path_factory):
 
 
 def test_added_from_a_git_url_the_tool_asks_for_the_engine_and_then_finds_it_on_path(
-    git_url, machine, workspace
+    git_url, machine, workspace, monkeypatch
 ):
     dump = machine.dump("headless")
     plugin_command(machine, "add", git_url)
     commands = workspace.home / "bin"
     commands.mkdir()
-    os.environ["PATH"] += f"{os.pathsep}{commands}"
+    monkeypatch.setenv("PATH", str(commands), prepend=os.pathsep)
     engine = shutil.which("context-doctor", path=os.path.dirname(sys.executable))
 
     missing, report = ask_for_audits(
@@ -95,9 +95,9 @@ def test_the_official_commands_and_ours_take_over_from_each_other(machine, cli, 
     assert (profile / "node_modules" / "other").exists()
 
 
-def test_after_an_upgrade_or_a_move_the_tool_says_to_install_again(machine, workspace, cli):
+def test_after_an_upgrade_or_a_move_the_tool_says_to_install_again(newest, workspace, cli):
     cli("install", "--profile", "headless")
-    installed = machine.dsh_home / "profiles" / "headless" / "node_modules" / PACKAGE
+    installed = newest.dsh_home / "profiles" / "headless" / "node_modules" / PACKAGE
     code = (installed / "index.js").read_text("utf-8")
     (installed / "index.js").write_text(code.replace(f'"{__version__}"', '"0.0.1"'), "utf-8")
 
@@ -106,11 +106,11 @@ def test_after_an_upgrade_or_a_move_the_tool_says_to_install_again(machine, work
         return lambda: (installed / "engine.json").write_text(note)
 
     older, vanished, emptied = ask_for_audits(
-        machine,
+        newest,
         workspace,
         lambda: None,
         use(workspace.home / "gone" / "python"),
-        use(machine.dsh.with_name("python")),  # A Python without the package.
+        use(newest.dsh.with_name("python")),  # A Python without the package.
     )
 
     assert f"plugin is 0.0.1, but its engine is {__version__}" in older
@@ -118,6 +118,6 @@ def test_after_an_upgrade_or_a_move_the_tool_says_to_install_again(machine, work
     assert all("`context-doctor install` again" in told for told in (older, vanished, emptied))
 
     cli("install", "--profile", "headless")
-    [report] = ask_for_audits(machine, workspace, lambda: None)
+    [report] = ask_for_audits(newest, workspace, lambda: None)
     assert "tokens" in report
     assert "Error" not in report

@@ -8,6 +8,7 @@ SECTION = "context-doctor:\n  thresholdRatio: 0.5\n"
 SAVED_AS = {
     "plain": str.encode,
     "crlf": lambda text: text.replace("\n", "\r\n").encode(),
+    "cr": lambda text: text.replace("\n", "\r").encode(),
     "bom": lambda text: text.encode("utf-8-sig"),
 }
 CASES = {

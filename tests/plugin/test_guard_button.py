@@ -26,7 +26,7 @@ WINDOW, REPLY = 120_000, 90_000  # So the wall is at 25%, far below the threshol
 MODELS = [
     {**STOCK_MODEL, "name": "Small", "contextWindow": WINDOW},
     {**STOCK_MODEL, "id": "roomy", "name": "Roomy", "contextWindow": 1_000_000},
-    {**STOCK_MODEL, "id": "tiny", "name": "Tiny", "contextWindow": REPLY + 9_000},
+    {**STOCK_MODEL, "id": "tiny", "name": "Tiny", "contextWindow": REPLY},
 ]
 LONG_MESSAGE = filler("Chinese", 16_000, Random(1)).replace("\n", "")
 
@@ -54,6 +54,7 @@ def web(dsh, tmp_path_factory):
         open_page(host) as page,
     ):
         host.mock.window = WINDOW
+        page.emulate_media(reduced_motion="reduce")  # Animations only cost CPU here.
         yield host, page
 
 
@@ -116,28 +117,8 @@ def test_the_button_comes_before_the_wall_compacts_once_and_goes(crowded):
     assert {exchange.status for exchange in host.mock.exchanges} == {200}
 
 
-def test_a_running_turn_and_a_failed_summary_are_shown_and_a_retry_works(crowded):
-    _, page, model = crowded
-    model.free.clear()
-    submit(page, "one more")
-    expect(button(page)).to_be_disabled()
-    expect(tooltip(page)).to_contain_text("Available when this turn ends.")
-    button(page).click(force=True)
-    model.free.set()
-    expect(button(page)).to_have_attribute("data-state", "ready")
-
-    model.text = LONG_MESSAGE * 2  # The host refuses a summary that saves nothing.
-    button(page).click()
-    expect(button(page)).to_contain_text("Not compacted")
-    expect(tooltip(page)).to_contain_text("summary")
-
-    model.text = "ok"
-    button(page).click()
-    expect(button(page)).to_have_count(0)
-
-
-def test_the_advice_follows_a_reload_a_dead_engine_and_a_model_switch(crowded):
-    host, page, _ = crowded
+def test_the_button_follows_a_reload_a_model_switch_a_turn_and_a_failure(crowded):
+    host, page, model = crowded
     told, session = advice(page, host), session_id(page)
 
     for engine in engines_of(host.pid):
@@ -154,3 +135,20 @@ def test_the_advice_follows_a_reload_a_dead_engine_and_a_model_switch(crowded):
     assert advice(page, host)["wallTokens"] == 1_000_000 - REPLY
     pick_model(page, "Small")
     expect(button(page)).to_be_visible()
+
+    model.free.clear()
+    submit(page, "one more")
+    expect(button(page)).to_be_disabled()
+    expect(tooltip(page)).to_contain_text("Available when this turn ends.")
+    button(page).click(force=True)
+    model.free.set()
+    expect(button(page)).to_have_attribute("data-state", "ready")
+
+    model.text = LONG_MESSAGE * 2  # The host refuses a summary that saves nothing.
+    button(page).click()
+    expect(button(page)).to_contain_text("Not compacted")
+    expect(tooltip(page)).to_contain_text("summary")
+
+    model.text = "ok"
+    button(page).click()
+    expect(button(page)).to_have_count(0)

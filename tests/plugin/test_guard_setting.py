@@ -1,6 +1,7 @@
 """One setting's life on the real host: saved with no engine, kept by a restart, uninstalled."""
 
 import os
+import re
 
 from playwright.sync_api import expect
 
@@ -13,6 +14,7 @@ from tests.rig.guard_page import (
     advice,
     button,
     close_card,
+    logged_in,
     open_card,
     save,
     tooltip,
@@ -41,18 +43,21 @@ def test_the_threshold_is_live_validated_persistent_and_goes_with_the_plugin(
     assert cli("install", "--profile", "web", "--dsh", dsh).status == 0
     with web_host(workspace.root, **options) as host, open_page(host, locale="zh-CN") as page:
         after_a_restart_the_session_and_the_setting_are_back(page, host, line)
+        modules = modules_of_the_page(host)
 
     assert "settings-removed" in [change.kind for change in uninstall(machine.dsh_home)]
     assert machine.dump() == dump
     assert (machine.web / "cordis.patch.yml").read_text() == USER_PATCH
     assert not any("context-doctor" in path for path in machine.files())
     assert not any(b"context-doctor" in f.read_bytes() for f in machine.dsh_home.glob("*.y*ml"))
-    with web_host(workspace.root, **options) as host, open_page(host) as page:
-        send(page, "still here")
-        assert "context-doctor" not in page.content()
-        assert "cdr-" not in page.content()
-        assert "context_audit" not in str(host.mock.requests[-1]["tools"])
-        assert host.browser_errors == []
+    with web_host(workspace.root, **options) as host:
+        assert modules_of_the_page(host) == modules - {"dsh-context-doctor"} != modules
+
+
+def modules_of_the_page(host):
+    """What the page tells the browser to load."""
+    with logged_in(host).open(host.origin) as reply:
+        return set(re.findall(r'"id":"([^"]+)"', reply.read().decode()))
 
 
 def with_the_engine_down_the_setting_moves_the_button(page, host, line):

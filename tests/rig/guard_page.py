@@ -1,6 +1,7 @@
 """The guard's button and settings card, as a user finds them on the page."""
 
 import re
+from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
 
 from playwright.sync_api import expect
 
@@ -11,6 +12,13 @@ ENGLISH = {"settings": "Settings", "plugins": "Plugins", "card": "Compaction rem
 CHINESE = {"settings": "设置", "plugins": "插件", "card": "压缩提醒时机"}
 
 expect.set_options(timeout=PATIENCE)
+
+
+def logged_in(host):
+    """A client that is far cheaper than a browser."""
+    client = build_opener(ProxyHandler({}), HTTPCookieProcessor())
+    client.open(host.url).close()
+    return client
 
 
 def button(page):

@@ -82,10 +82,10 @@ cdr-name{overflow:hidden;text-overflow:ellipsis}.cdr-figure{flex:none;min-width:
 2px 0;color:var(--dsw-alias-link);font-size:12px}.cdr-more button:hover{text-decoration:underline}.cdr-entries{font-size:12px;line-height:18px}.cdr-entries li{padding:2px 0 6px 16px}.cdr-entries p{col\
 or:var(--dsw-alias-label-secondary);white-space:pre-line}.cdr-cards{display:grid;grid-template-columns:100%;gap:6px;margin-top:2px}.cdr-card{padding:10px 12px;border-radius:10px;font-size:12px;line-he\
 ight:18px;background:color-mix(in srgb,var(--dsw-alias-interactive-bg-hover) 70%,transparent)}.cdr-card h4{display:flex;align-items:baseline;gap:6px;font-size:13px;font-weight:500}.cdr-card h4 i{flex:\
-none;width:6px;height:6px;border-radius:50%;background:var(--dsw-alias-label-caption);translate:0 -1px}.cdr-card[data-severity=high] h4 i{background:var(--dsw-alias-state-error-primary)}.cdr-card[data\
--severity=medium] h4 i{background:var(--dsw-alias-state-warn-primary)}.cdr-card p{margin-top:4px;color:var(--dsw-alias-label-secondary)}.cdr-card footer{display:flex;align-items:center;gap:8px;margin-\
-top:6px;color:var(--dsw-alias-label-tertiary)}.cdr-card b{color:var(--dsw-alias-label-primary);font:500 12px var(--ds-font-family-code)}.cdr-card button{margin-left:auto;color:var(--dsw-alias-label-pr\
-imary)}.cdr-place{display:block;margin-top:2px;font:11px / 16px var(--ds-font-family-code)}
+none;width:6px;height:6px;border-radius:50%;corner-shape:round;background:var(--dsw-alias-label-caption);translate:0 -1px}.cdr-card[data-severity=high] h4 i{background:var(--dsw-alias-state-error-prim\
+ary)}.cdr-card[data-severity=medium] h4 i{background:var(--dsw-alias-state-warn-primary)}.cdr-card p{margin-top:4px;color:var(--dsw-alias-label-secondary)}.cdr-card footer{display:flex;align-items:cen\
+ter;gap:8px;margin-top:6px;color:var(--dsw-alias-label-tertiary)}.cdr-card b{color:var(--dsw-alias-label-primary);font:500 12px var(--ds-font-family-code)}.cdr-card button{margin-left:auto;color:var(-\
+-dsw-alias-label-primary)}.cdr-place{display:block;margin-top:2px;font:11px / 16px var(--ds-font-family-code)}
 `;var Oe=`.cdr-panel{position:fixed;z-index:1100;display:flex;flex-direction:column;overflow:hidden;border-radius:var(--dsw-radius-lg, 12px);outline:none;background:var(--dsw-alias-bg-layer-2);box-shado\
 w:var(--dsw-elevation-prominent);color:var(--dsw-alias-label-primary);font:13px / 20px var(--dsw-font-family)}.cdr-panel :where(h2,h3,h4,p,ul){margin:0;padding:0;font:inherit;list-style:none}.cdr-pane\
 l :where(button){padding:0;border:0;background:none;color:inherit;font:inherit;cursor:pointer}.cdr-header{display:flex;flex:none;align-items:center;padding:10px 10px 2px 16px}.cdr-header h2{flex:1;fon\

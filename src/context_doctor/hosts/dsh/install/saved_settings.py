@@ -67,13 +67,12 @@ def _cut(text: str, root: Node, first: Node, last: Node) -> str:
         after, commas = re.subn(rf"\A({_GAP}),", r"\1", text[end:])
         return (text[:start] if commas else re.sub(r",\s*\Z", "", text[:start])) + after
     is_list = isinstance(root, SequenceNode)
-    if is_list:
-        start = [dash.start() for dash in re.finditer(r"(?m)^ *-(?=\s)", text[:start])][-1]
-    start = text.rfind("\n", 0, start) + 1
-    end = text.find("\n", end - 1) + 1 or len(text)
+    opening = r"(?<![^\r\n])" + (r"(?= *-\s)" if is_list else "")  # A row opens with its dash.
+    start = max(line.start() for line in re.finditer(opening, text) if line.start() <= start)
+    rest_of_line, newline = re.findall(r"\A([^\r\n]*)(\r?\n|\r|)", text[end:])[0]
     # The host refuses a patch that holds only comments.
-    newline = "\r\n" if "\r\n" in text else "\n"
-    return text[:start] + f"[]{newline}" * (is_list and len(root.value) == 1) + text[end:]
+    empty = f"[]{newline}" if is_list and len(root.value) == 1 else ""
+    return text[:start] + empty + text[end + len(rest_of_line + newline) :]
 
 
 def _end(text: str, node: Node) -> int:
