@@ -74,7 +74,7 @@ def run(scratch: Path) -> Iterator[Row]:
     for scale in (1, 10):
         root = monorepo(scratch / f"monorepo-{scale}", scale)
         contenders = [partial(run_once, argv, root, home) for argv in commands.values()]
-        times[scale] = dict(zip(commands, race(*contenders, rounds=5), strict=True))
+        times[scale] = dict(zip(commands, race(*contenders, rounds=3), strict=True))
         for name, (seconds, megabytes) in times[scale].items():
             yield Row(f"`{name}`, {10_000 * scale:,} files", f"{seconds:.2f} s, {megabytes:.0f} MB")
     share = times[10]["check"].seconds / times[10]["agnix"].seconds

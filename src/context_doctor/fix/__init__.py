@@ -77,7 +77,9 @@ class _Work:
     def _printable(self, proposals: Iterable[Edit | Omission]) -> Iterator[Edit]:
         for proposal in proposals:
             if isinstance(proposal, Omission):
-                if proposal.path not in self._survey.texts:  # Else it is known, by its old line.
+                # After an edit, a hunk that is already named comes back on another line.
+                named = any(omission.path == proposal.path for omission in self.omissions)
+                if not (named and proposal.path in self._survey.texts):
                     self.omissions.add(proposal)
             elif line := first_secret_shown(self.original(proposal.path), proposal.text):
                 self.omissions.add(Omission(proposal.path, line))
