@@ -11,7 +11,7 @@ from context_doctor.tree import Tree, kind_of
 COMMENT = r"(?s)<!--.*?(-->|\Z)"
 
 _START = r"@(?=[a-zA-Z0-9_./-]|~/)"
-_MENTION = rf"{_START}(?<![^\s\ufeff]@)((?:\\ |[^\s\\])+)"
+_MENTION = rf"{_START}(?<!\S@)((?:\\ |[^\s\\])+)"
 
 
 def find_imports(tree: Tree, path: str, text: str, home: str | None) -> Iterator[Import]:

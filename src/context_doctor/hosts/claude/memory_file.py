@@ -50,7 +50,8 @@ def parse(tree: Tree, path: str, home: str | None) -> Parsed | LeftOut | None:
     real, text = tree.real(path), loaded.data.decode(errors="replace")
     document = part(text)
     above = text.count("\n") - document.body.count("\n")
-    found = find_imports(tree, real, document.body.removeprefix("\ufeff"), home)
+    # To Claude Code a BOM is white space that does not indent, as a no-break space is.
+    found = find_imports(tree, real, document.body.replace("\ufeff", "\xa0"), home)
     return Parsed(
         real,
         text.removeprefix("\ufeff"),
