@@ -44,9 +44,12 @@ def follow(suggestion, line, workspace):
         default = f"- id: agent-presets\n  config: {{default: {copy[2]}}}"
         append(workspace.path("~/.dsh/profiles/web/cordis.patch.yml"), default)
     row_id, mark = setting.split("\n")
-    text, found = re.subn(rf"(?m)^( *){row_id}$", rf"\g<0>\n\1{mark}", file.read_text("utf-8"))
-    assert found == 1
-    file.write_text(text, "utf-8")
+    text = file.read_text("utf-8")
+    (row,) = re.finditer(rf"(?m)^( *){row_id}\n((?:\1  .*\n)*)", text)
+    indent, keys = row.groups()
+    if "in place of" in how:
+        keys = re.sub(rf"(?m)^{indent}  disabled:.*\n", "", keys)
+    file.write_text(text.replace(row[0], f"{indent}{row_id}\n{indent}{mark}\n{keys}"), "utf-8")
 
 
 def sender(profile, line, workspace):
