@@ -12,7 +12,10 @@ _APPEND = Phrase(
     "Add this to the end of the file; if the file holds only [], replace that.",
     "把这段加到文件末尾；如果文件里只有 []，就替换它。",
 )
-_EDIT = Phrase("Add this line to the row in that file.", "在该文件的这一配置行中加上这一行。")
+_EDIT = Phrase(
+    "Set this on the row in that file, in place of any `disabled` line that it has.",
+    "在该文件的这一配置行中这样设置；已有 `disabled` 的就替换那一行。",
+)
 
 
 def off_switch(profile: Profile, row: Row) -> OffSwitch:
@@ -29,8 +32,8 @@ def own_tool_switch(profile: Profile) -> OffSwitch:
     row = next(row for row in profile.rows if row.plugin == plugin.PACKAGE)
     if row.config and row.file:  # A second patch would replace the settings that it has.
         how = Phrase(
-            f"Add this line to the config of row {row.id}.",
-            f"在配置行 {row.id} 的 config 中加上这一行。",
+            f"Set this in the config of row {row.id}, in place of any `tool` line that it has.",
+            f"在配置行 {row.id} 的 config 中这样设置；已有 `tool` 的就替换那一行。",
         )
         return OffSwitch(_last_word(profile, row), "tool: false", how, True)
     setting = f"- id: {_scalar(row.id)}\n  config: {{tool: false}}"
@@ -50,8 +53,8 @@ def _in_preset(profile: Profile, row: Row) -> OffSwitch:
     """No patch reaches a row inside a preset, so the user needs a copy of the preset to edit."""
     holder, name = profile.preset_row, profile.preset
     mark = Phrase(
-        "add `disabled: true` to the row with this id",
-        "在这个 id 对应的配置行中加上 `disabled: true`",
+        "set `disabled: true` on the row with this id, in place of any `disabled` line that it has",
+        "给这个 id 对应的配置行设置 `disabled: true`；已有 `disabled` 的就替换那一行",
     )
     if row.file and (holder is None or row.file.path == _last_word(profile, holder)):
         how = Phrase(
