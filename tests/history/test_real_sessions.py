@@ -130,15 +130,12 @@ def test_an_item_was_carried_by_the_requests_that_hold_its_text(recorded, name, 
     assert item.requests == sum(mark in prompt for prompt in prompts) > 0
 
 
-def test_resident_tokens_are_those_of_the_recorded_requests(recorded, line):
+def test_resident_tokens_are_those_of_the_recorded_requests(recorded):
     report, exchanges, *_ = recorded
     tokens = {item.name: item.tokens for item in report.items}
     bodies = [exchange.body for exchange in answered(exchanges)]
-    # On 0.2.1's wire, tools add a reasoning marker to each past reply; that is conversation.
-    replies = sum(message["role"] == "assistant" for body in bodies for message in body["messages"])
-    markers = replies if line == "0.2.1" else 0
 
-    assert report.resident_tokens == sum(map(resident_tokens, bodies)) - markers
+    assert report.resident_tokens == sum(map(resident_tokens, bodies))
     assert tokens["mine"] == count_tokens("- `mine`: 写周报时使用。\n")
     assert tokens["AGENTS.md"] == count_tokens("Run the linter before each commit.\n")
 
