@@ -3,6 +3,7 @@
 Run `python -m scripts.screenshots [FOLDER [LINE]]` from the repository's root.
 """
 
+import re
 import sys
 import tempfile
 from pathlib import Path
@@ -83,7 +84,7 @@ def tools_for(things: tuple[str, ...]) -> list[Json]:
 
 def open_panel(page: Page) -> None:
     page.locator(f"{RING} .cdr-arc").click()
-    page.get_by_role("article").filter(has_text="tracker").first.wait_for()  # The history is in.
+    page.get_by_role("dialog").get_by_text(re.compile("never used|从未用过")).first.wait_for()
 
 
 def shoot(page: Page, file: Path, scratch: Path) -> None:
@@ -111,7 +112,7 @@ def main(folder: Path = REPOSITORY / "docs" / "images", line: str = LINES[0]) ->
         servers = {server: tools_for(things) for server, things in SERVERS.items()}
         install_into(home, dsh, "web", mcp_tools=servers)
         with web_host(root, home=home, replies=replies, dsh=dsh) as host:
-            with open_page(host, size=(1280, 860), scale=1.25) as page:
+            with open_page(host, size=(1280, 886), scale=1.25) as page:
                 send(page, PROMPT, timeout=300)
                 [log] = home.glob(".dsh/sessions/*/*/session*.zstd")
                 repeat_in_the_past(log, EARLIER_SESSIONS)
@@ -124,7 +125,7 @@ def main(folder: Path = REPOSITORY / "docs" / "images", line: str = LINES[0]) ->
                 page.emulate_media(color_scheme="light")
                 page.set_viewport_size({"width": 375, "height": 667})
                 shoot(page, folder / "panel-narrow.png", scratch)
-            with open_page(host, locale="zh-CN", size=(1280, 860), scale=1.25) as page:
+            with open_page(host, locale="zh-CN", size=(1280, 886), scale=1.25) as page:
                 page.get_by_text(PROMPT[:15]).first.click()
                 page.get_by_text(ANSWER).wait_for()
                 open_panel(page)

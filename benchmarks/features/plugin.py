@@ -6,10 +6,12 @@ import random
 import shlex
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from functools import cache
 from pathlib import Path
 
-from benchmarks.measure import Row, timings
+from benchmarks.measure import Row
 from context_doctor.hosts.dsh.plugin import INTERPRETER_FILE, bundle_directory
 from tests.rig.dsh_oracle import Reply, find_dsh, read_log
 from tests.rig.dsh_web import open_page, send, session_id, web_host
@@ -38,17 +40,19 @@ TIME_PAINT = """async (ring) => {
 def run(scratch: Path) -> Iterator[Row]:
     size = Path(bundle_directory(), "client.js").stat().st_size
     yield Row("browser bundle", f"{size / 1000:.1f} kB", "under 60 kB", size < 60_000)
-    small, large = (_measure(scratch / f"x{scale}", scale) for scale in (1, 10))
-    what = "engine: warm uncached audit, p95"
-    one, ten = small.pop(what), large.pop(what)
-    yield Row(f"{what}, {SKILLS} skills and {TOOLS} tools", _ms(one), "at most 30 ms", one <= 30)
+    folders = {scale: scratch / f"x{scale}" for scale in (1, 10)}
+    small, large = (_in_host(folder, scale) for scale, folder in folders.items())
+    (start, one), (large_start, ten) = _engines(folders)
+    what = f"engine: warm uncached audit of {SKILLS} skills and {TOOLS} tools, p95"
+    yield Row(what, _ms(one), "at most 30 ms", one <= 30)
     yield Row("the same at ten times that", _ms(ten), "at most 11x", ten <= 11 * one)
+    yield _pair("engine: start and first audit", start, large_start)
     for what in small:
-        yield Row(what, f"{_ms(small[what])}; {_ms(large[what])} at ten times that")
+        yield _pair(what, small[what], large[what])
 
 
-def _measure(folder: Path, scale: int) -> dict[str, float]:
-    """Milliseconds by what was timed. The engine gets the very line that the plugin sent it."""
+def _in_host(folder: Path, scale: int) -> dict[str, float]:
+    """Milliseconds, by what was timed."""
     root, home, tapped = folder / "project", folder / "home", folder / "requests"
     _tap(_install(root, home, scale), tapped)
     replies = [Reply(), *[Reply("", [("context_audit", {})])] * CALLS]
@@ -58,28 +62,43 @@ def _measure(folder: Path, scale: int) -> dict[str, float]:
         send(page, "hi", timeout=300)
         send(page, "Audit the context.", timeout=300)
         page.locator(f"{RING} .cdr-arc").wait_for()
-        in_host = {
+        times = {
             "route, uncached, median": page.evaluate(TIME_ROUTE, f"{route}&refresh=1"),
             "route, cached, median": page.evaluate(TIME_ROUTE, route),
             "panel: click to first paint": page.locator(RING).evaluate(TIME_PAINT),
         }
-    line = next(
-        line for line in tapped.read_bytes().splitlines()[::-1] if b'"method":"audit"' in line
-    )
-    with running_engine(env={"HOME": str(home), "PATH": os.environ["PATH"]}) as ask:
-        start = time.perf_counter()
-        injected = json.loads(ask(line))["result"]["report"]["injected"]
-        cold = time.perf_counter() - start
-        warm = timings(lambda: ask(line), 100)
-    counts = injected["skills"]["catalogCount"], injected["tools"]["visibleCount"]
-    if counts != (SKILLS * scale, TOOLS * scale):
-        raise RuntimeError(f"the host sent {counts[0]} skills and {counts[1]} tools")
-    return {
-        "engine: warm uncached audit, p95": warm[94] * 1000,
-        "engine: start and first audit": cold * 1000,
-        "tool: call to result, median": _tool_milliseconds(home),
-        **in_host,
-    }
+    return {"tool: call to result, median": _tool_milliseconds(home), **times}
+
+
+def _engines(folders: dict[int, Path]) -> list[tuple[float, float]]:
+    """The first and the p95 milliseconds for the very line that the plugin sent.
+
+    The engines take turns, so that noise falls on both alike.
+    """
+    with ExitStack() as stack:
+        audits = [_replay(stack, folder) for folder in folders.values()]
+        laps = [[_timed(audit) for audit in audits] for _ in range(101)]
+        for scale, audit in zip(folders, audits, strict=True):
+            injected = json.loads(audit())["result"]["report"]["injected"]
+            counts = injected["skills"]["catalogCount"], injected["tools"]["visibleCount"]
+            if counts != (SKILLS * scale, TOOLS * scale):
+                raise RuntimeError(f"the host sent {counts[0]} skills and {counts[1]} tools")
+    return [(first, sorted(warm)[94]) for first, *warm in zip(*laps, strict=True)]
+
+
+def _replay(stack: ExitStack, folder: Path) -> Callable[[], bytes]:
+    sent = (folder / "requests").read_bytes().splitlines()
+    line = [line for line in sent if b'"method":"audit"' in line][-1]
+    env = {"HOME": str(folder / "home"), "PATH": os.environ["PATH"]}
+    # Started on the first call, so that the first lap includes the start.
+    engine = cache(lambda: stack.enter_context(running_engine(env=env)))
+    return lambda: engine()(line)
+
+
+def _timed(call: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    call()
+    return (time.perf_counter() - start) * 1000
 
 
 def _install(root: Path, home: Path, scale: int) -> Path:
@@ -123,3 +142,7 @@ def _tool_milliseconds(home: Path) -> float:
 
 def _ms(milliseconds: float) -> str:
     return f"{milliseconds:.0f} ms"
+
+
+def _pair(what: str, small: float, large: float) -> Row:
+    return Row(what, f"{_ms(small)}; {_ms(large)} at ten times that")
