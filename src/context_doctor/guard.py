@@ -51,10 +51,10 @@ class _Approach(NamedTuple):
     level: int
     per_turn: int | None
 
-    def real_tokens(self, used: int) -> int:
-        """A gauge that runs ahead of the tokens in use reaches the limit that much sooner."""
+    def real(self, tokens: int, used: int) -> int:
+        """A gauge that runs ahead of the tokens in use covers `tokens` with that many fewer."""
         ahead = self.level - used > self.tokens * _TELLING_LEAD
-        return self.tokens * used // self.level if ahead else self.tokens
+        return tokens * used // self.level if ahead else tokens
 
     @property
     def room(self) -> int:
@@ -86,12 +86,13 @@ def advise(pressure: Pressure, threshold: float = DEFAULT_THRESHOLD) -> Advice:
         return Advice(used_tokens=used, threshold_ratio=threshold, model=pressure.model)
 
     wall = max(window - pressure.reserved_output, 0)
+    level = used or 0
     approaches = _approaches(pressure, wall)
-    lowest = min(approaches, key=lambda approach: approach.real_tokens(used or 0))
-    limit = lowest.real_tokens(used or 0)
-    nearest = min(approaches, key=lambda approach: approach.room_before_advice)
+    lowest = min(approaches, key=lambda each: each.real(each.tokens, level))
+    limit = lowest.real(lowest.tokens, level)
+    nearest = min(approaches, key=lambda each: each.real(each.room_before_advice, level))
     turns = [left for approach in approaches if (left := approach.turns_left) is not None]
-    obstacle = _obstacle(pressure, min(limit * _CROWDED_SHARE, threshold * window))
+    obstacle = _obstacle(pressure, limit, threshold * window)
 
     reason: Reason | None = None
     if pressure.rejected:
@@ -118,7 +119,7 @@ def advise(pressure: Pressure, threshold: float = DEFAULT_THRESHOLD) -> Advice:
         obstacle=obstacle,
         summary_wall_tokens=pressure.summary_wall,
         resident_tokens=None if used is None else min(pressure.resident, used),
-        trigger_tokens=max((used or 0) + nearest.room_before_advice, 0),
+        trigger_tokens=max(level + nearest.real(nearest.room_before_advice, level), 0),
         threshold_ratio=threshold,
         tokens_per_turn=pressure.per_turn,
         meter_tokens=None if used is None else pressure.meter,
@@ -143,11 +144,12 @@ def _summary_fits(pressure: Pressure) -> bool:
     return pressure.resident < (pressure.summary_wall or 0) * _CROWDED_SHARE
 
 
-def _obstacle(pressure: Pressure, crowded: float) -> Obstacle | None:
+def _obstacle(pressure: Pressure, limit: int, threshold_tokens: float) -> Obstacle | None:
     used, resident = pressure.used or 0, pressure.resident
     if pressure.summary_wall is None:
         return "unavailable"
-    if resident >= crowded and (resident * 2 > used or crowded == 0):
+    crowded = resident >= min(limit * _CROWDED_SHARE, threshold_tokens)
+    if resident >= limit or (crowded and resident * 2 > used):
         return "resident"
     if not _summary_fits(pressure):
         return "window"

@@ -77,6 +77,17 @@ def test_the_host_compacts_by_its_own_estimate_when_that_runs_ahead():
     assert not advise(replace(pressure, auto_compact=None)).compact
 
 
+@pytest.mark.parametrize("used", [100_000, 300_000, 430_000, 480_000])
+def test_the_trigger_is_where_the_advice_begins_also_when_the_hosts_estimate_runs_ahead(used):
+    def english(tokens):
+        return advise(at(tokens, meter=tokens * 5 // 4))
+
+    trigger = english(used).trigger_tokens
+
+    assert not english(trigger - 2).compact
+    assert english(trigger + 2).compact
+
+
 def test_the_reserved_output_counts_too():
     pressure = Pressure(655_743, 1_048_576, reserved_output=393_216, summary_wall=982_662)
 
@@ -104,6 +115,7 @@ def test_the_advice_comes_before_it_is_too_late_to_compact():
     ("pressure", "obstacle", "english", "chinese"),
     [
         (at(600_000, resident=560_000), "resident", "560,000 tokens are resident", "常驻内容"),
+        (at(24_000, window=261_000, resident=8_500), "resident", "8,500 tokens are", "常驻内容"),
         (at(600_000, summary_wall=0), "window", "no request for a summary fits", "放不下"),
         (at(600_000, summary_wall=None), "unavailable", "has no /compact", "没有 /compact"),
         (at(90_000, window=128_000), "resident", "reserves the whole window", "整个窗口"),

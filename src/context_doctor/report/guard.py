@@ -118,9 +118,9 @@ def _remedy(advice: Advice) -> Phrase | None:
         return Phrase(
             f"Compacting cannot help: {resident} tokens are resident (system prompt, tools, "
             "instructions and skills) and are sent again after it. Cut them as the "
-            f"context-doctor audit suggests, or {other.en}.",
+            f"context-doctor audit suggests and then compact, or {other.en}.",
             f"压缩无济于事：有 {resident} token 是常驻内容（系统提示词、工具、指令和技能），"
-            f"压缩后仍会重新发送。请按 context-doctor 的审计建议精简，或{other.zh}。",
+            f"压缩后仍会重新发送。请按 context-doctor 的审计建议精简后再压缩，或{other.zh}。",
         )
     if advice.obstacle == "window":
         return Phrase(
