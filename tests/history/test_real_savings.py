@@ -64,7 +64,7 @@ def sender(profile, line, workspace):
     [
         ("headless", ["notes", "mine", "workflow"]),
         ("code mode", ["notes"]),
-        ("web", ["workflow"]),
+        ("web", ["bash"]),
     ],
 )
 def test_a_suggested_setting_saves_what_it_promised(line, workspace, history, profile, names):
