@@ -123,7 +123,7 @@ def _share(bare: list[int], wanted: list[str], budget: int) -> Sequence[str | No
             budget -= cost if cost <= budget else 0
         return kept
     # One character for each skill in turn, until none can afford another.
-    sizes, lengths, growing = list(bare), [0] * len(bare), range(len(bare))
+    sizes, lengths, growing = list(bare), [0] * len(bare), list(range(len(bare)))
     while growing:
         grown = []
         for n in growing:

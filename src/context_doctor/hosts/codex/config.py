@@ -89,7 +89,7 @@ class Layered:
 
     def __init__(self, layers: list[Layer]) -> None:
         self.layers = layers
-        merged = reduce(_merged, (layer.table for layer in layers), {})
+        merged = reduce(_merged, (layer.table for layer in layers), Table())
         self.config = checked(layers[-1].path, merged, Config) if layers else Config()
 
 

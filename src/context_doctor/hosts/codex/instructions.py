@@ -18,9 +18,10 @@ from context_doctor.tree import kind_of
 
 NAMES = ("AGENTS.override.md", "AGENTS.md")
 
-_OTHER_NAMES = ("CLAUDE.md", "CLAUDE.local.md", "AGENTS.local.md", "GEMINI.md")
-_OTHER_NAMES += tuple(os.path.join(".claude", name) for name in ("CLAUDE.md", "rules"))
-_OTHER_NAMES += (os.path.join(".codex", "AGENTS.md"),)
+_OTHER_NAMES = (
+    *("CLAUDE.md", "CLAUDE.local.md", "AGENTS.local.md", "GEMINI.md"),
+    *map(os.path.normpath, (".claude/CLAUDE.md", ".claude/rules", ".codex/AGENTS.md")),
+)
 _UNTRUSTED = Phrase(
     "The project is marked untrusted, or its budget is 0, so Codex reads none of its files.",
     "该项目被标记为不受信任，或预算为 0，Codex 不会读取其中的任何指令文件。",

@@ -11,8 +11,10 @@ Json = dict[str, Any]
 _CHOICES = ("anyOf", "oneOf", "allOf")
 _TABLES = ("$defs", "definitions")
 _NESTED = ("items", "properties", "additionalProperties", "$ref", *_CHOICES)
-_KEYWORDS = ("$ref", "type", "description", "enum", "items", "minItems", "properties", "required")
-_KEYWORDS += ("additionalProperties", *_CHOICES, *_TABLES)
+_KEYWORDS = (
+    *("$ref", "type", "description", "enum", "items", "minItems", "properties", "required"),
+    *("additionalProperties", *_CHOICES, *_TABLES),
+)
 _IMPLIED_TYPES = {
     "object": ("properties", "required", "additionalProperties"),
     "array": ("items", "prefixItems"),
