@@ -88,6 +88,7 @@ export interface Services {
     ): void
   }
   commands: {
+    find(agent: Agent, name: string): object | undefined
     register(command: {
       name: string
       description: string

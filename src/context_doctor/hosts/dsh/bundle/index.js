@@ -359,6 +359,7 @@ async function limitsOf(ctx, agent) {
   return {
     model: choice2 ? await sized(ctx, choice2, agent?.options.maxTokens) : null,
     compaction: compaction ?? null,
+    compactCommand: !agent || ctx.get("commands")?.find(agent, "compact") !== void 0,
     summaryModel: provider && model ? await sized(ctx, { provider, model }) : null
   };
 }
@@ -496,9 +497,9 @@ function serveGuard(ctx, engine, field) {
 function partOf(session, fromSeq, end) {
   const events = [];
   let size = 0;
-  for (const event of session.snapshotEvents(fromSeq, end)) {
-    size += JSON.stringify(slim(event)).length;
-    events.push(slim(event));
+  for (const event of session.snapshotEvents(fromSeq, end).map(slim)) {
+    size += JSON.stringify(event).length;
+    events.push(event);
     if (size > CHARACTERS_PER_CALL) break;
   }
   return events;
