@@ -4,13 +4,13 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from context_doctor.advice import advise_session, watch_session
-    from context_doctor.api import audit
-    from context_doctor.gate import check_repository, propose_fix
+    from context_doctor.api.audit import audit
+    from context_doctor.api.comparison import compare
+    from context_doctor.api.gate import check_repository, propose_fix
+    from context_doctor.api.guard import advise_session, watch_session
+    from context_doctor.api.history import usage_history
     from context_doctor.model import InputError
-    from context_doctor.report.audit import Report
-    from context_doctor.side_by_side import compare
-    from context_doctor.usage import usage_history
+    from context_doctor.report.audit.shape import Report
 
 __version__ = "0.1.0"
 __all__ = [
@@ -26,15 +26,15 @@ __all__ = [
 ]
 
 _MODULES = {
-    "advise_session": "advice",
-    "watch_session": "advice",
+    "advise_session": "api.guard",
+    "watch_session": "api.guard",
     "InputError": "model",
-    "Report": "report.audit",
-    "audit": "api",
-    "check_repository": "gate",
-    "compare": "side_by_side",
-    "propose_fix": "gate",
-    "usage_history": "usage",
+    "Report": "report.audit.shape",
+    "audit": "api.audit",
+    "check_repository": "api.gate",
+    "compare": "api.comparison",
+    "propose_fix": "api.gate",
+    "usage_history": "api.history",
 }
 
 

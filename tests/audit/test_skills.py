@@ -3,7 +3,7 @@ import os
 import pytest
 
 import context_doctor
-from context_doctor.hosts.dsh.skills import MAX_SKILL_BYTES
+from context_doctor.hosts.dsh.skills.discovery import MAX_SKILL_BYTES
 from tests.rig.dsh_oracle import count_tokens
 from tests.rig.tricky import BOM, skill
 

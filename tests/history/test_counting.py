@@ -2,9 +2,9 @@ import shutil
 
 import pytest
 
+from context_doctor.api.history import usage_history
 from context_doctor.hosts.dsh.log import sweep
 from context_doctor.tokens import count
-from context_doctor.usage import usage_history
 from tests.history.logs import DAY, Diary, schema
 
 

@@ -1,12 +1,11 @@
 """Every count equals that of the script from which the real host recorded the sessions."""
 
 import json
-from collections import Counter
 
 import pytest
 
+from context_doctor.api.history import usage_history
 from context_doctor.hosts.dsh.log.kinds import KNOWN_KINDS
-from context_doctor.usage import usage_history
 from tests.history.story import Model, furnish
 from tests.rig.driver import agent
 from tests.rig.dsh_oracle import WINDOW, count_tokens, read_log, record, recorder
@@ -16,11 +15,10 @@ CODE = """
 await tools.mcp__git__log({path: "a"}); await tools.mcp__git__log({path: "b"});
 await tools.skill({name: "deploy"}); return "done";
 """
-USES_IN_CODE = {"mcp__git__log": 2, "skill": 1, "deploy": 1}
 USES = {
-    "mcp__git__log": 3,  # Once by the agent, a subagent and a fork each.
-    "skill": 1,
-    "deploy": 1,
+    "mcp__git__log": 5,  # Once by the agent, a subagent and a fork each, and twice from code.
+    "skill": 2,
+    "deploy": 2,
     "review": 1,
     "read": 1,
     "write": 1,
@@ -95,16 +93,13 @@ def test_requests_and_billed_tokens_are_the_providers(recorded):
     assert report.billed.cache_hit_tokens == sum(model.cached)
 
 
-def test_uses_are_the_scripts(recorded, line):
+def test_uses_are_the_scripts(recorded):
     report, exchanges, *_ = recorded
     (outcome,) = tool_results(exchanges[-1].body)
-    # 0.2.1 runs code only where the machine gives it a sandbox.
-    refused = line == "0.2.1" and "sandbox-unavailable" in outcome
-    uses = Counter(USES) + Counter({} if refused else USES_IN_CODE)
 
-    assert refused or "done" in outcome
-    assert {item.name: item.uses for item in report.items if item.uses} == uses
-    assert {s.name: s.uses for s in report.servers} == {"git": uses["mcp__git__log"], "notes": 0}
+    assert "done" in outcome, "0.2.1 runs code only with bubblewrap; scripts/setup installs it"
+    assert {item.name: item.uses for item in report.items if item.uses} == USES
+    assert {server.name: server.uses for server in report.servers} == {"git": 5, "notes": 0}
 
 
 @pytest.mark.parametrize(

@@ -49,18 +49,18 @@ def run(args: Namespace) -> int:
     shared.prepare_tokenizer(args.host)
     if args.host == "all":
         return _compare(args)
-    from context_doctor.api import audit
+    from context_doctor.api.audit import audit
 
     options = {name: value for name, value in vars(args).items() if name != "format"}
     report = audit(**options)
     if args.format == "json":
         shared.print_json(report)
     elif args.format == "markdown":
-        from context_doctor.report.markdown import markdown
+        from context_doctor.report.audit.markdown import markdown
 
         sys.stdout.write(markdown(report, args.lang))
     else:
-        from context_doctor.report.text import text
+        from context_doctor.report.audit.text import text
 
         sys.stdout.write(text(report, args.lang, shared.screen()))
     return 0
@@ -68,9 +68,9 @@ def run(args: Namespace) -> int:
 
 def _compare(args: Namespace) -> int:
     shared.prepare_tokenizer("codex")  # The second of the two vocabularies.
-    from context_doctor.api import require_dsh
-    from context_doctor.report.comparison_text import markdown, text
-    from context_doctor.side_by_side import compare
+    from context_doctor.api.arguments import require_dsh
+    from context_doctor.api.comparison import compare
+    from context_doctor.report.comparison.views import markdown, text
 
     if args.session is not None:
         require_dsh(args.host, "--session")

@@ -36,8 +36,8 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     shared.prepare_tokenizer()
-    from context_doctor.gate import check_repository
-    from context_doctor.report import check
+    from context_doctor.api.gate import check_repository
+    from context_doctor.report.check import views
 
     verdict = check_repository(
         args.path, budget=args.budget, base=args.base, fail_on=args.fail_on, lang=args.lang
@@ -45,11 +45,11 @@ def run(args: Namespace) -> int:
     if args.format == "json":
         shared.print_json(verdict)
     elif args.format == "sarif":
-        from context_doctor.report.sarif import sarif
+        from context_doctor.report.check.sarif import sarif
 
         shared.print_json(sarif(verdict, args.lang))
     elif args.format == "markdown":
-        sys.stdout.write(check.markdown(verdict, args.lang))
+        sys.stdout.write(views.markdown(verdict, args.lang))
     else:
-        sys.stdout.write(check.text(verdict, args.lang, shared.screen()))
+        sys.stdout.write(views.text(verdict, args.lang, shared.screen()))
     return int(not verdict.passed)

@@ -20,7 +20,7 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     shared.prepare_tokenizer()
-    from context_doctor.gate import propose_fix
+    from context_doctor.api.gate import propose_fix
     from context_doctor.report.fix import markdown, readable, summary
 
     fix = propose_fix(args.path, lang=args.lang)

@@ -40,8 +40,8 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     prepare_tokenizer()
-    from context_doctor.advice import advise_session, watch_session
-    from context_doctor.api import require_dsh
+    from context_doctor.api.arguments import require_dsh
+    from context_doctor.api.guard import advise_session, watch_session
     from context_doctor.report.guard import render_line, render_text
     from context_doctor.report.json import encode
 

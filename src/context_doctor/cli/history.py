@@ -57,9 +57,9 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     shared.prepare_tokenizer()
-    from context_doctor.api import require_dsh
-    from context_doctor.report.history_views import markdown, text
-    from context_doctor.usage import usage_history
+    from context_doctor.api.arguments import require_dsh
+    from context_doctor.api.history import usage_history
+    from context_doctor.report.history.views import markdown, text
 
     require_dsh(args.host, "history")
     progress = _ProgressBar(args.lang)

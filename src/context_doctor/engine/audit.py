@@ -5,10 +5,11 @@ from typing import Annotated, Any, Literal
 
 import msgspec
 
-from context_doctor import api
+from context_doctor.api.arguments import working_directory
+from context_doctor.api.audit import audit, audit_live
 from context_doctor.hosts.dsh.live import Snapshot, observe
 from context_doctor.model import InputError, Language, Value
-from context_doctor.report.brief import brief
+from context_doctor.report.audit.brief import brief
 
 _EXPECTED = {
     "cwd": "a directory's path, of at most 4,096 characters",
@@ -38,16 +39,16 @@ class Params(Value, frozen=True):
 def run(params: Params) -> object:
     asked = _checked({} if params.arguments is None else params.arguments)
     path = os.path.expanduser(asked.cwd) if asked.cwd.isprintable() else asked.cwd  # NUL raises.
-    cwd = api.working_directory(os.path.join(params.directory, path))
+    cwd = working_directory(os.path.join(params.directory, path))
     options: dict[str, Any] = {
         "skill_bodies": asked.max_skill_bodies if asked.include_skill_bodies else None,
         "detail": asked.detail,
         "lang": params.lang,
     }
     if params.snapshot is None:
-        report = api.audit(cwd, profile=params.profile, **options)
+        report = audit(cwd, profile=params.profile, **options)
     else:
-        report = api.audit_live(observe(params.snapshot, params.profile), cwd, **options)
+        report = audit_live(observe(params.snapshot, params.profile), cwd, **options)
     return {"report": report, "text": brief(report, params.lang)}
 
 

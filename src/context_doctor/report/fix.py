@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from context_doctor.fix.result import Fix, Saving
 from context_doctor.hosts import HOSTS
 from context_doctor.model import Language, Phrase
+from context_doctor.report.audit.outline import grouped
 from context_doctor.report.escape import markdown as escape
 from context_doctor.report.escape import plain
-from context_doctor.report.outline import grouped
 from context_doctor.report.terminal import Screen, Style
 
 _LISTED = 10

@@ -5,11 +5,12 @@ from functools import cached_property
 
 from msgspec.structs import replace
 
-from context_doctor.hosts.dsh import skills, unread
-from context_doctor.hosts.dsh.catalog import Settled, settle
+from context_doctor.hosts.dsh import unread
 from context_doctor.hosts.dsh.config import load_profile
-from context_doctor.hosts.dsh.instructions import InstructionReader
+from context_doctor.hosts.dsh.instructions.chain import InstructionReader
 from context_doctor.hosts.dsh.settings import InstructionSettings, Line, SkillSettings
+from context_doctor.hosts.dsh.skills import discovery
+from context_doctor.hosts.dsh.skills.catalog import Settled, settle
 from context_doctor.hosts.dsh.tools import Sources, learn_servers, predict_tools
 from context_doctor.hosts.interface import Setup
 from context_doctor.model import Context, HostInfo
@@ -24,7 +25,7 @@ class Dsh:
         self.instructions = InstructionReader(
             setup, self._instruction_settings, profile.homes, profile.line
         )
-        self._skills: dict[str, tuple[skills.Found, Settled]] = {}
+        self._skills: dict[str, tuple[discovery.Found, Settled]] = {}
 
     @cached_property
     def _servers(self) -> Sources:
@@ -70,19 +71,19 @@ class Dsh:
     def max_description(self) -> int:
         return (self.profile.skills or SkillSettings()).catalog_description_max_length
 
-    def skills_of(self, cwd: str) -> tuple[skills.Found, Settled]:
+    def skills_of(self, cwd: str) -> tuple[discovery.Found, Settled]:
         project = project_root(self.setup.tree, cwd)  # By `.git`, whatever the config says.
         if project not in self._skills:
             found = self._discover(project)
             self._skills[project] = found, settle(found.candidates, self.max_description)
         return self._skills[project]
 
-    def _discover(self, project: str) -> skills.Found:
+    def _discover(self, project: str) -> discovery.Found:
         setup, profile = self.setup, self.profile
         if profile.skills is None:
-            return skills.Found([], [], [])
-        roots = list(skills.roots(setup, profile.skills, profile.homes, project))
-        found = skills.discover(setup.tree, roots)
+            return discovery.Found([], [], [])
+        roots = list(discovery.roots(setup, profile.skills, profile.homes, project))
+        found = discovery.discover(setup.tree, roots)
         known = {c.name for c in found.candidates} | {item.name for item in found.left_out}
         known.update(
             os.path.basename(os.path.dirname(c.origin.path or "")) for c in found.candidates

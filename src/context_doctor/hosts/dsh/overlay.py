@@ -5,10 +5,10 @@ What was sent decides the cost. The disk supplies what a log lacks: paths, sourc
 
 from msgspec.structs import replace
 
-from context_doctor.hosts.dsh.catalog import Candidate, Settled, listed, resent, settle
 from context_doctor.hosts.dsh.host import Dsh
+from context_doctor.hosts.dsh.instructions.sent import observe_instructions
 from context_doctor.hosts.dsh.observed import Block, Observed, SkillCandidate
-from context_doctor.hosts.dsh.sent_instructions import observe_instructions
+from context_doctor.hosts.dsh.skills.catalog import Candidate, Settled, listed, resent, settle
 from context_doctor.hosts.dsh.tools import observe_tools
 from context_doctor.hosts.interface import Setup
 from context_doctor.hosts.javascript import clip, one_line

@@ -9,11 +9,11 @@ from msgspec.structs import replace
 
 from context_doctor.hosts.dsh.config.profile import foreign_model
 from context_doctor.hosts.dsh.host import Dsh
+from context_doctor.hosts.dsh.instructions.sent import observe_instructions
 from context_doctor.hosts.dsh.observed import Block, Observed
 from context_doctor.hosts.dsh.overlay import host_for, observe
-from context_doctor.hosts.dsh.sent_instructions import observe_instructions
 from context_doctor.hosts.dsh.settings import InstructionSettings, SkillSettings
-from context_doctor.hosts.dsh.skills import roots
+from context_doctor.hosts.dsh.skills.discovery import roots
 from context_doctor.hosts.dsh.tools import observe_tools
 from context_doctor.hosts.interface import Setup
 from context_doctor.model import Context, HostInfo, Tools

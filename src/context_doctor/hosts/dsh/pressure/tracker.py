@@ -13,6 +13,7 @@ from context_doctor.hosts.dsh.log.surface import MESSAGE_KINDS, Surface
 from context_doctor.hosts.dsh.pressure.limits import Compaction, Model
 from context_doctor.hosts.dsh.pressure.messages import Entry, estimate_tools, read_entry
 from context_doctor.hosts.dsh.settings import Line
+from context_doctor.hosts.dsh.skills.catalog import RESENT_FEWER_TOKENS
 from context_doctor.hosts.dsh.turns import Framing
 from context_doctor.model import Pressure, Value
 
@@ -91,7 +92,12 @@ class Tracker:
         self._has_usage, self._complete, self._turn_start = False, False, None
 
     def pressure(
-        self, model: Model, compaction: Compaction | None, summary_model: Model | None = None
+        self,
+        model: Model,
+        compaction: Compaction | None,
+        summary_model: Model | None,
+        *,
+        compact_command: bool,
     ) -> Pressure:
         """`model` takes the next request. A summary goes to the last one's, unless one is set."""
         same_model = model.route == self.routed.route
@@ -111,10 +117,11 @@ class Tracker:
             return pressure
         summarised = model if same_model or self.routed.window is None else self.routed
         window = (summary_model and summary_model.window) or summarised.window or model.window
+        summary_wall = compaction.summary_wall(summarised, window, self.line)
         return replace(
             pressure,
             auto_compact=compaction.automatic_point(model, self.line),
-            summary_wall=compaction.summary_wall(summarised, window, self.line),
+            summary_wall=summary_wall if compact_command else None,
         )
 
     def _follow(self, event: Event) -> None:
@@ -193,7 +200,8 @@ class Tracker:
         head, bill = self._head(), self._bill
         if bill is None:
             resent = [self._blocks[kind] for kind in self._blocks if kind in self._to_resend]
-            return head.tokens + self._count([*self._surface.items[bool(head.system) :], *resent])
+            turns = [*self._surface.items[bool(head.system) :], *resent]
+            return head.tokens + self._count(turns) - self._saved_by_resending()
         used = bill.level.billed + self._count(bill.added)
         used += sum(self._count([new]) - self._count(old) for new, old in bill.replacements)
         return max(used if head == bill.head else used + head.tokens - bill.head.tokens, 0)
@@ -206,7 +214,11 @@ class Tracker:
         head, blocks = parts = self._head(), list(self._blocks.values())
         if self._resident[0] != parts:
             self._resident = parts, head.tokens + self._count(blocks)
-        return self._resident[1]
+        return self._resident[1] - self._saved_by_resending()
+
+    def _saved_by_resending(self) -> int:
+        shorter = any(self._blocks[kind].first_catalog for kind in self._to_resend)
+        return RESENT_FEWER_TOKENS if shorter else 0
 
     def _head(self) -> _Head:
         first = self._surface.items[0].turn if self._surface.items else None

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from context_doctor.check.verdict import Verdict
 from context_doctor.model import Language
-from context_doctor.report.check_outline import CheckOutline, Row
+from context_doctor.report.audit.text import note_lines
+from context_doctor.report.check.outline import CheckOutline, Row
 from context_doctor.report.escape import markdown as escape
 from context_doctor.report.terminal import Screen, cell, width
-from context_doctor.report.text import note_lines
 
 
 def text(verdict: Verdict, lang: Language, screen: Screen) -> str:

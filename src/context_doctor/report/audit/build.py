@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from context_doctor import rules
 from context_doctor.model import Catalog, Context, Finding, Language, Skill, Tool, Tools
-from context_doctor.report import audit as r
+from context_doctor.report.audit import shape as r
 from context_doctor.tokens import byte_size, count
 
 YELLOW_FROM, RED_FROM = 10_000, 30_000

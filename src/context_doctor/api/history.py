@@ -5,7 +5,7 @@ import os
 import time
 from datetime import datetime
 
-from context_doctor.api import StrPath, working_directory
+from context_doctor.api.arguments import StrPath, working_directory
 from context_doctor.history.evidence import MIN_DAYS, cuts, judge, stands
 from context_doctor.history.tally import DAY, Tally
 from context_doctor.hosts import host_home
@@ -13,8 +13,8 @@ from context_doctor.hosts.dsh.log.find import list_logs
 from context_doctor.hosts.dsh.log.sweep import Memory, Progress, log_files, sweep
 from context_doctor.hosts.interface import Setup
 from context_doctor.model import InputError, Language
-from context_doctor.report.history import History, Prices
-from context_doctor.report.history_build import build_history
+from context_doctor.report.history.build import build_history
+from context_doctor.report.history.shape import History, Prices
 from context_doctor.tree import Disk, project_root
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from context_doctor.model import Language, Severity
-from context_doctor.report import receipt
-from context_doctor.report.audit import Report
-from context_doctor.report.outline import Cost, Note, Outline
+from context_doctor.report.audit import receipt
+from context_doctor.report.audit.outline import Cost, Note, Outline
+from context_doctor.report.audit.shape import Report
 from context_doctor.report.terminal import Screen, Style, bar, cell, width
 
 _HEAVIEST, _NOTES = 5, 5

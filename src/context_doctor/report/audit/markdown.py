@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from context_doctor.model import Language
-from context_doctor.report import receipt
-from context_doctor.report.audit import Report
+from context_doctor.report.audit import receipt
+from context_doctor.report.audit.outline import Cost, Outline
+from context_doctor.report.audit.shape import Report
 from context_doctor.report.escape import markdown as escape
-from context_doctor.report.outline import Cost, Outline
 
 _HEAVIEST = 10
 

@@ -7,18 +7,17 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from context_doctor import rules
+from context_doctor.api.arguments import StrPath, require_dsh, working_directory
 from context_doctor.hosts import HOSTS, host_home, open_host
 from context_doctor.hosts.interface import Setup
 from context_doctor.model import Context, InputError, Language
-from context_doctor.report.audit import Detail, Report
-from context_doctor.report.build import build_report
+from context_doctor.report.audit.build import build_report
+from context_doctor.report.audit.shape import Detail, Report
 from context_doctor.settings import load_settings
 from context_doctor.tree import Disk, project_root
 
 if TYPE_CHECKING:
     from context_doctor.hosts.dsh.observed import Observed
-
-StrPath = str | os.PathLike[str]
 
 
 def audit(
@@ -84,24 +83,6 @@ def report_on(
     disk = Disk()
     findings = rules.find(context, disk, load_settings(disk, project_root(disk, context.cwd)))
     return build_report(context, findings, lang=lang, detail=detail, skill_bodies=skill_bodies)
-
-
-def working_directory(path: StrPath) -> str:
-    """The real path, from which a host's command line starts too."""
-    try:
-        real = os.path.realpath(path, strict=True)
-    except OSError as error:
-        raise InputError(f"{os.fspath(path)}: {error.strerror}") from error
-    except ValueError as error:
-        raise InputError(f"{os.fspath(path)}: not a valid path") from error
-    if not os.path.isdir(real):
-        raise InputError(f"{os.fspath(path)}: not a directory")
-    return real
-
-
-def require_dsh(host: str | None, feature: str) -> None:
-    if host not in (None, "dsh"):
-        raise InputError(f"{feature} reads DSH's session logs only, so --host {host} cannot use it")
 
 
 def _recorded(setup: Setup, cwd: str, session: str) -> Context:

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from context_doctor.report.audit import Receipt
-from context_doctor.report.outline import Cost, Outline
+from context_doctor.report.audit.outline import Cost, Outline
+from context_doctor.report.audit.shape import Receipt
 
 
 class Table(NamedTuple):

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from context_doctor.hosts import HOSTS
 from context_doctor.model import Language, Phrase
-from context_doctor.report.audit import Report
-from context_doctor.report.comparison import Comparison, Delivery, Uneven
+from context_doctor.report.audit.outline import STATE_NAMES, Outline, grouped
+from context_doctor.report.audit.shape import Report
+from context_doctor.report.comparison.shape import Comparison, Delivery, Uneven
 from context_doctor.report.escape import markdown as escape
-from context_doctor.report.outline import STATE_NAMES, Outline, grouped
 from context_doctor.report.terminal import Screen, cell, width
 
 _ROWS, _COLUMN = 12, 12

@@ -10,7 +10,7 @@ from context_doctor import __version__
 from context_doctor.check.verdict import Request, Verdict
 from context_doctor.hosts import HOSTS
 from context_doctor.model import Language, Phrase
-from context_doctor.report.check_outline import CheckOutline
+from context_doctor.report.check.outline import CheckOutline
 from context_doctor.report.escape import plain
 from context_doctor.rulebook import TITLES
 from context_doctor.settings import FILE_NAME

@@ -4,7 +4,7 @@ import os
 import time
 from collections.abc import Iterator
 
-from context_doctor.api import StrPath, working_directory
+from context_doctor.api.arguments import StrPath, working_directory
 from context_doctor.guard import DEFAULT_THRESHOLD, advise, check_threshold
 from context_doctor.hosts.dsh.config import homes
 from context_doctor.hosts.dsh.log.find import find_session

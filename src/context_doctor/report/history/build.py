@@ -8,8 +8,8 @@ from typing import Any
 from context_doctor.history.evidence import Cut, Judged, Verdict
 from context_doctor.history.tally import Tally
 from context_doctor.model import Language, Severity
-from context_doctor.report import history_words as words
-from context_doctor.report.history import (
+from context_doctor.report.history import words
+from context_doctor.report.history.shape import (
     Billed,
     CacheBreak,
     Day,

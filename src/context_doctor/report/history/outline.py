@@ -7,8 +7,15 @@ from typing import NamedTuple
 
 from context_doctor.history.breaks import Change, Part
 from context_doctor.model import Language, Phrase
-from context_doctor.report.history import Billed, History, ItemUsage, ServerUsage, Suggestion, Usage
-from context_doctor.report.history_words import counted, percent, things
+from context_doctor.report.history.shape import (
+    Billed,
+    History,
+    ItemUsage,
+    ServerUsage,
+    Suggestion,
+    Usage,
+)
+from context_doctor.report.history.words import counted, percent, things
 from context_doctor.report.terminal import bar, short_path
 
 _ROWS, _BREAKS, _ADVICE, _DAYS, _NAMES, _BAR = 6, 5, 2, 7, 3, 20

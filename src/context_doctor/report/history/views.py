@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from context_doctor.model import Language
 from context_doctor.report.escape import markdown as escape
 from context_doctor.report.escape import plain
-from context_doctor.report.history import History
-from context_doctor.report.history_outline import Advice, HistoryOutline, Section, Table
+from context_doctor.report.history.outline import Advice, HistoryOutline, Section, Table
+from context_doctor.report.history.shape import History
 from context_doctor.report.terminal import Screen, cell, width
 
 _LEAST_NAME_COLUMNS = 18

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from context_doctor.check.verdict import Problem, Request, Verdict
 from context_doctor.hosts import HOSTS
 from context_doctor.model import Language, Phrase
-from context_doctor.report.outline import SEVERITY_NAMES, Note, grouped
+from context_doctor.report.audit.outline import SEVERITY_NAMES, Note, grouped
 
 _ROWS, _FAILURES = 10, 30  # A pull-request comment holds 65,536 characters at most.
 

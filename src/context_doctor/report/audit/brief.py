@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator
 
 from context_doctor.model import Language
-from context_doctor.report import receipt
-from context_doctor.report.audit import Report
+from context_doctor.report.audit import receipt
+from context_doctor.report.audit.outline import Cost, Outline
+from context_doctor.report.audit.shape import Report
 from context_doctor.report.escape import plain
-from context_doctor.report.outline import Cost, Outline
 from context_doctor.tokens import count
 
 # These leave room for the history's few lines under 1,000 and 4,000 tokens.

@@ -6,12 +6,13 @@ from functools import cache
 
 from msgspec.structs import replace
 
-from context_doctor.api import StrPath, report_on, working_directory
+from context_doctor.api.arguments import StrPath, working_directory
+from context_doctor.api.audit import report_on
 from context_doctor.hosts import HOSTS, open_host
 from context_doctor.hosts.interface import Setup
 from context_doctor.model import Language
-from context_doctor.report.audit import Detail
-from context_doctor.report.comparison import Comparison, find_uneven
+from context_doctor.report.audit.shape import Detail
+from context_doctor.report.comparison.shape import Comparison, find_uneven
 from context_doctor.tree import Disk
 
 

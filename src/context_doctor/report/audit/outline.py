@@ -5,7 +5,7 @@ from typing import NamedTuple, TypeVar
 
 from context_doctor.hosts import HOSTS
 from context_doctor.model import Language, Phrase, Severity, State
-from context_doctor.report.audit import Colour, Report
+from context_doctor.report.audit.shape import Colour, Report
 from context_doctor.report.terminal import short_path
 
 _T = TypeVar("_T")

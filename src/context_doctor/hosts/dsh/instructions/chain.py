@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from context_doctor.hosts.dsh import budget, unread
+from context_doctor.hosts.dsh import unread
+from context_doctor.hosts.dsh.instructions import budget
 from context_doctor.hosts.dsh.settings import Homes, InstructionSettings, Line
 from context_doctor.hosts.dsh.text import NotText, decode
 from context_doctor.hosts.imports import find_imports

@@ -10,7 +10,7 @@ from context_doctor.model import Catalog, Conflict, LeftOut, OffSwitch, Origin, 
 from context_doctor.tokens import byte_size, count
 
 _WRAPPER_BYTES, _WRAPPER_TOKENS = 683, 145
-_UPDATE_BYTES, _UPDATE_TOKENS = 546, 117
+RESENT_FEWER_BYTES, RESENT_FEWER_TOKENS = 137, 28
 _HIDE = "disable-model-invocation: true"
 _HOW_TO_HIDE = Phrase(
     "Add this line to the skill's front matter; typing /name still loads it.",
@@ -64,8 +64,8 @@ def resent(catalog: Catalog) -> Catalog:
     """The catalog in the shorter wrapper that the host uses for every copy but the first."""
     if not catalog.skills:
         return catalog
-    size = catalog.block_bytes - _WRAPPER_BYTES + _UPDATE_BYTES
-    return Catalog(catalog.skills, size, catalog.block_tokens - _WRAPPER_TOKENS + _UPDATE_TOKENS)
+    size = catalog.block_bytes - RESENT_FEWER_BYTES
+    return Catalog(catalog.skills, size, catalog.block_tokens - RESENT_FEWER_TOKENS)
 
 
 def listed(candidate: Candidate, sent: str) -> Skill:

@@ -3,7 +3,7 @@
 from context_doctor.history.evidence import MIN_REQUESTS, MIN_SESSIONS, Cut
 from context_doctor.model import Language, Phrase
 from context_doctor.report.escape import plain
-from context_doctor.report.history import History, Idle, Rule
+from context_doctor.report.history.shape import History, Idle, Rule
 
 _RULES: dict[str, Rule] = {"server": "unused-server", "skill": "unused-skill"}
 _BRIEF_NAMES, _NAME_CHARACTERS = 3, 32

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Literal, NamedTuple
 
 from context_doctor.model import Context, Language, LeftOut, State, Value
-from context_doctor.report.audit import Report
+from context_doctor.report.audit.shape import Report
 from context_doctor.tree import upward
 
 Kind = Literal["instruction", "skill"]

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from context_doctor.hosts.dsh import unread
-from context_doctor.hosts.dsh.catalog import Candidate
 from context_doctor.hosts.dsh.settings import Homes, SkillSettings
-from context_doctor.hosts.dsh.skill_file import Flaw, read_skill
+from context_doctor.hosts.dsh.skills.catalog import Candidate
+from context_doctor.hosts.dsh.skills.file import Flaw, read_skill
 from context_doctor.hosts.dsh.text import NotText, decode
 from context_doctor.hosts.interface import Setup
 from context_doctor.hosts.javascript import dictionary_order

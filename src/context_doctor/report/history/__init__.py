@@ -1,0 +1,1 @@
+"""The history's report and its views."""
