@@ -75,6 +75,15 @@ def test_the_settings_are_those_of_the_sessions_profile_and_preset(advice, works
     assert advice(session, agentPreset="standard", version=3)["obstacle"] == "unavailable"
 
 
+def test_a_profile_without_the_command_is_not_told_to_run_it(guard, advice, workspace):
+    workspace.write("~/.dsh/cordis.patch.yml", "- {id: command-compact, disabled: true}")
+    session = Session().turns(600_000)
+
+    assert guard(session).out.startswith("Running out of room")
+    found = advice(session)
+    assert (found["obstacle"], found["autoCompactTokens"]) == ("unavailable", 678_464)
+
+
 def test_a_setting_of_the_wrong_type_is_named_but_not_quoted(guard, workspace):
     workspace.write("~/.dsh/cordis.patch.yml", "- {id: compaction-basic, config: {auto: hunter2}}")
 

@@ -171,6 +171,21 @@ def test_a_summary_model_sets_the_summary_wall():
     assert (advice["reason"], advice["limitTokens"]) == ("summary-wall", 62_086)
 
 
+def test_a_session_without_the_command_is_told_so():
+    advice = ask(Session().turns(600_000), compactCommand=False)
+
+    assert (advice["reason"], advice["obstacle"]) == ("auto-compaction", "unavailable")
+
+
+def test_only_the_first_catalog_is_resent_shorter():
+    def after_compacting(**source):
+        session = Session()
+        session.user("The skills.", kind="skill-catalog", **source)
+        return ask(session.turns(100_000).compact())["usedTokens"]
+
+    assert after_compacting() == after_compacting(update=True) - 28
+
+
 def test_a_rejection_is_believed_over_the_configured_window():
     session = Session().turns(100_000)
     failure = {"chunk": {"reason": {"failure": {"code": "CONTEXT_WINDOW_EXCEEDED"}}}}

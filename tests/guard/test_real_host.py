@@ -73,11 +73,11 @@ def test_the_count_follows_a_session_through_pruning_compaction_and_a_resume(dsh
             assert "compaction/prune" in {event["type"] for event in seen}
 
             compacted = check(host.command("/compact"))
-            assert first.resident_tokens < compacted.used_tokens < first.resident_tokens + 200
+            assert 0 < compacted.used_tokens - compacted.resident_tokens < 200
             state = host.say("Go on.")
-            check(state)
-            # The catalog comes back in a wrapper that is 28 tokens shorter.
-            assert 0 <= compacted.used_tokens - mock.exchanges[-1].prompt_tokens <= 28
+            assert check(state).resident_tokens == compacted.resident_tokens < first.resident_tokens
+            typed = count("Go on.\n\n")
+            assert compacted.used_tokens + typed == mock.exchanges[-1].prompt_tokens
 
         model = {"provider": "deepseek-official", "model": "deepseek-v4-pro"}
         patch = Path(home, ".dsh", "cordis.patch.yml")

@@ -15,6 +15,7 @@ export async function limitsOf(ctx: Context, agent: Agent | undefined): Promise<
   return {
     model: choice ? await sized(ctx, choice, agent?.options.maxTokens) : null,
     compaction: compaction ?? null,
+    compactCommand: !agent || ctx.get('commands')?.find(agent, 'compact') !== undefined,
     summaryModel: provider && model ? await sized(ctx, { provider, model }) : null,
   }
 }

@@ -57,8 +57,9 @@ function partOf(session: Session, fromSeq: number, end: number): SessionEvent[] 
   const events: SessionEvent[] = []
   let size = 0
   for (const event of session.snapshotEvents(fromSeq, end)) {
-    size += JSON.stringify(slim(event)).length
-    events.push(slim(event))
+    const slimmed = slim(event)
+    size += JSON.stringify(slimmed).length
+    events.push(slimmed)
     if (size > CHARACTERS_PER_CALL) break
   }
   return events

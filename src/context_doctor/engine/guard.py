@@ -27,6 +27,7 @@ class Params(Value, frozen=True):
     model: Model | None = None  # Of the next request.
     compaction: Compaction | None = None
     summary_model: Model | None = None
+    compact_command: bool = True  # Whether the session has /compact.
 
 
 class Answer(GuardReport, frozen=True):
@@ -61,7 +62,9 @@ def run(params: Params) -> Answer | Resend:
     model = params.model or tracker.next_model
     if model.window is None and model.route == tracker.routed.route:
         model = tracker.routed  # The host can no longer size it, but its last request did.
-    pressure = tracker.pressure(model, params.compaction, params.summary_model)
+    pressure = tracker.pressure(
+        model, params.compaction, params.summary_model, compact_command=params.compact_command
+    )
     report = guard_report(advise(pressure, params.threshold_ratio), params.lang)
     return Answer(**asdict(report), next_seq=next_seq)
 

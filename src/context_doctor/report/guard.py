@@ -138,8 +138,10 @@ def _remedy(advice: Advice) -> Phrase | None:
         )
     if advice.obstacle == "unavailable":
         return Phrase(
-            "This session's configuration has no /compact, so go on in a new session before then.",
-            "本会话的配置没有 /compact，请在此之前新建会话继续。",
+            "This session has no /compact. Turn on the compaction-basic and command-compact "
+            "settings, or go on in a new session in time.",
+            "本会话没有 /compact。请启用 compaction-basic 和 command-compact 配置，"
+            "或及时新建会话继续。",
         )
     return None
 

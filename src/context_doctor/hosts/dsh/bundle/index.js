@@ -497,9 +497,10 @@ function serveGuard(ctx, engine, field) {
 function partOf(session, fromSeq, end) {
   const events = [];
   let size = 0;
-  for (const event of session.snapshotEvents(fromSeq, end).map(slim)) {
-    size += JSON.stringify(event).length;
-    events.push(event);
+  for (const event of session.snapshotEvents(fromSeq, end)) {
+    const slimmed = slim(event);
+    size += JSON.stringify(slimmed).length;
+    events.push(slimmed);
     if (size > CHARACTERS_PER_CALL) break;
   }
   return events;

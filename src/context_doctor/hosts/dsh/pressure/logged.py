@@ -71,7 +71,8 @@ class LoggedSession:
         if compaction and (policy := compaction.policy_for(model)).summarization_model:
             route = policy.summarization_provider or "", policy.summarization_model
             summary_model = self._look_up(Model(*route))
-        return tracker.pressure(model, compaction, summary_model)
+        command = self._settings().row("command-compact") is not None
+        return tracker.pressure(model, compaction, summary_model, compact_command=command)
 
     def _follow(self, event: Event) -> None:
         if event.seq > self._next_seq:
@@ -94,15 +95,19 @@ class LoggedSession:
         window = listed.context_window or provider.default_context_window
         return Model(*model.route, window, listed.max_tokens or provider.max_tokens)
 
-    def _config(self, name: str, shape: type[T]) -> T | None:
+    def _settings(self) -> Profile:
         if self._profile is None:
             log = self._log
             session = Observed("log", log.line, log.header.cwd, "", (), (), (), preset=self._preset)
             self._profile = host_for(self._setup, session).profile
-        if (row := self._profile.row(name)) is None:
+        return self._profile
+
+    def _config(self, name: str, shape: type[T]) -> T | None:
+        profile = self._settings()
+        if (row := profile.row(name)) is None:
             return None
         try:
-            return msgspec.convert(_readable(self._profile.resolve(row)), shape)
+            return msgspec.convert(_readable(profile.resolve(row)), shape)
         except msgspec.ValidationError as error:
             raise bad_row(row, str(error).replace("$.", "")) from None
 

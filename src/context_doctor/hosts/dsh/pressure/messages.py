@@ -26,6 +26,7 @@ class _Source(Value, frozen=True):
     kind: str = ""
     plugin: str = ""
     baseline: bool = False
+    update: bool = False
 
 
 class _Message(Value, frozen=True):
@@ -43,6 +44,7 @@ class Entry(NamedTuple):
     estimate: int
     resent_as: str | None = None  # The kind of block, if the host resends it after a compaction.
     usage: Usage | None = None  # Of the request that this message answers.
+    first_catalog: bool = False  # Every later one has a shorter wrapper.
 
 
 def read_entry(event: Event, line: Line) -> Entry:
@@ -50,7 +52,9 @@ def read_entry(event: Event, line: Line) -> Entry:
         message = event.read(_Message)
         text = _text(message.content, line)
         turn = Turn("user", text) if text else None
-        return Entry(turn, _estimate(message.content), _resent_as(message.source))
+        source = message.source
+        first = source.kind == "skill-catalog" and not source.update
+        return Entry(turn, _estimate(message.content), _resent_as(source), first_catalog=first)
     envelope = event.read(_Envelope)
     parts = envelope.message.content
     if event.type == "tool/result":
