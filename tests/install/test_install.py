@@ -39,9 +39,9 @@ def test_uninstall_leaves_every_byte_of_a_customised_profile_as_it_was(machine, 
     machine.dump()
     (machine.web / "cordis.patch.yml").write_text(USER_PATCH)
     manifest = machine.web / "package.json"
-    own = json.loads(manifest.read_text()) | {"description": "我的配置"}
+    own = json.loads(manifest.read_text()) | {"description": "我的配置 \ud83d"}
     text = json.dumps(own, indent="\t", ensure_ascii=False) + "\n"
-    manifest.write_bytes(text.replace("\n", "\r\n").encode())
+    manifest.write_bytes(text.replace("\n", "\r\n").encode(errors="backslashreplace"))
     before, dump = machine.files(), machine.dump()
 
     assert cli("install", *WEB).status == 0
@@ -177,6 +177,12 @@ def test_a_newer_host_is_accepted_and_called_untested(newest, cli, monkeypatch):
     )
 
     assert "This DSH was not tested" in cli("install", *WEB).out
+
+
+def test_the_command_may_be_given_from_the_home(home, cli):
+    _host_that_prints(home, "0.1.4")
+
+    assert "DSH 0.1.4 is too old" in cli("install", "--dsh", "~/dsh").err
 
 
 def test_without_dsh_install_says_how_to_name_it(home, cli, monkeypatch):

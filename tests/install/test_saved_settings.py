@@ -62,6 +62,29 @@ def test_the_homes_settings_go_with_the_last_profile(profiles, cli):
 
 
 @pytest.mark.parametrize(
+    ("entry", "ours"),
+    [
+        ("config: {thresholdRatio: 0.5}", True),
+        (f"name: {PACKAGE}, disabled: true", True),
+        ("config: {thresholdRatio: 0.5, theirs: 1}", False),
+        ("disabled: true", False),
+    ],
+)
+def test_without_the_plugin_only_a_row_that_shows_itself_ours_goes(workspace, cli, entry, ours):
+    workspace.write("~/.dsh/profiles/web/package.json", '{"dsh": {"profile": {"bundles": []}}}')
+    text = f"{OTHER}- {{id: context-doctor, {entry}}}\n"
+    patches = [
+        workspace.write(f"~/.dsh/{at}cordis.patch.yml", text) for at in ("profiles/web/", "")
+    ]
+    settings = workspace.write("~/.dsh/settings.yaml", "context-doctor: {theirs: 1}\n")
+
+    assert cli("uninstall").status == 0
+
+    assert {patch.read_text("utf-8") for patch in patches} == {OTHER if ours else text}
+    assert "theirs" in settings.read_text()
+
+
+@pytest.mark.parametrize(
     "patch",
     [f"{ROW}- key: hunter2: x\n", "- id: context-doctor\n  config: &c {}\n- {config: *c}\n"],
     ids=["broken", "an anchor that another row needs"],

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
-from context_doctor.hosts.dsh.config import homes
+from context_doctor.hosts import host_home
 from context_doctor.hosts.dsh.install.command import Command
 from context_doctor.hosts.dsh.install.outcome import Change, Refusal
 from context_doctor.hosts.dsh.install.package import files_in, files_to_install
@@ -21,7 +21,7 @@ __all__ = ["Change", "Refusal", "dsh_home", "install", "uninstall"]
 
 
 def dsh_home() -> Path:
-    return Path(homes(Setup(Disk(), os.environ)).dsh)
+    return Path(host_home("dsh", Setup(Disk(), os.environ)))
 
 
 def install(home: Path, names: Sequence[str], dsh: str = "dsh") -> tuple[str, list[Change]]:
@@ -84,8 +84,9 @@ def uninstall(home: Path, names: Sequence[str] = ()) -> list[Change]:
         changes = [change for profile in chosen for change in _uninstall(profile, edit)]
         # The home's own files serve every profile, so they go with the last copy.
         if not any(profile.mentions_plugin() for profile in present):
-            changes += _forget(home / "cordis.patch.yml", edit)
-            changes += _forget(home / "settings.yaml", edit)
+            installed = any(change.kind == "removed" for change in changes)
+            for name in ("cordis.patch.yml", "settings.yaml"):
+                changes += _forget(home / name, edit, installed=installed)
         return changes
 
 
@@ -96,17 +97,18 @@ def _uninstall(profile: Profile, edit: Transaction) -> list[Change]:
     holder = profile.holder()
     if holder == "foreign":
         return [Change("foreign", str(profile.folder), profile.name)]
-    if holder is None:
-        return _forget(profile.patch, edit)  # `dsh plugin remove` leaves the row behind.
+    if holder is None:  # `dsh plugin remove` leaves the row behind.
+        return _forget(profile.patch, edit, installed=False)
     if manifest := profile.manifest_text(listed=False):
         edit.rewrite(profile.manifest, manifest)
     for copy in profile.copies:
         edit.remove(copy)
-    return [Change("removed", str(profile.folder), profile.name), *_forget(profile.patch, edit)]
+    removed = Change("removed", str(profile.folder), profile.name)
+    return [removed, *_forget(profile.patch, edit, installed=True)]
 
 
-def _forget(file: Path, edit: Transaction) -> list[Change]:
-    text = without_ours(file)
+def _forget(file: Path, edit: Transaction, *, installed: bool) -> list[Change]:
+    text = without_ours(file, installed=installed)
     if text is None:
         return []
     edit.rewrite(file, text)

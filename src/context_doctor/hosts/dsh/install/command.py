@@ -14,7 +14,7 @@ _TIME_LIMIT_SECONDS = 120
 
 class Command:
     def __init__(self, name: str, home: Path) -> None:
-        path = shutil.which(name)
+        path = shutil.which(os.path.expanduser(name))  # Windows' shells leave `~` as it is.
         if path is None:
             raise Refusal(
                 f"{name}: no such command, so DSH's version cannot be checked; "

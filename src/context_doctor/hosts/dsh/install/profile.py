@@ -17,7 +17,8 @@ _DEPENDENCY = f"file:local/{PACKAGE}"
 
 class Profile:
     def __init__(self, home: Path, name: str) -> None:
-        if name in ("", ".", "..", "node_modules") or re.search(r"[/\\\0]", name):
+        is_path = Path(name).name != name or re.search(r"[\\\0]", name)  # As `C:web` on Windows.
+        if is_path or name in ("", "..", "node_modules"):
             raise Refusal(f"{name!r} is not a profile name", f"{name!r} 不是有效的 profile 名称")
         self.name = name
         self.folder = home / "profiles" / name

@@ -12,16 +12,20 @@ from context_doctor.hosts.dsh.install.profile import FILE_LIMIT
 from context_doctor.hosts.dsh.plugin import PACKAGE, ROW
 from context_doctor.tree import Disk, read_input
 
+_OUR_KEYS = {"thresholdRatio", "defaultCwd", "cacheTtlMs", "tool"}
 _GAP = r"(?:\s|#.*\n)*"
 
 
-def without_ours(file: Path) -> str | None:
-    """The text of a patch (a list of rows) or of settings.yaml (a map); None if none is ours."""
+def without_ours(file: Path, *, installed: bool) -> str | None:
+    """The text of a patch (a list of rows) or of settings.yaml (a map); None if none is ours.
+
+    Unless the plugin was `installed`, its id may be another's, and an entry must show whose it is.
+    """
     if not file.is_file() or ROW.encode() not in file.read_bytes():
         return None
     text = original = read_input(Disk(), str(file), FILE_LIMIT)
     # Parsing again after each cut also proves that the rest stands without it.
-    while (root := _parse(file, text)) and (entry := _our_entry(root)):
+    while (root := _parse(file, text)) and (entry := _our_entry(root, installed)):
         text = _cut(text, root, *entry)
     if text == original:
         return None
@@ -41,24 +45,34 @@ def _parse(file: Path, text: str) -> Node | None:
     return root
 
 
-def _our_entry(root: Node) -> tuple[Node, Node] | None:
+def _our_entry(root: Node, installed: bool) -> tuple[Node, Node] | None:
     """The first and the last node of one entry."""
     if isinstance(root, MappingNode):
-        return next(((key, value) for key, value in root.value if key.value == ROW), None)
+        for key, value in root.value:
+            if key.value == ROW and (installed or _is_our_config(value)):
+                return key, value
     if isinstance(root, SequenceNode):
-        return next(((row, row) for row in root.value if _is_our_row(row)), None)
+        return next(((row, row) for row in root.value if _is_our_row(row, installed)), None)
     return None
 
 
-def _is_our_row(row: Node) -> bool:
-    if not isinstance(row, MappingNode):
+def _is_our_row(row: Node, installed: bool) -> bool:
+    fields = _fields(row)
+    if "id" not in fields or fields["id"].value != ROW or "insert" in fields:
         return False
-    fields = {key.value: value.value for key, value in row.value if isinstance(key, ScalarNode)}
-    return (
-        fields.get("id") == ROW
-        and fields.get("name", PACKAGE) == PACKAGE
-        and "insert" not in fields
-    )
+    if "name" in fields:
+        return bool(fields["name"].value == PACKAGE)
+    return installed or _is_our_config(fields.get("config"))
+
+
+def _is_our_config(config: Node | None) -> bool:
+    keys = _fields(config).keys()
+    return bool(keys) and keys <= _OUR_KEYS
+
+
+def _fields(node: Node | None) -> dict[str, Node]:
+    pairs = node.value if isinstance(node, MappingNode) else ()
+    return {key.value: value for key, value in pairs if isinstance(key, ScalarNode)}
 
 
 def _cut(text: str, root: Node, first: Node, last: Node) -> str:

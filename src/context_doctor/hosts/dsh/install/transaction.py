@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import tempfile
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
@@ -42,7 +41,7 @@ class Transaction:
         scratch = self._scratch(file.parent)
         old, new = scratch / "old", scratch / "new"
         shutil.copy2(file, old)
-        new.write_bytes(text.encode())
+        new.write_bytes(text.encode(errors="backslashreplace"))  # JSON can hold half an emoji.
         shutil.copymode(file, new)
         new.replace(file)
         self._undo.callback(old.replace, file)
@@ -76,9 +75,12 @@ class Transaction:
         make()
 
     def _scratch(self, beside: Path) -> Path:
-        folder = tempfile.mkdtemp(prefix=".context-doctor-", dir=beside)
+        folder = beside / f".context-doctor-{os.urandom(6).hex()}"
+        # On Windows a private folder's rights stay with the files that are moved out of it, and
+        # would shut the user out of what an elevated shell has installed.
+        folder.mkdir(0o777 if os.name == "nt" else 0o700)
         self._cleanup.callback(shutil.rmtree, folder, ignore_errors=True)
-        return Path(folder)
+        return folder
 
 
 @contextmanager
