@@ -6,7 +6,7 @@ from context_doctor.model import InputError, Pressure, Value
 
 Limit = Literal["auto-compaction", "wall", "summary-wall"]
 Reason = Literal["threshold", Limit]
-Obstacle = Literal["resident", "window", "too-late", "unavailable"]
+Obstacle = Literal["resident", "last-message", "window", "too-late", "unavailable"]
 
 DEFAULT_THRESHOLD = 0.8
 # A quiet session can still take one large turn, so this share of a limit is always kept free.
@@ -92,7 +92,7 @@ def advise(pressure: Pressure, threshold: float = DEFAULT_THRESHOLD) -> Advice:
     limit = lowest.real(lowest.tokens, level)
     nearest = min(approaches, key=lambda each: each.real(each.room_before_advice, level))
     turns = [left for approach in approaches if (left := approach.turns_left) is not None]
-    obstacle = _obstacle(pressure, limit, threshold * window)
+    obstacle = _obstacle(pressure, wall, limit, threshold * window)
 
     reason: Reason | None = None
     if pressure.rejected:
@@ -144,13 +144,17 @@ def _summary_fits(pressure: Pressure) -> bool:
     return pressure.resident < (pressure.summary_wall or 0) * _CROWDED_SHARE
 
 
-def _obstacle(pressure: Pressure, limit: int, threshold_tokens: float) -> Obstacle | None:
+def _obstacle(
+    pressure: Pressure, wall: int, limit: int, threshold_tokens: float
+) -> Obstacle | None:
     used, resident = pressure.used or 0, pressure.resident
     if pressure.summary_wall is None:
         return "unavailable"
     crowded = resident >= min(limit * _CROWDED_SHARE, threshold_tokens)
     if resident >= limit or (crowded and resident * 2 > used):
         return "resident"
+    if resident + pressure.last_message > wall:
+        return "last-message"
     if not _summary_fits(pressure):
         return "window"
     return "too-late" if used > pressure.summary_wall else None

@@ -216,11 +216,12 @@ class Pressure(Value, frozen=True):
     reserved_output: int = 0
     resident: int = 0  # The part of `used` that no compaction removes.
     per_turn: int | None = None
-    summary_wall: int | None = None  # The most that can be summarised; None without compaction.
+    summary_wall: int | None = None  # The most that can be summarised; None without /compact.
     auto_compact: int | None = None
     meter: int = 0  # The estimate of `used` by which the host starts its automatic compaction.
     meter_per_turn: int | None = None
     rejected: bool = False  # The provider refused the last request as too long.
+    last_message: int = 0  # If it is unanswered. A compaction keeps it.
     model: str | None = None
 
 

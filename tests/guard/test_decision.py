@@ -116,6 +116,7 @@ def test_the_advice_comes_before_it_is_too_late_to_compact():
     [
         (at(600_000, resident=560_000), "resident", "560,000 tokens are resident", "常驻内容"),
         (at(24_000, window=261_000, resident=8_500), "resident", "8,500 tokens are", "常驻内容"),
+        (at(800_000, last_message=740_000), "last-message", "itself too long", "本身就过长"),
         (at(600_000, summary_wall=0), "window", "no request for a summary fits", "放不下"),
         (at(600_000, summary_wall=None), "unavailable", "has no /compact", "没有 /compact"),
         (at(90_000, window=128_000), "resident", "reserves the whole window", "整个窗口"),

@@ -186,6 +186,13 @@ def test_only_the_first_catalog_is_resent_shorter():
     assert after_compacting() == after_compacting(update=True) - 28
 
 
+def test_compacting_does_not_help_against_one_message_that_passes_the_wall():
+    session = Session(window=100_000, reserved=90_000).turns(1_000)
+    session.user("word " * 10_000)
+
+    assert ask(session)["obstacle"] == ask(session.compact())["obstacle"] == "last-message"
+
+
 def test_a_rejection_is_believed_over_the_configured_window():
     session = Session().turns(100_000)
     failure = {"chunk": {"reason": {"failure": {"code": "CONTEXT_WINDOW_EXCEEDED"}}}}

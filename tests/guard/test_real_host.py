@@ -93,10 +93,16 @@ def test_the_count_follows_a_session_through_pruning_compaction_and_a_resume(dsh
 
 
 def test_a_real_rejection_is_recognised(dsh, workspace):
-    configure(workspace.home, window=1_000_000, reserved=8_000, auto=False)
+    configure(workspace.home, window=40_000, reserved=8_000, auto=False, maxTokens=1_000)
     with recorder(window=20_000) as mock, agent(dsh, workspace.root, workspace.home, mock) as host:
-        assert not ask_guard(host.say("hi")).compact
+        unbilled = ask_guard(host.say(filler("Chinese", 10_000, Random(1))))
+        sent = mock.exchanges[-1].prompt_tokens
+        stuck = ask_guard(host.say(filler("Chinese", 30_000, Random(2))))
+        compacted = host.command("/compact")
+        host.say("Go on.")
 
-        advice = ask_guard(host.say(filler("Chinese", 10_000, Random(1))))
-
-    assert (advice.compact, advice.reason, advice.rejected) == (True, "wall", True)
+    assert (unbilled.reason, unbilled.rejected, unbilled.obstacle) == ("wall", True, None)
+    assert unbilled.used_tokens == sent < unbilled.wall_tokens
+    assert stuck.obstacle == "last-message"
+    assert "sourceEventSeq" in compacted["outcome"]
+    assert mock.exchanges[-1].prompt_tokens > stuck.wall_tokens

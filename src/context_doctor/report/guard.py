@@ -34,8 +34,8 @@ def _situation(advice: Advice) -> Phrase:
     used, window = advice.used_tokens, advice.context_window
     if used is None:
         return Phrase(
-            "The provider has reported no usage for this session yet.",
-            "服务商尚未报告本会话的用量。",
+            "The size of this session will be known when the provider next reports its usage.",
+            "要等服务商下一次报告用量，才能知道本会话的大小。",
         )
     if window is None:
         return Phrase(
@@ -121,6 +121,12 @@ def _remedy(advice: Advice) -> Phrase | None:
             f"context-doctor audit suggests and then compact, or {other.en}.",
             f"压缩无济于事：有 {resident} token 是常驻内容（系统提示词、工具、指令和技能），"
             f"压缩后仍会重新发送。请按 context-doctor 的审计建议精简后再压缩，或{other.zh}。",
+        )
+    if advice.obstacle == "last-message":
+        return Phrase(
+            "Compacting cannot help: it keeps the last message, which is itself too long. "
+            "Send less at a time, in a new session.",
+            "压缩无济于事：压缩会保留最后一条消息，而它本身就过长。请新建会话，分批发送。",
         )
     if advice.obstacle == "window":
         return Phrase(

@@ -101,7 +101,9 @@ class Tracker:
     ) -> Pressure:
         """`model` takes the next request. A summary goes to the last one's, unless one is set."""
         same_model = model.route == self.routed.route
-        used = self._used() if self._has_usage else None
+        # A first request that is rejected has no bill, and the session may never get one.
+        known = self._has_usage or (self._rejected and self._complete)
+        used = self._used() if known else None
         pressure = Pressure(
             used=used,
             window=model.window,
@@ -110,7 +112,8 @@ class Tracker:
             per_turn=self._mean(growth.billed for growth in self._growth),
             meter=self._estimated() if self._has_usage and self._complete else 0,
             meter_per_turn=self._mean(growth.estimated for growth in self._growth),
-            rejected=self._rejected and same_model and used is not None,
+            rejected=known and self._rejected and same_model,
+            last_message=self._unanswered_tokens() if known else 0,
             model=model.model or None,
         )
         if compaction is None or model.window is None:
@@ -215,6 +218,13 @@ class Tracker:
         if self._resident[0] != parts:
             self._resident = parts, head.tokens + self._count(blocks)
         return self._resident[1] - self._saved_by_resending()
+
+    def _unanswered_tokens(self) -> int:
+        return self._count(
+            entry
+            for entry in self._surface.items[-1:]
+            if entry.turn and entry.turn.role in ("user", "tool") and not entry.resent_as
+        )
 
     def _saved_by_resending(self) -> int:
         shorter = any(self._blocks[kind].first_catalog for kind in self._to_resend)
