@@ -9,10 +9,11 @@ from context_doctor.hosts.dsh.host import Dsh
 from context_doctor.hosts.dsh.instructions.sent import observe_instructions
 from context_doctor.hosts.dsh.observed import Block, Observed, SkillCandidate
 from context_doctor.hosts.dsh.skills.catalog import Candidate, Settled, listed, resent, settle
+from context_doctor.hosts.dsh.skills.discovery import distinct
 from context_doctor.hosts.dsh.tools import observe_tools
 from context_doctor.hosts.interface import Setup
 from context_doctor.hosts.javascript import clip, one_line
-from context_doctor.model import Carried, Catalog, Context, InputError, Origin
+from context_doctor.model import Carried, Catalog, Context, InputError, Origin, Phrase, Unknown
 from context_doctor.tokens import byte_size, count_recent
 
 _SETTLED_STATES = ("hidden", "shadowed", "dropped")
@@ -48,21 +49,31 @@ def observe(host: Dsh, observed: Observed, cwd: str | None = None) -> Context:
         host=info,
         system_tokens=prelude.system_tokens,
         tools=prelude.tools,
-        unknown=prelude.unknown,
+        unknown=(*prelude.unknown, *map(_damaged, observed.problems)),
         stock_tokens=prelude.stock_tokens,
     )
     if cwd != observed.cwd:
         return context
     candidates = host.skills_of(cwd)[0].candidates
     if observed.skills is not None:
-        candidates = _live_candidates(observed.skills, candidates)
+        candidates = distinct(host.setup.tree, _live_candidates(observed.skills, candidates))
         context = _with_live_skills(context, settle(candidates, host.max_description), host)
     if observed.blocks is None:
         return replace(context, catalog=resent(context.catalog)) if observed.compacted else context
     context = observe_instructions(host, context, _of_kind(observed, "agent-instructions"))
-    context = _observe_catalog(host, context, _of_kind(observed, "skill-catalog"), candidates)
+    context = observe_catalog(host, context, _of_kind(observed, "skill-catalog"), candidates)
     outdated = (Carried("system", count_recent(text), True) for text in observed.system[:-1])
     return replace(context, later=(*context.later, *outdated), billed_tokens=observed.billed_tokens)
+
+
+def _damaged(problem: Phrase) -> Unknown:
+    why = Phrase(
+        f"The log is damaged ({problem.en}), so the last request may have carried more. "
+        "Run without --session to predict it from disk.",
+        f"日志已损坏（{problem.zh}），最近一次请求可能还带有其他内容。"
+        "去掉 --session 即可根据磁盘预测。",
+    )
+    return Unknown(Phrase("Part of the session's log", "会话日志的一部分"), why)
 
 
 def _of_kind(observed: Observed, kind: str) -> list[Block]:
@@ -98,7 +109,7 @@ def _with_live_skills(context: Context, settled: Settled, host: Dsh) -> Context:
     )
 
 
-def _observe_catalog(
+def observe_catalog(
     host: Dsh, context: Context, blocks: list[Block], candidates: list[Candidate]
 ) -> Context:
     """The newest catalog replaces the others, which stay in the request all the same."""
@@ -117,7 +128,7 @@ def _observe_catalog(
         if clip(winner.description, host.max_description) != sent:  # Edited since.
             winner = winner._replace(description=sent)
         skills.append(listed(winner, sent))
-    names = {skill.name for skill in skills}
+    names = {skill.name for skill in skills} - predicted.keys()  # Sent, whatever the disk now says.
     return replace(
         context,
         catalog=Catalog(tuple(skills), byte_size(newest.text), count_recent(newest.text)),

@@ -65,8 +65,8 @@ def _truncate(last: Section, omitted: list[str], budget: int) -> Fit:
         if fitting := bisect_right(lengths, budget - introduction.bytes, key=unintroduced_bytes):
             notice, kept = prefix(fitting - 1)
             return Fit(_size(notice, introduction, kept), len(omitted), kept[0].text)
-    notice = _escape(prefix(0)[0])
-    text = f"{notice}\n\n{_escape(heading(last.label))}"
+    notice = escape(prefix(0)[0])
+    text = f"{notice}\n\n{escape(heading(last.label))}"
     if byte_size(text) > budget:
         text = notice.encode(errors="surrogatepass")[:budget].decode(errors="ignore")
     return Fit(Size(byte_size(text), count(text)), len(omitted), "")
@@ -82,7 +82,7 @@ def _pieces(notice: str, sections: Sequence[Section]) -> Iterator[tuple[str, str
     """The block less its introduction, parted where token counts add up exactly."""
     yield f"{OPEN}\n", notice, "\n\n" if notice else ""
     for number, (label, text) in enumerate(sections, 1):
-        yield _escape(heading(label)), text, "\n\n" if number < len(sections) else f"\n{CLOSE}"
+        yield escape(heading(label)), text, "\n\n" if number < len(sections) else f"\n{CLOSE}"
 
 
 def _bytes(notice: str, introduction: Size, sections: Sequence[Section]) -> int:
@@ -100,8 +100,8 @@ def _piece_bytes(before: str, text: str, after: str) -> int:
 
 @lru_cache(maxsize=128)  # Directories of one project share their upper files.
 def _piece_tokens(before: str, text: str, after: str) -> int:
-    return count(before + _escape(text) + after)
+    return count(before + escape(text) + after)
 
 
-def _escape(text: str) -> str:
+def escape(text: str) -> str:
     return text.replace(CLOSE, ESCAPED_CLOSE)

@@ -3,9 +3,9 @@
 import json
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from hashlib import sha1
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
@@ -18,16 +18,23 @@ from context_doctor.tokens import byte_size, count_recent, well_formed
 
 _ANY_HEADING = "(?:Instructions (?:from|removed)|(?:Additional|Updated) instructions from)"
 _NOTICE = (
-    r"(?:<system-reminder>\n)?Workspace instruction budget (?P<limit>\d+) bytes: "
-    r"(?:omitted (?P<omitted>.*?))?(?:(?:; )?truncated .* from (?P<whole>\d+) to \d+ bytes)?$"
+    r"(?:<system-reminder>\n)?Workspace instruction budget (?P<limit>\d{1,20}) bytes: "
+    r"(?:omitted (?P<omitted>.*?))?(?:(?:; )?truncated .* from (?P<whole>\d{1,20}) to \d+ bytes)?$"
 )
+
+
+class SentFile(NamedTuple):
+    name: str  # Relative to the project root, if it lies there.
+    path: str
+    text: str
+    digest: str  # Of the whole file.
 
 
 def observe_instructions(host: Dsh, context: Context, blocks: list[Block]) -> Context:
     """The newest full block is the chain; every other block is carried beside it."""
     full = [n for n, block in enumerate(blocks) if block.source.get("baseline")]
     current = full[-1] if full else -1
-    root = _root(context, blocks[current]) if full else context.root
+    root = _root(blocks[current], context.cwd, context.root) if full else context.root
     last_word = {c["path"]: n for n, block in enumerate(blocks) for c in _changes(block)}
     later = [
         Carried(
@@ -47,7 +54,9 @@ def observe_instructions(host: Dsh, context: Context, blocks: list[Block]) -> Co
             replace(_file(host, context, label, root, text), superseded=last_word[label] > current)
             for label, text in _sections(block)
         )
-        if notice := re.match(_NOTICE, block.text, re.MULTILINE):
+        if _as_predicted(context.instructions, block, files):
+            over_budget = [item for item in context.left_out if _lost_to_budget(item)]
+        elif notice := re.match(_NOTICE, block.text, re.MULTILINE):
             over_budget = list(_over_budget(host, context, notice, root, files))
             if notice["whole"] and files and files[-1].text == files[-1].sent:
                 files = (replace(files[-1], bytes=int(notice["whole"])),)
@@ -65,13 +74,33 @@ def observe_instructions(host: Dsh, context: Context, blocks: list[Block]) -> Co
     )
 
 
+def sent_files(host: Dsh, block: Block, cwd: str, root: str) -> Iterator[SentFile]:
+    """What one block holds of each file. Outside the chain, that includes its heading."""
+    root = _root(block, cwd, root)
+    digests = {change["path"]: str(change.get("digest")) for change in _changes(block)}
+    for label, text in (_sections if block.source.get("baseline") else _shares)(block):
+        if label:
+            path = host.instructions.path_of(label, root)
+            yield SentFile(path.removeprefix(os.path.join(root, "")), path, text, digests[label])
+
+
+def _as_predicted(predicted: Instructions, block: Block, files: Sequence[InstructionFile]) -> bool:
+    """Then the disk tells more than the notice, which a tiny budget cuts too."""
+    ours, theirs = ([(f.path, f.sent) for f in side] for side in (predicted.files, files))
+    return predicted.block_bytes == byte_size(block.text) and ours == theirs
+
+
+def _lost_to_budget(item: LeftOut) -> bool:
+    return item.kind == "instruction" and item.state in ("dropped", "truncated")
+
+
 def _changes(block: Block) -> list[dict[str, Any]]:
     return list(block.source.get("changes", ()))
 
 
-def _root(context: Context, block: Block) -> str:
+def _root(block: Block, cwd: str, default: str) -> str:
     identity = json.loads(block.source.get("baselineIdentity", "{}"))
-    return os.path.normpath(os.path.join(context.cwd, identity.get("projectRoot", context.root)))
+    return os.path.normpath(os.path.join(cwd, identity.get("projectRoot", default)))
 
 
 def _shares(block: Block) -> Iterator[budget.Section]:
@@ -109,7 +138,7 @@ def _sections(block: Block) -> Iterator[budget.Section]:
 def _file(host: Dsh, context: Context, label: str, root: str, sent: str) -> InstructionFile:
     path = host.instructions.path_of(label, root)
     for file in context.instructions.files:
-        if file.path == path and file.sent == sent:
+        if file.path == path and budget.escape(file.sent) == budget.escape(sent):
             return file
     # The disk has moved on, so the sent text is all that is known of the file.
     real, scope = host.setup.tree.real(path), host.instructions.scope_of(path)
@@ -128,6 +157,7 @@ def _over_budget(
     predicted = {item.path: item for item in context.left_out if item.state == "dropped"}
     for label in re.split(r"(?<=\.md), ", notice["omitted"]) if notice["omitted"] else ():
         path = host.instructions.path_of(label, root)
-        yield predicted.get(path) or dropped(path, limit, 0, None)
+        if label.endswith(".md") or notice.string.startswith(budget.OPEN):  # Else it is cut short.
+            yield predicted.get(path) or dropped(path, limit, 0, None)
     if notice["whole"] and files:
         yield truncated(files[-1], int(notice["whole"]), limit)
