@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from context_doctor.api.arguments import StrPath, working_directory
 from context_doctor.guard import DEFAULT_THRESHOLD, advise, check_threshold
-from context_doctor.hosts.dsh.config import homes
+from context_doctor.hosts import host_home
 from context_doctor.hosts.dsh.log.find import find_session
 from context_doctor.hosts.dsh.log.reader import NotStartedError
 from context_doctor.hosts.dsh.pressure.logged import LoggedSession
@@ -46,7 +46,7 @@ def watch_session(
     """Yield the advice as it stands, then wait for each change of it. Never ends."""
     check_threshold(threshold)
     setup = Setup(Disk(), os.environ, profile)
-    log = find_session(homes(setup).dsh, working_directory(path), os.fspath(session))
+    log = find_session(host_home("dsh", setup), working_directory(path), os.fspath(session))
     latest = None
     for pressure in _pressures(log, setup):
         advice = advise(pressure, threshold)

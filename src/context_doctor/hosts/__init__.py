@@ -1,6 +1,5 @@
 """The agents whose requests we can predict: one folder a host, each loaded on first use."""
 
-import os
 from importlib import import_module
 from typing import NamedTuple
 
@@ -33,4 +32,4 @@ def open_host(name: str, setup: Setup) -> Host:
 def host_home(name: str, setup: Setup) -> str:
     """The folder that holds the user's own settings for a host."""
     _, variable, folder, _ = HOSTS[name]
-    return os.path.abspath(setup.environ.get(variable) or os.path.join(setup.home, folder))
+    return setup.folder(variable, folder, tilde=name == "dsh")  # Only DSH expands a `~`.

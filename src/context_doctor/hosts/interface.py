@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Protocol
 
 from context_doctor.model import Context, Value
-from context_doctor.tree import Tree
+from context_doctor.tree import Tree, expand_home
 
 
 class Setup(Value, frozen=True):
@@ -24,6 +24,13 @@ class Setup(Value, frozen=True):
     def home(self) -> str:
         variable = "USERPROFILE" if os.name == "nt" else "HOME"
         return os.path.abspath(self.environ.get(variable) or os.path.expanduser("~"))
+
+    def folder(self, variable: str, default: str, *, tilde: bool) -> str:
+        """The folder that a variable names; if it is blank, `default` in the user's home."""
+        value = "" if self.repository_only else self.environ.get(variable, "")
+        if not value.strip():
+            return os.path.join(self.home, default)
+        return expand_home(value, self.home) if tilde else os.path.abspath(value)
 
 
 class Host(Protocol):

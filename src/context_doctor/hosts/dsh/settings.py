@@ -1,9 +1,9 @@
 """The settings that decide which instruction files and skills DSH reads."""
 
-import os
 from typing import Literal
 
 from context_doctor.model import Value
+from context_doctor.tree import expand_home
 
 Line = Literal["0.2.1", "0.1.5"]
 
@@ -15,9 +15,7 @@ class Homes(Value, frozen=True):
 
     def resolve(self, configured: str) -> str:
         """A home as a user configures it, where `~` is their own."""
-        if configured == "~" or configured.startswith(("~/", "~\\")):
-            configured = os.path.join(self.user, configured[2:])
-        return os.path.abspath(configured)
+        return expand_home(configured, self.user)
 
 
 class InstructionSettings(Value, frozen=True):

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 import msgspec
 from msgspec.structs import replace
 
+from context_doctor.hosts import host_home
 from context_doctor.hosts.dsh import version as versions
 from context_doctor.hosts.dsh.config.layers import PATCH, Layers
 from context_doctor.hosts.dsh.config.rows import Json, Row
@@ -65,19 +66,10 @@ class Profile(Value, frozen=True, eq=False):  # Hashed by identity, so it can ke
         return f"Profile({self.name!r}, {self.preset!r}, {self.version!r})"
 
 
-def homes(setup: Setup) -> Homes:
-    base = Homes(setup.home, "", "")
-
-    def find(variable: str, default: str) -> str:
-        value = "" if setup.repository_only else setup.environ.get(variable, "")
-        return base.resolve(value if value.strip() else f"~/{default}")
-
-    return Homes(base.user, find("DSH_HOME", ".dsh"), find("DSH_AGENTS_HOME", ".agents"))
-
-
 def load_profile(setup: Setup, line: Line | None = None) -> Profile:
     """`line` is for a caller that knows it from a log or a live host."""
-    home = homes(setup)
+    agents = setup.folder("DSH_AGENTS_HOME", ".agents", tilde=True)
+    home = Homes(setup.home, host_home("dsh", setup), agents)
     version = _version(setup, home, line)
     line, name = versions.line_of(version), setup.profile or DEFAULT_PROFILE
     layers = Layers(setup, home, line, name)
