@@ -60,31 +60,22 @@ def parse_yaml(text: str, path: str) -> Any:
     content = [line for line in map(str.strip, text.split("\n")) if line[:1] not in ("", "#")]
     if content == ["[]"]:  # A fresh profile's patch, which is worth no parser's start.
         return []
-    from context_doctor.hosts.front_matter import too_deep
-
-    if too_deep(text) or _nests_too_deep(data := _parse_untagged(text, path)):
+    if _nests_too_deep(data := _parse_untagged(text, path)):
         raise InputError(f"{path}: nested more than {MAX_DEPTH} levels deep")
     return _parse_tagged(text, path) if any("!!js" in line for line in content) else data
 
 
 def _parse_untagged(text: str, path: str) -> Any:
     """The quick parser judges every file. It refuses `!!js`, but drops a local tag."""
-    import yaml_rs
+    from context_doctor.hosts.yaml_reader import BadYaml, load
 
     # Each value that an alias repeats can be as long as the file.
     repeats = min(MAX_ALIASED_VALUES, 64 * MAX_BYTES // (len(text) + 1))
-    limits = yaml_rs.AliasLimits(max_total_replayed_events=repeats)
-    # YAML allows a tab after the colon; yaml-rs does not.
-    text = text.replace("!!js", "!js").replace(":\t", ": ")
     try:
-        return yaml_rs.loads(text, parse_datetime=False, alias_limits=limits)
-    except (yaml_rs.YAMLDecodeError, TypeError) as error:  # TypeError: a mapping as a key.
-        message = str(error)  # It quotes the file, so only its fixed words are passed on.
-        if place := re.match(r"YAML parse error at (line \d+)", message):
-            cause = f" at {place[1]}: {message.rpartition(chr(10))[2]}"
-        else:
-            cause = ": " + re.split(r"[:'\"]", message)[0].strip()
-        raise InputError(f"{path}: not valid YAML{cause}") from None
+        return load(text.replace("!!js", "!js"), aliased_values=repeats, uses_per_anchor=repeats)
+    except BadYaml as error:
+        place = f" at line {error.line}" if error.line else ""
+        raise InputError(f"{path}: not valid YAML{place}: {error.cause}") from None
 
 
 def _parse_tagged(text: str, path: str) -> Any:

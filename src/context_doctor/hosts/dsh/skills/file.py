@@ -12,6 +12,10 @@ _NAME = r"[a-z0-9]+(?:-[a-z0-9]+)*"
 _HIDE, _USER = "disable-model-invocation", "user-invocable"
 _OUTDATED = {"disableModelInvocation": _HIDE, "modelInvocable": _HIDE, "userInvocable": _USER}
 _TRUE, _FALSE = ("1", "true", "yes", "on"), ("0", "false", "no", "off")
+_TAG = r"(:[ \t]+!)!(?!str\s)"
+_ESCAPE = r"(?i)(\\ud[89ab]..\\ud[c-f]..|\\\\)|\\ud[89a-f][0-9a-f]{2}"  # Whole, or half a pair.
+# A line in the first column that is no key, comment, marker or last closing bracket.
+_UNINDENTED = r"\n(?![ \t\r\n#?:%-]|\.\.\.|[\]}][ \t\r]*[#\n]|.*:[ \t\r\n])."
 
 
 class Header(NamedTuple):
@@ -40,7 +44,7 @@ def read_skill(text: str) -> tuple[Header, str] | Flaw:
 
 def _header(yaml: str) -> Header | Flaw:
     try:
-        fields = front_matter.parse(yaml)
+        fields = _fields(yaml)
     except front_matter.BadYaml as error:
         return Flaw(error.line, _bad_yaml(error.cause))
     if fault := _fault(fields):
@@ -52,6 +56,22 @@ def _header(yaml: str) -> Header | Flaw:
 
 
 _recent_header = lru_cache(maxsize=4096)(_header)
+
+
+def _fields(yaml: str) -> dict[Any, Any]:
+    """The mapping as the host's parser, JavaScript's `yaml`, reads it."""
+    if "\r" in yaml:  # To it a bare CR, like U+2028, is blank but ends no line.
+        yaml = re.sub("\r(?!\n)", "\u2028", yaml)
+    yaml = yaml.removeprefix("\ufeff")
+    try:
+        fields = front_matter.parse(yaml)
+    except front_matter.BadYaml:  # It ignores a tag that it cannot apply, and takes half a pair.
+        tolerated = re.sub(_ESCAPE, lambda m: m[1] or "\ufffd", re.sub(_TAG, r"\1", yaml))
+        fields = front_matter.parse(tolerated)
+    if not yaml.lstrip().startswith("{") and (stray := re.search(_UNINDENTED, f"\n{yaml}")):
+        line = yaml.count("\n", 0, stray.start()) + 2
+        raise front_matter.BadYaml(line, "this line continues a value, so it must be indented")
+    return fields
 
 
 def _fault(fields: dict[Any, Any]) -> tuple[str, Phrase] | None:

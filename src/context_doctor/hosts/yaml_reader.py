@@ -1,0 +1,57 @@
+"""YAML 1.2 as plain data. Only this module knows yaml-rs, and where it strays from the standard."""
+
+import re
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+import yaml_rs
+
+_ERRORS = (yaml_rs.YAMLDecodeError, TypeError)  # TypeError: a mapping as a key.
+# A key's indentation, and its quoted value.
+_QUOTED = r"""(?m)^( *+)[\w-]++: ++(?:"(?:[^"\\]|\\[\s\S])*+"|'(?:[^']|'')*+')"""
+
+
+class BadYaml(Exception):
+    """`line` is 0 where none is known. `cause` quotes none of the file's values."""
+
+    def __init__(self, line: int, cause: str, key: str | None = None) -> None:
+        self.line, self.cause = line, cause
+        self.key = key  # The one that is there twice.
+
+
+def load(
+    text: str, *, aliased_values: int, uses_per_anchor: int, last_key_wins: bool = False
+) -> Any:
+    """The two limits stop alias bombs."""
+    if (nul := text.find("\0")) >= 0:  # yaml-rs would take it for the end of the text.
+        raise BadYaml(text.count("\n", 0, nul) + 1, "a NUL character")
+    # Deep block nesting, which always shows as indentation, overflows its stack.
+    if re.search(r"(?:\A|[\r\n])[ \t?:-]{1000}", text):
+        raise BadYaml(0, "nested too deeply")
+    limits = yaml_rs.AliasLimits(
+        max_total_replayed_events=aliased_values, max_alias_expansions_per_anchor=uses_per_anchor
+    )
+    twice = yaml_rs.DuplicateKeyPolicy("last_wins" if last_key_wins else "error")
+    read = partial(
+        yaml_rs.loads, parse_datetime=False, alias_limits=limits, duplicate_key_policy=twice
+    )
+    with suppress(*_ERRORS):
+        return read(text)
+    try:
+        # It refuses a tab after a colon, and a quoted value that runs on just one column in.
+        return read(re.sub(_QUOTED, _indented, text.replace(":\t", ": ")))
+    except _ERRORS as error:
+        raise _explain(str(error)) from None
+
+
+def _indented(field: re.Match[str]) -> str:
+    return field[0].replace(f"\n{field[1]} ", f"\n{field[1]}  ")
+
+
+def _explain(message: str) -> BadYaml:
+    """The message quotes the file, so only its fixed words are passed on."""
+    if place := re.match(r"YAML parse error at line (\d+)", message):
+        return BadYaml(int(place[1]), message.rpartition("\n")[2])
+    key = re.match(r"duplicate mapping key: '([\w-]{1,40})'", message)
+    return BadYaml(0, re.split(r"[:'\"]", message)[0].strip(), key[1] if key else None)
