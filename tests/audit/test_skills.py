@@ -4,7 +4,8 @@ import pytest
 
 import context_doctor
 from context_doctor.hosts.dsh.skills.discovery import MAX_SKILL_BYTES
-from tests.rig.dsh_oracle import count_tokens
+from tests.audit.compare import expected, reported
+from tests.rig.dsh_oracle import count_tokens, figures, record
 from tests.rig.tricky import BOM, skill
 
 PATH = ".agents/skills/deploy/SKILL.md"
@@ -31,6 +32,10 @@ def names(report):
             1,
             "deep",
         ),
+        (skill("deploy", '"\n  Deploys.\n"'), 5, "must be indented"),
+        (skill("deploy", extra="tools: [Read, a\nb]\n"), 5, "must be indented"),
+        (skill("deploy", extra='meta: { "a": {\n  "b": 1\n} }\n'), 6, "must be indented"),
+        (skill("deploy", "|"), 3, "no description"),
         (skill("deploy", "42"), 3, "as text"),
         (skill("Deploy"), 2, "lower-case"),
         (skill("deploy", extra="user-invocable: maybe\n"), 4, "true or false"),
@@ -58,6 +63,24 @@ def test_a_skill_that_the_host_ignores_is_named_with_its_line_and_cause(
     assert [(s.rule, s.line) for s in report.suggestions] == [("broken-skill", line)]
 
 
+def test_awkward_front_matter_is_judged_as_the_host_judges_it(workspace):
+    values = [
+        *('"One\n column"', "'One\n column'", '\n  a: "One\n   column"', '"No\ncolumn"'),
+        *('"\n  Closed in the margin\n"', "[a,\nb]", "[\n  a\n]", '{ "a": {\n  "b": 1\n} }'),
+        *("Bare\rCR", "Bare\rkey: CR", "!!js x", "!!int x", "|", ">\n", "|\n  a:\tb", "1_0"),
+    ]
+    for n, value in enumerate(values):
+        workspace.write(f".dsh/skills/d{n}.md", skill(f"d{n}", value))
+    for n, value in enumerate([*values, "!!timestamp 2024-01-01", '"\\ud83d"']):
+        workspace.write(f".dsh/skills/x{n}.md", skill(f"x{n}", extra=f"x: {value}\n"))
+
+    report = context_doctor.audit(workspace.root, profile="headless")
+
+    run = record(workspace.root, home=workspace.home)
+    assert reported(report, workspace.home) == expected(figures(run))
+    assert len(names(report)) == 20
+
+
 @pytest.mark.parametrize("saved", [BOM + skill("deploy"), skill("deploy").replace("\n", "\r\n")])
 def test_a_skill_saved_on_windows_costs_what_a_clean_one_does(workspace, saved):
     workspace.write(PATH, skill("deploy"))
@@ -77,6 +100,45 @@ def test_the_projects_skill_shadows_the_users(workspace):
     assert (conflict.winner.source, conflict.winner.path) == ("project-agents", str(ours))
     assert [(s.source, s.path) for s in conflict.shadowed] == [("user-agents", str(theirs))]
     assert [(item.path, item.state) for item in report.left_out] == [(str(theirs), "shadowed")]
+
+
+@pytest.mark.parametrize("link", ["skills", "skills/deploy"])
+def test_a_skill_that_two_roots_lead_to_does_not_shadow_itself(workspace, link):
+    workspace.write(PATH, skill("deploy"))
+    broken = workspace.write(".agents/skills/broken.md", "No front matter.\n")
+    workspace.path(f"~/.dsh/{link}").parent.mkdir(parents=True)
+    workspace.path(f"~/.dsh/{link}").symlink_to(workspace.path(f".agents/{link}"))
+
+    report = context_doctor.audit(workspace.root)
+
+    assert (names(report), report.conflicts) == (["deploy"], [])
+    assert [item.path for item in report.left_out] == [str(broken)]
+
+
+@pytest.mark.parametrize("cwd", ["~/", "~/.agents"])
+def test_an_audit_of_the_home_calls_nothing_left_out_that_is_sent(workspace, cwd):
+    for name in ("~/.dsh/AGENTS.md", "~/.agents/AGENTS.md"):
+        workspace.write(name, f"Rules in {name}.\n")
+    if cwd == "~/.agents":
+        workspace.write("~/.agents/CLAUDE.md", "More rules.\n")
+    workspace.write(f"~/{PATH}", skill("deploy"))
+
+    report = context_doctor.audit(workspace.path(cwd))
+
+    assert names(report) == ["deploy"]
+    assert (report.left_out, report.conflicts, report.suggestions) == ([], [], [])
+
+
+def test_a_relative_custom_folder_lies_under_the_directory_that_the_host_starts_in(workspace):
+    patch = "- {id: skill-filesystem, config: {customSkillDirs: [.agents/skills]}}"
+    workspace.write("~/.dsh/cordis.patch.yml", patch)
+    workspace.write(f"pkg/{PATH}", skill("deploy"))
+
+    report = context_doctor.audit(workspace.root / "pkg", profile="headless")
+
+    run = record(workspace.root / "pkg", home=workspace.home)
+    assert names(report) == figures(run)["skills"]["names"] == ["deploy"]
+    assert report.left_out == []
 
 
 def test_one_looping_link_is_blamed_for_the_loss_of_the_whole_catalog(workspace):
@@ -103,10 +165,12 @@ def test_a_misplaced_skill_is_explained(workspace, path, state, cause):
     workspace.write(path, skill("deploy"))
     workspace.write("pkg/a.py", "")
 
-    (item,) = context_doctor.audit(workspace.root / "pkg").left_out
+    report = context_doctor.audit(workspace.root / "pkg")
 
+    (item,) = report.left_out
     assert item.state == state
     assert cause in item.reason
+    assert [s.rule for s in report.suggestions] == ["broken-skill"] * (state == "invalid")
 
 
 def test_a_readme_and_a_linked_claude_folder_are_no_loss(workspace):

@@ -25,7 +25,7 @@ class Dsh:
         self.instructions = InstructionReader(
             setup, self._instruction_settings, profile.homes, profile.line
         )
-        self._skills: dict[str, tuple[discovery.Found, Settled]] = {}
+        self._skills: dict[tuple[discovery.Root, ...], tuple[discovery.Found, Settled]] = {}
 
     @cached_property
     def _servers(self) -> Sources:
@@ -52,9 +52,11 @@ class Dsh:
         profile, tree = self.profile, self.setup.tree
         root, instructions, left_out = self.instructions.read(cwd)
         found, settled = self.skills_of(cwd)
-        below = chain(project_root(tree, cwd), cwd)[1:]
         nested = (
-            item for folder in below for item in unread.skill_folders_below_root(tree, folder)
+            item
+            for folder in chain(project_root(tree, cwd), cwd)[1:]
+            for item in unread.skill_folders_below_root(tree, folder)
+            if all(item.path != searched.path for searched in self._skill_roots(cwd))
         )
         return Context(
             cwd,
@@ -72,17 +74,20 @@ class Dsh:
         return (self.profile.skills or SkillSettings()).catalog_description_max_length
 
     def skills_of(self, cwd: str) -> tuple[discovery.Found, Settled]:
-        project = project_root(self.setup.tree, cwd)  # By `.git`, whatever the config says.
-        if project not in self._skills:
-            found = self._discover(project)
-            self._skills[project] = found, settle(found.candidates, self.max_description)
-        return self._skills[project]
+        roots = self._skill_roots(cwd)
+        if roots not in self._skills:
+            found = self._discover(roots, cwd)
+            self._skills[roots] = found, settle(found.candidates, self.max_description)
+        return self._skills[roots]
 
-    def _discover(self, project: str) -> discovery.Found:
-        setup, profile = self.setup, self.profile
-        if profile.skills is None:
+    def _skill_roots(self, cwd: str) -> tuple[discovery.Root, ...]:
+        settings, homes = self.profile.skills, self.profile.homes
+        return tuple(discovery.roots(self.setup, settings, homes, cwd)) if settings else ()
+
+    def _discover(self, roots: tuple[discovery.Root, ...], cwd: str) -> discovery.Found:
+        if not roots:
             return discovery.Found([], [], [])
-        roots = list(discovery.roots(setup, profile.skills, profile.homes, project))
+        setup, project = self.setup, project_root(self.setup.tree, cwd)
         found = discovery.discover(setup.tree, roots)
         known = {c.name for c in found.candidates} | {item.name for item in found.left_out}
         known.update(

@@ -3,7 +3,7 @@
 from typing import Any, Literal
 
 from context_doctor.hosts.dsh.settings import Line
-from context_doctor.model import Value
+from context_doctor.model import Phrase, Value
 
 
 class Block(Value, frozen=True):
@@ -38,3 +38,4 @@ class Observed(Value, frozen=True):
     skills: tuple[SkillCandidate, ...] | None = None
     billed_tokens: int | None = None
     compacted: bool = False  # `blocks` is None because a compaction has just removed them.
+    problems: tuple[Phrase, ...] = ()  # Why part of a log could not be read.

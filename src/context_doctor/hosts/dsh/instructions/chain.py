@@ -53,7 +53,7 @@ class InstructionReader:
         groups = [self._globals, *map(self._directory, chain(root, cwd))]
         files = [file for group in groups for file in group.files]
         instructions, over_budget = self._fit(files, root)
-        skipped = (item for group in groups for item in group.left_out)
+        skipped = _unless_met_otherwise([i for group in groups for i in group.left_out], files)
         return Chain(root, *_without_sent_imports(instructions, [*over_budget, *skipped]))
 
     def path_of(self, label: str, root: str) -> str:
@@ -181,6 +181,14 @@ def _global_labels(settings: InstructionSettings, homes: Homes, line: Line) -> d
     labels = dict([labelled(homes.dsh, ".dsh", "$DSH_HOME")])
     labels.setdefault(*labelled(homes.agents, ".agents", "$DSH_AGENTS_HOME"))
     return labels
+
+
+def _unless_met_otherwise(items: list[LeftOut], files: list[InstructionFile]) -> list[LeftOut]:
+    """In the home, a name that DSH skips in a project can be a global file, and the reverse."""
+    met = {path for file in files for path in (file.path, file.real_path)}
+    met.update(item.path for item in items if item.path and item.state != "not-read")
+    kept = {i.path: i for i in items if i.state != "not-read" or i.path not in met}
+    return list(kept.values())
 
 
 def _without_sent_imports(

@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from context_doctor.hosts.dsh import unread
@@ -13,7 +13,7 @@ from context_doctor.hosts.dsh.text import NotText, decode
 from context_doctor.hosts.interface import Setup
 from context_doctor.hosts.javascript import dictionary_order
 from context_doctor.model import LeftOut, Origin, Phrase, Unknown
-from context_doctor.tree import Tree
+from context_doctor.tree import Tree, project_root
 
 MAX_SKILL_BYTES = 4 * 1_048_576
 
@@ -33,15 +33,16 @@ class Found(NamedTuple):
     unknown: list[Unknown]
 
 
-def roots(setup: Setup, settings: SkillSettings, homes: Homes, project: str) -> Iterator[Root]:
+def roots(setup: Setup, settings: SkillSettings, homes: Homes, cwd: str) -> Iterator[Root]:
     stock = settings.include_default_roots
     if stock:
+        project = project_root(setup.tree, cwd)  # By `.git`, whatever the config says.
         yield Root("project-dsh", os.path.join(project, ".dsh", "skills"))
         yield Root("project-agents", os.path.join(project, ".agents", "skills"))
     if setup.repository_only:
         return
     # The host resolves these against the directory that it starts in.
-    yield from (Root("custom", _under(project, path)) for path in settings.custom_skill_dirs)
+    yield from (Root("custom", _under(cwd, path)) for path in settings.custom_skill_dirs)
     if stock:
         yield Root(
             "user-dsh", os.path.join(homes.resolve(settings.dsh_home or homes.dsh), "skills")
@@ -50,14 +51,15 @@ def roots(setup: Setup, settings: SkillSettings, homes: Homes, project: str) -> 
         yield Root("user-agents", os.path.join(agents, "skills"))
     from_environment = setup.environ.get("DSH_BUNDLED_SKILL_DIR") if stock else None
     if bundled := settings.bundled_skill_dir or from_environment:
-        yield Root("bundled", _under(project, bundled))
+        yield Root("bundled", _under(cwd, bundled))
 
 
-def discover(tree: Tree, searched: list[Root]) -> Found:
+def discover(tree: Tree, searched: Iterable[Root]) -> Found:
     found = Found([], [], [])
     failures: list[LeftOut] = []
     for root in searched:
         found.candidates.extend(_in_locale_order(root, list(_search(tree, root, found, failures))))
+    found = Found(distinct(tree, found.candidates), _once(tree, found.left_out), found.unknown)
     if not failures:
         return found
     reason = Phrase(
@@ -68,7 +70,25 @@ def discover(tree: Tree, searched: list[Root]) -> Found:
         LeftOut("skill", skill.origin.path, skill.name, "dropped", reason, blame=failures[0].path)
         for skill in found.candidates
     )
-    return Found([], [*failures, *lost, *found.left_out], [])
+    return Found([], [*_once(tree, failures), *lost, *found.left_out], [])
+
+
+def distinct(tree: Tree, candidates: list[Candidate]) -> list[Candidate]:
+    """A file that two roots or a link lead to is one skill, and no rival of itself."""
+    uses = Counter(candidate.name for candidate in candidates)
+    firsts: dict[object, Candidate] = {}
+    for number, candidate in enumerate(candidates):
+        contested = uses[candidate.name] > 1 and candidate.origin.path
+        firsts.setdefault(tree.real(contested) if contested else number, candidate)
+    return list(firsts.values())
+
+
+def _once(tree: Tree, items: list[LeftOut]) -> list[LeftOut]:
+    firsts: dict[str, LeftOut] = {}
+    for item in items:
+        folder, name = os.path.split(item.path or "")  # Two links to nothing are two faults.
+        firsts.setdefault(os.path.join(tree.real(folder), name), item)
+    return list(firsts.values())
 
 
 def _search(tree: Tree, root: Root, found: Found, failures: list[LeftOut]) -> Iterator[Candidate]:
