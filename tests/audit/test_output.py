@@ -13,7 +13,7 @@ from tests.rig.dsh_oracle import count_tokens
 from tests.rig.tricky import filler, skill
 
 PARAGRAPH = "Run the whole test suite before every commit, and never skip a failing test to pass.\n"
-HOSTILE = "\x1b[31m\u202e<img src=x>|[a](b)\n# `x`"
+HOSTILE = "\x1b[31m\u202e<img src=x>|[a](b)\n# `x`\x9b"
 
 
 @pytest.fixture
@@ -102,7 +102,7 @@ def test_a_hostile_name_stays_text_in_every_format(cli, workspace):
         for form in ("text", "markdown", "json")
     )
 
-    assert not re.search("[\x1b\u202e]", plain + markdown)
+    assert not re.search("[\x1b\x9b\u202e]", plain + markdown + data)
     assert "\\x1b[31m\\u202e" in plain
     assert not re.search(r"(?<!\\)(<img|\[a\]|`x)|^# `", markdown, re.MULTILINE)
     assert [item["name"] for item in json.loads(data)["leftOut"]] == [HOSTILE, "\ufffd"]
@@ -124,6 +124,7 @@ def test_other_hosts_are_named_only_when_no_host_was_chosen(cli, workspace):
         (["--session", "latest"], "no session"),
         (["--session", "latest", "--host", "codex"], "DSH's session logs only"),
         (["--skill-bodies", "-1"], "0 or more"),
+        (["..", "--skill-bodies", "many"], "takes a number"),
     ],
 )
 def test_bad_input_is_one_line_and_exit_2(cli, workspace, monkeypatch, words, cause):
@@ -134,3 +135,27 @@ def test_bad_input_is_one_line_and_exit_2(cli, workspace, monkeypatch, words, ca
 
     assert (result.status, result.out, result.err.count("\n")) == (2, "", 1)
     assert cause in result.err
+
+
+def test_a_path_may_follow_skill_bodies(cli, workspace):
+    workspace.write(".dsh/skills/a.md", skill("a"))
+
+    report = json.loads(cli("--format", "json", "--skill-bodies", workspace.root).out)
+
+    assert report["injected"]["skills"]["bodies"]["count"] == 1
+
+
+@pytest.mark.parametrize(
+    "wrong", [{"detail": "full"}, {"lang": "fr"}, {"host": "all"}, {"skill_bodies": True}]
+)
+def test_the_library_refuses_a_value_that_the_command_line_would(workspace, wrong):
+    with pytest.raises(context_doctor.InputError, match=repr(*wrong.values())):
+        context_doctor.audit(workspace.root, **wrong)
+
+
+def test_the_library_takes_one_tools_file_without_a_list(workspace):
+    listing = workspace.write("tracker.json", '{"tools": []}')
+
+    reports = [context_doctor.audit(workspace.root, tools=t) for t in (listing, str(listing))]
+
+    assert reports == [context_doctor.audit(workspace.root, tools=[listing])] * 2

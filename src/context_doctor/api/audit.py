@@ -7,7 +7,13 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from context_doctor import rules
-from context_doctor.api.arguments import StrPath, require_dsh, working_directory
+from context_doctor.api.arguments import (
+    StrPath,
+    require_choice,
+    require_dsh,
+    tool_files,
+    working_directory,
+)
 from context_doctor.hosts import HOSTS, host_home, open_host
 from context_doctor.hosts.interface import Setup
 from context_doctor.model import Context, InputError, Language
@@ -27,7 +33,7 @@ def audit(
     profile: str | None = None,
     preset: str | None = None,
     session: StrPath | None = None,
-    tools: Iterable[StrPath] = (),
+    tools: StrPath | Iterable[StrPath] = (),
     probe_mcp: bool = False,
     skill_bodies: int | None = None,
     detail: Detail = "summary",
@@ -39,8 +45,7 @@ def audit(
     be carried out; a fault in what is audited is a finding.
     """
     cwd = working_directory(path)
-    files = tuple(os.path.abspath(file) for file in tools)
-    setup = Setup(Disk(), os.environ, profile, preset, files, probe_mcp)
+    setup = Setup(Disk(), os.environ, profile, preset, tool_files(tools), probe_mcp)
     if session is None:
         context = open_host(host or "dsh", setup).predict(cwd)
     else:
@@ -78,8 +83,10 @@ def report_on(
     detail: Detail = "summary",
     lang: Language = "en",
 ) -> Report:
-    if skill_bodies is not None and skill_bodies < 0:
-        raise InputError(f"the number of skill bodies must be 0 or more, not {skill_bodies}")
+    require_choice("detail", detail, Detail)
+    require_choice("lang", lang, Language)
+    if skill_bodies is not None and (type(skill_bodies) is not int or skill_bodies < 0):
+        raise InputError(f"the number of skill bodies must be 0 or more, not {skill_bodies!r}")
     disk = Disk()
     findings = rules.find(context, disk, load_settings(disk, project_root(disk, context.cwd)))
     return build_report(context, findings, lang=lang, detail=detail, skill_bodies=skill_bodies)
@@ -93,4 +100,6 @@ def _recorded(setup: Setup, cwd: str, session: str) -> Context:
     if setup.tools_files or setup.probe_mcp:
         raise InputError("--session reports the tools that were sent: drop --tools and --probe-mcp")
     observed = latest_request(find_session(host_home("dsh", setup), cwd, session))
+    if not os.path.isabs(observed.cwd):  # The log names none, or is from another kind of system.
+        observed = replace(observed, cwd=cwd)
     return observe(host_for(setup, observed), observed)

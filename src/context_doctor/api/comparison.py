@@ -6,7 +6,7 @@ from functools import cache
 
 from msgspec.structs import replace
 
-from context_doctor.api.arguments import StrPath, working_directory
+from context_doctor.api.arguments import StrPath, tool_files, working_directory
 from context_doctor.api.audit import report_on
 from context_doctor.hosts import HOSTS, open_host
 from context_doctor.hosts.interface import Setup
@@ -21,7 +21,7 @@ def compare(
     *,
     profile: str | None = None,
     preset: str | None = None,
-    tools: Iterable[StrPath] = (),
+    tools: StrPath | Iterable[StrPath] = (),
     probe_mcp: bool = False,
     skill_bodies: int | None = None,
     detail: Detail = "summary",
@@ -32,8 +32,7 @@ def compare(
     The arguments are those of `audit`; `profile` and `preset` are DSH's.
     """
     cwd = working_directory(path)
-    files = tuple(os.path.abspath(file) for file in tools)
-    plain = Setup(Disk(), os.environ, tools_files=files, probe_mcp=probe_mcp)
+    plain = Setup(Disk(), os.environ, tools_files=tool_files(tools), probe_mcp=probe_mcp)
     setups = dict.fromkeys(HOSTS, plain) | {"dsh": replace(plain, profile=profile, preset=preset)}
     contexts = {name: open_host(name, setup).predict(cwd) for name, setup in setups.items()}
     reports = {

@@ -11,6 +11,9 @@ from argparse import ArgumentParser, Namespace
 
 from context_doctor.cli import shared
 from context_doctor.hosts import HOSTS
+from context_doctor.model import InputError
+
+_BODIES = 20
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -31,10 +34,9 @@ def configure(parser: ArgumentParser) -> None:
     add(
         "--skill-bodies",
         nargs="?",
-        type=int,
-        const=20,
+        const=_BODIES,
         metavar="N",
-        help="price the N largest skill bodies, which load on demand (N defaults to 20)",
+        help=f"price the N largest skill bodies, which load on demand (N defaults to {_BODIES})",
     )
     add(
         "--detail",
@@ -47,6 +49,8 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     shared.prepare_tokenizer(args.host)
+    if isinstance(args.skill_bodies, str):
+        args.skill_bodies, args.path = _number_or_path(args.skill_bodies, args.path)
     if args.host == "all":
         return _compare(args)
     from context_doctor.api.audit import audit
@@ -66,8 +70,19 @@ def run(args: Namespace) -> int:
     return 0
 
 
+def _number_or_path(word: str, path: str) -> tuple[int, str]:
+    """N is optional, so the word after `--skill-bodies` can be the PATH."""
+    try:
+        return int(word), path
+    except ValueError:
+        if path != ".":
+            raise InputError(f"--skill-bodies takes a number, not {word}") from None
+        return _BODIES, word
+
+
 def _compare(args: Namespace) -> int:
-    shared.prepare_tokenizer("codex")  # The second of the two vocabularies.
+    for host in HOSTS:
+        shared.prepare_tokenizer(host)
     from context_doctor.api.arguments import require_dsh
     from context_doctor.api.comparison import compare
     from context_doctor.report.comparison.views import markdown, text
