@@ -196,5 +196,5 @@ def test_without_the_extra_only_the_probe_is_refused(
     refused = cli(workspace.root, "--probe-mcp")
 
     assert refused.status == 2
-    assert "context-doctor[mcp]" in refused.err
+    assert "'.[mcp]'" in refused.err
     assert cli(workspace.root).status == 0

@@ -15,7 +15,9 @@ try:
     from mcp import Client, StdioServerParameters, stdio_client
     from mcp.client.streamable_http import streamable_http_client
 except ImportError:
-    raise InputError("--probe-mcp needs the MCP SDK: pip install 'context-doctor[mcp]'") from None
+    raise InputError(
+        "--probe-mcp needs the extra mcp: install again from a clone, with '.[mcp]' in place of '.'"
+    ) from None
 
 SECONDS = 30.0
 MAX_PAGES = 200
