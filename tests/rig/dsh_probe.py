@@ -10,7 +10,7 @@ import tempfile
 from pathlib import Path
 
 from tests.rig.dsh_oracle import OracleError, Recording, host_env, recorder
-from tests.rig.dsh_web import _rig_rows
+from tests.rig.dsh_web import rig_rows
 from tests.rig.installed import dsh_command
 
 # These would run a task or wait for a client, and then end the host.
@@ -34,7 +34,7 @@ def run_probe(line, profile, cwd, home, task, *, patch=(), env=None, timeout=900
         argv = [dsh_command(line), "--profile", profile, "--patch", layer]
         rows = [{"id": row, "disabled": True} for row in [*RUNNERS, "session-title-llm"]]
         if profile == "web":
-            rows += _rig_rows(line, Path(cwd))
+            rows += rig_rows(line, Path(cwd))
             argv += ["--no-open", "--host", "127.0.0.1", "--port", "0"]
         layer.write_text(json.dumps([*rows, *patch, {"insert": [probe]}]), "utf-8")
         subprocess.run(
