@@ -12,8 +12,7 @@ from tests.rig.plugin import install_into, resident_tokens, skill, tool_results
 
 OFF = [{"id": "context-doctor", "disabled": True}]
 NO_TOOL = [{"id": "context-doctor", "config": {"tool": False}}]
-# The scratch host runs one line of ours. By default 0.2.1 wants a sandbox, which containers lack.
-CODE_MODE = {"DSH_TOOLS_MODE": "ptc", "DSH_PERMISSION_MODE": "danger-full-access"}
+CODE_MODE = {"DSH_TOOLS_MODE": "ptc"}
 
 
 def call(**arguments):

@@ -59,8 +59,12 @@ export class Doctor {
 
   /** `args` are those of `context_audit`; the engine checks them. */
   audit({ agent, lang, refresh }: Question, args: unknown): Promise<Audit> {
-    const profile = basename(fileURLToPath(this.ctx.baseUrl))
-    const params = { directory: this.#directory(agent), profile, arguments: args, lang }
+    const params = {
+      directory: this.#directory(agent),
+      profile: this.#profile,
+      arguments: args,
+      lang,
+    }
     const moment = [agent?.session.header.id, agent?.session.seq]
     return this.#audits.get([params, moment], refresh, async () =>
       this.engine.call('audit', {
@@ -71,7 +75,7 @@ export class Doctor {
   }
 
   history({ agent, lang, refresh }: Question, cwd = ''): Promise<Scan> {
-    const params = { cwd: resolve(this.#directory(agent), cwd), lang }
+    const params = { cwd: resolve(this.#directory(agent), cwd), profile: this.#profile, lang }
     return this.#scans.get(params, refresh, () => this.#scanner.call('history', params))
   }
 
@@ -83,6 +87,10 @@ export class Doctor {
       sleep(PATIENCE_MS, undefined, { ref: false }),
     ])
     return { report, text: [text, scan?.text].filter(Boolean).join('\n\n') }
+  }
+
+  get #profile(): string {
+    return basename(fileURLToPath(this.ctx.baseUrl))
   }
 
   #directory(agent: Agent | undefined): string {

@@ -315,8 +315,12 @@ var Doctor = class {
   #skills;
   /** `args` are those of `context_audit`; the engine checks them. */
   audit({ agent, lang, refresh }, args) {
-    const profile = basename(fileURLToPath(this.ctx.baseUrl));
-    const params = { directory: this.#directory(agent), profile, arguments: args, lang };
+    const params = {
+      directory: this.#directory(agent),
+      profile: this.#profile,
+      arguments: args,
+      lang
+    };
     const moment = [agent?.session.header.id, agent?.session.seq];
     return this.#audits.get(
       [params, moment],
@@ -328,7 +332,7 @@ var Doctor = class {
     );
   }
   history({ agent, lang, refresh }, cwd = "") {
-    const params = { cwd: resolve2(this.#directory(agent), cwd), lang };
+    const params = { cwd: resolve2(this.#directory(agent), cwd), profile: this.#profile, lang };
     return this.#scans.get(params, refresh, () => this.#scanner.call("history", params));
   }
   /** A fresh audit, whose text ends with the history's facts if they come in time. */
@@ -339,6 +343,9 @@ var Doctor = class {
       sleep(PATIENCE_MS, void 0, { ref: false })
     ]);
     return { report, text: [text, scan?.text].filter(Boolean).join("\n\n") };
+  }
+  get #profile() {
+    return basename(fileURLToPath(this.ctx.baseUrl));
   }
   #directory(agent) {
     return agent ? directoryOf(this.ctx, agent) : resolve2(this.settings.defaultCwd ?? "");
