@@ -5,11 +5,10 @@ import sys
 from argparse import ArgumentParser, RawDescriptionHelpFormatter
 from collections.abc import Sequence
 from importlib import import_module
-from io import TextIOWrapper
 
 from context_doctor import __version__
+from context_doctor.cli import console
 from context_doctor.model import InputError
-from context_doctor.report.escape import plain
 
 _COMMANDS = {
     "audit": "what each request carries, and what was left out (the default)",
@@ -24,21 +23,21 @@ _COMMANDS = {
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+    console.prepare()
+    if sys.platform == "win32":  # Else a `git.exe` in the audited directory would be run as git.
+        os.environ["NODEFAULTCURRENTDIRECTORYINEXEPATH"] = "1"
     try:
-        status = _dispatch(list(sys.argv[1:] if argv is None else argv))
-        sys.stdout.flush()
+        try:
+            return _dispatch(list(sys.argv[1:] if argv is None else argv))
+        finally:
+            sys.stdout.flush()
     except InputError as error:
-        print(f"context-doctor: {plain(str(error))}", file=sys.stderr)
+        console.complain(str(error))
         return 2
     except KeyboardInterrupt:
         return 130
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Quiets the last flush.
-        return 141
-    return status
+    except OSError as error:
+        return console.give_up(error)
 
 
 def _dispatch(words: list[str]) -> int:
@@ -54,5 +53,8 @@ def _dispatch(words: list[str]) -> int:
     )
     parser.add_argument("--version", action="version", version=f"context-doctor {__version__}")
     command.configure(parser)
-    status: int = command.run(parser.parse_args(words))
+    args = parser.parse_args(words)
+    if getattr(args, "format", None) == "markdown":
+        console.write_a_document()
+    status: int = command.run(args)
     return status
