@@ -1,5 +1,6 @@
 """File changes that all happen or none does. Each one lands by a rename."""
 
+import errno
 import os
 import shutil
 import time
@@ -70,6 +71,9 @@ class Transaction:
     def create(self, folder: Path, make: Callable[[], object]) -> None:
         """Run `make`, which creates `folder`; undoing removes the folder if it was not there."""
         if not os.path.lexists(folder):
+            nearest = next(parent for parent in folder.absolute().parents if parent.exists())
+            if not os.access(nearest, os.W_OK):  # `make` would fail without saying why.
+                raise OSError(errno.EACCES, os.strerror(errno.EACCES), str(nearest))
             self._cleanup.callback(_remove_if_empty, folder.parent)
             self._undo.callback(shutil.rmtree, folder, ignore_errors=True)
         make()

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Iterator
 
 from context_doctor.model import InputError
 from context_doctor.tree import Disk, project_root
@@ -17,13 +18,7 @@ def list_logs(dsh_home: str, root: str | None = None) -> list[str]:
     """
     sessions = os.path.join(dsh_home, "sessions")
     prefix = os.path.normcase(_key_prefix(root)) if root else ""
-    found = [
-        log
-        for key in _entries(sessions)
-        if os.path.normcase(key).startswith(prefix)
-        for session in _entries(os.path.join(sessions, key))
-        if (log := _current_log(os.path.join(sessions, key, session)))
-    ]
+    found = _logs_below(sessions, 2, prefix)
     return sorted(found, key=lambda log: (-_modified(log), log))
 
 
@@ -35,7 +30,7 @@ def find_session(dsh_home: str, cwd: str, session: str) -> str:
         raise InputError(f"{cwd}: no session of this project under {dsh_home} has sent a request")
     if os.path.isfile(session):
         return os.path.abspath(session)
-    if log := _current_log(session):
+    if log := next(_logs_below(session, 0), None):
         return os.path.abspath(log)
     names = {_escape(session), _escape(f"session-{session}")}
     for log in list_logs(dsh_home):
@@ -78,10 +73,21 @@ def _in_project(started: str, root: str) -> bool:
     return os.path.normcase(project_root(Disk(), started)) == os.path.normcase(root)
 
 
-def _current_log(folder: str) -> str | None:
-    """The host upgrades a session by copying it to a newer format beside the old file."""
-    logs = [(int(m[1] or 0), m[0]) for n in _entries(folder) if (m := re.fullmatch(_LOG_NAME, n))]
-    return os.path.join(folder, max(logs)[1]) if logs else None
+def _logs_below(folder: str, levels: int, prefix: str = "") -> Iterator[str]:
+    try:
+        names = os.listdir(folder)
+    except PermissionError:  # Whoever opens this is told why, so the folder is not taken for empty.
+        yield os.path.join(folder, "session.jsonl")
+        return
+    except (OSError, ValueError):  # ValueError: a NUL in the path.
+        return
+    if levels:
+        for name in names:
+            if os.path.normcase(name).startswith(prefix):
+                yield from _logs_below(os.path.join(folder, name), levels - 1)
+    elif logs := [(int(m[1] or 0), m[0]) for n in names if (m := re.fullmatch(_LOG_NAME, n))]:
+        # The host upgrades a session by copying it to a newer format beside the old file.
+        yield os.path.join(folder, max(logs)[1])
 
 
 def _key_prefix(directory: str) -> str:
@@ -94,13 +100,6 @@ def _escape(text: str) -> str:
         return "~" + match[0].encode("utf-16-be", "surrogatepass").hex("~", 2).upper()
 
     return re.sub(r"[^A-Za-z0-9._-]", units, text)
-
-
-def _entries(folder: str) -> list[str]:
-    try:
-        return os.listdir(folder)
-    except (OSError, ValueError):  # ValueError: a NUL in the path.
-        return []
 
 
 def _modified(path: str) -> int:

@@ -22,6 +22,7 @@ _TOO_MANY = Phrase(
     f"over {MAX_BAD_ROWS} malformed events; the rest was skipped",
     f"格式有误的事件超过 {MAX_BAD_ROWS} 个，其后的内容已跳过",
 )
+_NOT_UTF8 = Phrase("not UTF-8; save it as UTF-8", "不是 UTF-8 编码，请另存为 UTF-8")
 _NOT_A_LOG = Phrase("not a DSH session log", "不是 DSH 会话日志")
 
 
@@ -93,6 +94,8 @@ class Log:
         try:
             with closing(self._chunks()) as chunks:  # type: ignore[type-var]
                 lines, _ = next(chunks)
+            if lines.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+                raise UnreadableError(self.path, _NOT_UTF8)
             header = decode(_split_header(lines)[0], Header)
         except StopIteration:
             raise NotStartedError(self.path, Phrase("the file is empty", "文件为空")) from None
