@@ -75,7 +75,11 @@ def _run(request: _Request) -> object:
     if request.method not in METHODS:
         raise InputError(f"unknown method: choose from {', '.join(METHODS)}")
     method = import_module(f"{__name__}.{request.method}")
-    return method.run(msgspec.convert(request.params, method.Params))
+    try:
+        params = msgspec.convert(request.params, method.Params)
+    except UnicodeEncodeError as error:
+        raise InputError("a key or a fixed word holds half a surrogate pair") from error
+    return method.run(params)
 
 
 def _error(number: int | None, kind: str, message: str) -> bytes:

@@ -62,6 +62,6 @@ def _checked(arguments: object) -> Arguments:
             raise InputError(f"unknown argument {name[:40]!r}: choose from {', '.join(_EXPECTED)}")
         try:
             msgspec.convert({name: value}, Arguments)
-        except msgspec.ValidationError as error:
+        except (msgspec.ValidationError, UnicodeEncodeError) as error:
             raise InputError(f"{name} must be {_EXPECTED[name]}") from error
     return msgspec.convert(given, Arguments)
