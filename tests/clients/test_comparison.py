@@ -37,11 +37,23 @@ def test_it_names_what_reaches_only_some_hosts_and_why(team):
     assert "CLAUDE.md exists" in comparison.uneven[0].hosts["claude"].reason
 
 
-@pytest.mark.parametrize("twin", ["-> AGENTS.md", "For all.\n"])
-def test_a_link_or_a_copy_reaches_every_host(project, cli, twin):
+@pytest.mark.parametrize("twin", ["-> AGENTS.md", "For all.\n", "@AGENTS.md\n"])
+def test_a_link_a_copy_or_an_import_reaches_every_host(project, cli, twin):
     project.write({"AGENTS.md": "For all.", "CLAUDE.md": twin})
 
     assert "Every host gets the same" in cli("--host", "all", project.root).out
+
+
+def test_a_skill_of_the_same_name_with_other_steps_is_not_the_same_skill(project, cli):
+    project.write({".agents/skills/deploy/SKILL.md": skill(name="deploy")})
+    project.write({".claude/skills/deploy": "-> ../../.agents/skills/deploy"})
+    project.write({"~/.claude/skills/deploy/SKILL.md": skill(name="deploy") + "Skip the tests."})
+
+    [item] = context_doctor.compare(project.root).uneven
+
+    assert [delivery.state for delivery in item.hosts.values()] == ["sent", "sent", "differs"]
+    assert item.hosts["claude"].reason.endswith(f"{project.home}/.claude/skills/deploy/SKILL.md")
+    assert "differs" in cli("--host", "all", project.root).out
 
 
 def test_a_file_that_one_host_cuts_is_uneven(project):

@@ -1,10 +1,11 @@
 """The hosts side by side. These types are the JSON of `--host all`, version 1."""
 
 import os
+import re
 from collections.abc import Callable, Iterator, Mapping
 from typing import Literal, NamedTuple
 
-from context_doctor.model import Context, Language, LeftOut, State, Value
+from context_doctor.model import Context, Language, LeftOut, Phrase, State, Value
 from context_doctor.report.audit.shape import Report
 from context_doctor.tree import upward
 
@@ -12,12 +13,12 @@ Kind = Literal["instruction", "skill"]
 
 
 class Delivery(Value, frozen=True):
-    state: Literal["sent"] | State
+    state: Literal["sent", "differs"] | State
     reason: str | None = None
 
 
 class Uneven(Value, frozen=True):
-    """An instruction file or a skill that some host gets, and another not or not whole."""
+    """An instruction file or a skill that some host gets, and another not, or not the same."""
 
     kind: Kind
     name: str
@@ -39,12 +40,13 @@ class _Item(NamedTuple):
     path: str
     real_path: str
     marks: tuple[str, ...]  # A file's text, a skill's name or folder: a copy shares one of them.
+    body: str = ""  # Of a skill.
 
 
 class _Host:
     def __init__(self, context: Context, real: Callable[[str], str]) -> None:
         self.items = list(_items(context, real))
-        self._sent = {key: item.real_path for item in self.items for key in _keys(item)}
+        self._sent = {key: item for item in self.items for key in _keys(item)}
         self._left_out: dict[tuple[str, str], LeftOut] = {
             (item.kind, real(item.path)): item for item in context.left_out[::-1] if item.path
         }
@@ -55,7 +57,13 @@ class _Host:
             causes = (self._left_out.get((item.kind, path)) for path in upward(item.real_path))
             cause = next(filter(None, causes), None)
             return Delivery(cause.state, cause.reason.say(lang)) if cause else Delivery("not-read")
-        cause = self._left_out.get((item.kind, own))
+        if own.body != item.body and own.real_path != item.real_path and own.name == item.name:
+            other = Phrase(
+                f"It gets another skill of this name: {own.path}",
+                f"收到的是另一个同名技能：{own.path}",
+            )
+            return Delivery("differs", other.say(lang))
+        cause = self._left_out.get((item.kind, own.real_path))
         if cause and cause.state == "truncated":
             return Delivery(cause.state, cause.reason.say(lang))
         return Delivery("sent")
@@ -79,7 +87,8 @@ def find_uneven(
 
 def _items(context: Context, real: Callable[[str], str]) -> Iterator[_Item]:
     for file in context.instructions.files:
-        if text := file.text.strip():
+        # A file of nothing but imports says nothing itself; what it imports is compared.
+        if (text := file.text.strip()) and not re.fullmatch(r"(?:@\S++\s*+)++", text):
             yield _Item(
                 "instruction", os.path.basename(file.path), file.path, file.real_path, (text,)
             )
@@ -87,7 +96,7 @@ def _items(context: Context, real: Callable[[str], str]) -> Iterator[_Item]:
         if not skill.stock and (path := skill.origin.path):
             folder, name = os.path.split(path)
             marks = (skill.name, os.path.basename(folder)) if name == "SKILL.md" else (skill.name,)
-            yield _Item("skill", skill.name, path, real(path), marks)
+            yield _Item("skill", skill.name, path, real(path), marks, " ".join(skill.body.split()))
 
 
 def _keys(item: _Item) -> tuple[tuple[str, str], ...]:

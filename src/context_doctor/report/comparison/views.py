@@ -108,7 +108,13 @@ def _uneven_row(group: list[Uneven], outline: Outline, lang: Language) -> Row:
 
 
 def _word(delivery: Delivery) -> Phrase:
-    return Phrase("sent", "已发送") if delivery.state == "sent" else STATE_NAMES[delivery.state]
+    match delivery.state:
+        case "sent":
+            return Phrase("sent", "已发送")
+        case "differs":
+            return Phrase("differs", "内容不同")
+        case state:
+            return STATE_NAMES[state]
 
 
 def _remarks(outlines: list[Outline], uneven: int, shown: int) -> Iterator[str]:
