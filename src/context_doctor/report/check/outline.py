@@ -96,10 +96,10 @@ class CheckOutline:
         excess = request.tokens - (self.verdict.budget or 0)
         return Row(
             f"{mark}{request.tokens:,}",
-            "" if request.change is None else f"{request.change:+,}",
+            "" if request.change is None else f"{mark}{request.change:+,}",
             HOSTS[request.host].title,
             self._directory(request.directory) + self._more(len(alike)),
-            self.say(f"{excess:,} over", f"超出 {excess:,}") * request.over_budget,
+            self.say(f"{mark}{excess:,} over", f"超出 {mark}{excess:,}") * request.over_budget,
             request.fails,
         )
 

@@ -59,11 +59,12 @@ def _over_budget(outline: CheckOutline) -> Iterator[Json]:
         if request.over_budget:
             worst.setdefault(request.heaviest, request)
     for path, request in worst.items():
-        host, place, tokens = HOSTS[request.host].title, request.directory, request.tokens
+        host, place = HOSTS[request.host].title, request.directory
+        tokens = f"{'~' * request.estimated}{request.tokens:,}"
         text = outline.say(
-            f"Started in {place}, each {host} request gets {tokens:,} tokens from the repository. "
+            f"Started in {place}, each {host} request gets {tokens} tokens from the repository. "
             f"The budget is {verdict.budget:,}, and this file adds the most.",
-            f"在 {place} 中启动时，仓库给 {host} 的每次请求增加 {tokens:,} token，"
+            f"在 {place} 中启动时，仓库给 {host} 的每次请求增加 {tokens} token，"
             f"预算为 {verdict.budget:,}。其中此文件的开销最大。",
         )
         yield _result(_BUDGET, "error", text, path, 1, request.fails if verdict.base else None)
