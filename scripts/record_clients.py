@@ -14,6 +14,7 @@ from typing import Any
 
 import msgspec
 
+from context_doctor.hosts import HOSTS
 from context_doctor.hosts.claude import stock as claude
 from context_doctor.hosts.clients.servers import wire
 from context_doctor.hosts.clients.stock import Size
@@ -36,14 +37,16 @@ _LOCAL = r"<(shell|current_date|timezone)>[^<]*|(Platform|Shell|OS Version): .*|
 
 
 class Scratch:
-    def __init__(self, folder: Path) -> None:
-        self.folder, self._runs = folder, 0
+    """Records one client's requests, and measures them in its vocabulary."""
+
+    def __init__(self, folder: Path, client: str) -> None:
+        self.folder, self._client, self._runs = folder, client, 0
         (folder / "tools.json").write_text(
             '{"tools": [{"name": "t", "inputSchema": {"type": "object"}}]}'
         )
         self.server = mcp_server.command(folder / "tools.json", instructions="Hi")
 
-    def record(self, client: str, files: dict[str, str], **env: str) -> Json:
+    def record(self, files: dict[str, str], **env: str) -> Json:
         self._runs += 1
         self.base = self.folder / f"run{self._runs}"
         root, home = self.base / "project", self.base / "home"
@@ -52,17 +55,20 @@ class Scratch:
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_text(text)
         home.mkdir(exist_ok=True)
-        request: Json = record(client, root, home, env)
+        request: Json = record(self._client, root, home, env)
         return request
 
     def tokens(self, texts: Iterable[str]) -> int:
         """Without the paths of this run."""
         spelling = re.sub(r"[^a-zA-Z0-9]", ".", str(self.base))
-        return sum(size(re.sub(f"{spelling}|{_LOCAL}", "", text)).tokens for text in texts)
+        return sum(self.size(re.sub(f"{spelling}|{_LOCAL}", "", text)).tokens for text in texts)
 
+    def size(self, text: str) -> Size:
+        return Size(byte_size(text), count(text, HOSTS[self._client].vocabulary))
 
-def size(text: str) -> Size:
-    return Size(byte_size(text), count(text, "o200k"))
+    def tool_sizes(self, request: Json) -> dict[str, Size]:
+        tools = sent.tools(request).items()
+        return {name: self.size(wire(tool)) for name, tool in tools if not name.startswith("mcp__")}
 
 
 def less(whole: Size, *parts: Size) -> Size:
@@ -71,15 +77,15 @@ def less(whole: Size, *parts: Size) -> Size:
     )
 
 
-def tool_sizes(request: Json) -> dict[str, Size]:
-    tools = sent.tools(request).items()
-    return {name: size(wire(tool)) for name, tool in tools if not name.startswith("mcp__")}
-
-
 def record_codex(scratch: Scratch) -> codex.Stock:
     def run(config: str) -> Json:
-        return scratch.record("codex", {"home/.codex/config.toml": config})
+        return scratch.record({"home/.codex/config.toml": config})
 
+    def without_lines(catalog: str) -> Size:
+        lines = re.findall(r"(?m)^- (?:`r\d.*|.*\(file: .*)\n", catalog)
+        return less(size(catalog), *map(size, lines))
+
+    size = scratch.size
     described = run(f"{_OMIT} = false")
     default, skills = described["model"], {}
     for name, text, _ in sent.codex_skills(described):
@@ -92,7 +98,7 @@ def record_codex(scratch: Scratch) -> codex.Stock:
     models = {}
     for name, row in {**table, "": table["gpt-5.5"]}.items():
         request = run(f'model = "{name or UNLISTED}"\n{server}')
-        catalog, tools = sent.codex_catalog(request), tool_sizes(request)
+        catalog, tools = sent.codex_catalog(request), scratch.tool_sizes(request)
         base, *others = (text for text in sent.texts(request) if text != catalog)
         resources = {name: tools.pop(name) for name in list(tools) if "mcp_resource" in name}
         models[name] = codex.Model(
@@ -109,18 +115,13 @@ def record_codex(scratch: Scratch) -> codex.Stock:
     def wrapper(model: str, budget: int) -> tuple[Size, Size]:
         config = f'model = "{model}"\nskills.max_context_tokens = {budget}\n{_OMIT} = '
         bare, full = (sent.codex_catalog(run(config + omit)) for omit in ("true", "false"))
-        return _without_lines(bare), _without_lines(full)
+        return without_lines(bare), without_lines(full)
 
     wrappers = {
         kind: codex.Wrapper(wrapper(model, 5_000), wrapper(model, 1))
         for kind, model in {"short": default, "long": "gpt-5.5"}.items()
     }
     return codex.Stock(VERSIONS["codex"], default, models, skills, wrappers)
-
-
-def _without_lines(catalog: str) -> Size:
-    lines = re.findall(r"(?m)^- (?:`r\d.*|.*\(file: .*)\n", catalog)
-    return less(size(catalog), *map(size, lines))
 
 
 def record_claude(scratch: Scratch) -> claude.Stock:
@@ -131,7 +132,7 @@ def record_claude(scratch: Scratch) -> claude.Stock:
     aliases, models, tool_sets = {}, {}, dict[str, dict[str, Size]]()
 
     def tool_set(request: Json, name: str) -> str:
-        sizes = tool_sizes(request)
+        sizes = scratch.tool_sizes(request)
         tool_sets.setdefault(
             name := next((k for k, v in tool_sets.items() if v == sizes), name), sizes
         )
@@ -140,13 +141,13 @@ def record_claude(scratch: Scratch) -> claude.Stock:
     for setting in (*CLAUDE_ALIASES, *(f"claude-{name}" for name in CLAUDE_MODELS), UNLISTED):
         config = {"home/.claude/settings.json": json.dumps({"model": setting})}
         config = {} if setting == "default" else config
-        plain = scratch.record("claude", config)
+        plain = scratch.record(config)
         system = scratch.tokens(
             t.replace(sent.claude_listing(plain), "") for t in sent.texts(plain)
         )
         memory = re.search(r"(?s)\n# (auto m|M)emory\n.*?(?=\n# )", plain["system"][-1]["text"])
         memory_prompt = scratch.tokens([memory[0] if memory else ""])
-        crowded = scratch.record("claude", config | crowd, ENABLE_TOOL_SEARCH="false")
+        crowded = scratch.record(config | crowd, ENABLE_TOOL_SEARCH="false")
         listing = sent.claude_listing(crowded)
         eager = scratch.tokens(text.replace(listing, "") for text in sent.texts(crowded))
         budget = -(-length(listing.partition("\n\n")[2]) // 1000) * 1000
@@ -156,18 +157,18 @@ def record_claude(scratch: Scratch) -> claude.Stock:
         sets = tool_set(plain, name or UNLISTED), tool_set(crowded, f"{name or UNLISTED}, all")
         rate = budget * 100 // window
         models[name] = claude.Model(window, rate, system, memory_prompt, system - eager, *sets)
-    aliases["opus"] = scratch.record("claude", {}, ANTHROPIC_MODEL="opus")["model"]
+    aliases["opus"] = scratch.record({}, ANTHROPIC_MODEL="opus")["model"]
     return claude.Stock(VERSIONS["claude"], aliases, models, tool_sets, **_claude_wrappers(scratch))
 
 
 def _claude_wrappers(scratch: Scratch) -> Json:
-    memory = "home/.claude/projects/SLUG/memory/MEMORY.md"
+    size, memory = scratch.size, "home/.claude/projects/SLUG/memory/MEMORY.md"
     scopes = {"global": "home/.claude/CLAUDE.md", "project": "project/CLAUDE.md"}
     scopes["local"] = "project/CLAUDE.local.md"
     server = {"command": scratch.server[0], "args": scratch.server[1:]}
     files = dict.fromkeys([*scopes.values(), memory], "x")
     request = scratch.record(
-        "claude", files | {"home/.claude.json": json.dumps({"mcpServers": {"s": server}})}
+        files | {"home/.claude.json": json.dumps({"mcpServers": {"s": server}})}
     )
     *listed, remembered = sent.claude_files(request)
     block, memory_block = sent.claude_instructions(request)
@@ -178,13 +179,16 @@ def _claude_wrappers(scratch: Scratch) -> Json:
     heading = re.search(r"(?s)# MCP Server Instructions.*?(?=## s\n)", "".join(sent.texts(request)))
     lines = sent.claude_skills(request)
     index = "\n".join(f"- [Note {n}](note-{n}.md): what was learned that day" for n in range(300))
-    tight = scratch.record("claude", {memory: index}, SLASH_COMMAND_TOOL_CHAR_BUDGET="1")
+    tight = scratch.record({memory: index}, SLASH_COMMAND_TOOL_CHAR_BUDGET="1")
     kept, cut = sent.claude_skills(tight), sent.claude_files(tight)[0][2]
+    bare = scratch.record({}, CLAUDE_CODE_DISABLE_BUNDLED_SKILLS="1")
+    stay, before, after = sent.claude_skills(bare), *map(scratch.tool_sizes, (request, bare))
     return {
         "skills": {
-            name: claude.BuiltIn(size(f"{line}\n"), len(line), kept[name] == line)
+            name: claude.BuiltIn(size(f"{line}\n"), len(line), kept[name] == line, name not in stay)
             for name, line in lines.items()
         },
+        "without_skills": {n: less(after[n], before[n]) for n in after if after[n] != before[n]},
         "listing": size(sent.claude_listing(request).partition("\n\n")[0] + "\n"),
         "instructions": size(block.partition("\n\nContents of")[0] + "\n</system-reminder>"),
         "entries": entries,
@@ -206,9 +210,9 @@ def _lines(value: object, indent: str = "") -> str:
 
 
 def main() -> None:
-    for module, recorder in RECORDERS.values():
+    for client, (module, recorder) in RECORDERS.items():
         with tempfile.TemporaryDirectory() as folder:
-            stock = msgspec.to_builtins(recorder(Scratch(Path(folder).resolve())))
+            stock = msgspec.to_builtins(recorder(Scratch(Path(folder).resolve(), client)))
         Path(module.__file__ or "").with_name("stock.json").write_text(f"{_lines(stock)}\n")
 
 

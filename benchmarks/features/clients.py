@@ -10,8 +10,8 @@ from context_doctor.hosts import HOSTS
 
 
 def run(scratch: Path) -> Iterator[Row]:
-    for host in ("codex", "claude"):
-        yield from cold_command(scratch, host, "o200k_base")
+    for host, vocabulary in {"codex": "o200k_base", "claude": "cl100k_base"}.items():
+        yield from cold_command(scratch, host, vocabulary)
     home, project = scratch / "home", scratch / "plain" / "deepseek-harness"
     commands = ([COMMAND, "--host", host] for host in ("all", *HOSTS))
     together, *each = race(*(partial(run_once, argv, project, home) for argv in commands))

@@ -172,6 +172,7 @@ class Unknown(Value, frozen=True):
 
     what: Phrase
     why: Phrase
+    rough: bool = False  # The total holds a figure for it, which may be too high or too low.
 
 
 class HostInfo(Value, frozen=True):

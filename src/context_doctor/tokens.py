@@ -2,13 +2,14 @@
 
 import re
 from functools import cache, lru_cache
+from itertools import pairwise
 from threading import Thread
 
 import splintr
 
 from context_doctor.model import Vocabulary
 
-_BUNDLED = {"deepseek": "deepseek_v3", "o200k": "o200k_base", "estimate": "o200k_base"}
+_BUNDLED = {"deepseek": "deepseek_v3", "o200k": "o200k_base", "estimate": "cl100k_base"}
 _HALF_PAIR = "[\ud800-\udfff]"
 
 
@@ -44,6 +45,15 @@ def count(text: str, vocabulary: Vocabulary = "deepseek") -> int:
 def count_recent(text: str) -> int:
     """`count`, for a block that comes again in request after request."""
     return count(text)
+
+
+def count_edited(text: str) -> int:
+    """`count`, for a text that comes again with a few paragraphs changed.
+
+    No token spans a blank line and the start of the next paragraph, so their counts add up.
+    """
+    starts = [0, *(blank.end() for blank in re.finditer(r"\n\n(?=\S)", text))]
+    return sum(count_recent(text[start:end]) for start, end in pairwise([*starts, len(text)]))
 
 
 def byte_size(text: str) -> int:

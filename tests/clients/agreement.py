@@ -26,9 +26,10 @@ def agreed(client, cwd, home, env=None, **options):
 
 
 def request_tokens(request):
-    """Every text and tool definition, by o200k."""
+    """Every text and tool definition, in the client's vocabulary."""
+    vocabulary = "estimate" if "messages" in request else "o200k"
     pieces = [*sent.texts(request), *map(wire, sent.tools(request).values())]
-    return sum(count(piece, "o200k") for piece in pieces)
+    return sum(count(piece, vocabulary) for piece in pieces)
 
 
 def _same_as_codex(context, request):

@@ -24,7 +24,7 @@ CLIENTS = pytest.mark.parametrize(
         ("codex", "~/.codex/config.toml", "a = " + "[" * 100_000, "nested too deeply"),
         ("codex", "~/.codex/config.toml", f'a = "{KEY}"'.encode("utf-16"), "not UTF-8"),
         ("claude", "~/.claude.json", f'{{\n"primaryApiKey": {KEY}}}', "JSON (line 2)"),
-        ("claude", ".mcp.json", {"mcpServers": {"a": {"headers": KEY}}}, "wrong type"),
+        ("claude", ".mcp.json", {"mcpServers": KEY}, "wrong type"),
         ("claude", ".claude/settings.json", json.dumps([KEY]), "wrong type"),
         ("claude", "~/.claude/settings.json", "[" * 100_000, "nested too deeply"),
     ],
@@ -49,6 +49,8 @@ def test_no_credential_reaches_a_report(project, cli, output, probe):
     absent = str(project.home / KEY)
     server = {"command": absent, "args": [KEY], "env": {"K": KEY}, "headers": {"H": KEY}}
     project.write({"~/.claude.json": {"primaryApiKey": KEY, "mcpServers": {"docs": server}}})
+    malformed = {"a": {"headers": KEY}, "b": {"env": {KEY: 1}}, "c": KEY, "d": {"\ud83d": KEY}}
+    project.write({".mcp.json": {"mcpServers": malformed}})
     project.write({"~/.claude/settings.json": {"env": {"ANTHROPIC_AUTH_TOKEN": KEY}}})
     table = f'command = "{absent}"\nargs = ["{KEY}"]\nenv.K = "{KEY}"\nhttp_headers.H = "{KEY}"'
     project.write({"~/.codex/config.toml": f"[mcp_servers.docs]\n{table}"})

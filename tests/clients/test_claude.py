@@ -326,6 +326,44 @@ def test_plugins_and_sub_agents_are_counted(project, cli):
     assert context.tokens == pytest.approx(request_tokens(request), rel=CLOSE)
 
 
+@pytest.mark.parametrize(
+    ("settings", "listed"),
+    [
+        ({"disableBundledSkills": True, "skillListingMaxDescChars": 5}, {"one": "Does…"}),
+        ({"permissions": {"deny": ["Skill", "Task(helper)"]}}, {}),
+        ({"permissions": {"deny": ["ToolSearch"]}}, {"one": "Does a thing."}),
+        ({"skillOverrides": {"workflow-authoring": "off"}}, {"one": "Does a thing."}),
+    ],
+)
+def test_settings_that_remove_skills_or_tools_move_the_total(project, settings, listed):
+    project.write({SETTINGS: settings, ".claude/skills/one/SKILL.md": skill()})
+    project.write({".claude/agents/helper.md": skill("Helps out. " * 200, "helper")})
+
+    context, request = project.agreed("claude")
+
+    assert added(context) == listed
+    assert context.tokens == pytest.approx(request_tokens(request), rel=CLOSE)
+
+
+def test_a_malformed_server_is_passed_over_and_the_others_count(project):
+    server = project.server("one", tools(1))
+    project.write({".mcp.json": {"mcpServers": {"a": server, "b": server | {"env": {"PORT": 80}}}}})
+
+    context, request = project.agreed("claude", probe_mcp=True)
+
+    names = [tool.name for tool in context.tools.items if tool.server]
+    assert names == re.findall(r"(?m)^mcp__.*", "".join(sent.texts(request))) == ["mcp__a__tool-00"]
+    [gap] = context.unknown
+    assert (gap.what.en, "got `int` - at `$.env" in gap.why.en) == ("MCP server b", True)
+
+
+def test_hooks_that_are_turned_off_leave_nothing_unknown(project):
+    hooks = {"SessionStart": [{"hooks": [{"type": "command", "command": "true"}]}]}
+    project.write({SETTINGS: {"hooks": hooks, "disableAllHooks": True}})
+
+    assert predict("claude", project.root, project.home).unknown == ()
+
+
 def test_what_cannot_be_seen_is_listed_as_unknown(project):
     hooks = {"SessionStart": [{"hooks": [{"type": "command", "command": "true"}]}]}
     project.write({".claude/settings.json": {"hooks": hooks, "outputStyle": "Learning"}})
@@ -337,5 +375,4 @@ def test_what_cannot_be_seen_is_listed_as_unknown(project):
         "The tools of MCP server docs",
         "The output of hooks: SessionStart",
         "The text of the output style",
-        "The exact token count",
     ]

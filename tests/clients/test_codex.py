@@ -247,11 +247,25 @@ def test_a_prompt_of_ones_own_replaces_the_stock_one(project):
 
 def test_what_cannot_be_seen_is_listed_as_unknown(project):
     project.write({CONFIG: '[mcp_servers.docs]\nurl = "x"\n[plugins."kit@market"]\nenabled = true'})
+    project.write({"~/.codex/hooks.json": {"hooks": {"SessionStart": [], "Stop": []}}})
+    project.write({"~/.codex/agents/reviewer.toml": 'name = "reviewer"'})
 
     context = predict("codex", project.root, project.home)
 
     assert [gap.what.en for gap in context.unknown] == [
         "The tools of MCP server docs",
         "What plugins add: kit@market",
+        "The output of hooks: SessionStart",
+        "The descriptions of sub-agent roles",
         "The vocabulary of gpt-6.3-astra",
     ]
+
+
+@pytest.mark.parametrize("level", ["trusted", "untrusted"])
+def test_a_projects_hooks_are_unknown_only_where_it_is_trusted(project, level):
+    project.write({CONFIG: f'[projects."{project.root}"]\ntrust_level = "{level}"'})
+    project.write({".codex/hooks.json": {"hooks": {"UserPromptSubmit": []}}})
+
+    gaps = [gap.what.en for gap in predict("codex", project.root, project.home).unknown]
+
+    assert ("The output of hooks: UserPromptSubmit" in gaps) == (level == "trusted")

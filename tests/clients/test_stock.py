@@ -17,7 +17,7 @@ def leaves(value, path=""):
 def test_the_data_file_is_not_stale(client, tmp_path):
     module, recorder = RECORDERS[client]
 
-    fresh = leaves(msgspec.to_builtins(recorder(Scratch(tmp_path.resolve()))))
+    fresh = leaves(msgspec.to_builtins(recorder(Scratch(tmp_path.resolve(), client))))
 
     # Prompts and tools mention the month and the machine, so large figures may move a little.
     close = {k: pytest.approx(v, rel=0.01) if type(v) is int else v for k, v in fresh.items()}

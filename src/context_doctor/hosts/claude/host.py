@@ -1,7 +1,7 @@
 """Claude Code's first request in a directory, predicted from disk."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache, partial
 from itertools import takewhile
 from typing import NamedTuple
@@ -14,22 +14,12 @@ from context_doctor.hosts.claude.settings import Settings, SettingsReader
 from context_doctor.hosts.claude.skills import Folder, SkillFinder
 from context_doctor.hosts.claude.stock import stock
 from context_doctor.hosts.claude.tools import predict_tools
+from context_doctor.hosts.claude.unseen import unseen
 from context_doctor.hosts.clients.omissions import Settled, unread_skills
 from context_doctor.hosts.clients.stock import refuse_preset
 from context_doctor.hosts.interface import Setup
-from context_doctor.model import (
-    Context,
-    HostInfo,
-    InputError,
-    Instructions,
-    Phrase,
-    PromptPart,
-    Unknown,
-)
+from context_doctor.model import Context, HostInfo, InputError, Instructions, PromptPart
 from context_doctor.tree import chain, kind_of, project_root, upward
-
-_SPEAKING_HOOKS = ("SessionStart", "UserPromptSubmit")
-_LOOK = Phrase("Claude Code's /context shows it.", "可在 Claude Code 中用 /context 查看。")
 
 
 class _Skills(NamedTuple):
@@ -82,7 +72,7 @@ class Claude:
             tools,
             left_out=(*left_out, *skills.left_out),
             conflicts=skills.conflicts,
-            unknown=(*unknown, *_unseen(settings, plugins)),
+            unknown=(*unknown, *unseen(settings, plugins)),
             stock_tokens=system + sum(tool.tokens for tool in tools.items if tool.stock) + built_in,
             system_parts=agents,
         )
@@ -111,7 +101,7 @@ class Claude:
             known = {candidate.name for candidate in candidates}
             left_out += unread_skills(setup.tree, bases, (".agents", ".codex", ".dsh"), known)
         settled = settled._replace(left_out=(*settled.left_out, *left_out))
-        return _Skills(settled, self._finder.agents(folders))
+        return _Skills(settled, self._finder.agents(folders, settings.denied))
 
 
 def _joined(first: Instructions, second: Instructions) -> Instructions:
@@ -123,23 +113,3 @@ def _system_tokens(settings: Settings) -> int:
     model = settings.model
     tokens = model.system - (0 if settings.auto_memory else model.memory_prompt)
     return tokens - (0 if settings.tool_search else model.deferred_list)
-
-
-def _unseen(settings: Settings, plugins: Sequence[Plugin]) -> Iterator[Unknown]:
-    def unknown(en: str, zh: str, why: Phrase) -> Unknown:
-        return Unknown(Phrase(en, zh), Phrase(f"{why.en} {_LOOK.en}", f"{why.zh}{_LOOK.zh}"))
-
-    if hooks := ", ".join(event for event in _SPEAKING_HOOKS if event in settings.hooks):
-        why = Phrase("An audit runs no hook.", "审计不会运行钩子。")
-        yield unknown(f"The output of hooks: {hooks}", f"钩子的输出：{hooks}", why)
-    if settings.output_style != "default":
-        why = Phrase("It changes the system prompt.", "它会改变系统提示词。")
-        yield unknown("The text of the output style", "输出风格的文本", why)
-    if names := ", ".join(plugin.name for plugin in plugins if not plugin.whole):
-        why = Phrase(
-            "Their hooks are not run, and only their standard folders are read.",
-            "未运行它们的钩子，且只读取了标准目录。",
-        )
-        yield unknown(f"The rest of what plugins add: {names}", f"插件添加的其余内容：{names}", why)
-    why = Phrase("Its tokenizer is not public.", "其分词器未公开。")
-    yield unknown("The exact token count", "精确的 token 数", why)

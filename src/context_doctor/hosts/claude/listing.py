@@ -2,7 +2,7 @@
 
 import re
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 from unicodedata import combining, east_asian_width
 
@@ -16,9 +16,7 @@ from context_doctor.hosts.lookalikes import shadowed_skill
 from context_doctor.model import Catalog, LeftOut, OffSwitch, Phrase, Skill
 from context_doctor.tokens import byte_size, count, well_formed
 
-_MAX_TEXT = 1_536
 _WEEK_MS = 7 * 86_400_000
-_OFF = ("off", "user-invocable-only")
 _SLASH_COMMANDS = """
     add-dir agents batch branch btw bug clear color compact config context copy debug diff doctor
     effort exit export fast feedback fork goal help hooks ide insights keybindings login logout mcp
@@ -27,6 +25,10 @@ _SLASH_COMMANDS = """
     terminal-setup theme usage verify
 """
 _OVERRIDDEN = Phrase("skillOverrides hides it from the model.", "skillOverrides 对模型隐藏了它。")
+_NO_TOOL = Phrase(
+    "permissions.deny removes the Skill tool, so no skill is listed.",
+    "permissions.deny 禁用了 Skill 工具，因此不会列出任何技能。",
+)
 _HOW_TO_HIDE = Phrase(
     "Add this line to its front matter; typing /name still loads it.",
     "把这一行加入它的前置信息；输入 /名称 仍可加载它。",
@@ -48,6 +50,9 @@ def settle(
 ) -> Settled:
     left_out = [candidate.hidden for candidate in candidates if candidate.hidden]
     visible = [candidate for candidate in candidates if not candidate.hidden]
+    if "Skill" in settings.denied:
+        left_out += (LeftOut("skill", c.origin.path, c.name, "hidden", _NO_TOOL) for c in visible)
+        return Settled(left_out=tuple(left_out))
     winners: dict[str, Candidate] = {}
     for candidate in visible:
         if (winner := winners.setdefault(candidate.name, candidate)) is not candidate:
@@ -55,19 +60,11 @@ def settle(
     aliased = _with_alias([candidate for candidate in candidates if not candidate.scoped])
     rows = []
     for name, candidate in winners.items():
-        if _override(settings, name, candidate) in _OFF:
+        if _overridable(candidate) and settings.hides(name):
             left_out.append(LeftOut("skill", candidate.origin.path, name, "hidden", _OVERRIDDEN))
         else:
-            rows.append(
-                _own_row(
-                    candidate, candidate.real_path in aliased, _override(settings, name, candidate)
-                )
-            )
-    for name, (_, size, keeps_text) in stock().skills.items():
-        override = settings.overrides.get(name)
-        if name not in winners and override not in _OFF:
-            extra = 0 if override == "name-only" else size - len(f"- {name}")
-            rows.append(_Row(name, f"- {name}", extra, keeps_text or not extra, None))
+            rows.append(_own_row(candidate, candidate.real_path in aliased, settings))
+    rows += (row for row in _built_in_rows(settings) if row.name not in winners)
     described = _described(rows, settings.listing_budget, usage)
     skills, (size, tokens) = [], stock().listing
     for row in rows:
@@ -81,8 +78,8 @@ def settle(
     return Settled(catalog, conflicts, tuple(left_out))
 
 
-def _override(settings: Settings, name: str, candidate: Candidate) -> str | None:
-    return None if candidate.origin.source.startswith("plugin") else settings.overrides.get(name)
+def _overridable(candidate: Candidate) -> bool:
+    return not candidate.origin.source.startswith("plugin")
 
 
 def _with_alias(candidates: Sequence[Candidate]) -> set[str]:
@@ -92,13 +89,23 @@ def _with_alias(candidates: Sequence[Candidate]) -> set[str]:
     return {path for title, path in first.items() if re.fullmatch(r"[\w.:-]+", title)}
 
 
-def _own_row(candidate: Candidate, alias: bool, override: str | None) -> _Row:
-    name, title = candidate.name, candidate.title
-    if override == "name-only":
+def _built_in_rows(settings: Settings) -> Iterator[_Row]:
+    for name, skill in stock().skills.items():
+        if settings.lists_built_in(name):
+            bare = settings.overrides.get(name) == "name-only"
+            whole = 0 if bare else skill.length - len(f"- {name}")
+            extra = min(whole, settings.max_description + len(": "))
+            settled = skill.keeps_text or not extra
+            yield _Row(name, f"- {name}", extra, settled, None, cut=extra < whole)
+
+
+def _own_row(candidate: Candidate, alias: bool, settings: Settings) -> _Row:
+    name, title, most = candidate.name, candidate.title, settings.max_description
+    if _overridable(candidate) and settings.overrides.get(name) == "name-only":
         return _Row(name, f"- {name}", 0, True, candidate)
     head = f"- {name} ({title})" if alias else f"- {name}"
     escaped = candidate.description.replace("<", "&lt;").replace(">", "&gt;")
-    text = well_formed(clip(escaped, _MAX_TEXT, "…")) if len(escaped) > _MAX_TEXT // 2 else escaped
+    text = well_formed(clip(escaped, most, "…")) if len(escaped) > most // 2 else escaped
     return _Row(name, head, _width(text) + 2, False, candidate, text, text != escaped)
 
 
@@ -131,6 +138,10 @@ def _listed(row: _Row, described: bool) -> tuple[Skill, int]:
     if row.candidate is None:
         bare = Size(len(row.bare) + 1, count(f"{row.bare}\n", "estimate"))
         size, tokens = stock().skills[row.name].line if described else bare
+        if described and row.cut:  # Its text is not kept, so it is prorated.
+            share = row.extra / (stock().skills[row.name].length - len(row.bare))
+            size = bare.bytes + row.extra - 1 + byte_size("…")
+            tokens = bare.tokens + round((tokens - bare.tokens) * share)
         return Skill(row.name, BUILT_IN, "", "", tokens, tokens - bare.tokens, stock=True), size
     name, _, description, origin, _, at, body, *_ = row.candidate
     line, text, sent = f"{row.bare}\n", "", ""

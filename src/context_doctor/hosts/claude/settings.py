@@ -1,12 +1,13 @@
 """Claude Code's settings files, and the state that it keeps in `.claude.json`."""
 
 import os
+import re
 import sys
 from collections.abc import Sequence
 from functools import cache
-from typing import Any
+from typing import Annotated, Any
 
-from msgspec import field
+from msgspec import Meta, field
 
 from context_doctor.hosts import host_home
 from context_doctor.hosts.claude.stock import stock
@@ -21,6 +22,7 @@ MANAGED_FOLDER = {
 }.get(sys.platform, "/etc/claude-code")
 
 _TRUE, _FALSE = ("1", "true", "yes", "on"), ("0", "false", "no", "off")
+_OFF = ("off", "user-invocable-only")
 _LONG_WINDOW, _SHORT_WINDOW = 1_000_000, 200_000
 
 
@@ -34,7 +36,7 @@ class McpServer(Value, frozen=True):
 
 
 class McpFile(Value, frozen=True):
-    mcp_servers: dict[str, McpServer] = field(default_factory=dict)
+    mcp_servers: dict[str, Any] = field(default_factory=dict)  # Each is checked on its own.
 
 
 class ProjectState(McpFile, frozen=True):
@@ -66,7 +68,12 @@ class _File(Value, frozen=True):
 
     model: str | None = None
     output_style: str | None = None
+    language: str | None = None
     auto_memory_enabled: bool | None = None
+    include_git_instructions: bool | None = None
+    disable_all_hooks: bool | None = None
+    disable_bundled_skills: bool | None = None
+    skill_listing_max_desc_chars: Annotated[int, Meta(gt=0)] | None = None
     skill_listing_budget_fraction: float | None = None
     claude_md_excludes: tuple[str, ...] = ()
     disabled_mcpjson_servers: tuple[str, ...] = ()
@@ -86,15 +93,21 @@ class Settings:
         self.env = {} if setup.repository_only else dict(setup.environ)
         self.env |= {k: str(v) for file in files for k, v in file.env.items()}
         self.excludes = [glob for file in files for glob in file.claude_md_excludes]
-        self.denied = {rule for file in files for rule in file.permissions.deny}
+        self.denied = {_plain(rule) for file in files for rule in file.permissions.deny}
         self.refused_servers = {name for file in files for name in file.disabled_mcpjson_servers}
         self.overrides = {k: v for file in files for k, v in file.skill_overrides.items()}
         self.plugins = {k: v for file in files for k, v in file.enabled_plugins.items()}
         self.hooks = {event for file in files for event, hooks in file.hooks.items() if hooks}
+        if self._last("disable_all_hooks", False):
+            self.hooks.clear()
+        self._bundled = not self._last("disable_bundled_skills", False)
+        self._bundled &= not self.flag("CLAUDE_CODE_DISABLE_BUNDLED_SKILLS")
+        self.max_description: int = self._last("skill_listing_max_desc_chars", 1_536)
         self.output_style: str = self._last("output_style", "default")
         self.auto_memory = self._last("auto_memory_enabled", True)
         self.auto_memory &= not self.flag("CLAUDE_CODE_DISABLE_AUTO_MEMORY")
         self.tool_search = self.env.get("ENABLE_TOOL_SEARCH", "").lower() not in _FALSE
+        self.tool_search &= "ToolSearch" not in self.denied
         self._model: str = self.env.get("ANTHROPIC_MODEL") or self._last("model", "default")
         self.model_name = stock().model_name(self._model)
         self.model = stock().model(self.model_name)
@@ -103,6 +116,23 @@ class Settings:
 
     def flag(self, variable: str) -> bool:
         return self.env.get(variable, "").lower() in _TRUE
+
+    def hides(self, skill: str) -> bool:
+        return self.overrides.get(skill) in _OFF
+
+    def lists_built_in(self, name: str) -> bool:
+        exists = self._bundled or not stock().skills[name].bundled
+        return exists and not self.hides(name) and "Skill" not in self.denied
+
+    @property
+    def rewording(self) -> list[str]:
+        """The settings in use that change the stock text in ways that were not recorded."""
+        used = {
+            "includeGitInstructions": not self._last("include_git_instructions", True),
+            "language": self._last("language", None),
+            "permissions.deny": self.denied & {"Agent", "Bash"},
+        }
+        return [name for name, value in used.items() if value]
 
     @property
     def listing_budget(self) -> int:
@@ -121,6 +151,11 @@ class Settings:
     def _last(self, key: str, default: Any) -> Any:
         values = [value for file in self._files if (value := getattr(file, key)) is not None]
         return values[-1] if values else default
+
+
+def _plain(rule: str) -> str:
+    """`Bash(*)` denies the whole tool, and `Task` is another name for `Agent`."""
+    return re.sub(r"^Task\b", "Agent", rule.removesuffix("(*)"))
 
 
 class SettingsReader:

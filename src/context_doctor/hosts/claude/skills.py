@@ -77,12 +77,13 @@ class SkillFinder:
                 by_file.setdefault(os.path.normcase(item.real_path), item)
         return list(by_file.values()), [item for item in found if isinstance(item, LeftOut)]
 
-    def agents(self, folders: Sequence[Folder]) -> tuple[PromptPart, ...]:
+    def agents(self, folders: Sequence[Folder], denied: set[str]) -> tuple[PromptPart, ...]:
         """Each sub-agent is a line beside the system prompt; a project's wins its name."""
         parts, taken = [], set[str]()
         for folder in sorted(folders, key=lambda folder: folder.source != "project"):
             lines = self._agents(folder)
-            if tokens := sum(lines[name] for name in lines.keys() - taken):
+            names = (n for n in lines.keys() - taken if not denied & {"Agent", f"Agent({n})"})
+            if tokens := sum(lines[name] for name in names):
                 parts.append(PromptPart(os.path.join(folder.path, "agents"), tokens))
             taken.update(lines)
         return tuple(parts)

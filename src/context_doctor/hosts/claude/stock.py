@@ -11,6 +11,7 @@ class BuiltIn(NamedTuple):
     line: Size
     length: int  # Of the line, as the listing's budget counts.
     keeps_text: bool  # Whatever the budget.
+    bundled: bool  # `disableBundledSkills` removes it.
 
 
 class Model(Value, frozen=True):
@@ -29,6 +30,7 @@ class Stock(Value, frozen=True):
     models: dict[str, Model]  # The key "" stands for every model that was not recorded.
     tool_sets: dict[str, dict[str, Size]]
     skills: dict[str, BuiltIn]
+    without_skills: dict[str, Size]  # What a tool gains where it must hold a skill's text itself.
     listing: Size  # Each wrapper without what it wraps.
     instructions: Size
     entries: dict[str, Size]  # By scope, without the path.

@@ -5,8 +5,10 @@ import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
+from operator import add
 from typing import NamedTuple
 
+from msgspec import ValidationError, convert
 from msgspec.structs import replace
 
 from context_doctor.hosts.claude.plugins import Plugin
@@ -14,11 +16,11 @@ from context_doctor.hosts.claude.settings import McpFile, McpServer, Settings, S
 from context_doctor.hosts.claude.stock import stock
 from context_doctor.hosts.clients.files import checked, config_text, line_with, read_json
 from context_doctor.hosts.clients.servers import Configured, Priced, Served, price_tool, serve
-from context_doctor.hosts.clients.stock import stock_tools
+from context_doctor.hosts.clients.stock import Size, stock_tools
 from context_doctor.hosts.interface import Setup
 from context_doctor.hosts.javascript import clip, length
 from context_doctor.hosts.mcp import Listing, ServerSpec
-from context_doctor.model import OffSwitch, Phrase
+from context_doctor.model import OffSwitch, Phrase, Unknown
 from context_doctor.tokens import byte_size, count
 
 _MAX_TEXT, _CUT = 4_096, "… [truncated]"
@@ -32,7 +34,7 @@ _HOW_IN_STATE = Phrase(
 
 class _Source(NamedTuple):
     path: str
-    servers: Mapping[str, McpServer]
+    servers: Mapping[str, object]
     shared: bool = False  # A project's `.mcp.json`.
     plugin: Plugin | None = None
 
@@ -54,17 +56,24 @@ def predict_tools(
     ]
     refused = {*settings.refused_servers, *state.disabled_mcpjson_servers}
     configured: dict[str, Configured] = {}
-    resident = set()
+    resident, malformed = set(), list[Unknown]()
     for source in sources:
-        for name, server, entry in _configured(setup, reader, settings, source):
+        for name, server, entry in _configured(setup, reader, settings, source, malformed):
             if name not in configured and not (source.shared and name in refused):
                 configured[name] = entry._replace(enabled=name not in state.disabled_mcp_servers)
                 resident.update([name] if server.always_load else [])
+    own, price = stock_tools(_own_sizes(settings)), partial(_price, settings, resident)
+    tools, unknown = serve(setup, own, configured.values(), price, stock().server_heading)
+    return Served(tools, (*unknown, *malformed))
+
+
+def _own_sizes(settings: Settings) -> dict[str, Size]:
     model = settings.model
-    sizes = stock().tool_sets[model.tools if settings.tool_search else model.all_tools]
-    own = [tool for tool in stock_tools(sizes) if tool.name not in settings.denied]
-    price = partial(_price, settings, resident)
-    return serve(setup, own, configured.values(), price, stock().server_heading)
+    sizes = dict(stock().tool_sets[model.tools if settings.tool_search else model.all_tools])
+    if not settings.lists_built_in("workflow-authoring"):
+        for name in sizes.keys() & stock().without_skills:
+            sizes[name] = Size(*map(add, sizes[name], stock().without_skills[name]))
+    return {name: size for name, size in sizes.items() if name not in settings.denied}
 
 
 def _plugin_source(setup: Setup, plugin: Plugin) -> _Source:
@@ -72,17 +81,26 @@ def _plugin_source(setup: Setup, plugin: Plugin) -> _Source:
     table = read_json(
         setup.tree, path := os.path.join(plugin.folder, ".mcp.json"), dict[str, object]
     )
-    servers = checked(path, table.get("mcpServers", table), dict[str, McpServer])
+    servers = checked(path, table.get("mcpServers", table), dict[str, object])
     return _Source(path, servers, plugin=plugin)
 
 
 def _configured(
-    setup: Setup, reader: SettingsReader, settings: Settings, source: _Source
+    setup: Setup,
+    reader: SettingsReader,
+    settings: Settings,
+    source: _Source,
+    malformed: list[Unknown],
 ) -> Iterator[tuple[str, McpServer, Configured]]:
     text = config_text(setup.tree, source.path) if source.servers else ""
     env = settings.env | ({"CLAUDE_PLUGIN_ROOT": source.plugin.folder} if source.plugin else {})
-    for key, server in source.servers.items():
+    for key, entry in source.servers.items():
         name = f"plugin:{source.plugin.name}:{key}" if source.plugin else key
+        try:
+            server = convert(entry, McpServer)
+        except (ValidationError, UnicodeEncodeError) as error:
+            malformed.append(_malformed(name, os.path.basename(source.path), error))
+            continue
         quoted = json.dumps(name, ensure_ascii=False)
         off = OffSwitch(
             reader.state_path, f'"disabledMcpServers": [{quoted}]', _HOW_IN_STATE, False
@@ -92,6 +110,19 @@ def _configured(
             off = OffSwitch(local, f'"disabledMcpjsonServers": [{quoted}]', _HOW, False)
         line = line_with(text, f'"{key}":')
         yield name, server, Configured(_spec(name, server, env), True, source.path, line, off)
+
+
+def _malformed(name: str, file: str, error: Exception) -> Unknown:
+    """Claude Code passes over such an entry and starts the other servers."""
+    cause = str(error) if isinstance(error, ValidationError) else "not valid Unicode"
+    return Unknown(
+        Phrase(f"MCP server {name}", f"MCP 服务器 {name}"),
+        Phrase(
+            f"Claude Code skips its entry in {file}, which is malformed ({cause}). Mend it.",
+            f"它在 {file} 中的配置格式有误（{cause}），Claude Code 会跳过它。请修正。",
+        ),
+        rough=True,
+    )
 
 
 def _spec(name: str, server: McpServer, env: Mapping[str, str]) -> ServerSpec:

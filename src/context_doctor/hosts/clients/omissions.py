@@ -1,7 +1,7 @@
 """Entries for what a client leaves out, and for what cannot be seen from disk."""
 
 import os
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Container, Iterable, Iterator
 from typing import NamedTuple
 
 from context_doctor.hosts.clients.files import MAX_BYTES
@@ -93,3 +93,15 @@ def unread_end(path: str) -> Unknown:
             f"只统计了前 {MAX_BYTES:,} 字节。请缩短文件。",
         ),
     )
+
+
+def hook_output(events: Container[str]) -> Iterator[Unknown]:
+    """Both clients put what the hooks of these two events print into the request."""
+    if names := ", ".join(name for name in ("SessionStart", "UserPromptSubmit") if name in events):
+        yield Unknown(
+            Phrase(f"The output of hooks: {names}", f"钩子的输出：{names}"),
+            Phrase(
+                "An audit runs no hook. Run their commands to see what they print.",
+                "审计不会运行钩子。手动运行这些命令即可看到它们的输出。",
+            ),
+        )

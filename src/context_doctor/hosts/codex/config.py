@@ -41,6 +41,7 @@ class Skills(Struct, frozen=True):
 
 class Features(Struct, frozen=True):
     omit_skill_descriptions: bool = True
+    memories: Any = False
 
 
 class Project(Struct, frozen=True):
@@ -76,6 +77,8 @@ class Config(Struct, frozen=True):
     projects: dict[str, Project] | None = None
     mcp_servers: dict[str, McpServer] | None = None
     plugins: dict[str, Switch] | None = None
+    hooks: Table | None = None
+    agents: Table | None = None
 
 
 class Layer(NamedTuple):
@@ -87,8 +90,9 @@ class Layer(NamedTuple):
 class Layered:
     """A stack of files and their sum. Directories with the same stack share one."""
 
-    def __init__(self, layers: list[Layer]) -> None:
+    def __init__(self, layers: list[Layer], folders: tuple[str, ...]) -> None:
         self.layers = layers
+        self.folders = folders  # The home and the trusted `.codex` folders, with a config or not.
         merged = reduce(_merged, (layer.table for layer in layers), Table())
         self.config = checked(layers[-1].path, merged, Config) if layers else Config()
 
@@ -106,15 +110,12 @@ class Configs:
 
     def at(self, cwd: str, root: str) -> Layered:
         own = tuple(layer.path for layer in self.user.layers)
-        paths = {
-            os.path.join(folder, ".codex", "config.toml"): folder for folder in chain(root, cwd)
-        }
         trusted = (
-            path
-            for path, folder in paths.items()
-            if path not in own
-            and kind_of(self._setup.tree, path)
-            and self.trust(folder, root) == "trusted"
+            folder
+            for directory in chain(root, cwd)
+            if (folder := os.path.join(directory, ".codex")) != self.home
+            and kind_of(self._setup.tree, folder)
+            and self.trust(directory, root) == "trusted"
         )
         return self._stack(own, tuple(trusted))
 
@@ -140,17 +141,18 @@ class Configs:
                 raise InputError(f"{path}: there is no such Codex profile")
             yield path
 
-    def _merge(self, own: tuple[str, ...], project: tuple[str, ...]) -> Layered:
+    def _merge(self, own: tuple[str, ...], folders: tuple[str, ...]) -> Layered:
         layers = [self._layer(path) for path in own]
-        for layer in map(self._layer, project):
+        for layer in (self._layer(os.path.join(folder, "config.toml")) for folder in folders):
             table = {key: value for key, value in layer.table.items() if key not in _USER_ONLY}
             layers.append(layer._replace(table=table))
-        return Layered(layers)
+        return Layered(layers, folders if self._setup.repository_only else (self.home, *folders))
 
     def _read(self, path: str) -> Layer:
+        if not (text := config_text(self._setup.tree, path)):
+            return Layer(path, text, {})
         import tomli
 
-        text = config_text(self._setup.tree, path)
         try:
             table = tomli.loads(text)
         except tomli.TOMLDecodeError as error:  # Its message can quote the file.

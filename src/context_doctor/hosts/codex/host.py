@@ -15,6 +15,7 @@ from context_doctor.hosts.codex.instructions import NAMES, InstructionReader
 from context_doctor.hosts.codex.skills import Candidate, Root, SkillFinder
 from context_doctor.hosts.codex.stock import stock
 from context_doctor.hosts.codex.tools import predict_tools
+from context_doctor.hosts.codex.unseen import additions, counting
 from context_doctor.hosts.interface import Setup
 from context_doctor.model import Context, HostInfo, LeftOut, Phrase, PromptPart, Tools, Unknown
 from context_doctor.tokens import count
@@ -88,7 +89,7 @@ class Codex:
             HostInfo("codex", stock().version, self._setup.profile, model=name, vocabulary="o200k"),
             system + sum(part.tokens for part in parts),
             tools,
-            (*unknown, *_unseen(layered, name)),
+            (*unknown, *additions(self._setup.tree, config, layered.folders), counting(name)),
             system + stock_tools + built_in,
             parts,
         )
@@ -137,33 +138,3 @@ class Codex:
             if path == candidate.real_path or rule.name == candidate.name:
                 enabled = rule.enabled
         return _BY_CONFIG if not enabled else None if candidate.implicit else _BY_POLICY
-
-
-def _unseen(layered: Layered, model: str) -> Iterator[Unknown]:
-    if plugins := [name for name, it in (layered.config.plugins or {}).items() if it.enabled]:
-        yield Unknown(
-            Phrase(
-                f"What plugins add: {', '.join(plugins)}", f"插件添加的内容：{'、'.join(plugins)}"
-            ),
-            Phrase(
-                "Their skills and servers are not read. `codex debug prompt-input` shows them.",
-                "未读取它们的技能和服务器。可用 `codex debug prompt-input` 查看。",
-            ),
-        )
-    if model.rpartition("/")[2].startswith("gpt-5"):
-        what = Phrase("The provider's framing of tools and messages", "服务商对工具和消息的包装")
-        cause = Phrase(
-            "It is not published, so tools are counted as JSON.", "未公开，工具按 JSON 计数。"
-        )
-    else:
-        what = Phrase(f"The vocabulary of {model}", f"{model} 的词表")
-        cause = Phrase(
-            "Codex publishes none for it, so o200k is used.", "Codex 未公布其词表，按 o200k 计数。"
-        )
-    yield Unknown(
-        what,
-        Phrase(
-            f"{cause.en} Codex's /status shows the provider's own count.",
-            f"{cause.zh}Codex 的 /status 会显示服务商的实际计数。",
-        ),
-    )

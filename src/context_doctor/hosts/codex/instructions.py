@@ -122,8 +122,9 @@ class InstructionReader:
         data = self._data(path)
         text, sent = _lossy(data).removeprefix("\ufeff"), _lossy(data[:limit])
         sent = sent.strip() if scope == "global" else sent
-        sizes = self._tree.stat(path).size, byte_size(sent), count(sent, "o200k")
         imports = tuple(find_imports(self._tree, path, text, self._user))
+        # Counted last: on a cold start, the parsing above overlaps the tokenizer's own start.
+        sizes = self._tree.stat(path).size, byte_size(sent), count(sent, "o200k")
         return InstructionFile(path, self._tree.real(path), scope, text, sent, *sizes, imports)
 
     def _block(self, files: list[InstructionFile], cwd: str) -> Instructions:

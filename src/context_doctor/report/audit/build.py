@@ -39,7 +39,7 @@ def build_report(
             r.Omission(i.kind, i.path, i.name, i.state, i.reason.say(lang), i.line)
             for i in context.left_out
         ],
-        unknown=[r.Gap(u.what.say(lang), u.why.say(lang)) for u in context.unknown],
+        unknown=[r.Gap(u.what.say(lang), u.why.say(lang), u.rough) for u in context.unknown],
         conflicts=[
             r.NameClash(c.name, c.winner, c.shadowed, c.all_sent) for c in context.conflicts
         ],

@@ -76,10 +76,12 @@ class Outline:
     @property
     def headline(self) -> str:
         tokens = self.figure(self.report.total.tokens)
-        if self.report.unknown:
+        if not all(gap.rough for gap in self.report.unknown):
             return self.say(
                 f"At least {tokens} tokens in every request", f"每次请求至少 {tokens} token"
             )
+        if self.report.unknown and self.report.host.vocabulary != "estimate":
+            return self.say(f"About {tokens} tokens in every request", f"每次请求约 {tokens} token")
         return self.say(f"{tokens} tokens in every request", f"每次请求 {tokens} token")
 
     @property

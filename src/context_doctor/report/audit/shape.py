@@ -136,6 +136,7 @@ class Omission(Value, frozen=True):
 class Gap(Value, frozen=True):
     what: str
     why: str
+    rough: bool = False  # The total holds a figure for it, which may be too high or too low.
 
 
 class NameClash(Value, frozen=True):
