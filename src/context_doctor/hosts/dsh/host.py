@@ -56,7 +56,7 @@ class Dsh:
             item
             for folder in chain(project_root(tree, cwd), cwd)[1:]
             for item in unread.skill_folders_below_root(tree, folder)
-            if all(item.path != searched.path for searched in self._skill_roots(cwd))
+            if all(item.path != searched.path for searched in self.skill_roots(cwd))
         )
         return Context(
             cwd,
@@ -74,20 +74,21 @@ class Dsh:
         return (self.profile.skills or SkillSettings()).catalog_description_max_length
 
     def skills_of(self, cwd: str) -> tuple[discovery.Found, Settled]:
-        roots = self._skill_roots(cwd)
+        roots = self.skill_roots(cwd)
         if roots not in self._skills:
             found = self._discover(roots, cwd)
             self._skills[roots] = found, settle(found.candidates, self.max_description)
         return self._skills[roots]
 
-    def _skill_roots(self, cwd: str) -> tuple[discovery.Root, ...]:
-        settings, homes = self.profile.skills, self.profile.homes
-        return tuple(discovery.roots(self.setup, settings, homes, cwd)) if settings else ()
+    def skill_roots(self, cwd: str) -> tuple[discovery.Root, ...]:
+        settings = self.profile.skills or SkillSettings()
+        return tuple(discovery.roots(self.setup, settings, self.profile.homes, cwd))
 
     def _discover(self, roots: tuple[discovery.Root, ...], cwd: str) -> discovery.Found:
-        if not roots:
-            return discovery.Found([], [], [])
         setup, project = self.setup, project_root(self.setup.tree, cwd)
+        if self.profile.skills is None:
+            folders = dict.fromkeys(root.path for root in roots)
+            return discovery.Found([], list(unread.turned_off(setup.tree, folders)), [])
         found = discovery.discover(setup.tree, roots)
         known = {c.name for c in found.candidates} | {item.name for item in found.left_out}
         known.update(

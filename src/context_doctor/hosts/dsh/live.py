@@ -1,14 +1,19 @@
 """A running agent, as the plugin's `snapshot.ts` describes it."""
 
+import json
 from typing import Any
 
+import msgspec
+
+from context_doctor.hosts.dsh.log.checks import Schema, block_source
+from context_doctor.hosts.dsh.log.events import PathText
 from context_doctor.hosts.dsh.observed import Block, Observed, SkillCandidate
 from context_doctor.model import Value
 
 
 class Snapshot(Value, frozen=True):
     log_version: int  # The only mark of the host's line that both lines show a plugin.
-    cwd: str
+    cwd: PathText
     model: str
     system: tuple[str, ...]
     tools: tuple[dict[str, Any], ...]
@@ -18,6 +23,12 @@ class Snapshot(Value, frozen=True):
     version: str | None = None
     billed_tokens: int | None = None
     compacted: bool = False
+
+    def __post_init__(self) -> None:
+        """Tools and blocks stay as the host has them, so their shape is checked as a log's is."""
+        msgspec.convert(self.tools, tuple[Schema, ...])
+        if not all(block_source(json.dumps(block.source).encode()) for block in self.blocks or ()):
+            raise ValueError("a block holds neither instructions nor a catalog")
 
 
 def observe(snapshot: Snapshot, profile: str | None) -> Observed:

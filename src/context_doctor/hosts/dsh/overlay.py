@@ -11,6 +11,7 @@ from context_doctor.hosts.dsh.observed import Block, Observed, SkillCandidate
 from context_doctor.hosts.dsh.skills.catalog import Candidate, Settled, listed, resent, settle
 from context_doctor.hosts.dsh.skills.discovery import distinct
 from context_doctor.hosts.dsh.tools import observe_tools
+from context_doctor.hosts.dsh.unread import SKILLS_OFF
 from context_doctor.hosts.interface import Setup
 from context_doctor.hosts.javascript import clip, one_line
 from context_doctor.model import Carried, Catalog, Context, InputError, Origin, Phrase, Unknown
@@ -137,5 +138,6 @@ def observe_catalog(
             item
             for item in context.left_out
             if item.kind != "skill" or item.state == "shadowed" or item.name not in names
+            if item.reason != SKILLS_OFF
         ),
     )

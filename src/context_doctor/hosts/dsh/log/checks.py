@@ -9,15 +9,17 @@ from typing import Any
 from context_doctor.hosts.dsh.log.events import Event, HeaderChange, PathText, RequestHeader, decode
 from context_doctor.model import Value
 
+BLOCK_KINDS = ("agent-instructions", "skill-catalog")
 
-class _Schema(Value, frozen=True):
+
+class Schema(Value, frozen=True):
     name: str
     description: str
     parameters: dict[str, Any]
 
 
 class _Schemas(Value, frozen=True):
-    tools: tuple[_Schema, ...] = ()
+    tools: tuple[Schema, ...] = ()
 
 
 class _Header(Value, frozen=True):
@@ -40,10 +42,6 @@ class _Source(Value, frozen=True):
     baseline_identity: str = "{}"
 
 
-class _Block(Value, frozen=True):
-    source: _Source
-
-
 class _Identity(Value, frozen=True):
     project_root: PathText = ""
 
@@ -59,5 +57,11 @@ def _header(data: bytes) -> RequestHeader:
     return decode(data, HeaderChange).header
 
 
-def check_block(event: Event) -> None:
-    decode(event.read(_Block).source.baseline_identity.encode(errors="replace"), _Identity)
+@lru_cache(maxsize=32)
+def block_source(data: bytes) -> dict[str, Any] | None:
+    """A user message's `source`, if it is that of an instruction or catalog block."""
+    source = decode(data, dict[str, Any])
+    if source.get("kind") not in BLOCK_KINDS:
+        return None
+    decode(decode(data, _Source).baseline_identity.encode(errors="replace"), _Identity)
+    return source

@@ -14,6 +14,9 @@ _ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
 _READ_BYTES = 1_024  # So little can expand to no more than 32 MiB at one go.
 _CHUNK_BYTES = 2**18
 
+# Making one, with the 2 MiB window that DSH's frames ask for, costs more than reading a short log.
+_IDLE_CONTEXTS: list[zstandard.ZstdDecompressor] = []
+
 TORN = Phrase("its unfinished end was skipped", "末尾未写完的部分已跳过")
 _DAMAGED = Phrase("damaged data; the rest was skipped", "数据损坏，其后的内容已跳过")
 _LONG_LINE = Phrase(
@@ -65,7 +68,10 @@ def _plain(file: BinaryIO) -> Iterator[tuple[bytes, int | None]]:
 
 def _frames(file: BinaryIO, offset: int) -> Iterator[tuple[bytes, int | None]]:
     """Yield whole frames and where they end, or part of a frame that is too large to hold."""
-    context = zstandard.ZstdDecompressor()  # Making one costs more than decoding most frames.
+    try:
+        context = _IDLE_CONTEXTS.pop()
+    except IndexError:
+        context = zstandard.ZstdDecompressor()
     frame, parts = context.decompressobj(), []
     whole = size = total = 0  # Parts that belong to finished frames; bytes held; bytes in all.
     position = frame_end = offset
@@ -93,6 +99,8 @@ def _frames(file: BinaryIO, offset: int) -> Iterator[tuple[bytes, int | None]]:
                 parts, whole, size, wanted = [], 0, 0, _CHUNK_BYTES
     except zstandard.ZstdError:
         fault = _DAMAGED
+    finally:
+        _IDLE_CONTEXTS.append(context)
     if whole:
         yield b"".join(parts[:whole]), frame_end
     if frame_end != position:

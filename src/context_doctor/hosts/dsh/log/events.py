@@ -29,8 +29,9 @@ def decode(text: bytes | Raw, shape: type[T]) -> T:
             raise
         except msgspec.DecodeError:  # JavaScript can write half a surrogate pair.
             parsed = json.loads(bytes(text))
-            if shape is Event and isinstance(parsed, dict) and "data" in parsed:
-                parsed["data"] = Raw(json.dumps(parsed["data"]).encode())
+            key = _UNDECODED.get(shape)
+            if isinstance(parsed, dict) and key in parsed:
+                parsed[key] = Raw(json.dumps(parsed[key]).encode())
             value = msgspec.convert(parsed, shape)
     except (ValueError, RecursionError) as error:
         raise MalformedError("not what DSH writes") from error
@@ -89,14 +90,20 @@ class Part(Value, frozen=True):
 
 
 class Message(Value, frozen=True):
-    """The `data` of a `user/message`."""
-
     content: tuple[Part, ...] = ()
-    source: dict[str, Any] = {}  # noqa: RUF012 (msgspec copies the default)
 
     @property
     def text(self) -> str:
         return "".join(part.text for part in self.content if part.type == "text")
+
+
+class UserMessage(Message, frozen=True):
+    """The `data` of a `user/message`."""
+
+    source: Raw = Raw(b"{}")
+
+
+_UNDECODED: dict[type, str] = {Event: "data", UserMessage: "source"}
 
 
 class Enveloped(Value, frozen=True):

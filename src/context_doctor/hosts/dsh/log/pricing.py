@@ -1,6 +1,5 @@
-"""Prices what requests carried, each distinct part once, by way of the audit's own overlay."""
+"""Prices what requests carried, each distinct part once, as the audit prices them."""
 
-import os
 from collections.abc import Callable, Iterator, Sequence
 from hashlib import sha256
 from typing import NamedTuple, TypeVar
@@ -9,18 +8,18 @@ from msgspec.structs import replace
 
 from context_doctor.hosts.dsh.config.profile import foreign_model
 from context_doctor.hosts.dsh.host import Dsh
-from context_doctor.hosts.dsh.instructions.sent import observe_instructions
+from context_doctor.hosts.dsh.instructions.sent import sent_files
 from context_doctor.hosts.dsh.observed import Block, Observed
-from context_doctor.hosts.dsh.overlay import host_for, observe
-from context_doctor.hosts.dsh.settings import InstructionSettings, SkillSettings
-from context_doctor.hosts.dsh.skills.discovery import roots
+from context_doctor.hosts.dsh.overlay import host_for, observe_catalog
+from context_doctor.hosts.dsh.settings import InstructionSettings
 from context_doctor.hosts.dsh.tools import observe_tools
 from context_doctor.hosts.interface import Setup
 from context_doctor.model import Context, HostInfo, Tools
 from context_doctor.sessions import Item, Key, Load
-from context_doctor.tokens import count_recent
+from context_doctor.tokens import count_edited, count_recent
 from context_doctor.tree import kind_of, project_root
 
+_K = TypeVar("_K")
 _T = TypeVar("_T")
 
 _KEPT = 512  # Parts, and loads. Sessions come in order of time, so the recent ones recur.
@@ -38,6 +37,7 @@ class Pricer:
     def __init__(self, setup: Setup) -> None:
         self._setup = setup
         self._hosts: dict[tuple[str, str | None], Dsh] = {}
+        self._folders: dict[tuple[Dsh, str], list[str]] = {}
         self._catalogs = 0
         self._parts: dict[bytes, Part] = {}
         self._loads: dict[bytes, Load] = {}
@@ -46,26 +46,30 @@ class Pricer:
         """The tools, and the system prompts. `header` is the logged text that lists the tools."""
 
         def price() -> Part:
-            prelude = observe_tools(self._host(observed).profile, observed)
-            outdated = sum(map(count_recent, observed.system[:-1]))
+            prelude = observe_tools(self._host(observed).profile, replace(observed, system=system))
+            outdated = sum(map(count_recent, system[:-1]))
             tokens = prelude.system_tokens + prelude.tools.tokens + outdated
             return Part(digest, tokens, tuple(_tools(prelude.tools)))
 
-        digest = _digest(observed.line, observed.preset or "", *observed.system, prefix=header)
-        return _recall(self._parts, digest, price)
+        system, for_directory = _without_directory(observed)
+        digest = _digest(observed.line, observed.preset or "", *system, prefix=header)
+        part = _recall(self._parts, digest, price)
+        if system is observed.system:
+            return part
+        return Part(_digest(observed.cwd, prefix=digest), part.tokens + for_directory, part.items)
 
     def block(self, observed: Observed, block: Block) -> Part:
         def price() -> Part:
             self._catalogs += is_catalog
             if is_catalog and self._catalogs % _KEPT_CATALOGS == 0:
                 self._hosts.clear()  # A host keeps every skill that it has read.
-            items = (_skills if is_catalog else _files)(self._host(observed), observed, block)
-            return Part(digest, count_recent(block.text), tuple(items), is_catalog)
+                self._folders.clear()
+            items = (_skills if is_catalog else _files)(self._host(observed), cwd, block)
+            return Part(digest, count_edited(block.text), tuple(items), is_catalog)
 
         is_catalog = block.source["kind"] == "skill-catalog"
-        places = (
-            _skill_folders(self._host(observed), observed.cwd) if is_catalog else [observed.cwd]
-        )
+        cwd = observed.cwd
+        places = self._skill_folders(self._host(observed), cwd) if is_catalog else [cwd]
         digest = _digest(observed.line, observed.preset or "", *places, block.text)
         return _recall(self._parts, digest, price)
 
@@ -84,6 +88,28 @@ class Pricer:
             self._hosts[key] = host_for(self._setup, observed)
         return self._hosts[key]
 
+    def _skill_folders(self, host: Dsh, cwd: str) -> list[str]:
+        """Directories that find their skills in the same folders share the price of a catalog."""
+
+        def search() -> list[str]:
+            searched = (root.path for root in host.skill_roots(cwd))
+            return [folder for folder in searched if kind_of(host.setup.tree, folder)]
+
+        return _recall(self._folders, (host, cwd), search)
+
+
+def _without_directory(observed: Observed) -> tuple[tuple[str, ...], int]:
+    """The system prompts as any directory would get them, and the tokens that this one adds.
+
+    0.1.5 names the directory in the last paragraph. A blank line parts that from the tools.
+    """
+    body, blank, last = "".join(observed.system[-1:]).rpartition("\n\n")
+    if not observed.tools or f" {observed.cwd}" not in last:
+        return observed.system, 0
+    anywhere = last.replace(f" {observed.cwd}", " /")
+    added = count_recent(f"{last}\n\n") - count_recent(f"{anywhere}\n\n")
+    return (*observed.system[:-1], body + blank + anywhere), added
+
 
 def _tools(tools: Tools) -> Iterator[Item]:
     for tool in tools.items:
@@ -97,34 +123,19 @@ def _tools(tools: Tools) -> Iterator[Item]:
         yield Item(key, tokens, off=server.off, saves_tokens=server.saves_tokens)
 
 
-def _files(host: Dsh, observed: Observed, block: Block) -> Iterator[Item]:
+def _files(host: Dsh, cwd: str, block: Block) -> Iterator[Item]:
     """The block holds all that is needed, so today's files are not read."""
     markers = (host.profile.instructions or InstructionSettings()).project_root_markers
-    root = project_root(host.setup.tree, observed.cwd, markers)
-    bare = Context(observed.cwd, root, HostInfo("dsh", observed.line))
-    context = observe_instructions(host, bare, [block])
-    sent = [(file.path, file.tokens) for file in context.instructions.files]
-    sent += [(part.paths[0], part.tokens) for part in context.later if part.paths]
-    versions = {
-        host.instructions.path_of(change["path"], context.root): str(change.get("digest"))
-        for change in block.source.get("changes", ())
-    }
-    for path, tokens in sent:
-        name = path.removeprefix(os.path.join(context.root, ""))
-        yield Item(Key("instruction", name, path), tokens, versions[path])
+    for file in sent_files(host, block, cwd, project_root(host.setup.tree, cwd, markers)):
+        yield Item(Key("instruction", file.name, file.path), count_edited(file.text), file.digest)
 
 
-def _skill_folders(host: Dsh, cwd: str) -> list[str]:
-    """Directories that find their skills in the same folders share the price of a catalog."""
-    setup, settings = host.setup, host.profile.skills or SkillSettings()
-    searched = roots(setup, settings, host.profile.homes, project_root(setup.tree, cwd))
-    return [root.path for root in searched if kind_of(setup.tree, root.path)]
-
-
-def _skills(host: Dsh, observed: Observed, block: Block) -> Iterator[Item]:
+def _skills(host: Dsh, cwd: str, block: Block) -> Iterator[Item]:
     """Only a skill that is still listed can be turned off, and the last one takes the wrapper."""
-    sent = observe(host, replace(observed, system=(), tools=(), blocks=(block,))).catalog
-    today = host.skills_of(observed.cwd)[1].catalog
+    found, settled = host.skills_of(cwd)
+    today = settled.catalog
+    on_disk = Context(cwd, cwd, HostInfo("dsh", host.profile.version), catalog=today)
+    sent = observe_catalog(host, on_disk, [block], found.candidates).catalog
     listed = {skill.name: skill for skill in today.skills}
     for skill in sent.skills:
         key = Key("skill", skill.name, skill.origin.path)
@@ -155,9 +166,9 @@ def _digest(*texts: str, prefix: bytes = b"") -> bytes:
     return sha256(prefix + "\0".join(texts).encode(errors="surrogatepass")).digest()[:12]
 
 
-def _recall(cache: dict[bytes, _T], digest: bytes, make: Callable[[], _T]) -> _T:
+def _recall(cache: dict[_K, _T], key: _K, make: Callable[[], _T]) -> _T:
     """`lru_cache` would keep the texts themselves as its keys."""
-    cache[digest] = value = cache.pop(digest, None) or make()
+    cache[key] = value = cache.pop(key) if key in cache else make()
     if len(cache) > _KEPT:
         del cache[next(iter(cache))]
     return value

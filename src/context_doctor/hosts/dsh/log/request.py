@@ -2,22 +2,21 @@
 
 from msgspec.structs import replace
 
-from context_doctor.hosts.dsh.log.checks import check_block, header_of
+from context_doctor.hosts.dsh.log.checks import block_source, header_of
+from context_doctor.hosts.dsh.log.chunks import TORN
 from context_doctor.hosts.dsh.log.events import (
     Billed,
     Enveloped,
     Event,
     MalformedError,
-    Message,
     PathText,
     RequestHeader,
+    UserMessage,
 )
 from context_doctor.hosts.dsh.log.reader import BAD_ROW, Log
 from context_doctor.hosts.dsh.log.surface import MESSAGE_KINDS, Surface
 from context_doctor.hosts.dsh.observed import Block, Observed
 from context_doctor.model import InputError, Value
-
-BLOCK_KINDS = ("agent-instructions", "skill-catalog")
 
 Resident = str | Block  # A system prompt, or an instruction or catalog block.
 
@@ -34,10 +33,9 @@ def resident_of(event: Event) -> Resident | None:
     if event.type == "system/message":
         return event.read(Enveloped).message.text or None  # An emptied one is not sent.
     if event.type == "user/message":
-        message = event.read(Message)
-        if message.source.get("kind") in BLOCK_KINDS:
-            check_block(event)
-            return Block(message.text, message.source)
+        message = event.read(UserMessage)
+        if source := block_source(bytes(message.source)):
+            return Block(message.text, source)
     return None
 
 
@@ -104,4 +102,6 @@ def latest_request(path: str) -> Observed:
     if latest is None:
         cause = log.cut_short.en if log.cut_short else "the session has sent no request yet"
         raise InputError(f"{path}: {cause}")
-    return replace(latest, billed_tokens=billed)
+    if log.cut_short and log.cut_short != TORN:  # A running session's log ends torn.
+        log.note(log.cut_short)
+    return replace(latest, billed_tokens=billed, problems=tuple(log.problems))

@@ -102,24 +102,12 @@ class _Walk:
         self._inheriting = log.header.is_seeded
 
     def run(self) -> None:
-        handlers: dict[str, Callable[[Event], None] | None] = dict.fromkeys(KNOWN_KINDS)
-        handlers |= dict.fromkeys(Prefix.KINDS, self._follow)
-        handlers |= {
-            "assistant/message": self._reply,
-            "assistant/attempt": self._attempt,
-            "compaction/summary": self._summary,
-            "request/header": self._new_header,
-            "session/end-seed": self._end_seed,
-            "tool/call": self._call,
-            "tool/ptc-dispatch": self._call,
-            "user/message": self._user_message,
-        }
-        unknown = self._unknown
+        handlers, unknown = _HANDLERS, _Walk._unknown
         for batch in self._log.batches():
             for event in batch:
                 if handler := handlers.get(event.type, unknown):
                     try:
-                        handler(event)
+                        handler(self, event)
                     except MalformedError:
                         self._log.note(BAD_ROW)
         if self._inheriting:
@@ -134,9 +122,9 @@ class _Walk:
         self._header = bytes(event.data)
 
     def _user_message(self, event: Event) -> None:
-        self._follow(event)
-        source = event.read(_Sourced).source
-        if source.kind == "skill-invocation":
+        if self.prefix.feed(event):
+            self._load = None
+        elif (source := event.read(_Sourced).source).kind == "skill-invocation":
             self.uses.append(Use(event.time, "skill", source.name))
 
     def _reply(self, event: Event) -> None:
@@ -201,6 +189,20 @@ class _Walk:
         if not event.ignorable and len(self._log.problems) < _MAX_UNKNOWN_KINDS:
             kind = event.type[:60]
             self._log.note(Phrase(f"unknown event {kind} was skipped", f"已跳过未知事件 {kind}"))
+
+
+_HANDLERS: dict[str, Callable[[_Walk, Event], None] | None] = {
+    **dict.fromkeys(KNOWN_KINDS),
+    **dict.fromkeys(Prefix.KINDS, _Walk._follow),
+    "assistant/message": _Walk._reply,
+    "assistant/attempt": _Walk._attempt,
+    "compaction/summary": _Walk._summary,
+    "request/header": _Walk._new_header,
+    "session/end-seed": _Walk._end_seed,
+    "tool/call": _Walk._call,
+    "tool/ptc-dispatch": _Walk._call,
+    "user/message": _Walk._user_message,
+}
 
 
 def _billed(event: Event, usage: Usage | None, failed: bool) -> Request:
