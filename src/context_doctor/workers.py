@@ -21,12 +21,6 @@ Input = TypeVar("Input")
 Output = TypeVar("Output")
 
 
-def cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
-
-
 def spread(
     job: Callable[[Input], Output], inputs: Iterable[Input], processes: int
 ) -> Iterator[Output]:

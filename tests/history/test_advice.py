@@ -121,6 +121,7 @@ def test_one_use_keeps_a_whole_server(work, history, tool, arguments):
 
 def test_what_serves_every_project_is_judged_on_every_projects_logs(work, history, workspace):
     work()
+    skill(workspace, "~/other", "local")
     other = work(1, 5, cwd=workspace.home / "other")
     before = history()
     other.call("mcp__git__log").call("skill", name="local")
@@ -136,17 +137,74 @@ def test_what_serves_every_project_is_judged_on_every_projects_logs(work, histor
     assert advised(after) == advised(history("--all")) == {"local"}
 
 
-def test_a_skill_that_projects_share_by_a_link_is_judged_on_them_all(work, history, workspace):
-    other = workspace.home / "other"
-    target = skill(workspace, "~/other", "linked")
-    workspace.path(".dsh/skills/linked").symlink_to(target.parent)
+@pytest.mark.parametrize(("owner", "borrower"), [(".", "~/other"), ("~/other", ".")])
+def test_a_skill_that_projects_share_by_a_link_is_judged_on_them_all(
+    work, history, workspace, owner, borrower
+):
+    target = skill(workspace, owner, "linked")
+    link = workspace.path(f"{borrower}/.dsh/skills/linked")
+    link.parent.mkdir(parents=True, exist_ok=True)
+    link.symlink_to(target.parent)
     work(skills=["linked"])
     before = history()
 
-    work(1, skills=["linked"], cwd=other).call("skill", name="linked").save()
+    work(1, skills=["linked"], cwd=workspace.home / "other").call("skill", name="linked").save()
 
     assert "linked" in advised(before)
     assert "linked" not in advised(history()) | advised(history("--all"))
+
+
+def test_a_use_in_a_worktree_that_is_gone_keeps_a_skill(work, history, workspace):
+    work()
+    work(1, cwd=workspace.home / "removed").call("skill", name="local").save()
+
+    assert advised(history()) == {"git", "shared"}
+
+
+@pytest.mark.parametrize(("age", "advice"), [(3, {"shared"}), (8, {"git", "local", "shared"})])
+def test_a_short_span_does_not_turn_off_what_was_used_this_week(work, history, age, advice):
+    work()
+    work(1, age=age).call("mcp__git__log").call("skill", name="local").save()
+    work(age=1)
+
+    assert advised(history("--since", "2d")) == advice
+
+
+def test_the_first_day_already_says_what_went_unused_and_how_to_get_advice(work, cli, workspace):
+    work(age=0.01)
+
+    words = " ".join(cli("history", workspace.root).out.split())
+
+    assert re.match(
+        r"So far, 2 tools and 2 skills have had no use in 60 requests; they are \d+% of every "
+        r"request's resident context \(\d+ of \d+ tokens on average\)",
+        words,
+    )
+    assert "at least 7 days ago; --min-days 0 waives the wait." in words
+
+
+def test_savings_in_different_projects_are_not_added_up(work, cli, workspace):
+    skill(workspace, "~/other", "local")
+    work()
+    work(cwd=workspace.home / "other")
+
+    one, every = (cli("history", workspace.root, *words).out for words in ([], ["--all"]))
+
+    assert re.search(r"Skills to hide: 2 settings, \d+ tokens a request\n", one)
+    assert "Skills to hide: 3 settings\n" in every
+    assert "~/other/.dsh: local" in every
+
+
+def test_the_engine_stops_advising_what_has_been_turned_off(work, workspace):
+    def ask():
+        answer = engine.run(engine.Params(str(workspace.root)))
+        return {suggestion.names[0] for suggestion in answer.history.suggestions}
+
+    work()
+    before = ask()
+    skill(workspace, ".", "local", "disable-model-invocation: true\n")
+
+    assert before - ask() == {"local"}
 
 
 @pytest.mark.parametrize("lang", ["en", "zh"])

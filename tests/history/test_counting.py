@@ -1,10 +1,12 @@
+import random
 import shutil
 
 import pytest
 
-from context_doctor.api.history import usage_history
+from context_doctor.api.history import background_history, usage_history
+from context_doctor.hosts.dsh.framing import price_tools
 from context_doctor.hosts.dsh.log import sweep
-from context_doctor.tokens import count
+from context_doctor.tokens import count, count_edited
 from tests.history.logs import DAY, Diary, schema
 
 
@@ -170,39 +172,76 @@ def test_several_processes_give_the_same_report_and_run_nothing_of_the_project(
     workspace.write("pickle.py", "raise SystemExit('ran the audited project')")
     alone = usage_history(workspace.root)
     monkeypatch.chdir(workspace.root)
+    monkeypatch.setattr(sweep, "cores", lambda: 2)
     monkeypatch.setattr(sweep, "_BYTES_A_PROCESS", 1)
     monkeypatch.setattr(sweep, "_BATCH_BYTES", 1)
     monkeypatch.setattr(sweep.Scanner, "_scan", None)  # Only other processes can do the work.
     heard = []
 
-    shared = usage_history(workspace.root, processes=2, progress=lambda *at: heard.append(at))
+    shared = usage_history(workspace.root, progress=lambda *at: heard.append(at))
 
     assert shared == alone
     assert len(heard) == 6
     assert heard[-1][0] == heard[-1][1]
 
 
-def test_a_memory_spares_unchanged_logs_and_sees_changed_and_deleted_ones(workspace):
-    memory, live = sweep.Memory(), Diary(workspace).reply()
-    live.save()
-    old = Diary(workspace).reply(10).save()
-    usage_history(workspace.root, memory=memory)
-    size, heard = live.reply().save().stat().st_size, []
+@pytest.fixture
+def in_the_background(workspace, monkeypatch):
+    """Gives the number of requests, and the logs that had to be read."""
+    memory, read, scan = sweep.Memory(), [], sweep.Scanner._scan
+    monkeypatch.setattr(sweep.Scanner, "_scan", lambda s, log: read.append(log) or scan(s, log))
 
-    again = usage_history(workspace.root, memory=memory, progress=lambda *at: heard.append(at))
+    def ask():
+        read.clear()
+        return background_history(str(workspace.root), None, "en", memory).requests, set(read)
+
+    return ask
+
+
+def test_a_memory_spares_unchanged_logs_and_sees_changed_and_deleted_ones(
+    workspace, in_the_background
+):
+    newest, resumed = Diary(workspace, age=1).reply().save(), Diary(workspace).reply()
+    resumed.save()
+    old = Diary(workspace).reply(10).save()
+    in_the_background()
+    changed = resumed.reply().save()
+
+    again = in_the_background()
     shutil.rmtree(old.parent)
 
-    assert (again.requests, heard) == (12, [(size, size)])
-    assert usage_history(workspace.root, memory=memory).requests == 2
+    assert again == (13, {str(newest), str(changed)})
+    assert in_the_background() == (3, {str(newest)})
 
 
-def test_a_full_memory_keeps_no_more(workspace, monkeypatch):
+def test_a_full_memory_keeps_no_more(workspace, monkeypatch, in_the_background):
     monkeypatch.setattr(sweep, "_MEMORY_ENTRIES", 15)
-    memory, heard = sweep.Memory(), []
-    sizes = [Diary(workspace).reply(10).save().stat().st_size for _ in range(2)]
-    usage_history(workspace.root, memory=memory)
+    for age in (1, 2, 3):
+        Diary(workspace, age=age).reply(10).save()
+    in_the_background()
 
-    again = usage_history(workspace.root, memory=memory, progress=lambda *at: heard.append(at))
+    requests, read = in_the_background()
 
-    assert again.requests == 20
-    assert heard[0][1] in sizes
+    assert (requests, len(read)) == (30, 2)
+
+
+def test_paragraphs_counted_apart_add_up_to_the_whole():
+    pieces = ["\n\n", "\n\n", "\n", "\r\n", " ", "\u3000", "\x1c", "\ufeff", "\u0301", "\ud83d"]
+    pieces += ["word", "12", "中文", "。", ".", "- `", "</", "😀", "'s"]
+    dice = random.Random(5)
+    texts = ["".join(dice.choices(pieces, k=12)) for _ in range(3_000)]
+
+    assert list(map(count_edited, texts)) == list(map(count, texts))
+
+
+def test_a_system_prompt_that_names_its_directory_is_priced_for_each(workspace, history):
+    folders = [workspace.root, workspace.root / "一个很长的目录名 (2)"]
+    prompts = [f"Be of use.\n\nYou work in {folder}" for folder in folders]
+    for folder, prompt in zip(folders, prompts, strict=True):
+        Diary(workspace, cwd=folder).system(prompt).reply().save()
+    tools = [price_tools([schema("read"), schema("grep")], "", prompt) for prompt in prompts]
+
+    assert history()["residentTokens"] == sum(
+        count("Be of use.") + count(prompt) + priced.tokens
+        for prompt, priced in zip(prompts, tools, strict=True)
+    )

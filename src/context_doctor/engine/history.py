@@ -1,6 +1,6 @@
 """A project's history. The plugin asks a second engine for it, so a long scan delays nothing."""
 
-from context_doctor.api.history import usage_history
+from context_doctor.api.history import background_history
 from context_doctor.hosts.dsh.log.sweep import Memory
 from context_doctor.model import Language, Value
 from context_doctor.report.history.shape import History
@@ -22,9 +22,6 @@ class Answer(Value, frozen=True):
 
 
 def run(params: Params) -> Answer:
-    """On one core: the others are the user's."""
     profile = None if params.profile in _TOLD_BY_THE_LOG else params.profile
-    history = usage_history(
-        params.cwd, profile=profile, lang=params.lang, processes=1, memory=_MEMORY
-    )
+    history = background_history(params.cwd, profile, params.lang, _MEMORY)
     return Answer(history, history_brief(history, params.lang))

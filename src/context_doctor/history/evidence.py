@@ -1,9 +1,7 @@
 """When "never used" may be said, and what to turn off because of it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
-
-from msgspec.structs import replace
 
 from context_doctor.history.ledger import Account
 from context_doctor.history.tally import DAY, Tally
@@ -52,7 +50,7 @@ def judge(tally: Tally, now: int, min_days: int) -> dict[Key, Judged]:
     return judged
 
 
-def cuts(tally: Tally, judged: dict[Key, Judged], tree: Tree) -> Iterator[Cut]:
+def cuts(tally: Tally, judged: dict[Key, Judged]) -> Iterator[Cut]:
     """The settings that would turn off nothing but what is unused here.
 
     They are those of each project's newest session: an older one may have had another preset.
@@ -68,9 +66,8 @@ def cuts(tally: Tally, judged: dict[Key, Judged], tree: Tree) -> Iterator[Cut]:
             accounts, items = [judged[key].account for key in group], tuple(group.values())
             off = items[0].off
             assert off
-            linked = tree.real(off.file) != off.file  # Other projects may link to the same file.
             yield Cut(
-                replace(off, all_projects=off.all_projects or linked),
+                off,
                 items,
                 min(account.requests for account in accounts),
                 min(account.sessions for account in accounts),
@@ -78,10 +75,19 @@ def cuts(tally: Tally, judged: dict[Key, Judged], tree: Tree) -> Iterator[Cut]:
             )
 
 
-def stands(cut: Cut, *tallies: Tally) -> bool:
+def stands(cut: Cut, tallies: Sequence[Tally], tree: Tree, quiet_since: int) -> bool:
     """Whether no project that the setting reaches has used what it turns off.
 
-    By name: a doubt about which file another project meant must not cost it a skill.
+    A project's own skill reaches those that link to its file, or whose copy cannot be found. A use
+    after `quiet_since` counts even where the report's span begins later.
     """
-    uses = (tally.ledger.uses_by_name[item.key[:2]] for tally in tallies for item in cut.items)
-    return not (cut.off.all_projects and any(uses))
+
+    def reaches(path: str | None) -> bool:
+        return cut.off.all_projects or path is None or tree.real(path) == tree.real(cut.off.file)
+
+    return not any(
+        any(map(reaches, tally.ledger.used_paths.get(item.key[:2], ())))
+        or tally.ledger.used_earlier.get(item.key[:2], 0) > quiet_since
+        for tally in tallies
+        for item in cut.items
+    )

@@ -1,11 +1,12 @@
 """For each item: the requests that carried it, and its uses."""
 
 from collections import Counter
-from collections.abc import Iterator
 
 from msgspec import Struct
 
 from context_doctor.sessions import Item, Key, Kind, Load, Request, Session
+
+Name = tuple[Kind, str]
 
 _PENDING_LOADS = 128
 
@@ -32,7 +33,7 @@ class _Pending(Exposure, kw_only=True):
 class Ledger:
     """Most sessions share their loads, so requests are booked to a load and later to its items.
 
-    Requests before `since` only show how old an item is.
+    Requests before `since` only show how old an item is, and uses when it was last wanted.
     """
 
     def __init__(self, since: int) -> None:
@@ -40,24 +41,39 @@ class Ledger:
         self._accounts: dict[Key, Account] = {}
         self._pending: dict[bytes, _Pending] = {}
         self.uses = Counter[Key]()
-        self.uses_by_name = Counter[tuple[Kind, str]]()
+        self.used_paths: dict[Name, set[str | None]] = {}  # None where the file is not known.
+        self.used_earlier: dict[Name, int] = {}  # The last use before `since`.
 
     def add(self, session: Session) -> None:
         for stretch in session.stretches:
             self._book(session, stretch.load, stretch.requests)
-        uses = Counter((use.kind, use.name) for use in session.uses if use.time >= self._since)
-        self.uses_by_name.update(uses)
-        for item, count in _attribute(uses, session):
-            self.uses[item.key] += count
-            if item.server:
-                self.uses[Key("server", item.server)] += count
-                self.uses_by_name["server", item.server] += count
+        if session.uses:
+            self._count_uses(session)
         if len(self._pending) >= _PENDING_LOADS:
             self._settle()
 
     def accounts(self) -> list[Account]:
         self._settle()
         return [account for account in self._accounts.values() if account.requests]
+
+    def _count_uses(self, session: Session) -> None:
+        """A log names what was used; the session's own loads tell which item that is."""
+        loads = {stretch.load.digest: stretch.load for stretch in session.stretches}.values()
+        counts = Counter((use.kind, use.name) for use in session.uses if use.time >= self._since)
+        earlier = {(u.kind, u.name): u.time for u in session.uses if u.time < self._since}
+        names = counts.keys() | earlier.keys()
+        wanted = {name for _, name in names}
+        items = {i.key[:2]: i for load in loads for i in load.items if i.key.name in wanted}
+        for name in names:
+            item = items.get(name)
+            keys = [item.key if item else Key(*name)]
+            keys += [Key("server", item.server)] if item and item.server else []
+            for key in keys:
+                if name in counts:
+                    self.uses[key] += counts[name]
+                    self.used_paths.setdefault(key[:2], set()).add(key.path)
+                if earlier.get(name, 0) > self.used_earlier.get(key[:2], 0):
+                    self.used_earlier[key[:2]] = earlier[name]
 
     def _book(self, session: Session, load: Load, requests: list[Request]) -> None:
         first, last = requests[0].time, requests[-1].time
@@ -90,15 +106,3 @@ class Ledger:
                 sessions[group] = len(set().union(*(loads[n].sessions for n in group)))
             self._accounts[key].sessions += sessions[group]
         self._pending.clear()
-
-
-def _attribute(uses: Counter[tuple[Kind, str]], session: Session) -> Iterator[tuple[Item, int]]:
-    """A log names what was used; the session's own loads tell which item that is."""
-    left = dict(uses)
-    loads = {stretch.load.digest: stretch.load for stretch in reversed(session.stretches)}
-    for load in loads.values():
-        if not left:
-            return
-        for item in load.items:
-            if count := left.pop(item.key[:2], 0):
-                yield item, count

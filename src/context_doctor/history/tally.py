@@ -27,7 +27,7 @@ class Tally:
         self.problems: list[tuple[str, Phrase]] = []
         self.estimated_models: set[str] = set()
         self._ids: set[str] = set()
-        self._latest: dict[tuple[str, str], tuple[int, Load]] = {}
+        self._latest: dict[tuple[str, str], tuple[int, Load, str]] = {}
 
     def add(self, session: Session) -> None:
         self.problems += ((session.path, problem) for problem in session.problems)
@@ -56,16 +56,20 @@ class Tally:
         if previous and not session.subagent:
             lane, ended = (session.root, session.variant), stretch.requests[-1].time
             if ended >= self._latest.get(lane, (0,))[0]:
-                self._latest[lane] = ended, previous
+                self._latest[lane] = ended, previous, session.path
 
     def current(self) -> dict[str, list[Load]]:
         """By project, and newest first: the latest request of each kind of session still in use."""
         latest = sorted(self._latest.items(), key=lambda lane: -lane[1][0])
         loads: dict[str, list[Load]] = {}
-        for (root, _), (ended, load) in latest:
+        for (root, _), (ended, load, _) in latest:
             if ended >= latest[0][1][0] - _IN_USE:
                 loads.setdefault(root, []).append(load)
         return loads
+
+    def latest_logs(self) -> list[str]:
+        """The logs that `current` comes from."""
+        return [path for *_, path in self._latest.values()]
 
     def _count(self, request: Request, resident: int, fresh: int) -> None:
         """The cache serves a prompt from its start, where the resident context lies.

@@ -48,7 +48,8 @@ def build_history(
     return History(
         root=root,
         since=_moment(here.since) if here.since else None,
-        headline=words.headline(unused, too_new, requests, resident, min_days).say(lang),
+        min_days=min_days,
+        headline=words.headline(unused, too_new, requests, resident).say(lang),
         sessions=here.sessions,
         subagent_sessions=here.subagent_sessions,
         requests=requests,

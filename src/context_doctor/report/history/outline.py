@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from context_doctor.history.breaks import Change, Part
+from context_doctor.history.evidence import MIN_REQUESTS, MIN_SESSIONS
 from context_doctor.model import Language, Phrase
 from context_doctor.report.history.shape import (
     Billed,
@@ -75,7 +76,7 @@ class HistoryOutline:
         if sessions := history.sessions:
             parts.append(self.say(counted(sessions, "session"), f"{sessions:,} 个会话"))
         if subagents := history.subagent_sessions:
-            parts[-1] += self.say(f" ({subagents:,} of subagents)", f"（子代理 {subagents:,} 个）")
+            parts[-1] += self.say(f" ({subagents:,} by subagents)", f"（子代理 {subagents:,} 个）")
         if history.trend:
             days = dict.fromkeys([history.trend[0].day, history.trend[-1].day])
             parts.append(self.say(" to ", " 至 ").join(days))
@@ -86,6 +87,7 @@ class HistoryOutline:
     def sections(self) -> Iterator[Section]:
         history = self.history
         if history.requests:
+            yield from self._too_new()
             yield self._billing()
             yield from self._usage()
             yield from self._breaks()
@@ -118,13 +120,25 @@ class HistoryOutline:
         ]
         return Section(table=Table(headings[: len(rows[0])], rows), notes=list(self._caveats()))
 
+    def _too_new(self) -> Iterator[Section]:
+        history, days = self.history, self.history.min_days
+        if not (new := [item for item in history.items if item.verdict == "new"]):
+            return
+        en = f"Advice needs {MIN_REQUESTS} requests in {MIN_SESSIONS} sessions"
+        zh = f"给出建议需要 {MIN_SESSIONS} 个会话中的 {MIN_REQUESTS} 次请求"
+        if days:
+            en += f", the first at least {counted(days, 'day')} ago"
+            zh += f"，且首次发送已满 {days:,} 天"
+        if any(item.requests >= MIN_REQUESTS and item.sessions >= MIN_SESSIONS for item in new):
+            en, zh = f"{en}; --min-days 0 waives the wait", f"{zh}；用 --min-days 0 可免去等待"
+        if history.unused.tools + history.unused.skills:
+            more = things(history.too_new)
+            en = f"Too new to judge: {more.en} with no use yet. {en}"
+            zh = f"另有 {more.zh}尚未用过，但记录还不足以下结论。{zh}"
+        yield Section(notes=[self.say(f"{en}.", f"{zh}。")])
+
     def _caveats(self) -> Iterator[str]:
-        history, new = self.history, self.history.too_new
-        if history.unused.carried_tokens and new.carried_tokens:
-            yield self.say(
-                f"Too new to judge: {things(new).en} with no use yet.",
-                f"另有 {things(new).zh}尚未用过，但记录还不足以下结论。",
-            )
+        history = self.history
         if models := ", ".join(history.estimated_models):
             yield self.say(
                 f"Resident tokens are estimates for {models}: they use DeepSeek's vocabulary.",
@@ -157,8 +171,12 @@ class HistoryOutline:
         if isinstance(usage, ServerUsage):
             ratio = f"{usage.used_tools}/{usage.tools}"
             name += self.say(f" ({ratio} tools used)", f"（用过 {ratio} 个工具）")
-        elif isinstance(usage, ItemUsage) and usage.path and self._skills[name] != 1:
-            name = self._place(usage.path)  # An instruction file, or one of several namesakes.
+        elif isinstance(usage, ItemUsage) and usage.path:
+            if usage.kind == "instruction":
+                name = self._place(usage.path)
+            elif self._skills[name] > 1:
+                folder = usage.path.rpartition(f"{os.sep}skills{os.sep}")[0] or usage.path
+                name = f"{self._place(folder)}: {name}"
         if usage.verdict is None:
             return [name, *figures]
         price = _NO_USE[usage.verdict].say(self.lang) if not usage.uses else None
@@ -170,7 +188,7 @@ class HistoryOutline:
         again = sum(found.rebilled_tokens for found in breaks)
         title = self.say(
             f"Cache breaks: {len(breaks):,}, with {again:,} tokens billed again",
-            f"缓存中断 {len(breaks):,} 次，共 {again:,} token 被重新计费",
+            f"缓存失效 {len(breaks):,} 次，共 {again:,} token 被重新计费",
         )
         worst = sorted(breaks, key=lambda found: (-found.rebilled_tokens, -found.added_tokens))
         entries = [
@@ -210,14 +228,13 @@ class HistoryOutline:
     def _advice(self) -> Iterator[Section]:
         for rule, title in _ADVICE_TITLES.items():
             if found := [s for s in self.history.suggestions if s.rule == rule]:
-                saves = sum(suggestion.saves_tokens for suggestion in found)
-                total = self.say(
-                    f": {counted(len(found), 'setting')}, {saves:,} tokens a request",
-                    f"：{len(found):,} 项设置，每次请求 {saves:,} token",
-                )
+                en, zh = f": {counted(len(found), 'setting')}", f"：{len(found):,} 项设置"
+                if self.history.root:  # No request carries what all projects could save.
+                    saves = sum(suggestion.saves_tokens for suggestion in found)
+                    en, zh = f"{en}, {saves:,} tokens a request", f"{zh}，每次请求 {saves:,} token"
                 shown = found[: self._limit(len(found), _ADVICE)]
                 advice = [Advice(s, self._place(s.file)) for s in shown]
-                yield Section(title.say(self.lang) + total, advice=advice)
+                yield Section(title.say(self.lang) + self.say(en, zh), advice=advice)
 
     def _limit(self, rows: int, most: int) -> int:
         shown = rows if self._whole else min(rows, most)

@@ -94,6 +94,7 @@ class History(Value, frozen=True, kw_only=True):
     version: Literal[1] = 1
     root: str | None  # None for all projects.
     since: str | None
+    min_days: int  # How long ago an item must first have been sent to be called unused.
     headline: str
     sessions: int
     subagent_sessions: int  # Among `sessions`.

@@ -1,6 +1,6 @@
 """The sentences that the history report carries, and its few lines for a model."""
 
-from context_doctor.history.evidence import MIN_REQUESTS, MIN_SESSIONS, Cut
+from context_doctor.history.evidence import Cut
 from context_doctor.model import Language, Phrase
 from context_doctor.report.escape import plain
 from context_doctor.report.history.shape import History, Idle, Rule
@@ -25,30 +25,34 @@ def things(idle: Idle) -> Phrase:
     )
 
 
-def headline(unused: Idle, too_new: Idle, requests: int, resident: int, min_days: int) -> Phrase:
+def _weight(idle: Idle, requests: int, resident: int) -> Phrase:
+    they = "it is" if idle.tools + idle.skills == 1 else "they are"
+    part, whole = round(idle.carried_tokens / requests), round(resident / requests)
+    return Phrase(
+        f"{they} {percent(idle.share)} of every request's resident context "
+        f"({part:,} of {whole:,} tokens on average)",
+        f"占每次请求常驻上下文的 {percent(idle.share)}（平均 {whole:,} token 中的 {part:,}）",
+    )
+
+
+def headline(unused: Idle, too_new: Idle, requests: int, resident: int) -> Phrase:
     if not requests:
         return Phrase("No requests were found in the logs.", "日志中没有找到请求。")
     span = counted(requests, "request")
-    if number := unused.tools + unused.skills:
-        these, were, they = (
-            ("This", "was", "it is") if number == 1 else ("These", "were", "they are")
-        )
-        part, whole = round(unused.carried_tokens / requests), round(resident / requests)
+    if unused.tools + unused.skills:
+        one, weight = unused.tools + unused.skills == 1, _weight(unused, requests, resident)
+        these, were = ("This", "was") if one else ("These", "were")
         return Phrase(
-            f"{these} {things(unused).en} {were} never used in {span}; {they} "
-            f"{percent(unused.share)} of every request's resident context ({part:,} of {whole:,} "
-            "tokens on average).",
-            f"这 {things(unused).zh}在 {requests:,} 次请求中从未用过，却占每次请求常驻上下文的 "
-            f"{percent(unused.share)}（平均 {whole:,} token 中的 {part:,}）。",
+            f"{these} {things(unused).en} {were} never used in {span}; {weight.en}.",
+            f"这 {things(unused).zh}在 {requests:,} 次请求中从未用过，却{weight.zh}。",
         )
     if too_new.tools + too_new.skills:
+        one, weight = too_new.tools + too_new.skills == 1, _weight(too_new, requests, resident)
         return Phrase(
-            f"No use yet of {things(too_new).en} in {span} ({percent(too_new.share)} of the "
-            f"resident context). It is too early to say unused: that takes {MIN_REQUESTS} "
-            f"requests, {MIN_SESSIONS} sessions and {counted(min_days, 'day')}.",
-            f"{things(too_new).zh}在 {requests:,} 次请求中还没用过（占常驻上下文的 "
-            f"{percent(too_new.share)}）。现在下结论还太早：至少需要 {MIN_REQUESTS} 次请求、"
-            f"{MIN_SESSIONS} 个会话和 {min_days} 天。",
+            f"So far, {things(too_new).en} {'has' if one else 'have'} had no use in {span}; "
+            f"{weight.en}. It is too early to call {'it' if one else 'them'} unused.",
+            f"到目前为止，{things(too_new).zh}在 {requests:,} 次请求中还没用过，{weight.zh}。"
+            "现在下结论还太早。",
         )
     return Phrase(
         f"Every tool and skill that is still sent was used in {span}.",

@@ -1,4 +1,4 @@
-"""Scans many logs: on all cores when that pays, and only the changed ones when it has a memory."""
+"""Scans many logs: on all cores when that pays, or only the changed ones when it has a memory."""
 
 import os
 from collections.abc import Callable, Iterator
@@ -34,9 +34,12 @@ class Memory:
         kept = self._kept.get(file.path)
         return kept[1] if kept and kept[0] == file else None
 
+    def forget(self, path: str) -> None:
+        if kept := self._kept.pop(path, None):
+            self._entries -= kept[2]
+
     def keep(self, file: LogFile, session: Session) -> None:
-        if outdated := self._kept.pop(file.path, None):
-            self._entries -= outdated[2]
+        self.forget(file.path)
         entries = 1 + len(session.uses)
         entries += sum(len(s.requests) + len(s.load.items) // 8 for s in session.stretches)
         if self._entries + entries <= _MEMORY_ENTRIES:
@@ -59,12 +62,9 @@ def log_files(paths: list[str], modified_since: int) -> list[LogFile]:
 
 
 def sweep(
-    setup: Setup,
-    files: list[LogFile],
-    processes: int | None = None,
-    progress: Progress | None = None,
-    memory: Memory | None = None,
+    setup: Setup, files: list[LogFile], progress: Progress | None, memory: Memory | None
 ) -> Iterator[Session]:
+    """With a memory, the scan runs beside the user's work, and so keeps to one core."""
     unseen = []
     for file in files:
         if memory and (session := memory.recall(file)):
@@ -73,7 +73,8 @@ def sweep(
             unseen.append(file)
     batches = list(_batches(unseen))
     done, total = 0, sum(file.size for file in unseen)
-    scanned = _scan(setup, [[file.path for file in batch] for batch in batches], total, processes)
+    processes = 1 if memory else min(total // _BYTES_A_PROCESS, len(batches), cores())
+    scanned = _scan(setup, [[file.path for file in batch] for batch in batches], processes)
     for batch, sessions in zip(batches, scanned, strict=True):
         for file, session in zip(batch, sessions, strict=True):
             if memory:
@@ -84,16 +85,19 @@ def sweep(
             progress(done, total)
 
 
-def _scan(
-    setup: Setup, batches: list[list[str]], size: int, processes: int | None
-) -> Iterator[list[Session]]:
-    scanner = Scanner(replace(setup, environ=dict(setup.environ)))
-    if (useful := min(size // _BYTES_A_PROCESS, len(batches))) > 1:
-        from context_doctor.workers import cores, spread
+def cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
 
-        if (processes := min(processes or cores(), useful)) > 1:
-            return spread(scanner, batches, processes)
-    return map(scanner, batches)
+
+def _scan(setup: Setup, batches: list[list[str]], processes: int) -> Iterator[list[Session]]:
+    scanner = Scanner(replace(setup, environ=dict(setup.environ)))
+    if processes < 2:
+        return map(scanner, batches)
+    from context_doctor.workers import spread
+
+    return spread(scanner, batches, processes)
 
 
 def _batches(files: list[LogFile]) -> Iterator[list[LogFile]]:
