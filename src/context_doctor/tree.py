@@ -44,7 +44,7 @@ class Disk:
         return os.listdir(path)
 
     def real(self, path: str) -> str:
-        return os.path.realpath(path)
+        return path if "\0" in path else os.path.realpath(path)
 
     def is_link(self, path: str) -> bool:
         return os.path.islink(path)
@@ -71,6 +71,8 @@ def read_input(tree: Tree, path: str, limit: int) -> str:
         raise InputError(f"{path}: {error.strerror}") from error
     except UnicodeDecodeError as error:
         raise InputError(f"{path}: not UTF-8 (byte {error.start}); save it as UTF-8") from error
+    except ValueError as error:
+        raise InputError(f"{path}: not a valid path") from error
 
 
 def read_if_there(tree: Tree, path: str, limit: int) -> str:

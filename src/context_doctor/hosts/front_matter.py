@@ -4,6 +4,7 @@ import re
 from typing import Any, NamedTuple
 
 from context_doctor.hosts.yaml_reader import BadYaml, load
+from context_doctor.secrets import mask
 
 __all__ = ["BadYaml", "line_of", "parse", "split"]
 
@@ -41,7 +42,7 @@ def parse(yaml: str, *, last_key_wins: bool = False) -> dict[Any, Any]:
         )
     except BadYaml as error:
         if error.key:
-            raise BadYaml(line_of(yaml, error.key), f"duplicate key {error.key}") from None
+            raise BadYaml(line_of(yaml, error.key), f"duplicate key {mask(error.key)}") from None
         raise BadYaml(min(error.line, yaml.count("\n")) + 1, error.cause) from None
     if not isinstance(fields, dict):
         raise BadYaml(2, "not a mapping of keys to values")
@@ -56,6 +57,8 @@ def line_of(yaml: str, key: str) -> int:
 
 def _core_value(yaml: str, key: object, value: object) -> object:
     """The core schema's value, where yaml-rs has another."""
+    if type(value) is int and value.bit_length() > 1024:  # Python would refuse to print it.
+        return float("inf")
     if key not in ("name", "description"):
         return value
     if type(value) in (int, float):  # `1_000` and `0b11` are strings.

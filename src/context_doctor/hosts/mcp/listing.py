@@ -56,6 +56,8 @@ def read_listing(path: str) -> Listing:
         page = msgspec.convert(result, _Page)
     except msgspec.ValidationError as error:
         raise InputError(f"{path}: not an MCP tools/list result ({error})") from None
+    except UnicodeEncodeError:
+        raise InputError(f"{path}: a key is not valid Unicode") from None
     if fault := fault_in(result["tools"]):
         raise InputError(f"{path}: {fault.en}")
     name = os.path.basename(path)

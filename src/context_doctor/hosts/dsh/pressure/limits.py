@@ -1,7 +1,9 @@
 """Where DSH compacts by itself, and how much its summary request can hold."""
 
 from math import floor
+from typing import Annotated
 
+from msgspec import Meta
 from msgspec.structs import asdict, replace
 
 from context_doctor.hosts.dsh.settings import Line
@@ -10,6 +12,8 @@ from context_doctor.model import Value
 _SUMMARY_INSTRUCTION_TOKENS = 378
 _HEADROOM_TOKENS = 65_536
 _SUMMARY_TOKENS_015 = 8_192
+
+_Ratio = Annotated[float, Meta(ge=0, le=1)]
 
 
 class Model(Value, frozen=True):
@@ -32,9 +36,9 @@ class Policy(Value, frozen=True):
 
     provider: str | None = None
     model: str | None = None
-    threshold_ratio: float | None = None
+    threshold_ratio: _Ratio | None = None
     headroom_tokens: int | None = None
-    retain_ratio: float | None = None
+    retain_ratio: _Ratio | None = None
     retain_tokens: int | None = None
     max_tokens: int | None = None
     summarization_provider: str | None = None
