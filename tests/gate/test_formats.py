@@ -136,3 +136,15 @@ def test_the_hook_stops_a_commit_under_pre_commit(repo, tmp_path):
     assert "1 directory is over the budget of 200 tokens." in refused.stderr
     assert accepted.returncode == 0
     assert "Passed" in accepted.stderr
+
+
+@pytest.mark.parametrize("form", ["text", "markdown", "json", "sarif"])
+def test_a_secret_that_a_message_would_quote_is_masked(repo, cli, form):
+    secret = "sk-" + "Zq8Lm3Xv9Tb2Nc7Rd4Wf6Yh1Kp5Gs0A"
+    repo.write(".agents/skills/a/SKILL.md", skill("a", f"Logs in.\n{secret}: 1\n{secret}: 2"))
+    repo.add({"AGENTS.md": f"@{secret}.md\n", f"{secret}.md": "Text.\n"})
+
+    outcome = cli("check", repo.root, "--format", form)
+
+    assert outcome.out.count("masked") == 2
+    assert secret[3:] not in outcome.out

@@ -36,7 +36,9 @@ def test_wrapping_line_ends_and_list_markers_do_not_hide_a_repeat(copy):
     [
         (RULE, RULE.replace("open", "create")),
         (RULE, RULE + " It is not slow."),
+        (f"{RULE} (ABC-12)", f"{RULE} (see #34)"),
         (RULE.replace("Always", "Never"), RULE.replace("Always", "Don't")),
+        (f"{RULE} {OTHER} Do not skip a step.", f"{RULE} {OTHER} It is easy to skip a file."),
         (RULE_ZH, RULE_ZH.replace("提交", "发起")),
         (RULE_ZH.replace("必须先", "不要"), RULE_ZH.replace("必须先", "禁止")),
     ],
@@ -74,6 +76,10 @@ def test_a_copy_that_disagrees_is_a_conflict_and_saves_nothing(original, copy, d
         "- `pnpm --filter @scope/some-package build`\n- `pnpm --filter @scope/some-package test`",
         "- Tool: `mcp__some_long_server_name__spawn_agent`\n- Role: one\n\n"
         "- Tool: `mcp__some_long_server_name__spawn_agent`\n- Role: two",
+        "- **npm** (on every platform, and installed for you when it is missing)\n"
+        "- **uv** (on every platform, and installed for you when it is missing)",
+        "- One-way copy: `tool push --all` (for personal projects only, and it can be slow)\n"
+        "- Two-way copy: `tool sync --all` (for personal projects only, and it can be slow)",
         "Each unit test must finish in under 5 seconds on a laptop.\n\n"
         "Each browser test must finish in under 60 seconds on a laptop.",
         "Look for `config.yaml` in the parent directory of the project.\n\n"
@@ -141,3 +147,12 @@ def test_a_preview_is_short_masked_and_only_of_a_regular_file_in_the_project():
     assert (private.sha256, private.tokens) == (public.sha256, count(text))
     assert len(public.preview) == 160
     assert "word [masked]" in public.preview
+
+
+def test_a_file_sent_twice_through_a_link_is_one_finding_and_no_paragraph_is_called_a_copy():
+    text, real = f"{RULE}\n\n{OTHER}\n", at(".agents/AGENTS.md")
+
+    [finding] = find(file("AGENTS.md", text, real_path=real), file(".agents/AGENTS.md", text))
+
+    assert (finding.rule, finding.saves_tokens) == ("twin-files", count(text))
+    assert finding.text.en.startswith("A link makes AGENTS.md and .agents/AGENTS.md one file")

@@ -8,6 +8,7 @@ def missing(workspace):
     for name in ("docs/guide.md", "app/src/main.py", "server/tests/test_api.py", "tests/a.py"):
         workspace.write(name, "")
     workspace.write("dist/old.js", "")
+    workspace.write(".tasks/README.md", "")
     workspace.write(".gitignore", "\ufeff/dist/\r\n*.local.md\r\n")
 
     def targets(text, name="AGENTS.md", **fields):
@@ -37,6 +38,8 @@ def test_a_path_may_start_at_the_file_at_any_folder_above_it_or_at_a_top_folder(
         "[guide](docs/guid%65.md) and `[text](target.md)`",
         "`docs/*.md`, `docs/<name>.md`, `docs/vX.Y.Z.md`, `~/docs/a.md`, `@scope/name.js`",
         "The bundle is `dist/main.js`; see [yours](docs/notes.local.md).",
+        "Its tests live in `tests/test_EventNameHere.py` or `tests/MyEvent.py`.",
+        "The plan is `.tasks/plan.md`.",
         "Create `docs/plan.md` first.",
         "See `docs/plan.md` in that repo.",
         "先创建 `docs/plan.md`。",

@@ -71,7 +71,7 @@ def copies(files: Files, root: str, vocabulary: Vocabulary) -> Iterator[Finding]
 def _in_last_group(groups: tuple[Files, ...], root: str, vocabulary: Vocabulary) -> list[Finding]:
     *earlier, last = map(_shelf, groups)
     twin_of = twins([file for group in groups for file in group])
-    found = [twin_finding(f, twin_of[f], vocabulary) for f in groups[-1] if f in twin_of]
+    found = [twin_finding(f, twin_of[f], root, vocabulary) for f in groups[-1] if f in twin_of]
     for text, near in last.texts:
         first = next(s.firsts[text.key] for s in (*earlier, last) if text.key in s.firsts)
         if first is not text:

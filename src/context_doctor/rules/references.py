@@ -13,7 +13,10 @@ from context_doctor.tree import Tree, chain, is_within, kind_of, read_if_there
 
 _LINK_OR_CODE = r"\]\(([^\s()#?]++)[^\s()]*+\)|`([^`]++)`"
 _NOT_IN_A_PATH = frozenset(" \t*?<>{}[]$:|\\=,;'\"!…")
-_PLACEHOLDER = r"\.\.\.|(?i:xx|nnn|yyyy|x\.y|path/to|\b(?:foo|bar|my|your)\b)"
+_PLACEHOLDER = (
+    r"\.\.\.|(?i:xx|nnn|yyyy|x\.y|path/to|\b(?:foo|bar|my|your)\b|name_?here)|\b(?:My|Your)[A-Z]"
+)
+_TOOL_FOLDER = r"(?:\./)?\.(?!github/)\w"  # Such as `.cache/`, which a tool fills as it is used.
 # A sentence with one of these may name a file that is yet to be made, is meant to be gone,
 # or belongs to another project.
 _MAY_BE_ABSENT = (
@@ -89,6 +92,8 @@ def _is_stale(tree: Tree, reference: _Reference, bases: list[str], root: str) ->
         # Prose gives paths from wherever the reader is thought to be, so ask for more evidence.
         paths = [path for path in paths if _has_kin(tree, path)]
         if not paths or re.search(_MAY_BE_ABSENT, re.sub(_LINK_OR_CODE, " ", reference.sentence)):
+            return False
+        if re.match(_TOOL_FOLDER, reference.target):
             return False
         parts = (os.path.join(root, name) for name in _entries(tree, root))
         if _is_under_any(tree, parts, reference.target):

@@ -3,11 +3,22 @@
 from collections.abc import Iterator
 from functools import cache, lru_cache
 
-from context_doctor.model import Catalog, Context, Finding, InstructionFile, Vocabulary, worst_first
+from msgspec.structs import replace
+
+from context_doctor.model import (
+    Catalog,
+    Context,
+    Finding,
+    InstructionFile,
+    Phrase,
+    Vocabulary,
+    worst_first,
+)
 from context_doctor.rules import exposure, ignores, left_out, size, skills, tools
 from context_doctor.rules.copies import copies
 from context_doctor.rules.passages import current_files
 from context_doctor.rules.references import missing_references
+from context_doctor.secrets import mask
 from context_doctor.settings import Settings
 from context_doctor.tree import Tree, read_if_there
 
@@ -25,7 +36,7 @@ class Review:
     def find(self, context: Context) -> list[Finding]:
         """Every finding that the project has not turned off, worst first."""
         found = self._without_ignored(context, list(self._all(context)))
-        return worst_first(finding for finding in found if finding.rule not in self._disabled)
+        return worst_first(_masked(f) for f in found if f.rule not in self._disabled)
 
     def _all(self, context: Context) -> Iterator[Finding]:
         files, root, vocabulary = current_files(context), context.root, context.host.vocabulary
@@ -53,6 +64,12 @@ class Review:
     def _read_comments(self, path: str) -> tuple[ignores.Ignore, ...]:
         text = read_if_there(self._tree, path, _COMMENT_REACH)
         return ignores.in_other_file(path, text)
+
+
+@lru_cache(maxsize=1024)
+def _masked(finding: Finding) -> Finding:
+    """A message may quote a name, a key or a path, and `check` posts it on a pull request."""
+    return replace(finding, text=Phrase(*map(mask, finding.text)))
 
 
 @lru_cache(maxsize=128)

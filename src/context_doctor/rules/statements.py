@@ -13,7 +13,9 @@ Bag = TypeVar("Bag", frozenset[str], Counter[str])
 _CODE = r"`([^`]++)`"
 _ADDRESS = r"\]\([^\s()]*+\)|https?://[!-~]*+"
 _NUMBER = r"(?<![A-Za-z0-9_.])[0-9]++(?:[.,][0-9]++)*+"
+_TICKET = r"\([^()]{0,60}?(?:#|\b[A-Z]{2,10}-)[0-9][^()]{0,60}\)"  # An aside: (see ABC-12).
 _COMMAND = r"[a-z][a-z0-9-]*+|[a-z./][\w./-]*+ .+"
+_LABEL = r"\*\*[^*]{1,60}\*\*|[^:：`]{1,60}(?:: |：)"
 _NEGATIONS = frozenset(
     ("not", "no", "never", "cannot", "without", "avoid", "不", "禁", "勿", "别", "无", "没")
 )
@@ -30,7 +32,7 @@ _RUNNERS = frozenset(("npm", "pnpm", "yarn", "bun", "npx", "bunx", "pip", "uv", 
 
 class _Statement(NamedTuple):
     prose: frozenset[str]  # Its words, but for those that the other fields hold.
-    denied: frozenset[tuple[str, ...]]  # The two words after each negation.
+    denied: frozenset[tuple[str, ...]]  # The three words after each negation.
     affirmed: frozenset[tuple[str, ...]]
     numbers: Counter[str]
     commands: Counter[str]
@@ -49,6 +51,8 @@ def relate(one: str, other: str, *, topic: list[str], siblings: bool) -> Relatio
     short = min(prose_length(one), prose_length(other)) < 20
     if _swapped(a.names, b.names) and (short or siblings):
         return "parallel"
+    if siblings and _swapped(_label(one), _label(other)):
+        return "parallel"
     if reworded and (siblings or not _stems(topic).isdisjoint(_stems(a.prose - b.prose))):
         return "parallel"
     relation: Relation = "same"
@@ -60,6 +64,12 @@ def relate(one: str, other: str, *, topic: list[str], siblings: bool) -> Relatio
         relation = "number"
     # "Unit tests get 5 seconds" and "Browser tests get 60 seconds" are both true.
     return "parallel" if relation != "same" and reworded and short else relation
+
+
+def _label(text: str) -> frozenset[str]:
+    """What a list item is about, if it opens with that in bold or before a colon."""
+    match = re.match(_LABEL, text)
+    return frozenset(words(match[0] if match else "")) - _NEGATIONS - _MODALS
 
 
 def _stems(found: Iterable[str]) -> set[str]:
@@ -77,12 +87,13 @@ def _read(text: str) -> _Statement:
     commands = [span for span in spans if re.fullmatch(_COMMAND, span)]
     names = {span for span in spans if not re.fullmatch(_NUMBER, span)}.difference(commands)
     prose = words(re.sub(f"{_CODE}|{_ADDRESS}|{_NUMBER}", " ", text))
+    numbers = re.findall(_NUMBER, re.sub(_TICKET, " ", text))
     denied, affirmed = _polarity(words(text))
     return _Statement(
         prose=frozenset(prose) - _NEGATIONS - _MODALS - _RUNNERS - _COUNTS.keys(),
         denied=denied,
         affirmed=affirmed,
-        numbers=Counter(re.findall(_NUMBER, text) + [_COUNTS[w] for w in prose if w in _COUNTS]),
+        numbers=Counter(numbers + [_COUNTS[w] for w in prose if w in _COUNTS]),
         commands=Counter(commands + [word for word in prose if word in _RUNNERS]),
         names=frozenset(names.union(re.findall(_ADDRESS, text))),
     )
@@ -100,6 +111,6 @@ def _polarity(found: list[str]) -> tuple[frozenset[tuple[str, ...]], frozenset[t
             after_negation.add(len(plain))
         elif word not in _MODALS:
             plain.append(word)
-    pairs = [tuple(plain[n : n + 2]) for n in range(len(plain) + 1)]
-    denied = frozenset(pairs[n] for n in after_negation)
-    return denied, frozenset(pairs) - denied
+    starts = [tuple(plain[n : n + 3]) for n in range(len(plain) + 1)]
+    denied = frozenset(starts[n] for n in after_negation)
+    return denied, frozenset(starts) - denied
