@@ -169,12 +169,23 @@ def test_a_hosts_broken_config_is_named_where_it_lies(repo, cli):
     repo.commit({".codex/config.toml": "model = [", **ALL_HOSTS})
 
     now = cli("check", repo.root)
-    repo.write(".codex/config.toml", "")
-    then = cli("check", repo.root, "--base", "main")
+    against_base = cli("check", repo.root, "--base", "main")
 
-    assert (now.status, then.status) == (2, 2)
+    assert (now.status, against_base.status) == (2, 2)
     assert now.err.startswith(f"context-doctor: {repo.path('.codex/config.toml')}: not valid")
-    assert then.err.startswith("context-doctor: main:.codex/config.toml: not valid")
+
+
+def test_the_change_that_mends_a_hosts_config_passes_and_is_still_judged(repo, check):
+    broken = {".codex/config.toml": "model = [", ".claude/settings.json": "{"}
+    repo.commit({"AGENTS.md": PARAGRAPH, **broken, **BROKEN, **ALL_HOSTS})
+    repo.add({".codex/config.toml": "", ".claude/settings.json": "{}"})
+
+    mended = check("--base", "main", "--budget", 1)
+    repo.write("AGENTS.md", PARAGRAPH + OTHER)
+
+    assert mended["passed"]
+    assert {gap["what"] for gap in mended["unknown"]} == {f"main:{name}" for name in broken}
+    assert not check("--base", "main", "--budget", 1)["passed"]
 
 
 def test_a_negative_budget_is_refused(repo, cli):

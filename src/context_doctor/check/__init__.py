@@ -20,6 +20,10 @@ _UNSEEN = Phrase(
     "counted. `context-doctor` shows the request on this machine.",
     "它是子模块或指向仓库之外的链接，其中的内容未计入。运行 `context-doctor` 可查看本机的请求。",
 )
+_BROKEN = Phrase(
+    "It was broken at the base, so the base is read without it.",
+    "它在对比基准中已损坏，读取基准时将其忽略。",
+)
 
 
 def check(root: str, settings: Settings, ref: str | None, lang: Language) -> Verdict:
@@ -29,7 +33,7 @@ def check(root: str, settings: Settings, ref: str | None, lang: Language) -> Ver
         base = then = None
         if ref is not None:
             base = Base(ref, git.fork_point(ref))
-            then = Reading(Commit(git, base.commit), f"{ref}:", settings)
+            then = Reading(Commit(git, base.commit), f"{ref}:", settings, past=True)
         readings = [now, then] if then else [now]
         # The base's paths count too: a directory that has lost its last file has changed.
         paths = [path for reading in readings for path in reading.view.source.paths]
@@ -41,6 +45,7 @@ def check(root: str, settings: Settings, ref: str | None, lang: Language) -> Ver
         problems = list(_problems(now, then, settings, lang))
     gaps = [Gap(gap.what.say(lang), gap.why.say(lang)) for gap in now.unknown]
     gaps += (Gap(path, _UNSEEN.say(lang)) for path in sorted(now.unseen))
+    gaps += (Gap(path, _BROKEN.say(lang)) for path in (then.broken_configs() if then else ()))
     passed = not any(r.fails for r in requests) and not any(p.fails for p in problems)
     return Verdict(passed, settings.budget, settings.fail_on, base, requests, problems, gaps)
 

@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from context_doctor.hosts import HOSTS, open_host
+from context_doctor.hosts import open_host
 from context_doctor.model import Catalog, Context, Finding, InputError, Instructions, Tools, Unknown
-from context_doctor.repository.hosts import ROOT, repository_only
+from context_doctor.repository.hosts import ROOT, repository_only, team_hosts
+from context_doctor.repository.lenient import LenientHost
 from context_doctor.repository.sources import Source
 from context_doctor.repository.view import View
 from context_doctor.rules import Review
@@ -33,12 +34,14 @@ class Judged(NamedTuple):
 
 
 class Reading:
-    def __init__(self, source: Source, prefix: str, settings: Settings) -> None:
+    def __init__(
+        self, source: Source, prefix: str, settings: Settings, *, past: bool = False
+    ) -> None:
         """`prefix` leads to the source's files in a message, as `main:` does to those of a ref."""
         view, self._prefix = View(source, ROOT), prefix
         self.view, self._review = view, Review(view, settings)
-        names = settings.hosts or list(HOSTS)[:1]  # The first host is the default.
-        self.hosts = {name: open_host(name, repository_only(view)) for name in names}
+        opened = LenientHost if past else open_host
+        self.hosts = {name: opened(name, repository_only(view)) for name in team_hosts(settings)}
         self.costs: dict[tuple[str, str], Cost] = {}
         self.judged: list[Judged] = []
         self.senders: Counter[str | None] = Counter()  # How many of `judged` hold each file.
@@ -54,6 +57,11 @@ class Reading:
             self.costs[host, directory] = self._cost(context)
             self._judge_instructions(host, context)
             self._judge_the_rest(host, context)
+
+    def broken_configs(self) -> list[str]:
+        """Those that a past state was read without."""
+        hosts = (host for host in self.hosts.values() if isinstance(host, LenientHost))
+        return sorted(self._prefix + shown(path, ROOT) for host in hosts for path in host.skipped)
 
     def _predict(self, host: str, directory: str) -> Context:
         self.view.unseen.clear()  # What a rule looked up is no part of a request.

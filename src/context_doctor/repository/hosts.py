@@ -16,6 +16,10 @@ def repository_only(tree: Tree) -> Setup:
     return Setup(tree, {"HOME": _HOME, "USERPROFILE": _HOME}, repository_only=True)
 
 
+def team_hosts(settings: Settings) -> tuple[str, ...]:
+    return settings.hosts or tuple(HOSTS)[:1]  # The first host is the default.
+
+
 def team_settings(tree: Tree, root: str) -> Settings:
     settings = load_settings(tree, root)
     if unknown := [name for name in settings.hosts or () if name not in HOSTS]:

@@ -1,0 +1,57 @@
+"""Reads a host as if the config files that it cannot parse were not there."""
+
+import errno
+import os
+import re
+from collections.abc import Callable
+from typing import TypeVar
+
+from msgspec.structs import replace
+
+from context_doctor.hosts import open_host
+from context_doctor.hosts.interface import Host, Setup
+from context_doctor.model import Context, InputError
+from context_doctor.tree import Entry, Tree, kind_of
+
+T = TypeVar("T")
+
+
+class LenientHost:
+    """For a config that is not the user's to mend: one in a past commit, or of an unused host."""
+
+    def __init__(self, name: str, setup: Setup) -> None:
+        self.skipped: set[str] = set()
+        self._name, self._setup, self._tree = name, setup, setup.tree
+        self._host: Host | None = None
+
+    def predict(self, cwd: str) -> Context:
+        return self._ask(lambda host: host.predict(cwd))
+
+    def landmarks(self) -> frozenset[str]:
+        return self._ask(lambda host: host.landmarks())
+
+    def _ask(self, question: Callable[[Host], T]) -> T:
+        while True:
+            try:
+                self._host = self._host or open_host(
+                    self._name, replace(self._setup, tree=self._tree)
+                )
+                return question(self._host)
+            except InputError as error:
+                path = re.split(r"(?::\d+)?: ", str(error))[0]  # Each message opens with its file.
+                if not (os.path.isabs(path) and kind_of(self._tree, path)):
+                    raise
+                self.skipped.add(path)
+                self._host, self._tree = None, _Without(self._setup.tree, self.skipped)
+
+
+class _Without:
+    def __init__(self, below: Tree, paths: set[str]) -> None:
+        self._below, self._paths = below, paths
+        self.read, self.entries = below.read, below.entries
+        self.real, self.is_link = below.real, below.is_link
+
+    def stat(self, path: str) -> Entry:
+        if path in self._paths:
+            raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), path)
+        return self._below.stat(path)
