@@ -31,12 +31,28 @@ CUTS = {
     "the last bullet": (f"- {P}- {Q}", f"- {OWN}- {P}\nThe end.\n", f"- {OWN}\nThe end.\n"),
     "a list with its lead": (f"Always:\n\n- {P}- {Q}", f"{OWN}\nAlways:\n\n- {Q}", OWN),
     "code with its lead": (f"To build:\n\n{CODE}", f"To build:\n\n{CODE}\n{OWN}", OWN),
+    "a section before a dividing line": (
+        f"## Tests\n\n{P}",
+        f"{OWN}\n## Tests\n\n{P}\n***\n",
+        f"{OWN}\n***\n",
+    ),
+    "a whole element": (f"<a>{P}</a>\n", f"<a>{P}</a>\n\n{OWN}", OWN),
+    "after a marked region": (
+        P,
+        f"<!-- x:start -->\n{OWN}<!-- x:end -->\n\n{Q}\n{P}",
+        f"<!-- x:start -->\n{OWN}<!-- x:end -->\n\n{Q}",
+    ),
     "a repeat within the file": (Q, f"{P}\n{OWN}\n{P}", f"{P}\n{OWN}"),
 }
 KEPT = {
     "an edited copy": (P, P.replace("never", "rarely")),
     "under a narrower heading": (f"## Backend\n\n{P}\n## Other\n\n{Q}", f"## Style\n\n{P}\n{OWN}"),
     "alone under its own heading": (P, f"## Before a release\n\n{P}\n## Build\n\n{OWN}"),
+    "alone but for a comment": (P, f"{OWN}\n## Before a release\n\n{P}\n<!-- Keep short. -->\n"),
+    "alone but for a dividing line": (P, f"{OWN}\n## Before a release\n\n{P}\n---\n"),
+    "what opens a tag": (f"<a>{P}\n{Q}</a>\n", f"<a>{P}\n{OWN}</a>\n"),
+    "a survivor that a tag scopes": (f"<on_windows>\n\n{P}\n</on_windows>\n", f"{P}\n{OWN}"),
+    "in a tool's marked region": (P, f"<!-- BEGIN:sync -->\n\n{OWN}\n{P}\n<!-- END:sync -->\n"),
     "under another lead": (f"Always:\n\n- {P}", f"Until the rewrite lands:\n\n- {P}- {OWN}"),
     "a lead of other code": (P, f"{P}\n{CODE}"),
     "code with another lead": (f"To build:\n\n{CODE}", f"Never run:\n\n{CODE}"),
@@ -47,6 +63,8 @@ KEPT = {
     "a step that is taken twice": (Q, f"Step 1. Build.\n\n{P}\nStep 2. Upgrade.\n\n{P}"),
     "under a bold label": (f"**Backend**\n\n{Q}\n{P}", f"{P}\n{OWN}"),
     "what the next paragraph refers to": (P, f"{P}\nThis takes ten minutes here.\n"),
+    "what the next paragraph replaces": (P, f"{P}\nRun the quick suite instead on a branch.\n"),
+    "what an earlier paragraph points to": (P, f"Take every step below. Skip none.\n\n{P}"),
     "words about this directory": ("Everything in this directory is frozen until June.\n",) * 2,
     "a relative link": ("Read [the design notes](notes.md) before any larger change.\n",) * 2,
     "a path that is local": ("Every exported name has to be listed in `index.ts` too.\n",) * 2,
@@ -223,3 +241,29 @@ def test_the_directory_that_was_asked_about_comes_first(repo):
 
     assert fix.savings[0].directory == "a/src"
     assert [change.path for change in fix.changes] == ["a/AGENTS.md", "b/AGENTS.md"]
+
+
+def test_in_a_subdirectory_the_diff_is_all_that_git_applies_there(repo, cli, monkeypatch):
+    # The copy of Q could go only if the root's AGENTS.md gained it, which git would skip here.
+    twins = {"AGENTS.md": f"{P}\n{prose(60)}", "CLAUDE.md": f"{P}\n{prose(60)}\n{Q}"}
+    repo.add({**twins, "parser/AGENTS.md": f"{OWN}\n{P}\n{Q}"})
+    monkeypatch.chdir(repo.path("parser"))
+
+    outcome = cli("fix")
+    git(repo.path("parser"), "apply", stdin=outcome.out.encode())
+
+    assert repo.read("parser/AGENTS.md") == f"{OWN}\n{Q}"
+    assert outcome.out.count("diff --git") == 1
+    assert "This covers only parser" in outcome.err
+
+
+@pytest.mark.parametrize(
+    "config", [".codex/config.toml", "~/.codex/config.toml", ".mcp.json", "~/.claude/settings.json"]
+)
+def test_a_broken_config_stops_the_fix_only_if_the_team_uses_that_host(repo, cli, config):
+    repo.add({config: "{ = [", "CLAUDE.md": P, "a/CLAUDE.md": f"{P}\n{OWN}"})
+    repo.add({"b/AGENTS.md": f"{P}\n{OWN}"})  # Codex would lose it, once its config is mended.
+
+    assert [change.path for change in repo.fix().changes] == ["a/CLAUDE.md"]
+    repo.write("context-doctor.toml", 'hosts = ["codex", "claude"]')
+    assert cli("fix", repo.root).status == 2

@@ -1,5 +1,6 @@
 """`check` and `fix`, as the library and the command line call them."""
 
+import os
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -7,7 +8,7 @@ from msgspec.structs import replace
 from context_doctor.api.arguments import StrPath, working_directory
 from context_doctor.model import SEVERITIES, InputError, Language, Severity
 from context_doctor.repository.hosts import team_settings
-from context_doctor.tree import Disk, project_root
+from context_doctor.tree import Disk, is_within, project_root
 
 if TYPE_CHECKING:
     from context_doctor.check.verdict import Verdict
@@ -40,10 +41,19 @@ def check_repository(
     return check(root, settings, base, lang)
 
 
-def propose_fix(path: StrPath = ".", *, lang: Language = "en") -> "Fix":
-    """A diff of the edits that lose no meaning in the project that holds `path`. Writes nothing."""
+def propose_fix(
+    path: StrPath = ".", *, apply_in: StrPath | None = None, lang: Language = "en"
+) -> "Fix":
+    """A diff of the edits that lose no meaning in the project that holds `path`. Writes nothing.
+
+    `apply_in` is where `git apply` will run. In a subdirectory it skips the files outside without
+    a word, and half a diff is not proven, so the diff then keeps to that subdirectory.
+    """
     from context_doctor.fix import fix
 
     cwd = working_directory(path)
     root = project_root(Disk(), cwd)
-    return fix(root, cwd, team_settings(Disk(), root), lang)
+    scope = root if apply_in is None else os.path.realpath(apply_in)
+    return fix(
+        root, cwd, scope if is_within(scope, root) else root, team_settings(Disk(), root), lang
+    )

@@ -1,10 +1,11 @@
-"""Print a diff of the edits that lose no meaning, for the whole project. Nothing is written.
+"""Print a diff of the edits that lose no meaning. Nothing is written.
 
-The diff goes to standard output, and the tokens that it saves to standard error.
+The diff goes to standard output, and the tokens that it saves to standard error. Like git apply,
+it covers the whole project at its root, and in a subdirectory only the files there.
 
 examples:
   context-doctor fix                 read it first
-  context-doctor fix | git apply     then apply it, at the project root
+  context-doctor fix | git apply     then apply it
 """
 
 import sys
@@ -23,7 +24,7 @@ def run(args: Namespace) -> int:
     from context_doctor.api.gate import propose_fix
     from context_doctor.report.fix import markdown, readable, summary
 
-    fix = propose_fix(args.path, lang=args.lang)
+    fix = propose_fix(args.path, apply_in=".", lang=args.lang)
     if args.format == "json":
         shared.print_json(fix)
     elif args.format == "markdown":

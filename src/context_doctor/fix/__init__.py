@@ -14,12 +14,12 @@ from context_doctor.fix.twins import twin_edits
 from context_doctor.hosts.interface import Setup
 from context_doctor.model import Language
 from context_doctor.repository.git import Git
-from context_doctor.repository.hosts import repository_only
+from context_doctor.repository.hosts import repository_only, team_hosts
 from context_doctor.repository.sources import ignored_paths, working_files
 from context_doctor.repository.view import View
 from context_doctor.rules.wording import shown
 from context_doctor.settings import Settings
-from context_doctor.tree import Disk
+from context_doctor.tree import Disk, is_within
 
 Proposer = Callable[[Survey], Iterable[Edit | Omission]]
 
@@ -28,13 +28,14 @@ _REPAIRS: dict[str, Proposer] = {"broken-skill": repair_edits}
 _CUTS: dict[str, Proposer] = {"twin-files": twin_edits, "duplicate-paragraph": copy_edits}
 
 
-def fix(root: str, cwd: str, settings: Settings, lang: Language) -> Fix:
+def fix(root: str, cwd: str, scope: str, settings: Settings, lang: Language) -> Fix:
+    """Only files within `scope` are edited."""
     with Git(root) as git:
         files, ignored = working_files(git, stored_line_ends=False), ignored_paths(git)
         setups = {True: Setup(Disk(), os.environ), False: repository_only(View(files, root))}
-        start = Survey(root, setups, {})
+        start = Survey(root, setups, team_hosts(settings), {})
         start.explore([*files.paths, *ignored()], cwd)
-        work = _Work(start, settings)
+        work = _Work(start, scope, settings)
         repaired = work.settle(_REPAIRS)
         end = work.settle(_CUTS)
         savings = list(_savings(start, repaired, end))
@@ -45,6 +46,7 @@ def fix(root: str, cwd: str, settings: Settings, lang: Language) -> Fix:
     return Fix(
         root,
         directory,
+        shown(scope, root),
         "".join(diffs),
         [Change(*change) for change in sorted(changes)],
         [Omitted(shown(path, root), line) for path, line in sorted(work.omissions)],
@@ -53,9 +55,9 @@ def fix(root: str, cwd: str, settings: Settings, lang: Language) -> Fix:
 
 
 class _Work:
-    def __init__(self, start: Survey, settings: Settings) -> None:
+    def __init__(self, start: Survey, scope: str, settings: Settings) -> None:
         self._start = self._survey = start
-        self._disabled = settings.disable
+        self._scope, self._disabled = scope, settings.disable
         self.edits: list[Edit] = []
         self.omissions: set[Omission] = set()
 
@@ -70,7 +72,8 @@ class _Work:
         return editable_text(self._start, path) or ""
 
     def _apply(self, propose: Proposer) -> int:
-        self._survey, edits = prove(self._survey, list(self._printable(propose(self._survey))))
+        proposals = (p for p in propose(self._survey) if is_within(p.path, self._scope))
+        self._survey, edits = prove(self._survey, list(self._printable(proposals)))
         self.edits += edits
         return len(edits)
 

@@ -13,7 +13,7 @@ from context_doctor.fix.survey import Survey
 from context_doctor.model import InstructionFile, Phrase
 from context_doctor.rules.blocks import split_blocks
 from context_doctor.rules.ignores import in_instructions
-from context_doctor.rules.passages import block_key, identical_copies, passages, sent_blocks
+from context_doctor.rules.passages import block_key, passages, sent_blocks
 from context_doctor.rules.similarity import Index, shingles
 from context_doctor.tree import chain, is_within, kind_of
 
@@ -54,12 +54,22 @@ def copy_edits(survey: Survey) -> Iterator[Edit | Omission]:
 def _files_with_copies(survey: Survey) -> list[str]:
     """The narrowest first, so that the copy which most directories share is the one to stay."""
     rank = {}
-    for files in {survey.at(place).instructions.files for place in survey.places}:
-        repeating = {copy.file.path for group in identical_copies(files) for copy in group[1:]}
-        for file in files:
-            if file.path in repeating:
+    # By directory, so that the hosts ask about a file while its parse is still at hand.
+    for place in sorted(survey.places, key=lambda place: place.directory):
+        earlier: list[frozenset[str]] = []
+        for file in survey.at(place).instructions.files:
+            keys, repeats_itself = _keys(file.text, file.sent)
+            if repeats_itself or not all(map(keys.isdisjoint, earlier)):
                 rank[file.path] = file.scope == "local", file.path.count(os.sep)
+            earlier.append(keys)
     return sorted(rank, key=lambda path: (rank[path], path), reverse=True)
+
+
+@lru_cache(maxsize=4096)
+def _keys(text: str, sent: str) -> tuple[frozenset[str], bool]:
+    found = passages(text, sent)
+    keys = frozenset(passage.key for passage in found)
+    return keys, len(keys) < len(found)
 
 
 def _spare_pieces(

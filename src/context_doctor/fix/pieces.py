@@ -1,9 +1,10 @@
 """Cuts a file into the pieces that can go without leaving their neighbours unsound."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import takewhile
+from itertools import accumulate, takewhile
 from typing import NamedTuple
 
 from context_doctor.rules.blocks import Block, split_blocks
@@ -16,9 +17,13 @@ _BACK_REFERENCE = (
     r"|if this|in that case|afterwards?|the same)\b"
     r"|这|那|它|该|此|其中|否则|但|不过|然后|之后|另外|例如|例外|除非|因此|所以|上述|以上|同样)"
 )
+_INSTEAD = r"(?i)[^.。\n]{0,80}(\binstead\b(?! of)|改用|改为)"
+_FORWARD_REFERENCE = r"(?i)\b(below|the following)\b|以下|如下|下列|下面"
 _FIELD = r"\s*[-*+] +[^\n:：,，.。]{1,30}(:[*_]* |：)"  # One line of a record, such as `- Tool: x`.
 # A heading in all but name: a bold line, or a step of a procedure.
 _LABEL = r"(?i)\*\*[^*]+\*\*[:：]?\Z|[*_]*((step|phase|stage|example) \w{1,3}\b|第.{1,3}步|步骤)"
+_TAG = r"<(/?)([A-Za-z][\w-]*+)(?:\s[^<>]*+)?>|<!--([^<>]*+)>"
+_OPENS, _CLOSES = r"(?i)(?<![a-z])(start|begin)(?![a-z])", r"(?i)(?<![a-z])end(?![a-z])|^\s*/"
 
 
 class Run(NamedTuple):
@@ -41,8 +46,8 @@ class Piece(NamedTuple):
 def pieces(text: str) -> tuple[Piece, ...]:
     blocks = split_blocks(text)
     untitled = slice(int(has_title(blocks)), None)
-    found = []
-    for run in _runs(blocks):
+    found, enclosed = [], _enclosed(blocks)
+    for run in (run for run in _runs(blocks) if enclosed.isdisjoint(run.blocks)):
         section = blocks[run.blocks[0]].headings[untitled]
         keys = [block_key(blocks[n]) for n in run.blocks]
         found.append(Piece(run.blocks, tuple(keys), section, run))
@@ -62,6 +67,24 @@ def has_title(blocks: tuple[Block, ...]) -> bool:
     )
 
 
+def _enclosed(blocks: tuple[Block, ...]) -> set[int]:
+    """Those from `<tag>` to `</tag>`, which scopes them, or from `<!-- x:start -->` to its end.
+
+    Such comments mark the text that some tool owns, and will write again or copy elsewhere.
+    """
+    opened: dict[str, list[int]] = defaultdict(list)
+    steps = [0] * (len(blocks) + 1)
+    for n, block in enumerate(blocks):
+        for slash, name, comment in re.findall(_TAG, block.text) if block.kind != "code" else ():
+            if slash or re.search(_CLOSES, comment):
+                if opened[name] and (first := opened[name].pop()) < n:
+                    steps[first] += 1
+                    steps[n + 1] -= 1
+            elif name or re.search(_OPENS, comment):
+                opened[name].append(n)
+    return {n for n, depth in enumerate(accumulate(steps)) if depth}
+
+
 def _runs(blocks: tuple[Block, ...]) -> Iterator[Run]:
     start = None
     for n, block in enumerate([*blocks, None]):
@@ -76,6 +99,8 @@ def _runs(blocks: tuple[Block, ...]) -> Iterator[Run]:
 def _continues(first: Block, previous: Block, block: Block) -> bool:
     if block.kind != "paragraph":
         return block.kind in _FOLLOWERS
+    if re.search(_FORWARD_REFERENCE, first.text) and not _introduces(first):
+        return True  # There is no telling how far down it points.
     if re.match(_LABEL, first.text):
         return not re.match(_LABEL, block.text)
     return _introduces(previous) or _refers_back(block)
@@ -101,4 +126,4 @@ def _is_bullet(block: Block) -> bool:
 
 
 def _refers_back(block: Block) -> bool:
-    return bool(re.match(_BACK_REFERENCE, block.text))
+    return bool(re.match(_BACK_REFERENCE, block.text) or re.match(_INSTEAD, block.text))

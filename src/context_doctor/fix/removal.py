@@ -41,14 +41,19 @@ def remove(text: str, spare: Mapping[Piece, bool]) -> Removal:
     return Removal(new, gone, [blocks[cut[0]].line for cut in withheld])
 
 
-def _sections(blocks: tuple[Block, ...]) -> Iterator[tuple[int, range]]:
-    """Each heading but the title, with all that stands under it; the innermost first."""
+def _sections(blocks: tuple[Block, ...]) -> Iterator[tuple[int, list[int]]]:
+    """Each heading but the title, with all that is said under it; the innermost first."""
     headings = [n for n, block in enumerate(blocks) if block.kind == "heading"]
     for n in reversed(headings[has_title(blocks) :]):
         stop = n + 1
         while stop < len(blocks) and len(blocks[stop].headings) > len(blocks[n].headings):
             stop += 1
-        yield n, range(n + 1, stop)
+        yield n, [under for under in range(n + 1, stop) if not _is_silent(blocks[under])]
+
+
+def _is_silent(block: Block) -> bool:
+    """A dividing line, a link definition or a comment."""
+    return block.kind == "other" or (block.kind == "html" and block.text.endswith("-->"))
 
 
 def _cuts(gone: set[int]) -> Iterator[list[int]]:

@@ -30,6 +30,7 @@ class Saving(Value, frozen=True):
 class Fix(Value, frozen=True):
     root: str
     directory: str  # The one that was asked about.
+    scope: str  # The one outside which no file is edited.
     diff: str
     changes: list[Change]
     omitted: list[Omitted]

@@ -2,7 +2,7 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from functools import cached_property
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ from context_doctor.hosts import HOSTS, open_host
 from context_doctor.hosts.interface import Host, Setup
 from context_doctor.model import Context
 from context_doctor.repository.directories import distinct_directories
+from context_doctor.repository.lenient import LenientHost
 from context_doctor.tree import chain, is_within, upward
 
 _PLAIN = "context-doctor-probe"  # A directory that holds nothing.
@@ -27,8 +28,15 @@ class Place(NamedTuple):
 class Survey:
     """Predictions are made on demand, and handed on to the next survey where no edit reaches."""
 
-    def __init__(self, root: str, setups: Mapping[bool, Setup], texts: Mapping[str, str]) -> None:
-        self.root, self.setups, self.texts = root, setups, texts
+    def __init__(
+        self,
+        root: str,
+        setups: Mapping[bool, Setup],
+        team: Container[str],
+        texts: Mapping[str, str],
+    ) -> None:
+        """Only the hosts in `team` must have a sound config."""
+        self.root, self.setups, self._team, self.texts = root, setups, team, texts
         self.places: list[Place] = []
         self.landmarks: set[str] = set()
         self._hosts: dict[tuple[bool, str], Host] = {}
@@ -66,7 +74,7 @@ class Survey:
         return sorted(found)
 
     def edited(self, texts: Mapping[str, str], changed: Iterable[Place]) -> "Survey":
-        following = Survey(self.root, self.setups, {**self.texts, **texts})
+        following = Survey(self.root, self.setups, self._team, {**self.texts, **texts})
         following.places, following.landmarks = self.places, self.landmarks
         kept = set(self.places).difference(changed)
         following._contexts = {place: self.at(place) for place in kept}
@@ -94,5 +102,6 @@ class Survey:
             setup = self.setups[here]
             if self.texts:
                 setup = replace(setup, tree=Overlay(setup.tree, self.texts))
-            self._hosts[here, name] = open_host(name, setup)
+            opened = open_host if name in self._team else LenientHost
+            self._hosts[here, name] = opened(name, setup)
         return self._hosts[here, name]

@@ -66,11 +66,21 @@ def _sections(fix: Fix, lang: Language) -> Iterator[tuple[str, list[str]]]:
             "以下修改会在 diff 中显示密钥，已省略。请先移除密钥，再重新运行 fix：",
         )
         yield title, first_of([f"{item.path}:{item.line}" for item in fix.omitted])
+    where = Phrase("at the project root", "在项目根目录")
+    if fix.scope != ".":
+        where = Phrase("here", "在当前目录")
+        partial = say(
+            f"This covers only {fix.scope}, since git apply skips other files from here. "
+            "For the whole project, run fix at its root.",
+            f"此结果只涵盖 {fix.scope}，因为在这里运行 git apply 会跳过其他文件。"
+            "要处理整个项目，请在根目录运行 fix。",
+        )
+        yield partial, []
     if fix.diff:
         yield (
             say(
-                "Nothing was written. To apply the diff, run this at the project root:",
-                "没有写入任何文件。要应用此 diff，请在项目根目录运行：",
+                f"Nothing was written. To apply the diff, run this {where.en}:",
+                f"没有写入任何文件。要应用此 diff，请{where.zh}运行：",
             ),
             ["context-doctor fix | git apply"],
         )
