@@ -35,6 +35,8 @@ def names(report):
         (skill("deploy", '"\n  Deploys.\n"'), 5, "must be indented"),
         (skill("deploy", extra="tools: [Read, a\nb]\n"), 5, "must be indented"),
         (skill("deploy", extra='meta: { "a": {\n  "b": 1\n} }\n'), 6, "must be indented"),
+        (skill("deploy").replace("name: ", "name：", 1), 2, "ASCII colon"),
+        (skill("deploy").replace(": Does", ":\xa0Does"), 3, "plain space"),
         (skill("deploy", "|"), 3, "no description"),
         (skill("deploy", "42"), 3, "as text"),
         (skill("Deploy"), 2, "lower-case"),

@@ -12,6 +12,7 @@ _NAME = r"[a-z0-9]+(?:-[a-z0-9]+)*"
 _HIDE, _USER = "disable-model-invocation", "user-invocable"
 _OUTDATED = {"disableModelInvocation": _HIDE, "modelInvocable": _HIDE, "userInvocable": _USER}
 _TRUE, _FALSE = ("1", "true", "yes", "on"), ("0", "false", "no", "off")
+_MISTYPED_COLON = r"^(?:[a-z-]+(?:：|:[\xa0\u3000])|(?:name|description):\S)"
 _TAG = r"(:[ \t]+!)!(?!str\s)"
 _ESCAPE = r"(?i)(\\ud[89ab]..\\ud[c-f]..|\\\\)|\\ud[89a-f][0-9a-f]{2}"  # Whole, or half a pair.
 # A line in the first column that is no key, comment, marker or last closing bracket.
@@ -46,7 +47,7 @@ def _header(yaml: str) -> Header | Flaw:
     try:
         fields = _fields(yaml)
     except front_matter.BadYaml as error:
-        return Flaw(error.line, _bad_yaml(error.cause))
+        return _mistyped(yaml) or Flaw(error.line, _bad_yaml(error.cause))
     if fault := _fault(fields):
         key, reason = fault
         return Flaw(front_matter.line_of(yaml, key), reason)
@@ -106,6 +107,17 @@ def _flag(value: object) -> bool | None:
     if isinstance(value, str):
         return True if value.lower() in _TRUE else False if value.lower() in _FALSE else None
     return bool(value) if value in (0, 1) else None
+
+
+def _mistyped(yaml: str) -> Flaw | None:
+    """A cause that the eye misses, and for which the parser blames another line."""
+    if not (typo := re.search(_MISTYPED_COLON, yaml, re.MULTILINE)):
+        return None
+    reason = Phrase(
+        "A key needs an ASCII colon and a plain space after it. Type them again.",
+        "键的后面必须是半角冒号和一个半角空格，请重新输入。",
+    )
+    return Flaw(yaml.count("\n", 0, typo.start()) + 2, reason)
 
 
 def _bad_yaml(cause: str) -> Phrase:
