@@ -140,3 +140,22 @@ def test_the_minimal_preset_sends_no_instructions_and_says_why(workspace):
 
     assert report.injected.instructions.block_tokens == 0
     assert "turned off" in report.left_out[0].reason
+
+
+def test_a_preset_that_sends_no_files_and_no_skills_says_so_of_each(workspace):
+    for name in ("AGENTS.md", "CLAUDE.md", ".dsh/skills/a.md"):
+        workspace.write(name, skill("a"))
+
+    report = context_doctor.audit(workspace.root, preset="minimal")
+
+    assert left_out(report) == [(n, "not-read") for n in ("AGENTS.md", "CLAUDE.md", ".dsh/skills")]
+    assert all("turned off" in item.reason for item in report.left_out)
+
+
+def test_a_configured_name_that_is_no_file_name_is_passed_over(workspace):
+    config = '{maxBytes: 999, instructionFileCandidates: ["a\\0", a/b.md, RULES.md]}'
+    workspace.write("~/.dsh/cordis.patch.yml", f"- {{id: agent-instructions, config: {config}}}")
+    for name in ("RULES.md", "a/b.md", "AGENTS.md"):
+        workspace.write(name, f"Rules in {name}.")
+
+    assert sent(context_doctor.audit(workspace.root, profile="headless")) == ["RULES.md"]

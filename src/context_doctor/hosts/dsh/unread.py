@@ -1,7 +1,7 @@
 """Files that look meant for the model, and that DSH passes over."""
 
 import os
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from context_doctor.hosts.lookalikes import misspelt, skill_count
 from context_doctor.model import LeftOut, Phrase
@@ -12,6 +12,9 @@ DANGLING = Phrase("It is a link to nothing, so DSH skips it.", "链接的目标�
 IMPORTED = Phrase(
     "It is only named by an @ import, and DSH expands none.",
     "它只通过 @ 导入被引用，而 DSH 不会展开导入。",
+)
+SKILLS_OFF = Phrase(
+    "Skills are turned off in this profile or preset.", "当前配置或预设关闭了技能。"
 )
 
 _OTHER_AGENTS = Phrase("DSH does not read this name.", "DSH 不读取这个名称。")
@@ -90,6 +93,16 @@ def skill_folders_below_root(tree: Tree, directory: str) -> Iterator[LeftOut]:
                 "DSH 只在项目根目录读取技能，不读取其下层目录中的技能。",
             )
             yield LeftOut("skill", path, f"{folder}/skills", "not-read", reason)
+
+
+def turned_off(tree: Tree, roots: Iterable[str]) -> Iterator[LeftOut]:
+    for path in roots:
+        try:
+            used = bool(tree.entries(path))
+        except OSError:
+            continue
+        if used:
+            yield LeftOut("skill", path, os.path.basename(path), "not-read", SKILLS_OFF)
 
 
 def in_skill_folder(tree: Tree, folder: str) -> Iterator[LeftOut]:

@@ -39,10 +39,11 @@ class InstructionReader:
         self._tree, self._settings, self._line = setup.tree, settings, line
         self._home = None if setup.repository_only else homes.user
         self._labels = {} if setup.repository_only else _global_labels(settings, homes, line)
-        self._names: dict[str, Scope] = {
+        names: dict[str, Scope] = {
             **dict.fromkeys(settings.instruction_file_candidates, "project"),
             **dict.fromkeys(settings.local_instruction_file_candidates, "local"),
         }
+        self._names = {name: scope for name, scope in names.items() if _is_bare(name)}
         self._globals = self._read_group(dict.fromkeys(self._labels, "global"))
         for path in self._labels:
             self._globals.left_out.extend(unread.beside_global(self._tree, path))
@@ -75,11 +76,7 @@ class InstructionReader:
 
     def _directory(self, directory: str) -> _Group:
         if directory not in self._directories:
-            paths = {
-                os.path.join(directory, name): scope
-                for name, scope in self._names.items()
-                if name not in ("", ".", "..") and "/" not in name and "\\" not in name
-            }
+            paths = {os.path.join(directory, name): scope for name, scope in self._names.items()}
             group = self._read_group({p: s for p, s in paths.items() if p not in self._labels})
             group.left_out.extend(unread.in_directory(self._tree, directory, self._names))
             self._directories[directory] = group
@@ -92,6 +89,8 @@ class InstructionReader:
             loaded = self._load(path)
             if isinstance(loaded, LeftOut):
                 left_out.append(loaded)
+            elif loaded and self._settings.max_bytes <= 0:
+                left_out.append(_skipped(path, "not-read", TURNED_OFF))
             elif loaded and (twin := kept.get(loaded[0].strip(SPACE))):
                 left_out.append(_duplicate(path, twin.path))
             elif loaded:
@@ -126,8 +125,6 @@ class InstructionReader:
         if not files:
             return Instructions(), []
         limit = self._settings.max_bytes
-        if limit <= 0:
-            return Instructions(), [_skipped(file.path, "not-read", TURNED_OFF) for file in files]
         sections = [budget.Section(self._label(file.path, root), file.text) for file in files]
         fit = budget.fit(sections, limit)
         sent = files[fit.omitted :]
@@ -169,6 +166,10 @@ def truncated(file: InstructionFile, whole_bytes: int, limit: int) -> LeftOut:
     )
     item = _skipped(file.path, "truncated", reason, file.sent.count("\n") + 1)
     return replace(item, lost_tokens=count(file.text[len(file.sent) :]))
+
+
+def _is_bare(name: str) -> bool:
+    return name not in ("", ".", "..") and not any(mark in name for mark in "/\\\0")
 
 
 def _global_labels(settings: InstructionSettings, homes: Homes, line: Line) -> dict[str, str]:
