@@ -131,6 +131,7 @@ def test_our_own_tool_is_priced_until_it_is_turned_off(workspace, patch):
         ("- {id: agent-instructions, disabled: !!js f()}", "disabled of row agent-instructions"),
         ("- {id: system-prompt, config: {personaPrefix: !!js read()}}", "personaPrefix of row"),
         ("- {id: tool-todo, config: {allowParallelInProgress: false}}", "settings of row"),
+        ("- {id: tools, config: {mode: both}}", "tool mode"),
         ("- {id: agent-default-model, config: {model: gpt-6}}", "counts of model gpt-6"),
     ],
 )
@@ -194,6 +195,13 @@ def test_a_patch_reads_the_same_however_it_was_saved(patch, save, tail):
     assert profile().instructions.max_bytes == 123
 
 
+@pytest.mark.parametrize("tail", ["", "- {id: tools, config: {mode: !!js process.env.X}}"])
+def test_a_merge_key_merges_nothing_as_in_the_host(patch, tail):
+    patch("- id: tool-skill\n  <<: {disabled: true}\n  note: =\n" + tail)
+
+    assert profile().skills is not None
+
+
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
@@ -207,6 +215,7 @@ def test_a_patch_reads_the_same_however_it_was_saved(patch, save, tail):
         (BUDGET.format(SECRET), "Expected `int`, got `str` - at `maxBytes`"),
         ("- {id: agent-instructions, config: {maxSourceBytes: 1}}", "maxBytes is required"),
         ("- insert: [{name: '@deepseek-ai/dsh-mcp-client', config: {}}]", "serverName must"),
+        ("- {id: tool-skill, config: {catalogDescriptionMaxLength: 0}}", ">= 3"),
         ("[]".encode("utf-16"), "not UTF-8"),
         (ALIAS_BOMB, "not valid YAML"),
         (ALIAS_BOMB + "  b: !!js x", "not valid YAML"),

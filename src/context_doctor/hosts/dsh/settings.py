@@ -1,6 +1,8 @@
 """The settings that decide which instruction files and skills DSH reads."""
 
-from typing import Literal
+from typing import Annotated, Literal
+
+from msgspec import Meta
 
 from context_doctor.model import Value
 from context_doctor.tree import expand_home
@@ -38,4 +40,4 @@ class SkillSettings(Value, frozen=True):
     bundled_skill_dir: str | None = None
     dsh_home: str | None = None
     agents_home: str | None = None
-    catalog_description_max_length: int = 500
+    catalog_description_max_length: Annotated[int, Meta(ge=3)] = 500

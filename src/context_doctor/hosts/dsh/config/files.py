@@ -84,16 +84,18 @@ def _parse_tagged(text: str, path: str) -> Any:
     from ruamel.yaml.error import YAMLError
 
     class Constructor(SafeConstructor):
-        pass
+        def flatten_mapping(self, node: object) -> None:
+            """To the host `<<` is a key like any other."""
 
     tag = "tag:yaml.org,2002:"
     Constructor.add_constructor(f"{tag}js", lambda _, node: {script.KEY: str(node.value)})
-    Constructor.add_constructor(f"{tag}timestamp", lambda _, node: node.value)
+    for text_to_the_host in ("timestamp", "merge", "value"):
+        Constructor.add_constructor(tag + text_to_the_host, lambda _, node: node.value)
     yaml = YAML(typ="safe", pure=True)
     yaml.Constructor = Constructor
     try:
         return yaml.load(text)
-    except (YAMLError, ValueError) as error:  # Its message quotes the file.
+    except (YAMLError, ValueError, AssertionError) as error:  # Its message quotes the file.
         mark = getattr(error, "problem_mark", None)
         place = f" at line {mark.line + 1}" if mark else ""
         raise InputError(f"{path}: not valid YAML{place}") from None

@@ -11,16 +11,17 @@ from msgspec.structs import replace
 
 from context_doctor.hosts.dsh import code_mode, plugin
 from context_doctor.hosts.dsh.config import Profile, Row, Script
-from context_doctor.hosts.dsh.config.profile import scripted
+from context_doctor.hosts.dsh.config.profile import scripted, unrecorded
 from context_doctor.hosts.dsh.stock import TEXT, Part, Section, StockTool
 from context_doctor.hosts.dsh.tools.builtin import Recorded
 from context_doctor.hosts.dsh.tools.draft import Draft, Placed, as_declaration, as_schema
 from context_doctor.hosts.dsh.tools.switches import off_switch, own_tool_switch
-from context_doctor.model import OffSwitch, Tool
+from context_doctor.model import OffSwitch, Phrase, Tool
 
 USER_PERSONA = "user:"  # Opens the name of a section that the user wrote.
 
 _IDENTITY = "harness:identity"
+_OTHER_MODE = Phrase("A tool mode other than native or ptc", "native 和 ptc 之外的工具模式")
 _PERSONA_ORDERS = {"prefix": 0, "suffix": 10_200}
 # Turning these off takes away more than their tools: the skill catalog, and plan mode.
 _NOT_ADVISED = ("tool-skill", "plan-mode")
@@ -33,7 +34,10 @@ class Prompt:
         self._builtin = self._recorded.builtin()
         self.unknown = list(self._builtin.unknown)
         modes = (self._setting(row, "mode") for row in ("agent-tool-presentation", "tools"))
-        self.code = next(filter(None, modes), "native") == "ptc"
+        mode = next(filter(None, modes), "native")
+        self.code = mode == "ptc"
+        if mode not in ("native", "ptc"):  # Such as `both`, which only 0.1.5 has.
+            self.unknown.append(unrecorded(_OTHER_MODE))
         self.complete = bool(self._setting("persona", "complete"))  # The persona is all there is.
         self._identity = self._setting("system-prompt", "includeHarnessIdentity") is not False
         self._provider = str((profile.config("agent-default-model") or {}).get("provider", ""))
