@@ -159,3 +159,40 @@ def test_the_library_takes_one_tools_file_without_a_list(workspace):
     reports = [context_doctor.audit(workspace.root, tools=t) for t in (listing, str(listing))]
 
     assert reports == [context_doctor.audit(workspace.root, tools=[listing])] * 2
+
+
+CONTRACT = """
+tool version cwd host.{name,version,profile,source} total.{tokens,stockTokens,severity,exact}
+injected.system.tokens injected.later.{tokens,items}
+injected.instructions.{root,totalTokens,blockBytes,blockTokens}
+injected.instructions.files.{path,bytes,sentBytes,tokens}
+injected.instructions.duplicateBlocks.{tokens,paths}
+injected.skills.{catalogCount,catalogDescriptionTokens,blockBytes,blockTokens}
+injected.skills.items.{name,source,path,tokens}
+injected.skills.bySource.{source,count,descriptionTokens}
+injected.skills.duplicateDescriptions.{name,description,count}
+injected.skills.bodies.{count,totalTokens}
+injected.tools.{visibleCount,schemaTokens,nativeCount,nativeTokens}
+injected.tools.mcp.{totalTools,totalTokens} injected.tools.mcp.servers.{server,tools,schemaTokens}
+leftOut.{kind,path,name,state,reason,line} unknown.{what,why} conflicts.name
+conflicts.winner.{source,provider,path} conflicts.shadowed.{source,provider,path}
+suggestions.{severity,text,rule,path,line,savesTokens}
+receipt.{kind,version,detail,duplicateMcpEntries,shadowedSkills,repairPlan}
+receipt.agentsFiles.{path,bytes,tokens,loadOrder}
+receipt.agentsFiles.duplicateBlocks.{sha256,tokens,paths,preview}
+receipt.skills.{name,source,provider,descriptionBytes} receipt.toolSchemas.totalBytes
+receipt.toolSchemas.items.{name,bytes,tokens,schemaHash,server} receipt.trimmed.{status,items}
+"""
+
+
+def test_version_1_of_the_json_loses_no_key(cli, busy):
+    """The schema is generated from the types, so it would follow a renamed field."""
+    words = ["--tools", busy[1], "--detail", "developer", "--skill-bodies", "--format", "json"]
+    report = json.loads(cli(busy[0], *words).out)
+
+    for place in CONTRACT.split():
+        *parents, keys = place.split(".")
+        node = report
+        for parent in parents:
+            node = node[parent][0] if isinstance(node[parent], list) else node[parent]
+        assert set(keys.strip("{}").split(",")) <= node.keys(), place

@@ -3,7 +3,7 @@
 import pytest
 
 import context_doctor
-from tests.rig.dsh_oracle import Reply, count_tokens, figures, prompt_tokens, record
+from tests.rig.dsh_oracle import Reply, count_tokens, figures, prompt_tokens, record, zstd
 from tests.rig.tricky import filler, skill
 
 
@@ -62,6 +62,32 @@ def test_a_log_still_tells_what_was_sent_and_cut_when_the_files_are_gone(workspa
     assert report.injected.instructions.files == before.injected.instructions.files
     assert report.receipt.trimmed.status == "observed"
     assert report.receipt.trimmed.items == before.left_out
+
+
+def test_a_damaged_log_is_a_floor_but_one_that_is_still_being_written_is_exact(workspace):
+    workspace.write("AGENTS.md", "Rules.\n")
+    log = record(workspace.root, home=workspace.home).session_log
+    rows = zstd.decompress(log.read_bytes())
+    damaged = rows.replace(b'"changes":[', b'"changes":[1,')
+
+    torn, floor = (
+        context_doctor.audit(session=workspace.write("session.v4.jsonl", content))
+        for content in (rows + b'{"type":"turn/st', damaged)
+    )
+
+    assert torn.total.exact
+    assert floor.total.tokens < torn.total.tokens
+    assert [gap.what for gap in floor.unknown] == ["Part of the session's log"]
+    windows = workspace.write("session.v4.jsonl", rows.replace(b'"cwd":"/', b'"cwd":"C:/', 1))
+    assert context_doctor.audit(workspace.root, session=windows).injected == torn.injected
+
+
+@pytest.mark.parametrize("value", ["~/.dsh", " "])
+def test_dsh_home_may_be_blank_or_start_with_a_tilde(cli, workspace, monkeypatch, value):
+    monkeypatch.setenv("DSH_HOME", value)
+    log = workspace.write("~/.dsh/sessions/--p--/mine/session.v4.jsonl", "not a log\n")
+
+    assert str(log) in cli(workspace.root, "--session", "mine").err
 
 
 @pytest.mark.parametrize("content", [b"", b"not a log\n", b"\x28\xb5\x2f\xfd garbage"])
