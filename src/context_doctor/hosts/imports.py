@@ -60,4 +60,7 @@ def _resolve(spelling: str, directory: str, home: str | None) -> str | None:
         name = bare
     if name.startswith("~/"):
         return home and os.path.normpath(os.path.join(home, name[2:]))
-    return os.path.normpath(os.path.join(directory, name))
+    target = os.path.normpath(os.path.join(directory, name))
+    drive = os.path.splitdrive(target)[0]
+    # On Windows, a mere look at `//machine/share` signs in to that machine.
+    return None if drive.startswith("\\") and not directory.startswith(drive) else target
