@@ -182,6 +182,15 @@ def test_front_matter_as_people_write_it(project):
     assert sent.claude_skills(request)["crlf"].startswith("- crlf (Other): ")
 
 
+def test_a_skill_saved_as_utf16_is_reported(project, cli):
+    project.write({".claude/skills/one/SKILL.md": skill().encode("utf-16")})
+
+    report = json.loads(cli("--host", "claude", project.root, "--format", "json").out)
+
+    assert [(item["name"], item["state"]) for item in report["leftOut"]] == [("one", "invalid")]
+    assert "misreads this skill. It is not valid UTF-8" in report["suggestions"][0]["text"]
+
+
 def test_the_users_skill_wins_its_name(project):
     project.write({"~/.claude/skills/deploy/SKILL.md": skill("Mine.")})
     project.write({".claude/skills/deploy/SKILL.md": skill("The project's.")})

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 
 from context_doctor.model import (
+    Catalog,
     Conflict,
     Context,
     Finding,
@@ -30,7 +31,7 @@ def left_out(context: Context) -> Iterator[Finding]:
         elif item.state == "dropped" and not item.blame:
             yield _dropped_skill(item)
         elif item.state == "invalid":
-            yield _invalid(item, lost_skills if item.path in blamed else 0)
+            yield _invalid(item, context.catalog, lost_skills if item.path in blamed else 0)
     if importers := [file for file in current_files(context) if file.unsent_imports]:
         cut = {item.path for item in context.left_out if item.state == "dropped"}
         for file in importers:
@@ -79,7 +80,7 @@ def _dropped_skill(item: LeftOut) -> Finding:
     return Finding("dropped-skill", "high", text, item.path, item.line or 1, subject=item.name)
 
 
-def _invalid(item: LeftOut, skills_lost_with_it: int) -> Finding:
+def _invalid(item: LeftOut, catalog: Catalog, skills_lost_with_it: int) -> Finding:
     """The host skips such a file in silence, so its author believes that it works."""
     if item.kind == "instruction":
         rule, lead = (
@@ -92,6 +93,8 @@ def _invalid(item: LeftOut, skills_lost_with_it: int) -> Finding:
             f"Repair or remove this entry: {count:,} other skills are lost with it.",
             f"请修复或删除此条目：另有 {count:,} 个技能因它而丢失。",
         )
+    elif any(skill.origin.path == item.path for skill in catalog.skills):
+        rule, lead = "broken-skill", Phrase("The host misreads this skill.", "宿主误读了此技能。")
     else:
         rule, lead = "broken-skill", Phrase("The host ignores this skill.", "宿主忽略了此技能。")
     text = Phrase(f"{lead.en} {item.reason.en}", lead.zh + item.reason.zh)

@@ -99,6 +99,8 @@ class SkillFinder:
             if isinstance(loaded, Loaded):
                 real = real_child(tree, real_child(tree, real_root, name), "SKILL.md")
                 found.append(_candidate(folder, "skill", name, path, real, loaded))
+                if len(loaded.data) == loaded.size:  # A cut can split a character.
+                    found += omissions.garbled(path, loaded.data, folder.prefix + name)
             elif loaded:
                 found.append(LeftOut("skill", path, name, "invalid", loaded))
             elif not name.upper().startswith("README"):

@@ -30,8 +30,8 @@ def instruction(
     return LeftOut("instruction", path, name, state, reason, line, lost_tokens, blame)
 
 
-def garbled(path: str, data: bytes) -> Iterator[LeftOut]:
-    """Both clients send a file that is not UTF-8, and the model cannot read those parts."""
+def garbled(path: str, data: bytes, skill: str | None = None) -> Iterator[LeftOut]:
+    """A file that is not UTF-8 but is sent all the same: the model cannot read those parts."""
     try:
         data.decode()
     except UnicodeDecodeError as error:
@@ -39,7 +39,11 @@ def garbled(path: str, data: bytes) -> Iterator[LeftOut]:
             "It is not valid UTF-8, so the model gets garbled text. Save it as UTF-8.",
             "文件不是有效的 UTF-8，模型收到的是乱码。请另存为 UTF-8。",
         )
-        yield instruction(path, "invalid", reason, data.count(b"\n", 0, error.start) + 1)
+        line = data.count(b"\n", 0, error.start) + 1
+        if skill is None:
+            yield instruction(path, "invalid", reason, line)
+        else:
+            yield LeftOut("skill", path, skill, "invalid", reason, line)
 
 
 def letter_case(name: str) -> Phrase:
