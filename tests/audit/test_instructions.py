@@ -133,15 +133,6 @@ def test_a_file_that_the_host_skips_is_explained_and_the_rest_still_counts(
     assert cause in report.left_out[0].reason
 
 
-def test_the_minimal_preset_sends_no_instructions_and_says_why(workspace):
-    workspace.write("AGENTS.md", "Rules.\n")
-
-    report = context_doctor.audit(workspace.root, preset="minimal")
-
-    assert report.injected.instructions.block_tokens == 0
-    assert "turned off" in report.left_out[0].reason
-
-
 def test_a_preset_that_sends_no_files_and_no_skills_says_so_of_each(workspace):
     for name in ("AGENTS.md", "CLAUDE.md", ".dsh/skills/a.md"):
         workspace.write(name, skill("a"))
@@ -149,6 +140,7 @@ def test_a_preset_that_sends_no_files_and_no_skills_says_so_of_each(workspace):
     report = context_doctor.audit(workspace.root, preset="minimal")
 
     assert left_out(report) == [(n, "not-read") for n in ("AGENTS.md", "CLAUDE.md", ".dsh/skills")]
+    assert report.total.tokens == report.total.stock_tokens
     assert all("turned off" in item.reason for item in report.left_out)
 
 

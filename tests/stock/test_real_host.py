@@ -47,12 +47,14 @@ def cost(run):
     return sent["system"]["tokens"] + sent["tools"]["tokens"]
 
 
-def assert_equal(report, run):
-    sent, injected = figures(run), report.injected
-    assert report.total.tokens == cost(run)
-    if sent["tools"]["names"] != ["run_code"]:
-        assert sorted(item.name for item in injected.tools.items) == sorted(sent["tools"]["names"])
-        assert injected.system.tokens == sent["system"]["tokens"]
+def assert_equal(run, *reports):
+    sent = figures(run)
+    for report in reports:
+        assert report.total.tokens == sent["system"]["tokens"] + sent["tools"]["tokens"]
+        if sent["tools"]["names"] != ["run_code"]:
+            names = [item.name for item in report.injected.tools.items]
+            assert sorted(names) == sorted(sent["tools"]["names"])
+            assert report.injected.system.tokens == sent["system"]["tokens"]
 
 
 def prelude(workspace, profile, **options):
@@ -78,7 +80,7 @@ def test_every_web_preset_is_predicted_to_the_token(workspace, web):
     for preset, run in zip(presets, web(*presets), strict=True):
         report = audit(workspace.root, preset=preset)
 
-        assert_equal(report, run)
+        assert_equal(run, report)
         assert report.total.stock_tokens == report.total.tokens
         if preset != "ptc":
             recorded = prelude(workspace, "web", preset=preset).tools.items
@@ -87,48 +89,52 @@ def test_every_web_preset_is_predicted_to_the_token(workspace, web):
         assert report.total.exact == (preset != "cordis")  # Its skill folder is JavaScript.
 
 
-@pytest.mark.parametrize("mode", ["native", "ptc"])
 def test_servers_and_our_tool_cost_the_same_from_a_probe_a_log_and_the_request(
-    workspace, patch, tools_file, installed, headless, monkeypatch, mode
+    workspace, patch, tools_file, installed, headless, monkeypatch
 ):
     odd = mcp_row("odd__one", tools_file("a", AWKWARD), instructions="Ask first \n\n## Why\nSo\n")
     many = mcp_row("odd", tools_file("b", [tool(f"t{n}") for n in range(54)]), page_size=50)
-    patch([{"insert": [odd, many]}])
     install(workspace.path("~/.dsh"), ["headless"], str(dsh_command(installed)))
-    monkeypatch.setenv("DSH_TOOLS_MODE", mode)
-    run = headless(env={"DSH_TOOLS_MODE": mode})
 
-    probed = audit(workspace.root, profile="headless", probe_mcp=True)
-    logged = audit(workspace.root, profile="headless")
-    observed = audit(workspace.root, session="latest")
+    for mode in ("native", "ptc"):
+        monkeypatch.setenv("DSH_TOOLS_MODE", mode)
+        patch([{"insert": [odd, many]}])
+        run = headless(env={"DSH_TOOLS_MODE": mode})
 
-    patch([{"insert": [odd, many]}, *off("mcp-odd__one")])
-    drop = cost(run) - cost(headless(env={"DSH_TOOLS_MODE": mode}))
-    for report in (probed, logged, observed):
-        assert_equal(report, run)
-        assert report.total.exact
-        assert "context_audit" in [item.name for item in report.injected.tools.items]
-        servers = {server.server: server for server in report.injected.tools.mcp.servers}
-        assert {name: server.tools for name, server in servers.items()} == {
-            "odd": 54,
-            "odd__one": 5,
-        }
-        assert servers["odd__one"].saves_tokens == drop
-    assert logged.injected.tools.mcp.servers[0].listing.startswith("from a session of 20")
-    assert probed.total.stock_tokens == observed.total.stock_tokens
+        probed = audit(workspace.root, profile="headless", probe_mcp=True)
+        logged = audit(workspace.root, profile="headless")
+        observed = audit(workspace.root, session=run.session_log)
+
+        patch([{"insert": [odd, many]}, *off("mcp-odd__one")])
+        drop = cost(run) - cost(headless(env={"DSH_TOOLS_MODE": mode}))
+        assert_equal(run, probed, logged, observed)
+        for report in (probed, logged, observed):
+            assert report.total.exact
+            assert "context_audit" in [item.name for item in report.injected.tools.items]
+            servers = report.injected.tools.mcp.servers
+            assert [(s.server, s.tools) for s in servers] == [("odd", 54), ("odd__one", 5)]
+            assert servers[1].saves_tokens == drop
+        assert logged.injected.tools.mcp.servers[0].listing.startswith("from a session of 20")
+        assert probed.total.stock_tokens == observed.total.stock_tokens
 
 
-def test_the_last_server_takes_the_shared_overhead_with_it(workspace, patch, tools_file, headless):
+def test_a_row_and_the_last_server_each_save_what_they_promise(
+    workspace, patch, tools_file, headless
+):
+    before = prelude(workspace, "headless")
+    switch = next(item.off for item in before.tools.items if item.name == "workflow")
+    assert switch.file == str(patch(switch.setting, "headless"))
     bare, predicted = headless(), audit(workspace.root, profile="headless")
     listing = tools_file("only", [tool("one"), tool("two")])
     priced = audit(workspace.root, profile="headless", tools=[listing])
     patch([{"insert": [mcp_row("only", listing)]}])
     run = headless()
 
-    assert_equal(predicted, bare)
-    assert_equal(priced, run)
+    assert before.stock_tokens - cost(bare) == switch.saves_tokens
+    assert_equal(bare, predicted)
+    assert_equal(run, priced)
     assert priced.total.stock_tokens == cost(bare)
-    for report in (priced, audit(workspace.root, session="latest")):
+    for report in (priced, audit(workspace.root, session="latest")):  # With the shared overhead.
         assert report.injected.tools.mcp.servers[0].saves_tokens == cost(run) - cost(bare)
 
 
@@ -136,77 +142,50 @@ def test_the_corpus_servers_are_priced_to_the_token(workspace, patch, corpus, he
     lists = sorted((corpus / "mcp").glob("*.json"))
     patch([{"insert": [mcp_row(path.stem, path) for path in lists]}])
 
-    assert_equal(audit(workspace.root, profile="headless", tools=lists), headless())
+    assert_equal(headless(), audit(workspace.root, profile="headless", tools=lists))
     for preset, run in zip(["standard", "ptc"], web("standard", "ptc"), strict=True):
-        assert_equal(audit(workspace.root, preset=preset, tools=lists), run)
-        assert_equal(audit(workspace.root, session=str(run.session_log)), run)
+        predicted = audit(workspace.root, preset=preset, tools=lists)
+        assert_equal(run, predicted, audit(workspace.root, session=str(run.session_log)))
 
 
-@pytest.mark.parametrize(
-    "rows",
-    [
-        off("tool-workflow", "tool-fs", "tool-web", "tool-todo"),
-        [
-            *off("tool-bash", "tool-subagent-fork"),
-            {
-                "id": "agent-default-model",
-                "config": {"provider": "deepseek-official", "model": "deepseek-v4-pro"},
-            },
-            {
-                "id": "system-prompt",
-                "config": {
-                    "includeHarnessIdentity": False,
-                    "personaPrefix": "你是 {{model}}，请用中文回答\n",
-                    "personaSuffix": "\nYou run on {{provider}}",
-                    "toolOrder": ["<unlisted-tools>", "get_goal"],
-                },
-            },
-        ],
-    ],
-    ids=["rows off", "a persona and another model"],
-)
-def test_a_patched_profile_is_predicted_to_the_token(workspace, patch, headless, rows):
-    patch(rows, "headless")
+def test_rows_off_a_persona_and_another_model_are_predicted_to_the_token(
+    workspace, patch, headless
+):
+    model = {"provider": "deepseek-official", "model": "deepseek-v4-pro"}
+    prompt = {
+        "includeHarnessIdentity": False,
+        "personaPrefix": "你是 {{model}}，请用中文回答\n",
+        "personaSuffix": "\nYou run on {{provider}}",
+        "toolOrder": ["<unlisted-tools>", "get_goal"],
+    }
+    rows = off("tool-fs", "tool-web", "tool-todo", "tool-bash", "tool-subagent-fork")
+    configs = {"agent-default-model": model, "system-prompt": prompt}
+    patch([*rows, *({"id": row, "config": config} for row, config in configs.items())], "headless")
 
     report = audit(workspace.root, profile="headless")
 
-    assert_equal(report, headless())
+    assert_equal(headless(), report)
     assert report.total.exact
 
 
-def test_a_headless_off_switch_saves_what_it_promises(workspace, patch, headless):
-    before = prelude(workspace, "headless")
-    switch = next(item.off for item in before.tools.items if item.name == "workflow")
-
-    assert switch.file == str(patch(switch.setting, "headless"))
-    assert before.stock_tokens - cost(headless()) == switch.saves_tokens
-
-
-def test_a_web_off_switch_saves_what_it_promises(workspace, installed, web):
+def test_the_web_off_switches_save_what_they_promise(workspace, installed, web):
     before = prelude(workspace, "web")
-    switch = next(item.off for item in before.tools.items if item.name == "workflow")
-    (edit,) = YAML().load(switch.setting)
+    switches = {item.name: item.off for item in before.tools.items}
+    (edit,) = YAML().load(switches["workflow"].setting)
+    promised = switches["workflow"].saves_tokens
 
-    copy_the_standard_preset(workspace, installed, switch.file, edit["id"])
+    copy_the_standard_preset(workspace, installed, switches["workflow"].file, edit["id"])
+    if installed == "0.2.1":  # Its schedule tools go with a top-level row, outside the copy.
+        schedule = switches["schedule_list"]
+        workspace.write(schedule.file, workspace.path(schedule.file).read_text() + schedule.setting)
+        promised += schedule.saves_tokens
     (run,) = web()
 
-    assert "workflow" not in figures(run)["tools"]["names"]
-    assert before.stock_tokens - cost(run) == switch.saves_tokens
+    assert not {"workflow", "schedule_list"} & set(figures(run)["tools"]["names"])
+    assert before.stock_tokens - cost(run) == promised
     report = audit(workspace.root)
-    assert_equal(report, run)
+    assert_equal(run, report)
     assert report.total.exact
-
-
-@pytest.mark.parametrize("line", ["0.2.1"])
-def test_the_schedule_tools_go_without_a_copy_of_the_preset(workspace, web):
-    before = prelude(workspace, "web")
-    switch = next(item.off for item in before.tools.items if item.name == "schedule_list")
-
-    workspace.write(switch.file, switch.setting)
-    (run,) = web()
-
-    assert before.stock_tokens - cost(run) == switch.saves_tokens > 1000
-    assert_equal(audit(workspace.root), run)
 
 
 def copy_the_standard_preset(workspace, line, file, row_id):
