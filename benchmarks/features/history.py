@@ -1,4 +1,4 @@
-"""`history` on 100 MB of logs in three shapes, and on 1 GB.
+"""`history` on 100 MB of logs in four shapes, and on 1 GB.
 
 The real host records one session of ordinary work, and each log is that session again under
 another id and date. One in four has an instruction file of its own, and so must be priced afresh.
@@ -35,7 +35,7 @@ IN_THE_INSTRUCTIONS = b"Instructions from: AGENTS.md\\n\\n"
 def run(scratch: Path) -> Iterator[Row]:
     root, log = _record(scratch / "new", "0.2.1")
     older = _record(scratch / "old", "0.1.5")  # Its system prompt names the directory.
-    small, short, scattered, large = (scratch / name for name in ("a", "b", "c", "d"))
+    small, short, scattered, worktrees, large = (scratch / name for name in "abcde")
     shapes = {
         small: f"{STEPS + 1} requests a session",
         short: "one request a session",
@@ -44,7 +44,7 @@ def run(scratch: Path) -> Iterator[Row]:
     sizes = {
         small: _fill(small, root, log, 100 * MB),
         short: _fill(short, root, log, 100 * MB, one_request=True),
-        scattered: _fill(scattered, *older, 100 * MB, own_directories=True),
+        scattered: _fill(scattered, *older, 100 * MB, own_directories=True, user_skills=True),
     }
     one_core = ["taskset", "--cpu-list", str(min(os.sched_getaffinity(0))), *HISTORY]
     *alone, small_shared = race(
@@ -56,6 +56,10 @@ def run(scratch: Path) -> Iterator[Row]:
         yield _speed(f"100 MB, {shape}", sizes[home], timed.seconds)
     floor = alone[0].seconds / _decompress(small)
     yield Row("100 MB on one core against decompressing alone", f"{floor:.1f}x")
+
+    size = _fill(worktrees, root, log, 100 * MB, own_directories=True)
+    what = f"100 MB, a directory with {SKILLS} skill files of its own for each session"
+    yield _speed(what, size, run_once(one_core, root, worktrees).seconds)
 
     size = _fill(large, root, log, 1000 * MB)
     large_alone, large_shared = (run_once(argv, root, large) for argv in (one_core, HISTORY))
@@ -125,8 +129,8 @@ def _fill(
     *,
     one_request: bool = False,
     own_directories: bool = False,
+    user_skills: bool = False,
 ) -> int:
-    """The skills are each project's own, or the user's where every session has its directory."""
     header, (_, *frames) = read_log(log)[0], _frames(log)
     if one_request:
         del frames[next(n for n, f in enumerate(frames) if b'"assistant/message"' in f) + 1 :]
@@ -145,7 +149,7 @@ def _fill(
         if not project.exists():
             (project / ".git").mkdir(parents=True)
             shutil.copy(root / "AGENTS.md", project)
-            if not own_directories:
+            if not user_skills:
                 (project / ".dsh").symlink_to(root / ".dsh")
         packed = list(dated(DAYS - 1 - n * DAYS // sessions))
         text = zstd.decompress(packed[first]).replace(bytes(root), bytes(project))
@@ -155,7 +159,7 @@ def _fill(
         copy = {**header, "id": f"session-{n}", "cwd": str(project)}
         log_path(home / ".dsh", copy).write_bytes(_pack(line_of(copy)) + b"".join(packed))
     shutil.copy(log.parents[3] / "cordis.patch.yml", home / ".dsh")
-    if own_directories:
+    if user_skills:
         shutil.copytree(root / ".dsh/skills", home / ".dsh/skills")
     return sessions * session_bytes
 

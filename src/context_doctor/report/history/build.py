@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
+from functools import lru_cache
 from typing import Any
 
 from context_doctor.history.evidence import Cut, Judged, Verdict
@@ -157,6 +158,7 @@ def _share(part: int, whole: int) -> float:
     return round(part / whole, 4) if whole else 0.0
 
 
+@lru_cache(maxsize=1024)
 def _moment(time: int) -> str:
     """ISO 8601, in the local zone."""
     local = datetime.fromtimestamp(max(time // 1000, 86_400), UTC).astimezone()  # Windows' floor.

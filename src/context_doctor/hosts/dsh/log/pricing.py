@@ -1,6 +1,7 @@
 """Prices what requests carried, each distinct part once, as the audit prices them."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 from hashlib import sha256
 from typing import NamedTuple, TypeVar
 
@@ -162,12 +163,13 @@ def _merge(parts: Sequence[Part]) -> tuple[Item, ...]:
     return tuple(items.values())
 
 
+@lru_cache(maxsize=32)  # Comparing with the last few texts is cheaper than hashing them again.
 def _digest(*texts: str, prefix: bytes = b"") -> bytes:
     return sha256(prefix + "\0".join(texts).encode(errors="surrogatepass")).digest()[:12]
 
 
 def _recall(cache: dict[_K, _T], key: _K, make: Callable[[], _T]) -> _T:
-    """`lru_cache` would keep the texts themselves as its keys."""
+    """`lru_cache` would keep hundreds of whole texts as its keys."""
     cache[key] = value = cache.pop(key) if key in cache else make()
     if len(cache) > _KEPT:
         del cache[next(iter(cache))]
