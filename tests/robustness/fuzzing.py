@@ -1,0 +1,108 @@
+"""One fuzz target for each parser. A round damages one sample and runs one real command on it."""
+
+import io
+import json
+import random
+from contextlib import redirect_stderr, redirect_stdout
+
+from context_doctor.cli import main
+from context_doctor.engine import serve
+from tests.rig.dsh_oracle import zstd
+from tests.rig.plugin import request_line
+from tests.robustness import samples
+from tests.robustness.mutation import damage
+
+_AUDITS = [f"audit --host {host} --detail developer" for host in ("dsh", "codex", "claude")]
+_GATES = ["check", "fix"]
+_LOG = "the log"
+_FILE_TARGETS = {
+    "skills": (samples.SKILLS, [*(f"{audit} --skill-bodies 5" for audit in _AUDITS), "fix"]),
+    "instructions": (samples.MARKDOWN, [*_AUDITS, "audit api --host all", *_GATES]),
+    "dsh-config": (
+        samples.DSH_CONFIG,
+        ["audit", *["audit --profile headless --tools git.json"] * 2, "guard"],
+    ),
+    "other-config": (samples.OTHER_CONFIG, ["audit --host all --tools git.json"] * 5 + _GATES),
+    "logs": ([_LOG], ["audit --session session-1", "audit", "guard", "history", "history --all"]),
+}
+TARGETS = (*_FILE_TARGETS, "engine")
+
+
+class Fuzzer:
+    """The workspace's home must be the process's home, and its root the current directory."""
+
+    def __init__(self, workspace, target):
+        self._workspace, self._target = workspace, target
+        self._log = samples.furnish(workspace)
+        self._requests = _requests(workspace)
+
+    def attempt(self, seed):
+        """Return whether the input was taken, not refused. Any exception is a fault."""
+        dice = random.Random(f"{self._target} {seed}")
+        return self._ask_engine(dice) if self._target == "engine" else self._run_command(dice)
+
+    def _run_command(self, dice):
+        names, commands = _FILE_TARGETS[self._target]
+        name = dice.choice(list(names))
+        path = self._log if name == _LOG else self._workspace.path(name)
+        sample = path.read_bytes()
+        data = damage(dice, sample)
+        if name == _LOG and dice.random() < 0.3:
+            data = b"".join(map(zstd.compress, data.splitlines(keepends=True)))
+            data = damage(dice, data) if dice.random() < 0.5 else data
+        words = dice.choice(commands).split()
+        forms = ["text", "json", *["markdown"] * (words[0] != "guard")]
+        words += ["--format", dice.choice(forms), "--lang", dice.choice(("en", "zh"))]
+        self.input = f"{' '.join(words)}, with {name}", data
+        path.write_bytes(data)
+        try:
+            screen = io.TextIOWrapper(io.BytesIO(), "utf-8")
+            with redirect_stdout(screen), redirect_stderr(screen):
+                return main(words) != 2
+        finally:
+            path.write_bytes(sample)
+
+    def _ask_engine(self, dice):
+        data = damage(dice, dice.choice(self._requests))
+        self.input = "engine", data
+        replies = io.BytesIO()
+        with redirect_stderr(io.StringIO()) as trace:
+            serve(io.BytesIO(data), replies)
+        answers = [json.loads(line) for line in replies.getvalue().splitlines()]
+        assert not trace.getvalue(), trace.getvalue()
+        assert len(answers) == sum(bool(line.strip()) for line in data.split(b"\n"))
+        return any("result" in answer for answer in answers)
+
+
+def _requests(workspace):
+    root, events = str(workspace.root), samples.session(workspace).events
+    blocks = [
+        {"text": event["data"]["content"][0]["text"], "source": event["data"]["source"]}
+        for event in events
+        if event["type"] == "user/message" and event["data"]["source"]["kind"] != "user"
+    ][:3]
+    path = str(workspace.path(".agents/skills/deploy/SKILL.md"))
+    skill = {"name": "deploy", "description": "A skill.", "source": "s", "provider": "p"}
+    snapshot = {
+        "logVersion": 4,
+        "cwd": root,
+        "model": "deepseek-flash",
+        "system": ["Be of use."],
+        "tools": events[1]["data"]["header"]["tools"],
+        "blocks": blocks,
+        "skills": [{**skill, "path": path}],
+        "preset": "standard",
+        "billedTokens": 900,
+    }
+    arguments = {"cwd": ".", "includeSkillBodies": True, "detail": "developer"}
+    model = {"provider": "p", "model": "m", "contextWindow": 200_000, "maxTokens": 8_000}
+    compaction = {"thresholdRatio": 0.7, "retainRatio": 0.1, "headroomTokens": 9_000}
+    guard = {"sessionId": "s", "thresholdRatio": 0.8, "model": model, "compaction": compaction}
+    audit = {"directory": root, "arguments": arguments, "profile": "web", "lang": "zh"}
+    return [
+        *[request_line("audit", {**audit, "snapshot": snapshot})] * 4,
+        request_line("audit", audit),
+        request_line("guard", {**guard, "summaryModel": model, "events": events[:8]}),
+        request_line("guard", {**guard, "fromSeq": 0, "events": events}),
+        request_line("history", {"cwd": root, "profile": "web"}),
+    ]
