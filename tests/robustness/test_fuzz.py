@@ -6,6 +6,7 @@ import json
 import pytest
 
 from context_doctor.engine import serve
+from tests.history.logs import Diary
 from tests.rig.plugin import request_line
 from tests.robustness.fuzzing import TARGETS, Fuzzer
 
@@ -65,3 +66,15 @@ def test_an_odd_value_gives_no_traceback(furnished, cli, words, name, text, stat
     furnished.write(name, text)
 
     assert cli(*words.split()).status == status
+
+
+@pytest.mark.parametrize(
+    ("window", "billed"), [(10**400, 900), (500_000, 10**400)], ids=["window", "bill"]
+)
+def test_a_count_that_no_float_can_hold_is_a_malformed_event(workspace, cli, window, billed):
+    context = {"model": "deepseek-flash", "contextWindow": window}
+    Diary(workspace).add("request/context", context).reply(miss=billed).save()
+
+    outcome = cli("guard", workspace.root)
+
+    assert (outcome.status, outcome.out.partition("\n")[0]) == (0, "Not known yet")

@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 
 from context_doctor.hosts.dsh.log.checks import Schema, block_source
-from context_doctor.hosts.dsh.log.events import PathText
+from context_doctor.hosts.dsh.log.events import PathText, Tokens
 from context_doctor.hosts.dsh.observed import Block, Observed, SkillCandidate
 from context_doctor.model import Value
 
@@ -21,7 +21,7 @@ class Snapshot(Value, frozen=True):
     skills: tuple[SkillCandidate, ...] | None = None
     preset: str | None = None
     version: str | None = None
-    billed_tokens: int | None = None
+    billed_tokens: Tokens | None = None
     compacted: bool = False
 
     def __post_init__(self) -> None:

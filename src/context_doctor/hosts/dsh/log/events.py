@@ -14,7 +14,7 @@ T = TypeVar("T")
 
 PathText = Annotated[str, Meta(pattern=r"^[^\0\ud800-\udfff]*$")]
 _Time = Annotated[int, Meta(ge=0, le=32 * 10**12)]  # Milliseconds that every platform can date.
-_Tokens = Annotated[int, Meta(ge=0)]
+Tokens = Annotated[int, Meta(ge=0, le=2**53)]  # JavaScript counts no further.
 
 
 class MalformedError(ValueError):
@@ -113,10 +113,10 @@ class Enveloped(Value, frozen=True):
 
 
 class Usage(Value, frozen=True):
-    input_tokens: _Tokens = 0  # The cache miss alone.
-    cache_read_tokens: _Tokens = 0
-    cache_write_tokens: _Tokens = 0
-    output_tokens: _Tokens = 0  # Reasoning included.
+    input_tokens: Tokens = 0  # The cache miss alone.
+    cache_read_tokens: Tokens = 0
+    cache_write_tokens: Tokens = 0
+    output_tokens: Tokens = 0  # Reasoning included.
 
     @property
     def prompt_tokens(self) -> int:
@@ -132,7 +132,7 @@ class Billed(Value, frozen=True):
 class RequestConfig(Value, frozen=True):
     provider: str = ""
     model: str = ""
-    max_tokens: int | None = None
+    max_tokens: Tokens | None = None
     reasoning_effort: str | None = None
 
 

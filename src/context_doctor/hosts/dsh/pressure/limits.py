@@ -6,6 +6,7 @@ from typing import Annotated
 from msgspec import Meta
 from msgspec.structs import asdict, replace
 
+from context_doctor.hosts.dsh.log.events import Tokens
 from context_doctor.hosts.dsh.settings import Line
 from context_doctor.model import Value
 
@@ -19,8 +20,8 @@ _Ratio = Annotated[float, Meta(ge=0, le=1)]
 class Model(Value, frozen=True):
     provider: str = ""
     model: str = ""
-    context_window: int | None = None
-    max_tokens: int | None = None
+    context_window: Tokens | None = None
+    max_tokens: Tokens | None = None
 
     @property
     def route(self) -> tuple[str, str]:
@@ -37,10 +38,10 @@ class Policy(Value, frozen=True):
     provider: str | None = None
     model: str | None = None
     threshold_ratio: _Ratio | None = None
-    headroom_tokens: int | None = None
+    headroom_tokens: Tokens | None = None
     retain_ratio: _Ratio | None = None
-    retain_tokens: int | None = None
-    max_tokens: int | None = None
+    retain_tokens: Tokens | None = None
+    max_tokens: Tokens | None = None
     summarization_provider: str | None = None
     summarization_model: str | None = None
 

@@ -7,7 +7,7 @@ import msgspec
 from context_doctor.hosts.dsh.config import Profile, Script
 from context_doctor.hosts.dsh.config.profile import bad_row
 from context_doctor.hosts.dsh.log.chunks import TORN
-from context_doctor.hosts.dsh.log.events import Event, MalformedError
+from context_doctor.hosts.dsh.log.events import Event, MalformedError, Tokens
 from context_doctor.hosts.dsh.log.reader import Log
 from context_doctor.hosts.dsh.observed import Observed
 from context_doctor.hosts.dsh.overlay import host_for
@@ -23,15 +23,15 @@ _DEEPSEEK = "deepseek-official"
 
 class _Listed(Value, frozen=True):
     id: str
-    context_window: int | None = None
-    max_tokens: int | None = None
+    context_window: Tokens | None = None
+    max_tokens: Tokens | None = None
 
 
 class _Provider(Value, frozen=True):
     """The config of row `llm-deepseek`."""
 
-    max_tokens: int = 256_000
-    default_context_window: int = 1_000_000
+    max_tokens: Tokens = 256_000
+    default_context_window: Tokens = 1_000_000
     models: tuple[_Listed, ...] = (
         _Listed("deepseek-flash", 1_000_000),
         _Listed("deepseek-v4-pro", 1_000_000),
