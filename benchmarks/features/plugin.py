@@ -18,15 +18,15 @@ from tests.rig.dsh_web import open_page, send, session_id, web_host
 from tests.rig.plugin import RING, install_into, mcp_tool, running_engine, skill
 
 SKILLS, TOOLS, STOCK_TOOLS = 200, 150, 35
-CALLS = 6
+CALLS = 3
 TIME_ROUTE = """async (url) => {
   const laps = []
-  for (let n = 0; n < 21; n++) {
+  for (let n = 0; n < 11; n++) {
     const start = performance.now()
     await (await fetch(url)).json()
     laps.push(performance.now() - start)
   }
-  return laps.sort((a, b) => a - b)[10]
+  return laps.sort((a, b) => a - b)[5]
 }"""
 TIME_PAINT = """async (ring) => {
   const painted = () => new Promise((done) => requestAnimationFrame(() => setTimeout(done)))
@@ -61,7 +61,7 @@ def _in_host(folder: Path, scale: int) -> dict[str, float]:
         route = f"api/context-doctor/audit?sessionId={session_id(page)}"
         send(page, "hi", timeout=300)
         send(page, "Audit the context.", timeout=300)
-        page.locator(f"{RING} .cdr-arc").wait_for()
+        page.locator(f"{RING} .cdr-arc").wait_for(timeout=300_000)
         times = {
             "route, uncached, median": page.evaluate(TIME_ROUTE, f"{route}&refresh=1"),
             "route, cached, median": page.evaluate(TIME_ROUTE, route),
@@ -87,7 +87,7 @@ def _engines(folders: dict[int, Path]) -> list[tuple[float, float]]:
 
 
 def _replay(stack: ExitStack, folder: Path) -> Callable[[], bytes]:
-    sent = (folder / "requests").read_bytes().splitlines()
+    sent = (line for file in folder.glob("requests.*") for line in file.read_bytes().splitlines())
     line = [line for line in sent if b'"method":"audit"' in line][-1]
     env = {"HOME": str(folder / "home"), "PATH": os.environ["PATH"]}
     # Started on the first call, so that the first lap includes the start.
@@ -122,10 +122,10 @@ def _install(root: Path, home: Path, scale: int) -> Path:
 
 
 def _tap(package: Path, copy: Path) -> None:
-    """Have the plugin start its engine behind `tee`."""
+    """Have the plugin start its engine behind `tee`. Each engine has a file to itself."""
     script = copy.with_name("python")
     tee, python = shlex.quote(str(copy)), shlex.quote(sys.executable)
-    script.write_text(f'#!/bin/bash\nexec {python} "$@" < <(tee -a {tee})\n')
+    script.write_text(f'#!/bin/bash\nexec {python} "$@" < <(tee {tee}.$$)\n')
     script.chmod(0o755)
     (package / INTERPRETER_FILE).write_text(json.dumps({"python": str(script)}))
 
