@@ -5,6 +5,7 @@ export type FaultKind =
 
 export interface Suggestion {
   severity: 'high' | 'medium' | 'low'
+  rule: string
   text: string
   savesTokens: number
   title: string
@@ -59,7 +60,10 @@ export interface Report {
     tools: {
       schemaTokens: number
       items: Tool[]
-      mcp: { servers: { server: string; schemaTokens: number }[]; totalTokens: number }
+      mcp: {
+        servers: { server: string; schemaTokens: number; savesTokens: number }[]
+        totalTokens: number
+      }
     }
   }
   leftOut: LeftOut[]
@@ -82,6 +86,7 @@ export interface History {
   servers: (Usage & { name: string })[]
   suggestions: (Omit<Suggestion, 'title' | 'path'> & {
     rule: 'unused-server' | 'unused-skill' | 'unused-tools'
+    names: string[]
     file: string
     setting: string
     how: string

@@ -33,6 +33,7 @@ ROUTES = "/api/context-doctor"
 MARKUP = "<img src=x onerror=alert(1)>"
 RULES = "Run the tests before you commit.\n"
 TOOLS = [mcp_tool(f"find_{n}", f"Find things. {MARKUP}", "query", "page") for n in range(8)]
+LARGE_SERVER = [mcp_tool(f"keep_{n}", f"Keep thing {n}.") for n in range(21)]
 
 expect.set_options(timeout=40_000)
 
@@ -52,7 +53,7 @@ class Site:
         return response.json()
 
     def uses(self, **query):
-        items = self.get("history", **query).json()["items"]
+        items = self.get("history", sessionId=session_id(self.page), **query).json()["items"]
         return {item["name"]: item["uses"] for item in items if item["uses"]}
 
     def call(self, tool, **arguments):
@@ -81,19 +82,23 @@ class Site:
 
 
 @contextmanager
-def serving(folder, dsh, rows=(), **page_options):
+def serving(folder, dsh, rows=(), more_servers=None, **page_options):
     project = Workspace(folder.resolve() / "project", folder.resolve() / "home")
     project.write("AGENTS.md", RULES)
     project.write(".dsh/skills/deploy/SKILL.md", skill("deploy", "Ship the project."))
     project.write("~/.dsh/skills/deploy/SKILL.md", skill("deploy", "Ship anything."))
     project.write(f".dsh/skills/{MARKUP}/SKILL.md", skill("hotfix", "Use when: it is down"))
-    install_into(project.home, dsh, "web", mcp_tools={"search": TOOLS}, rows=rows)
+    servers = {"search": TOOLS, **(more_servers or {})}
+    tools = sum(map(len, servers.values()))
+    install_into(project.home, dsh, "web", mcp_tools=servers, rows=rows)
     with (
         web_host(project.root, home=project.home, dsh=dsh) as host,
         open_page(host, **page_options) as page,
     ):
         site = Site(host, page, project)
-        wait_until(lambda: site.report(refresh=1)["injected"]["tools"]["mcp"]["totalTools"] == 8)
+        wait_until(
+            lambda: site.report(refresh=1)["injected"]["tools"]["mcp"]["totalTools"] == tools
+        )
         yield site
         engines = engines_of(host.pid)
     assert engines

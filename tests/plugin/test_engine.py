@@ -144,6 +144,14 @@ def test_skill_bodies_are_counted_only_when_asked_for(workspace):
     assert capped["bodies"]["count"] == 2
 
 
+def test_the_total_for_another_vendors_model_is_not_exact(workspace):
+    [reply] = serve(audit_line(workspace, model="qwen3-coder"))
+
+    report = reply["result"]["report"]
+    assert not report["total"]["exact"]
+    assert "qwen3-coder" in report["unknown"][0]["what"]
+
+
 def test_half_a_surrogate_pair_from_the_host_is_counted(workspace):
     [reply] = serve(audit_line(workspace, system=["Smile \ud83d"]))
 

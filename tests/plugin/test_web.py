@@ -13,7 +13,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.history.logs import repeat_in_the_past
-from tests.plugin.site import MARKUP, ROUTES, RULES, serving, wait_until
+from tests.plugin.site import LARGE_SERVER, MARKUP, ROUTES, RULES, serving, wait_until
 from tests.rig.dsh_oracle import count_tokens
 from tests.rig.dsh_web import (
     COMPOSER,
@@ -62,7 +62,8 @@ class TestStandardPreset:
     @pytest.fixture(scope="class")
     @classmethod
     def shared(cls, tmp_path_factory, dsh):
-        with serving(tmp_path_factory.mktemp("web"), dsh) as site:
+        rows = [{"id": "context-doctor", "config": {"defaultCwd": "~/notes"}}]
+        with serving(tmp_path_factory.mktemp("web"), dsh, rows, {"archive": LARGE_SERVER}) as site:
             yield site
 
     @pytest.fixture
@@ -70,6 +71,7 @@ class TestStandardPreset:
         shared.host.browser_errors.clear()
         yield shared
         shared.page.unroute(f"**{ROUTES}/*")
+        shared.page.unroute(f"**{ROUTES}/audit?*")
         if shared.page.get_by_role("dialog").count():
             shared.page.keyboard.press("Escape")
 
@@ -123,20 +125,23 @@ class TestStandardPreset:
         ],
     )
     def test_a_wrong_query_is_explained(self, site, route, query, status, message):
+        site.project.write("~/notes/README.md", "")
+
         response = site.get(route, **query)
 
         assert response.status == status
         assert message in response.json()["error"]
 
-    def test_without_a_session_the_disk_is_audited_and_cached_until_refresh(self, site):
+    def test_without_a_session_default_cwd_is_audited_and_cached_until_refresh(self, site):
         def tokens(**query):
-            report = site.get(cwd="docs", **query).json()
+            report = site.get(**query).json()
+            assert report["cwd"] == str(site.project.home / "notes")
             assert report["host"]["source"] == "disk"
             return report["injected"]["instructions"]["files"][-1]["tokens"]
 
-        site.project.write("docs/AGENTS.md", "Short.")
+        site.project.write("~/notes/AGENTS.md", "Short.")
         assert tokens() == count_tokens("Short.")
-        site.project.write("docs/AGENTS.md", "Much longer than it was.")
+        site.project.write("~/notes/AGENTS.md", "Much longer than it was.")
 
         assert tokens() == count_tokens("Short.")
         assert tokens(refresh=1) == count_tokens("Much longer than it was.")
@@ -184,21 +189,51 @@ class TestStandardPreset:
         expect(panel).to_have_count(0)
         expect(ring).to_be_focused()
 
-    def test_a_suggestion_joins_the_draft_and_is_not_sent(self, site):
+    def test_a_suggestion_fills_a_composer_that_was_never_touched(self, site):
+        site.page.reload()
+        composer = site.page.locator(COMPOSER)
+
+        site.open_panel().get_by_role("button", name="Ask the agent").first.click()
+
+        expect(composer).to_have_text(re.compile("^Please act on"))
+        composer.press("ControlOrMeta+a")
+        composer.press("Backspace")
+        expect(composer).to_have_text("")
+
+    def test_a_suggestion_joins_the_draft_keeps_its_chips_and_is_not_sent(self, site):
         composer, requests = site.page.locator(COMPOSER), len(site.host.mock.requests)
         composer.click()
+        site.page.keyboard.type("See @AGENTS")
+        site.page.get_by_role("option").filter(has_text="AGENTS.md").first.click()
+        chips = composer.locator("[data-composer-chip]")
+        expect(chips).to_have_count(1)
         site.page.keyboard.insert_text("My own words.")
+        site.page.keyboard.press("Shift+ArrowLeft")  # What is selected must not be replaced.
 
         card = site.open_panel().get_by_role("article").filter(has_text=MARKUP)
         card.get_by_role("button", name="Ask the agent").click()
 
-        expect(composer).to_contain_text(re.compile("My own words.*Please act on", re.DOTALL))
+        expect(composer).to_contain_text(re.compile(r"My own words\.\s*Please act on"))
+        expect(chips).to_have_count(1)
         expect(composer).to_contain_text(f"{MARKUP}/SKILL.md:3")
         site.page.keyboard.type(" Thanks.")
         expect(composer).to_contain_text(re.compile(r"Thanks\.$"))
         assert len(site.host.mock.requests) == requests
         composer.press("ControlOrMeta+a")
         composer.press("Backspace")
+
+    def test_an_incomplete_total_says_at_least_and_is_never_green(self, site):
+        report = site.report()
+        report["total"].update(tokens=9_000, severity="green", exact=False)
+        report["unknown"] = [{"what": "A model", "why": "It has no public tokenizer."}]
+        site.page.route(f"**{ROUTES}/audit?*", lambda route: route.fulfill(json=report))
+
+        panel = site.open_panel()
+
+        expect(site.page.locator(RING)).to_have_text("≥9K")
+        expect(site.page.locator(RING)).to_have_attribute("data-tone", "none")
+        expect(panel.get_by_role("status")).to_contain_text("at least9,000")
+        expect(panel).to_contain_text("Not counted")
 
     @pytest.mark.parametrize(
         ("answer", "words"),
@@ -250,7 +285,14 @@ class TestStandardPreset:
         expect(panel.locator("[data-part=skills] li")).to_have_text(
             re.compile("^deploy.*never used")
         )
-        expect(panel.locator("[data-part=mcp] li")).to_have_text(re.compile("^search.*26 uses"))
+        servers = panel.locator("[data-part=mcp] li")
+        expect(servers.filter(has_text="search")).to_contain_text("26 uses")
+        expect(servers.filter(has_text="archive")).to_contain_text("never used")
+        while (more := panel.get_by_role("button", name=re.compile(r"^Show \d+ more"))).count():
+            more.last.click()
+        assert "server-size" in [each["rule"] for each in site.report()["suggestions"]]
+        cards = panel.get_by_role("article").filter(has_text="MCP server archive")
+        expect(cards).to_have_text([re.compile("^An MCP server is never called")])
         site.page.keyboard.press("Escape")
         text = site.call("context_audit")
         assert "never used" in text

@@ -7,8 +7,20 @@ export interface ComposerProps {
   sessionId: string
   useProjection<Key extends keyof Projections>(key: Key): Projections[Key]
   useSession<Value>(select: (state: { running: boolean; blank: boolean }) => Value): Value
-  useInput<Value>(select: (state: { draft: string }) => Value): Value
-  inputActions: { setDraft(text: string): void }
+  useInput<Value>(select: (state: { draft: string; draftRev: number }) => Value): Value
+}
+
+interface SessionScope {
+  /** True if the text went in; not for a span past the draft's end, or of an older draft. */
+  bail(
+    subject: SessionScope,
+    event: 'slash/input-insert-text',
+    edit: { text: string; span: { start: number; end: number; draftRev: number } },
+  ): true | undefined
+}
+
+export interface Sessions {
+  scope(sessionId: string): SessionScope | undefined
 }
 
 export interface Commands {
@@ -37,6 +49,7 @@ export interface SettingsForm {
 }
 
 interface Services {
+  sessions: Sessions
   remote: { commands: Commands }
   'remote.commands': unknown
   /** 0.2.1 only. */

@@ -1,4 +1,5 @@
 // The browser half: it draws what the routes answer.
+import { followSessions } from './draft'
 import type { Context } from './dsh'
 import { mountGuard } from './guard'
 import { followLocale } from './locale'
@@ -16,6 +17,7 @@ export const inject = ['slots', 'locale']
 export function apply(ctx: Context): void {
   try {
     followLocale(ctx)
+    followSessions(ctx)
     addStyles(ctx, ringStyles + panelStyles + listStyles)
     addToComposer(ctx, 'context-doctor', 0, Ring)
     mountGuard(ctx)

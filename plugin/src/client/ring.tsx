@@ -5,7 +5,7 @@ import type { ComposerProps } from './dsh'
 import { figure, shortFigure } from './format'
 import { useSay } from './locale'
 import { Panel } from './panel/panel'
-import { signOf, toneOf, verdictOf } from './panel/total'
+import { toneOf, verdictOf } from './panel/total'
 import { Popover } from './popover'
 import { useRoute } from './route'
 
@@ -20,7 +20,7 @@ export function Ring(composer: ComposerProps) {
 
   const report = audit.failure ? undefined : audit.value
   const tokens = report?.total.tokens ?? 0
-  const sign = report ? signOf(report) : ''
+  const sign = report?.total.exact ? '' : '≥'
   const reading = report
     ? say(
         `${sign}${figure(tokens)} tokens in every request, ${verdictOf(report, say)}`,

@@ -1,4 +1,5 @@
 // The questions that the tool, the slash command and the routes ask.
+import { homedir } from 'node:os'
 import { basename, resolve } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { fileURLToPath } from 'node:url'
@@ -94,6 +95,7 @@ export class Doctor {
   }
 
   #directory(agent: Agent | undefined): string {
-    return agent ? directoryOf(this.ctx, agent) : resolve(this.settings.defaultCwd ?? '')
+    if (agent) return directoryOf(this.ctx, agent)
+    return resolve(this.settings.defaultCwd?.replace(/^~(?=$|[\\/])/, () => homedir()) ?? '')
   }
 }

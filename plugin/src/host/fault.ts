@@ -11,6 +11,7 @@ export class Fault extends Error {
 
   static from(error: unknown): Fault {
     if (error instanceof Fault) return error
+    console.error('context-doctor:', error) // The caller gets the message, the host's log the trace.
     return new Fault('internal', error instanceof Error ? error.message : String(error))
   }
 }

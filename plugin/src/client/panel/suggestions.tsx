@@ -1,8 +1,10 @@
 import type { Say } from '../../language'
-import type { History, Report, Suggestion } from '../../report'
+import type { History, Report } from '../../report'
+import { useAppend } from '../draft'
 import type { ComposerProps } from '../dsh'
 import { figure, place } from '../format'
 import { useSay } from '../locale'
+import { type Advice, adviceOf } from './advice'
 import { List } from './lists'
 
 interface Props {
@@ -12,38 +14,18 @@ interface Props {
   onAsk(): void
 }
 
-type Advice = Suggestion & { how?: string; setting?: string }
-
-const SEVERITIES = ['high', 'medium', 'low']
-
-const worstFirst = (a: Advice, b: Advice) =>
-  SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) || b.savesTokens - a.savesTokens
-
 /** An instruction file or a skill, as against one of the host's settings, which are YAML. */
 const editsText = ({ path }: Advice) => !!path && !/\.ya?ml$/i.test(path)
 
-function fromHistory(history: History | undefined, say: Say): Advice[] {
-  const titles = {
-    'unused-server': say('An MCP server is never called', '从未调用的 MCP 服务器'),
-    'unused-skill': say('A skill is never loaded', '从未加载的技能'),
-    'unused-tools': say('Tools are never called', '从未调用的工具'),
-  }
-  return (history?.suggestions ?? []).map((each) => ({
-    ...each,
-    title: titles[each.rule],
-    path: each.file,
-  }))
-}
-
 export function Suggestions({ report, history, composer, onAsk }: Props) {
   const say = useSay()
-  const draft = composer.useInput((input) => input.draft)
+  const append = useAppend(composer)
   const started = !composer.useSession((session) => session.blank)
-  const all: Advice[] = [...report.suggestions, ...fromHistory(history, say)].sort(worstFirst)
+  const all = adviceOf(report, history, say)
 
   function ask(advice: Advice): void {
     onAsk() // First: the caret moves to the end of the draft only in a composer that has the focus.
-    composer.inputActions.setDraft([draft, request(advice, say)].filter(Boolean).join('\n\n'))
+    append(request(advice, say))
   }
 
   return (

@@ -9,11 +9,6 @@ export function toneOf({ total }: Report): Report['total']['severity'] | 'none' 
   return total.severity === 'green' && !total.exact ? 'none' : total.severity
 }
 
-export function signOf({ total, unknown }: Report): '≥' | '≈' | '' {
-  if (unknown.length) return '≥'
-  return total.exact ? '' : '≈'
-}
-
 export function verdictOf(report: Report, say: Say): string {
   return {
     none: say('not exact', '非精确值'),
@@ -25,14 +20,13 @@ export function verdictOf(report: Report, say: Say): string {
 
 export function Total({ report, parts }: { report: Report; parts: Part[] }) {
   const say = useSay()
-  const { tokens, stockTokens, billedPromptTokens } = report.total
-  const hedge = { '≥': say('at least', '至少'), '≈': say('about', '约'), '': '' }[signOf(report)]
+  const { tokens, stockTokens, exact, billedPromptTokens } = report.total
   const stock = figure(Math.min(tokens, stockTokens))
   const added = figure(Math.max(0, tokens - stockTokens))
   return (
     <section className="cdr-total" data-tone={toneOf(report)}>
       <p className="cdr-reading" role="status">
-        {hedge && <span>{hedge}</span>}
+        {!exact && <span>{say('at least', '至少')}</span>}
         <strong>{figure(tokens)}</strong>
         <span>{say('tokens in every request', 'token / 每次请求')}</span>
         <span className="cdr-verdict">{verdictOf(report, say)}</span>

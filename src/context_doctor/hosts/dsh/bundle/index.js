@@ -19,6 +19,7 @@ var plugin_tool_default = {
 };
 
 // src/host/doctor.ts
+import { homedir } from "node:os";
 import { basename, resolve as resolve2 } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
@@ -68,6 +69,7 @@ var Fault = class _Fault extends Error {
   kind;
   static from(error) {
     if (error instanceof _Fault) return error;
+    console.error("context-doctor:", error);
     return new _Fault("internal", error instanceof Error ? error.message : String(error));
   }
 };
@@ -348,7 +350,8 @@ var Doctor = class {
     return basename(fileURLToPath(this.ctx.baseUrl));
   }
   #directory(agent) {
-    return agent ? directoryOf(this.ctx, agent) : resolve2(this.settings.defaultCwd ?? "");
+    if (agent) return directoryOf(this.ctx, agent);
+    return resolve2(this.settings.defaultCwd?.replace(/^~(?=$|[\\/])/, () => homedir()) ?? "");
   }
 };
 
