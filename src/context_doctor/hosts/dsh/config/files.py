@@ -60,9 +60,9 @@ def parse_yaml(text: str, path: str) -> Any:
     content = [line for line in map(str.strip, text.split("\n")) if line[:1] not in ("", "#")]
     if content == ["[]"]:  # A fresh profile's patch, which is worth no parser's start.
         return []
-    if _nests_too_deep(data := _parse_untagged(text, path)):
-        raise InputError(f"{path}: nested more than {MAX_DEPTH} levels deep")
-    return _parse_tagged(text, path) if any("!!js" in line for line in content) else data
+    data = _bounded(_parse_untagged(text, path), path)
+    tagged = any("!!js" in line for line in content)
+    return _bounded(_parse_tagged(text, path), path) if tagged else data
 
 
 def _parse_untagged(text: str, path: str) -> Any:
@@ -101,9 +101,13 @@ def _parse_tagged(text: str, path: str) -> Any:
         raise InputError(f"{path}: not valid YAML{place}") from None
 
 
-def _nests_too_deep(data: Any) -> bool:
+def _bounded(data: Any, path: str) -> Any:
     level: list[Any] = [[data]]
     for _ in range(MAX_DEPTH + 1):
-        nodes = (node.values() if isinstance(node, dict) else node for node in level)
-        level = [child for node in nodes for child in node if isinstance(child, dict | list)]
-    return bool(level)
+        nodes = ([*node, *node.values()] if isinstance(node, dict) else node for node in level)
+        children = [child for node in nodes for child in node]
+        if any(type(child) is int and child.bit_length() > 1024 for child in children):
+            raise InputError(f"{path}: a number is too long")  # For JavaScript, and to print.
+        if not (level := [child for child in children if isinstance(child, dict | list)]):
+            return data
+    raise InputError(f"{path}: nested more than {MAX_DEPTH} levels deep")
