@@ -12,8 +12,8 @@ from tests.rig import tricky
 from tests.rig.dsh_oracle import figures, record
 from tests.rig.installed import LINES, dsh_command
 
-# The last three reach escaped tags, a broken namesake and a budget that cuts its own notice.
-SEEDS = range(int(n)) if (n := os.environ.get("WORKSPACE_SEEDS")) else [0, 1, 2, 14, 16, 24]
+# The last four reach escaped tags, a broken namesake, and budgets too small for the wrapper.
+SEEDS = range(int(n)) if (n := os.environ.get("WORKSPACE_SEEDS")) else [0, 2, 14, 16, 24, 97]
 
 
 @pytest.mark.parametrize("case", tricky.CASES)

@@ -51,6 +51,9 @@ def fit(sections: Sequence[Section], budget: int) -> Fit:
 def _truncate(last: Section, omitted: list[str], budget: int) -> Fit:
     data = last.text.encode()
 
+    def fitted(size: Size, cut: str) -> Fit:
+        return Fit(size, len(omitted), cut if data else None)  # A heading is all of an empty file.
+
     def prefix(length: int) -> tuple[str, list[Section]]:
         text = data[:length].decode(errors="ignore")
         note = f"truncated {last.label} from {len(data)} to {byte_size(text)} bytes"
@@ -64,11 +67,12 @@ def _truncate(last: Section, omitted: list[str], budget: int) -> Fit:
     for introduction in (_INTRODUCTION, _SHORT_INTRODUCTION):
         if fitting := bisect_right(lengths, budget - introduction.bytes, key=unintroduced_bytes):
             notice, kept = prefix(fitting - 1)
-            return Fit(_size(notice, introduction, kept), len(omitted), kept[0].text)
+            return fitted(_size(notice, introduction, kept), kept[0].text)
     notice = escape(prefix(0)[0])
     text = f"{notice}\n\n{escape(heading(last.label))}"
-    if byte_size(text) > budget:
-        text = notice.encode(errors="surrogatepass")[:budget].decode(errors="ignore")
+    if byte_size(text) <= budget:
+        return fitted(Size(byte_size(text), count(text)), "")
+    text = notice.encode(errors="surrogatepass")[:budget].decode(errors="ignore")
     return Fit(Size(byte_size(text), count(text)), len(omitted), "")
 
 
