@@ -1,6 +1,18 @@
+"""The process's entry point."""
+
+import gc
 import sys
 
-from context_doctor.cli import main
+
+def run() -> None:
+    # Starting up makes many objects and no garbage, and the exit frees them all at once.
+    gc.set_threshold(100_000)
+    from context_doctor.cli import main
+
+    status = main()
+    gc.freeze()
+    sys.exit(status)
+
 
 if __name__ == "__main__":
-    sys.exit(main())
+    run()

@@ -6,8 +6,8 @@ examples:
   context-doctor --host all            DSH, Codex and Claude Code side by side
 """
 
-import sys
 from argparse import ArgumentParser, Namespace
+from typing import Any
 
 from context_doctor.cli import shared
 from context_doctor.hosts import HOSTS
@@ -20,7 +20,7 @@ def configure(parser: ArgumentParser) -> None:
     shared.add_path(parser)
     add = parser.add_argument
     add("--host", choices=(*HOSTS, "all"), help="the agent to audit for (default: dsh)")
-    add("--profile", metavar="NAME", help="the DSH profile (default: web)")
+    add("--profile", metavar="NAME", help="the DSH profile (default: web), or a Codex one")
     add("--preset", metavar="NAME", help="the profile's preset (default: its own default)")
     add("--session", metavar="ID|FILE|latest", help="report on a recorded session's last request")
     add(
@@ -48,26 +48,32 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    shared.prepare_tokenizer(args.host)
+    for host in HOSTS if args.host == "all" else [args.host]:
+        shared.prepare_tokenizer(host)
     if isinstance(args.skill_bodies, str):
         args.skill_bodies, args.path = _number_or_path(args.skill_bodies, args.path)
-    if args.host == "all":
-        return _compare(args)
-    from context_doctor.api.audit import audit
-
     options = {name: value for name, value in vars(args).items() if name != "format"}
-    report = audit(**options)
-    if args.format == "json":
-        shared.print_json(report)
-    elif args.format == "markdown":
-        from context_doctor.report.audit.markdown import markdown
-
-        sys.stdout.write(markdown(report, args.lang))
-    else:
-        from context_doctor.report.audit.text import text
-
-        sys.stdout.write(text(report, args.lang, shared.screen()))
+    (_compare if args.host == "all" else _audit)(args, options)
     return 0
+
+
+def _audit(args: Namespace, options: dict[str, Any]) -> None:
+    from context_doctor.api.audit import audit
+    from context_doctor.report.audit.markdown import markdown
+    from context_doctor.report.audit.text import text
+
+    shared.print_report(audit(**options), args, text, markdown)
+
+
+def _compare(args: Namespace, options: dict[str, Any]) -> None:
+    from context_doctor.api.arguments import require_dsh
+    from context_doctor.api.comparison import compare
+    from context_doctor.report.comparison.views import markdown, text
+
+    del options["host"]
+    if options.pop("session") is not None:
+        require_dsh(args.host, "--session")
+    shared.print_report(compare(**options), args, text, markdown)
 
 
 def _number_or_path(word: str, path: str) -> tuple[int, str]:
@@ -78,23 +84,3 @@ def _number_or_path(word: str, path: str) -> tuple[int, str]:
         if path != ".":
             raise InputError(f"--skill-bodies takes a number, not {word}") from None
         return _BODIES, word
-
-
-def _compare(args: Namespace) -> int:
-    for host in HOSTS:
-        shared.prepare_tokenizer(host)
-    from context_doctor.api.arguments import require_dsh
-    from context_doctor.api.comparison import compare
-    from context_doctor.report.comparison.views import markdown, text
-
-    if args.session is not None:
-        require_dsh(args.host, "--session")
-    options = {k: v for k, v in vars(args).items() if k not in ("format", "host", "session")}
-    comparison = compare(**options)
-    if args.format == "json":
-        shared.print_json(comparison)
-    elif args.format == "markdown":
-        sys.stdout.write(markdown(comparison, args.lang))
-    else:
-        sys.stdout.write(text(comparison, args.lang, shared.screen()))
-    return 0

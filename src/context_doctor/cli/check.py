@@ -8,7 +8,6 @@ examples:
   context-doctor check --base origin/main --format markdown
 """
 
-import sys
 from argparse import ArgumentParser, Namespace
 
 from context_doctor.cli import shared
@@ -42,14 +41,10 @@ def run(args: Namespace) -> int:
     verdict = check_repository(
         args.path, budget=args.budget, base=args.base, fail_on=args.fail_on, lang=args.lang
     )
-    if args.format == "json":
-        shared.print_json(verdict)
-    elif args.format == "sarif":
+    if args.format == "sarif":
         from context_doctor.report.check.sarif import sarif
 
         shared.print_json(sarif(verdict, args.lang))
-    elif args.format == "markdown":
-        sys.stdout.write(views.markdown(verdict, args.lang))
     else:
-        sys.stdout.write(views.text(verdict, args.lang, shared.screen()))
+        shared.print_report(verdict, args, views.text, views.markdown)
     return int(not verdict.passed)

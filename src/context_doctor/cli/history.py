@@ -11,6 +11,7 @@ import sys
 import time
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from datetime import datetime, timedelta
+from functools import partial
 
 from context_doctor.cli import shared
 from context_doctor.history.evidence import MIN_DAYS
@@ -76,13 +77,7 @@ def run(args: Namespace) -> int:
         )
     finally:
         progress.clear()
-    if args.format == "json":
-        shared.print_json(history)
-    elif args.format == "markdown":
-        sys.stdout.write(markdown(history, args.lang))
-    else:
-        whole = args.detail == "developer"
-        sys.stdout.write(text(history, args.lang, shared.screen(), whole=whole))
+    shared.print_report(history, args, partial(text, whole=args.detail == "developer"), markdown)
     return 0
 
 

@@ -3,12 +3,17 @@
 import os
 import shutil
 import sys
-from argparse import ArgumentParser
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
+from typing import TypeVar
 
 import msgspec
 
 from context_doctor.hosts import HOSTS
+from context_doctor.model import Language
 from context_doctor.report.terminal import Screen
+
+_Report = TypeVar("_Report")
 
 
 def add_path(parser: ArgumentParser) -> None:
@@ -36,6 +41,20 @@ def screen() -> Screen:
         return Screen()
     columns = min(max(shutil.get_terminal_size().columns, 60), 100)
     return Screen(columns, colour=not os.environ.get("NO_COLOR"))
+
+
+def print_report(
+    report: _Report,
+    args: Namespace,
+    text: Callable[[_Report, Language, Screen], str],
+    markdown: Callable[[_Report, Language], str],
+) -> None:
+    if args.format == "json":
+        print_json(report)
+    elif args.format == "markdown":
+        sys.stdout.write(markdown(report, args.lang))
+    else:
+        sys.stdout.write(text(report, args.lang, screen()))
 
 
 def print_json(value: object) -> None:
