@@ -3,11 +3,11 @@
 import tempfile
 from pathlib import Path
 
-from tests.rig.dsh_oracle import Reply
 from tests.rig.dsh_web import COMPOSER, open_page, send, web_host
 from tests.rig.guard_page import tooltip
 from tests.rig.installed import LINES, REPOSITORY, dsh_command
 from tests.rig.plugin import RING, install_into
+from tests.rig.provider import Reply
 
 BILLS = (520_000, 560_000)
 

@@ -11,10 +11,11 @@ from pathlib import Path
 from playwright.sync_api import Page
 
 from tests.history.logs import repeat_in_the_past
-from tests.rig.dsh_oracle import Json, Reply
 from tests.rig.dsh_web import COMPOSER, open_page, send, web_host
+from tests.rig.encoder import Json
 from tests.rig.installed import LINES, REPOSITORY, dsh_command
 from tests.rig.plugin import RING, install_into, mcp_tool, skill
+from tests.rig.provider import Reply
 
 TESTING = """## Testing
 

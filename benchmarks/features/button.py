@@ -9,11 +9,11 @@ from random import Random
 from benchmarks.measure import Row, timings
 from tests.guard.filler import filler
 from tests.rig.driver import agent
-from tests.rig.dsh_oracle import recorder
 from tests.rig.dsh_web import WebHost, web_host
 from tests.rig.guard_page import logged_in
 from tests.rig.installed import LINES, dsh_command
 from tests.rig.plugin import install_into
+from tests.rig.provider import recorder
 
 SIZES = (60_000, 600_000)  # Under the point at which the host compacts by itself.
 TURNS = 6

@@ -20,9 +20,10 @@ from benchmarks.measure import COMMAND, Row, race, run_once
 from context_doctor.hosts.dsh.log.sweep import cores
 from tests.history.logs import DAY, line_of, log_path
 from tests.history.story import furnish
-from tests.rig.dsh_oracle import Reply, read_log, record, zstd
+from tests.rig.dsh_oracle import read_log, record, zstd
 from tests.rig.installed import dsh_command
 from tests.rig.plugin import request_line, running_engine, skill
+from tests.rig.provider import Reply
 
 MB = 10**6
 PROJECTS, SKILLS, STEPS, DAYS = 20, 60, 40, 30

@@ -13,9 +13,10 @@ from pathlib import Path
 
 from benchmarks.measure import Row
 from context_doctor.hosts.dsh.plugin import INTERPRETER_FILE, bundle_directory
-from tests.rig.dsh_oracle import Reply, find_dsh, read_log
+from tests.rig.dsh_oracle import find_dsh, read_log
 from tests.rig.dsh_web import open_page, send, session_id, web_host
 from tests.rig.plugin import RING, install_into, mcp_tool, running_engine, skill
+from tests.rig.provider import Reply
 
 SKILLS, TOOLS, STOCK_TOOLS = 200, 150, 35
 CALLS = 3

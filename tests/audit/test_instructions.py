@@ -70,7 +70,7 @@ def test_a_global_file_that_is_also_on_the_chain_counts_once(workspace):
 
 
 def test_chinese_is_counted_by_the_tokenizer_not_by_its_length(workspace):
-    from tests.rig.dsh_oracle import count_tokens
+    from tests.rig.encoder import count_tokens
 
     text = (CHINESE * 200)[:4_000]
     workspace.write("AGENTS.md", text)

@@ -9,7 +9,7 @@ from context_doctor.report.audit.brief import brief
 from context_doctor.report.audit.text import text
 from context_doctor.report.terminal import Screen, width
 from scripts import report_schema
-from tests.rig.dsh_oracle import count_tokens
+from tests.rig.encoder import count_tokens
 from tests.rig.tricky import filler, skill
 
 PARAGRAPH = "Run the whole test suite before every commit, and never skip a failing test to pass.\n"

@@ -3,7 +3,9 @@
 import pytest
 
 import context_doctor
-from tests.rig.dsh_oracle import Reply, count_tokens, figures, prompt_tokens, record, zstd
+from tests.rig.dsh_oracle import figures, record, zstd
+from tests.rig.encoder import count_tokens, prompt_tokens
+from tests.rig.provider import Reply
 from tests.rig.tricky import filler, skill
 
 

@@ -5,7 +5,8 @@ import pytest
 import context_doctor
 from context_doctor.hosts.dsh.skills.discovery import MAX_SKILL_BYTES
 from tests.audit.compare import expected, reported
-from tests.rig.dsh_oracle import count_tokens, figures, record
+from tests.rig.dsh_oracle import figures, record
+from tests.rig.encoder import count_tokens
 from tests.rig.tricky import BOM, skill
 
 PATH = ".agents/skills/deploy/SKILL.md"

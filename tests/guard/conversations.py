@@ -18,8 +18,9 @@ from context_doctor.engine import guard
 from context_doctor.tokens import count
 from tests.guard.filler import WRITERS, filler
 from tests.rig.driver import agent
-from tests.rig.dsh_oracle import Reply, recorder, render_pieces
+from tests.rig.encoder import render_pieces
 from tests.rig.installed import LINES, dsh_command
+from tests.rig.provider import Reply, recorder
 
 RESERVED = {128_000: 8_000, 200_000: 32_000, 512_000: 128_000, 1_000_000: 256_000}
 LARGEST_TURN = 0.15

@@ -12,7 +12,8 @@ from context_doctor.tokens import count
 from tests.guard.conversations import SCENARIOS, ask_guard, configure, converse, quick_count
 from tests.guard.filler import filler
 from tests.rig.driver import agent
-from tests.rig.dsh_oracle import Reply, prompt_tokens, recorder
+from tests.rig.encoder import prompt_tokens
+from tests.rig.provider import Reply, recorder
 
 IN_CI = (
     "0.2.1-English-128000-auto-bursty",

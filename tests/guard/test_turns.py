@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from context_doctor.hosts.dsh.turns import Call, Framing, Turn
 from tests.guard.conversations import quick_count
 from tests.guard.events import TOOLS
-from tests.rig.dsh_oracle import prompt_tokens
+from tests.rig.encoder import prompt_tokens
 
 MODELS = ("deepseek-flash", "deepseek-v4-pro")
 SNIPPETS = [

@@ -5,8 +5,8 @@ import re
 
 from tests.conftest import Workspace
 from tests.rig import mcp_server
-from tests.rig.dsh_oracle import Reply
 from tests.rig.plugin import mcp_tool, skill
+from tests.rig.provider import Reply
 
 SERVERS = {
     "git": [mcp_tool("log", "Show commits.", "path"), mcp_tool("diff", "Show changes.", "path")],

@@ -8,8 +8,10 @@ from context_doctor.api.history import usage_history
 from context_doctor.hosts.dsh.log.kinds import KNOWN_KINDS
 from tests.history.story import Model, furnish
 from tests.rig.driver import agent
-from tests.rig.dsh_oracle import WINDOW, count_tokens, read_log, record, recorder
+from tests.rig.dsh_oracle import read_log, record
+from tests.rig.encoder import count_tokens
 from tests.rig.plugin import resident_tokens, skill, tool_results
+from tests.rig.provider import WINDOW, recorder
 
 CODE = """
 await tools.mcp__git__log({path: "a"}); await tools.mcp__git__log({path: "b"});

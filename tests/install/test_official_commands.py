@@ -11,9 +11,10 @@ import pytest
 
 from context_doctor import __version__
 from context_doctor.hosts.dsh.plugin import PACKAGE, bundle_directory
-from tests.rig.dsh_oracle import Reply, record
+from tests.rig.dsh_oracle import record
 from tests.rig.installed import REPOSITORY, RIG
 from tests.rig.plugin import tool_results
+from tests.rig.provider import Reply
 
 PATH = os.environ["PATH"]  # With Node and git; the `machine` fixture narrows it.
 INSIDE = Path(bundle_directory()).relative_to(REPOSITORY).as_posix()

@@ -11,7 +11,6 @@ from pathlib import Path
 from playwright.sync_api import Page, expect
 
 from tests.conftest import Workspace
-from tests.rig.dsh_oracle import Reply
 from tests.rig.dsh_web import (
     WebHost,
     open_page,
@@ -28,6 +27,7 @@ from tests.rig.plugin import (
     skill,
     tool_results,
 )
+from tests.rig.provider import Reply
 
 ROUTES = "/api/context-doctor"
 MARKUP = "<img src=x onerror=alert(1)>"

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from context_doctor import __version__, engine
 from context_doctor.engine import audit
 from context_doctor.hosts.dsh.plugin import bundle_directory
-from tests.rig.dsh_oracle import count_tokens
+from tests.rig.encoder import count_tokens
 from tests.rig.plugin import request_line, skill
 
 SNAPSHOT = {"logVersion": 4, "model": "deepseek-flash", "system": ["Be brief."], "tools": []}

@@ -15,7 +15,6 @@ from playwright.sync_api import expect
 from context_doctor.hosts.dsh.install import install, uninstall
 from tests.guard.filler import filler
 from tests.install.conftest import Machine
-from tests.rig.dsh_oracle import Reply
 from tests.rig.dsh_web import STOCK_MODEL, open_page, send, session_id, submit, web_host
 from tests.rig.guard_page import (
     CHINESE,
@@ -30,6 +29,7 @@ from tests.rig.guard_page import (
 )
 from tests.rig.installed import LINES
 from tests.rig.plugin import RING, engines_of, resident_tokens
+from tests.rig.provider import Reply
 
 USER_PATCH = """\
 # My own notes.

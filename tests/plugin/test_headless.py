@@ -7,8 +7,10 @@ import sys
 import pytest
 
 from tests.conftest import Workspace
-from tests.rig.dsh_oracle import Reply, count_tokens, prompt_tokens, record
+from tests.rig.dsh_oracle import record
+from tests.rig.encoder import count_tokens, prompt_tokens
 from tests.rig.plugin import install_into, resident_tokens, skill, tool_results
+from tests.rig.provider import Reply
 
 OFF = [{"id": "context-doctor", "disabled": True}]
 NO_TOOL = [{"id": "context-doctor", "config": {"tool": False}}]

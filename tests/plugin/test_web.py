@@ -14,7 +14,6 @@ from playwright.sync_api import expect
 
 from tests.history.logs import repeat_in_the_past
 from tests.plugin.site import LARGE_SERVER, MARKUP, ROUTES, RULES, serving, wait_until
-from tests.rig.dsh_oracle import count_tokens
 from tests.rig.dsh_web import (
     COMPOSER,
     new_conversation,
@@ -22,6 +21,7 @@ from tests.rig.dsh_web import (
     session_id,
     submit,
 )
+from tests.rig.encoder import count_tokens
 from tests.rig.plugin import (
     RING,
     engines_of,

@@ -9,9 +9,10 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from tests.rig.dsh_oracle import OracleError, Recording, host_env, recorder
+from tests.rig.dsh_oracle import OracleError, Recording, host_env
 from tests.rig.dsh_web import rig_rows
 from tests.rig.installed import dsh_command
+from tests.rig.provider import recorder
 
 # These would run a task or wait for a client, and then end the host.
 RUNNERS = ["headless-startup", "headless-runner", "sdk-app-startup", "sdk-jsonrpc-server"]

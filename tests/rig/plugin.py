@@ -10,7 +10,7 @@ from pathlib import Path
 from context_doctor import __version__
 from context_doctor.hosts.dsh.install import install
 from tests.rig import mcp_server
-from tests.rig.dsh_oracle import count_tokens, prompt_tokens
+from tests.rig.encoder import count_tokens, prompt_tokens
 
 RING = ".cdr-ring"
 
