@@ -42,14 +42,18 @@ def peer(command: str) -> str:
     return str(folder / "bin" / command)
 
 
+def environment(home: Path) -> dict[str, str]:
+    """An empty home, and settings that keep the peers off the network."""
+    offline = {"DO_NOT_TRACK": "1", "CLAUDE_AUDIT_TOKENIZER": "heuristic"}
+    return {"PATH": os.environ["PATH"], "HOME": str(home), **offline}
+
+
 def run_once(argv: Sequence[str | Path], cwd: Path, home: Path) -> Run:
     """Wall time and peak memory of a cold process. Exit 1 is a verdict, not a failure."""
-    env = {"PATH": os.environ["PATH"], "HOME": str(home), "DO_NOT_TRACK": "1"}
-    env["CLAUDE_AUDIT_TOKENIZER"] = "heuristic"
     # GNU time reports the child's own peak; wait4 would include this process's, from the fork.
     timed = ["/usr/bin/time", "--quiet", "--format=%M", *argv]
     start = time.perf_counter()
-    done = subprocess.run(timed, cwd=cwd, env=env, capture_output=True, check=False)
+    done = subprocess.run(timed, cwd=cwd, env=environment(home), capture_output=True, check=False)
     seconds = time.perf_counter() - start
     if done.returncode > 1 or b"Traceback" in done.stderr:
         raise RuntimeError(f"{argv} failed: {done.stderr.decode()}")

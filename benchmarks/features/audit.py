@@ -10,6 +10,7 @@ from unittest.mock import patch
 
 import context_doctor
 from benchmarks.measure import COMMAND, Row, peer, race, run_once, timings
+from context_doctor.tokens import count
 from tests.rig.installed import unpack
 
 # The word needs merging, and the merge table is built on first use.
@@ -28,6 +29,7 @@ def run(scratch: Path) -> Iterator[Row]:
             f"beside {name}, which does not tokenize", f"{ratio:.2f}x its {_ms(other.seconds)}"
         )
     yield from _growth(scratch, home)
+    yield _throughput(scratch, home)
 
 
 def cold_command(scratch: Path, host: str, vocabulary: str) -> Iterator[Row]:
@@ -80,6 +82,17 @@ def _growth(scratch: Path, home: Path) -> Iterator[Row]:
         yield Row(
             f"{what}, 100 skills and 6 kB of instructions", measured, "at most 11x", ten <= 11 * one
         )
+
+
+def _throughput(scratch: Path, home: Path) -> Row:
+    """With every skill body priced, nearly all of an audit is counting."""
+    project = scratch / "x10"
+    texts = [file.read_text() for file in project.rglob("*.md")]
+    with patch.dict(os.environ, {"HOME": str(home), "DSH_HOME": str(home / ".dsh")}):
+        ours = timings(partial(context_doctor.audit, project, skill_bodies=len(texts)), 5)[2]
+    floor = timings(lambda: [count(text) for text in texts], 5)[2]
+    what = f"library, pricing {sum(map(len, texts)) / 1e6:.1f} MB of skills, to tokenizing alone"
+    return Row(what, f"{ours / floor:.2f}x ({_ms(ours)} to {_ms(floor)})")
 
 
 def _invented(project: Path, scale: int) -> Path:

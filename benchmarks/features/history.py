@@ -56,7 +56,7 @@ def run(scratch: Path) -> Iterator[Row]:
     for (home, shape), timed in zip(shapes.items(), alone, strict=True):
         yield _speed(f"100 MB, {shape}", sizes[home], timed.seconds)
     floor = alone[0].seconds / _decompress(small)
-    yield Row("100 MB on one core against decompressing alone", f"{floor:.1f}x")
+    yield Row("100 MB on one core with start-up, against decompressing alone", f"{floor:.1f}x")
 
     size = _fill(worktrees, root, log, 100 * MB, own_directories=True)
     what = f"100 MB, a directory with {SKILLS} skill files of its own for each session"
@@ -166,10 +166,9 @@ def _fill(
 
 
 def _decompress(home: Path) -> float:
-    start = time.perf_counter()
+    decoder, start = zstandard.ZstdDecompressor(), time.perf_counter()
     for log in home.glob(".dsh/sessions/*/*/*.zstd"):
-        with zstd.open(log) as file:
-            file.read()
+        decoder.stream_reader(log.read_bytes(), read_across_frames=True).read()
     return time.perf_counter() - start
 
 
