@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from context_doctor.api.gate import check_repository, propose_fix
     from context_doctor.api.guard import advise_session, watch_session
     from context_doctor.api.history import usage_history
-    from context_doctor.model import InputError
+    from context_doctor.errors import InputError
     from context_doctor.report.audit.shape import Report
 
 __version__ = "0.1.0"
@@ -28,7 +28,7 @@ __all__ = [
 _MODULES = {
     "advise_session": "api.guard",
     "watch_session": "api.guard",
-    "InputError": "model",
+    "InputError": "errors",
     "Report": "report.audit.shape",
     "audit": "api.audit",
     "check_repository": "api.gate",

@@ -2,7 +2,8 @@
 
 from typing import Literal, NamedTuple
 
-from context_doctor.model import InputError, Pressure, Value
+from context_doctor.errors import InputError
+from context_doctor.model import Pressure, Value
 
 Limit = Literal["auto-compaction", "wall", "summary-wall"]
 Reason = Literal["threshold", Limit]

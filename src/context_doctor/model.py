@@ -14,10 +14,6 @@ State = Literal["dropped", "truncated", "duplicate", "invalid", "hidden", "shado
 SEVERITIES: tuple[Severity, ...] = ("high", "medium", "low")
 
 
-class InputError(Exception):
-    """A request that cannot be carried out. The message is one line: the input and the cause."""
-
-
 class Phrase(NamedTuple):
     """Words for the user. Both languages stand together, so neither can be forgotten."""
 

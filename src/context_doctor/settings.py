@@ -5,7 +5,8 @@ from typing import Annotated
 
 import msgspec
 
-from context_doctor.model import InputError, Severity
+from context_doctor.errors import InputError
+from context_doctor.model import Severity
 from context_doctor.rulebook import TITLES
 from context_doctor.tree import Tree, kind_of, read_input
 

@@ -1,13 +1,17 @@
 """The one place that counts tokens."""
 
+from __future__ import annotations
+
 import re
 from functools import cache, lru_cache
 from itertools import pairwise
 from threading import Thread
+from typing import TYPE_CHECKING
 
 import splintr
 
-from context_doctor.model import Vocabulary
+if TYPE_CHECKING:  # `prepare` runs before the model, which is slow to load.
+    from context_doctor.model import Vocabulary
 
 _BUNDLED = {"deepseek": "deepseek_v3", "o200k": "o200k_base", "estimate": "cl100k_base"}
 _HALF_PAIR = "[\ud800-\udfff]"

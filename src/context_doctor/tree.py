@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import takewhile
 from typing import Literal, NamedTuple, Protocol
 
-from context_doctor.model import InputError
+from context_doctor.errors import InputError
 
 
 class Entry(NamedTuple):

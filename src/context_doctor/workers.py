@@ -15,7 +15,7 @@ from contextlib import ExitStack, suppress
 from queue import SimpleQueue
 from typing import IO, Any, TypeVar
 
-from context_doctor.model import InputError
+from context_doctor.errors import InputError
 
 Input = TypeVar("Input")
 Output = TypeVar("Output")

@@ -7,9 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
+from context_doctor.errors import InputError
 from context_doctor.guard import advise
 from context_doctor.hosts.dsh.pressure.limits import Compaction, Model, Policy
-from context_doctor.model import InputError, Pressure
+from context_doctor.model import Pressure
 from context_doctor.report.guard import guard_report
 
 STOCK = Pressure(

@@ -6,11 +6,11 @@ import sys
 
 import pytest
 
+from context_doctor.errors import InputError
 from context_doctor.hosts.dsh.log.chunks import MAX_LINE_BYTES
 from context_doctor.hosts.dsh.log.find import find_session, list_logs
 from context_doctor.hosts.dsh.log.reader import Log
 from context_doctor.hosts.dsh.log.request import latest_request
-from context_doctor.model import InputError
 from tests.history.logs import Diary, frames, line_of
 from tests.rig.dsh_oracle import zstd
 

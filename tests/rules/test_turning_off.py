@@ -3,7 +3,8 @@ import re
 import pytest
 
 from context_doctor import rules
-from context_doctor.model import InputError, LeftOut, Phrase, Server, Tools
+from context_doctor.errors import InputError
+from context_doctor.model import LeftOut, Phrase, Server, Tools
 from context_doctor.settings import Settings, load_settings
 from context_doctor.tree import Disk
 from tests.rig.installed import REPOSITORY

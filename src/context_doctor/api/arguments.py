@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable
 from typing import get_args
 
-from context_doctor.model import InputError
+from context_doctor.errors import InputError
 
 StrPath = str | os.PathLike[str]
 

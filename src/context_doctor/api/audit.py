@@ -14,9 +14,10 @@ from context_doctor.api.arguments import (
     tool_files,
     working_directory,
 )
+from context_doctor.errors import InputError
 from context_doctor.hosts import HOSTS, host_home, open_host
 from context_doctor.hosts.interface import Setup
-from context_doctor.model import Context, InputError, Language
+from context_doctor.model import Context, Language
 from context_doctor.report.audit.build import build_report
 from context_doctor.report.audit.shape import Detail, Report
 from context_doctor.settings import load_settings

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from context_doctor.api.arguments import StrPath, working_directory
-from context_doctor.model import SEVERITIES, InputError, Language, Severity
+from context_doctor.errors import InputError
+from context_doctor.model import SEVERITIES, Language, Severity
 from context_doctor.repository.hosts import team_settings
 from context_doctor.tree import Disk, is_within, project_root
 

@@ -6,13 +6,14 @@ import time
 from datetime import datetime
 
 from context_doctor.api.arguments import StrPath, working_directory
+from context_doctor.errors import InputError
 from context_doctor.history.evidence import MIN_DAYS, cuts, judge, stands
 from context_doctor.history.tally import DAY, Tally
 from context_doctor.hosts import host_home
 from context_doctor.hosts.dsh.log.find import list_logs
 from context_doctor.hosts.dsh.log.sweep import Memory, Progress, log_files, sweep
 from context_doctor.hosts.interface import Setup
-from context_doctor.model import InputError, Language
+from context_doctor.model import Language
 from context_doctor.report.history.build import build_history
 from context_doctor.report.history.shape import History, Prices
 from context_doctor.tree import Disk, project_root

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from context_doctor.errors import InputError
 from context_doctor.hosts import open_host
-from context_doctor.model import Catalog, Context, Finding, InputError, Instructions, Tools, Unknown
+from context_doctor.model import Catalog, Context, Finding, Instructions, Tools, Unknown
 from context_doctor.repository.hosts import ROOT, repository_only, team_hosts
 from context_doctor.repository.lenient import LenientHost
 from context_doctor.repository.sources import Source

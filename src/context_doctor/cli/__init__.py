@@ -8,7 +8,7 @@ from importlib import import_module
 
 from context_doctor import __version__
 from context_doctor.cli import console
-from context_doctor.model import InputError
+from context_doctor.errors import InputError
 
 _COMMANDS = {
     "audit": "what each request carries, and what was left out (the default)",

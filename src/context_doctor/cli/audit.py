@@ -10,8 +10,8 @@ from argparse import ArgumentParser, Namespace
 from typing import Any
 
 from context_doctor.cli import shared
+from context_doctor.errors import InputError
 from context_doctor.hosts import HOSTS
-from context_doctor.model import InputError
 
 _BODIES = 20
 

@@ -10,7 +10,7 @@ examples:
 from argparse import ArgumentParser, Namespace
 
 from context_doctor.cli.shared import add_output
-from context_doctor.model import InputError
+from context_doctor.errors import InputError
 
 
 def configure(parser: ArgumentParser) -> None:

@@ -1,17 +1,19 @@
 """Arguments and output that several commands have in common."""
 
+from __future__ import annotations
+
 import os
 import shutil
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
-from typing import TypeVar
-
-import msgspec
+from typing import TYPE_CHECKING, TypeVar
 
 from context_doctor.hosts import HOSTS
-from context_doctor.model import Language
 from context_doctor.report.terminal import Screen
+
+if TYPE_CHECKING:
+    from context_doctor.model import Language
 
 _Report = TypeVar("_Report")
 
@@ -59,6 +61,8 @@ def print_report(
 
 def print_json(value: object) -> None:
     """JSON is UTF-8 whatever the console's encoding."""
+    import msgspec
+
     from context_doctor.report.json import encode
 
     sys.stdout.buffer.write(msgspec.json.format(encode(value)) + b"\n")

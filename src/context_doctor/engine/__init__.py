@@ -16,7 +16,8 @@ from typing import IO, Any
 import msgspec
 
 from context_doctor import __version__
-from context_doctor.model import InputError, Value
+from context_doctor.errors import InputError
+from context_doctor.model import Value
 from context_doctor.report.json import encode
 
 METHODS = ("audit", "guard", "history")

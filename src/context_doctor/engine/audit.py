@@ -7,8 +7,9 @@ import msgspec
 
 from context_doctor.api.arguments import working_directory
 from context_doctor.api.audit import audit, audit_live
+from context_doctor.errors import InputError
 from context_doctor.hosts.dsh.live import Snapshot, observe
-from context_doctor.model import InputError, Language, Value
+from context_doctor.model import Language, Value
 from context_doctor.report.audit.brief import brief
 
 _EXPECTED = {

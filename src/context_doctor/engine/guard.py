@@ -4,11 +4,12 @@ from typing import Any
 
 from msgspec.structs import asdict
 
+from context_doctor.errors import InputError
 from context_doctor.guard import DEFAULT_THRESHOLD, advise, check_threshold
 from context_doctor.hosts.dsh.log.events import MalformedError, event_of
 from context_doctor.hosts.dsh.pressure.limits import Compaction, Model
 from context_doctor.hosts.dsh.pressure.tracker import KINDS, Tracker
-from context_doctor.model import InputError, Language, Value
+from context_doctor.model import Language, Value
 from context_doctor.report.guard import GuardReport, guard_report
 
 # Each holds the text of one prompt at most. One that is dropped is sent again when next asked for.

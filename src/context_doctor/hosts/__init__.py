@@ -1,10 +1,15 @@
 """The agents whose requests we can predict: one folder a host, each loaded on first use."""
 
-from importlib import import_module
-from typing import NamedTuple
+from __future__ import annotations
 
-from context_doctor.hosts.interface import Host, Setup
-from context_doctor.model import InputError, Vocabulary
+from importlib import import_module
+from typing import TYPE_CHECKING, NamedTuple
+
+from context_doctor.errors import InputError
+
+if TYPE_CHECKING:
+    from context_doctor.hosts.interface import Host, Setup
+    from context_doctor.model import Vocabulary
 
 
 class Listing(NamedTuple):

@@ -2,9 +2,9 @@
 
 import os
 
+from context_doctor.errors import InputError
 from context_doctor.hosts import HOSTS
 from context_doctor.hosts.interface import Setup
-from context_doctor.model import InputError
 from context_doctor.settings import FILE_NAME, Settings, load_settings
 from context_doctor.tree import Tree
 

@@ -8,9 +8,10 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
+from context_doctor.errors import InputError
 from context_doctor.hosts import open_host
 from context_doctor.hosts.interface import Host, Setup
-from context_doctor.model import Context, InputError
+from context_doctor.model import Context
 from context_doctor.tree import Entry, Tree, kind_of
 
 T = TypeVar("T")

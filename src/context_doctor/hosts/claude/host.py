@@ -6,6 +6,7 @@ from functools import cache, partial
 from itertools import takewhile
 from typing import NamedTuple
 
+from context_doctor.errors import InputError
 from context_doctor.hosts.claude.auto_memory import auto_memory
 from context_doctor.hosts.claude.instructions import InstructionReader
 from context_doctor.hosts.claude.listing import settle
@@ -18,7 +19,7 @@ from context_doctor.hosts.claude.unseen import unseen
 from context_doctor.hosts.clients.omissions import Settled, unread_skills
 from context_doctor.hosts.clients.stock import refuse_preset
 from context_doctor.hosts.interface import Setup
-from context_doctor.model import Context, HostInfo, InputError, Instructions, PromptPart
+from context_doctor.model import Context, HostInfo, Instructions, PromptPart
 from context_doctor.tree import chain, kind_of, project_root, upward
 
 

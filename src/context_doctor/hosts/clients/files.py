@@ -5,7 +5,8 @@ from typing import NamedTuple, TypeVar
 
 import msgspec
 
-from context_doctor.model import InputError, Phrase
+from context_doctor.errors import InputError
+from context_doctor.model import Phrase
 from context_doctor.tree import Tree, kind_of, read_input
 
 MAX_BYTES = 4 * 1_048_576

@@ -6,8 +6,9 @@ from typing import NamedTuple, TypeVar
 
 import msgspec
 
+from context_doctor.errors import InputError
 from context_doctor.hosts.interface import Setup
-from context_doctor.model import InputError, Origin, Tool
+from context_doctor.model import Origin, Tool
 
 BUILT_IN = Origin("built-in", "host", None)
 

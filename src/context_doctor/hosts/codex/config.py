@@ -7,10 +7,10 @@ from typing import Annotated, Any, NamedTuple
 
 from msgspec import Meta, Struct
 
+from context_doctor.errors import InputError
 from context_doctor.hosts import host_home
 from context_doctor.hosts.clients.files import checked, config_text, main_checkout
 from context_doctor.hosts.interface import Setup
-from context_doctor.model import InputError
 from context_doctor.tree import chain, kind_of, project_root
 
 SYSTEM_FOLDER = (

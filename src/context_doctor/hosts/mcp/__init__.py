@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
+from context_doctor.errors import InputError
 from context_doctor.hosts.interface import Setup
 from context_doctor.hosts.mcp.listing import Listing, ServerSpec, read_listing, server_name
-from context_doctor.model import InputError, Phrase, Unknown
+from context_doctor.model import Phrase, Unknown
 
 __all__ = ["Listing", "ServerSpec", "learn", "server_name", "unlisted"]
 

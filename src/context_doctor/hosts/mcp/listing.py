@@ -5,7 +5,8 @@ from typing import Any
 
 import msgspec
 
-from context_doctor.model import InputError, Phrase, Value
+from context_doctor.errors import InputError
+from context_doctor.model import Phrase, Value
 from context_doctor.tree import Disk, read_input
 
 MAX_FILE_BYTES = 32 * 1024 * 1024

@@ -6,8 +6,9 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from typing import Any
 
+from context_doctor.errors import InputError
 from context_doctor.hosts.mcp.listing import Json, Listing, ServerSpec, fault_in
-from context_doctor.model import InputError, Phrase
+from context_doctor.model import Phrase
 
 try:
     import anyio

@@ -5,8 +5,8 @@ from typing import Any, TypeVar
 
 import msgspec
 
+from context_doctor.errors import InputError
 from context_doctor.hosts.dsh.config import script
-from context_doctor.model import InputError
 from context_doctor.tree import Tree, read_input
 
 MAX_BYTES = 1_048_576

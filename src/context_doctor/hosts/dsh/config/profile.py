@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 import msgspec
 from msgspec.structs import replace
 
+from context_doctor.errors import InputError
 from context_doctor.hosts import host_home
 from context_doctor.hosts.dsh import version as versions
 from context_doctor.hosts.dsh.config.layers import PATCH, Layers
@@ -16,7 +17,7 @@ from context_doctor.hosts.dsh.plugin import PACKAGE
 from context_doctor.hosts.dsh.settings import Homes, InstructionSettings, Line, SkillSettings
 from context_doctor.hosts.dsh.stock import shipped
 from context_doctor.hosts.interface import Setup
-from context_doctor.model import InputError, Phrase, Unknown, Value
+from context_doctor.model import Phrase, Unknown, Value
 
 DEFAULT_PROFILE = "web"
 MCP_CLIENT = "mcp-client"

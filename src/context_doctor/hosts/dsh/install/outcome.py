@@ -2,7 +2,8 @@
 
 from typing import Literal, NamedTuple
 
-from context_doctor.model import InputError, Phrase
+from context_doctor.errors import InputError
+from context_doctor.model import Phrase
 
 
 class Change(NamedTuple):

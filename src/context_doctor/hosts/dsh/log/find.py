@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Iterator
 
-from context_doctor.model import InputError
+from context_doctor.errors import InputError
 from context_doctor.tree import Disk, project_root
 
 _LOG_NAME = r"session(?:\.v(\d+))?\.jsonl(?:\.zstd)?"

@@ -6,10 +6,11 @@ from contextlib import closing
 
 import msgspec
 
+from context_doctor.errors import InputError
 from context_doctor.hosts.dsh.log.chunks import TORN, CutShortError, read_chunks
 from context_doctor.hosts.dsh.log.events import Event, Header, MalformedError, decode
 from context_doctor.hosts.dsh.settings import Line
-from context_doctor.model import InputError, Phrase
+from context_doctor.model import Phrase
 from context_doctor.tree import Disk
 
 MAX_BAD_ROWS = 100

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from context_doctor.errors import InputError
 from context_doctor.hosts.dsh.log.checks import header_of
 from context_doctor.hosts.dsh.log.events import (
     Enveloped,
@@ -12,7 +13,6 @@ from context_doctor.hosts.dsh.log.events import (
 )
 from context_doctor.hosts.dsh.log.find import list_logs
 from context_doctor.hosts.dsh.settings import Line
-from context_doctor.model import InputError
 
 MAX_LOGS = 20
 MAX_BYTES_A_LOG = 65_536  # As stored. The prompt and tools come first, and seldom change.

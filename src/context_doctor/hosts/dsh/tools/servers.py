@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import msgspec
 from msgspec.structs import replace
 
+from context_doctor.errors import InputError
 from context_doctor.hosts.dsh.config import Profile, Row, Script
 from context_doctor.hosts.dsh.config.profile import MCP_CLIENT, bad_row, scripted
 from context_doctor.hosts.dsh.stock import Section
@@ -16,7 +17,7 @@ from context_doctor.hosts.dsh.tools.prompt import Prompt, prompt_of
 from context_doctor.hosts.interface import Setup
 from context_doctor.hosts.javascript import SPACE
 from context_doctor.hosts.mcp import Listing, ServerSpec, learn, server_name, unlisted
-from context_doctor.model import InputError, Phrase, Unknown, Value
+from context_doctor.model import Phrase, Unknown, Value
 from context_doctor.tokens import byte_size
 
 MAX_SERVERS = 256
