@@ -11,6 +11,8 @@ from typing import NamedTuple
 from tests.rig.installed import RIG
 
 COMMAND = str(Path(sys.executable).with_name("context-doctor"))
+# The word needs merging, and the merge table is built on first use.
+FLOOR = "import splintr; splintr.Tokenizer.from_pretrained({!r}).encode_ordinary('xqzjkvw')"
 PEERS = {
     "contextlint": "dorkian-context-lint==0.1.1",
     "agnix": "agnix==0.59.3",

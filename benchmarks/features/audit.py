@@ -9,12 +9,10 @@ from pathlib import Path
 from unittest.mock import patch
 
 import context_doctor
-from benchmarks.measure import COMMAND, Row, peer, race, run_once, timings
+from benchmarks.measure import COMMAND, FLOOR, Row, peer, race, run_once, timings
 from context_doctor.tokens import count
 from tests.rig.installed import unpack
 
-# The word needs merging, and the merge table is built on first use.
-FLOOR = "import splintr; splintr.Tokenizer.from_pretrained({!r}).encode_ordinary('xqzjkvw')"
 OTHER_PEERS = {"agnix": ["."], "claude-audit": ["audit", "."], "skillbudget": ["scan", "."]}
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from random import Random
 from statistics import median
 
-from benchmarks.measure import COMMAND, Row, race, run_once
+from benchmarks.measure import COMMAND, FLOOR, Row, race, run_once
 from context_doctor import __version__
 from context_doctor.engine import serve
 from tests.guard.events import Session
@@ -80,8 +80,7 @@ def run(scratch: Path) -> Iterator[Row]:
     small, large = (median(times) * 1_000 for times in first)
     yield Row("engine, taking in a whole session of 70k; 700k", f"{small:.0f} ms; {large:.0f} ms")
 
-    floor = "from context_doctor.tokens import count; count('a')"
-    commands = [[sys.executable, "-c", floor]]
+    commands = [[sys.executable, "-c", FLOOR.format("deepseek_v3")]]
     for tokens in SIZES:
         (folder := scratch / str(tokens)).mkdir()
         commands.append([COMMAND, "guard", "--session", Conversation(tokens).session.save(folder)])
