@@ -17,11 +17,9 @@ _BUNDLED = {"deepseek": "deepseek_v3", "o200k": "o200k_base", "estimate": "cl100
 _HALF_PAIR = "[\ud800-\udfff]"
 
 
-_load = cache(splintr.Tokenizer.from_pretrained)
-
-
+@cache
 def _tokenizer(vocabulary: Vocabulary) -> splintr.AnyTokenizer:
-    return _load(_BUNDLED[vocabulary])
+    return splintr.Tokenizer.from_pretrained(_BUNDLED[vocabulary])
 
 
 def prepare(vocabulary: Vocabulary) -> None:

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from context_doctor.api.arguments import StrPath, working_directory
+from context_doctor.api.arguments import StrPath, require_choice, working_directory
 from context_doctor.errors import InputError
-from context_doctor.model import SEVERITIES, Language, Severity
+from context_doctor.model import Language, Severity
 from context_doctor.repository.hosts import team_settings
 from context_doctor.tree import Disk, is_within, project_root
 
@@ -33,8 +33,8 @@ def check_repository(
 
     if budget is not None and budget < 0:
         raise InputError(f"the budget must be 0 or more tokens, not {budget}")
-    if fail_on not in (None, *SEVERITIES):
-        raise InputError(f"unknown severity {fail_on!r}: choose from {', '.join(SEVERITIES)}")
+    if fail_on is not None:
+        require_choice("severity", fail_on, Severity)
     root = project_root(Disk(), working_directory(path))
     settings = team_settings(Disk(), root)
     budget = settings.budget if budget is None else budget

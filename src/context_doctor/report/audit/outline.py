@@ -6,7 +6,9 @@ from typing import NamedTuple, TypeVar
 from context_doctor.hosts import HOSTS
 from context_doctor.model import Language, Phrase, Severity, State
 from context_doctor.report.audit.shape import Colour, Report
+from context_doctor.report.plural import counted
 from context_doctor.report.terminal import short_path
+from context_doctor.rules.wording import figure
 
 _T = TypeVar("_T")
 
@@ -55,7 +57,7 @@ class Outline:
         return Phrase(en, zh).say(self.lang)
 
     def figure(self, tokens: int) -> str:
-        return f"{'~' if self.report.host.vocabulary == 'estimate' else ''}{tokens:,}"
+        return figure(tokens, self.report.host.vocabulary)
 
     def place(self, path: str, line: int | None = None) -> str:
         return short_path(path, self._root) + (f":{line}" if line else "")
@@ -239,7 +241,7 @@ class Outline:
         return self._counted(number, "tool", "个工具")
 
     def _counted(self, number: int, noun: str, zh: str) -> str:
-        return self.say(f"{number:,} {noun}{'' if number == 1 else 's'}", f"{number:,} {zh}")
+        return self.say(counted(number, noun), f"{number:,} {zh}")
 
 
 def grouped(items: Iterable[_T], kind: Callable[[_T], Hashable]) -> list[list[_T]]:

@@ -8,6 +8,7 @@ from context_doctor.check.verdict import Problem, Request, Verdict
 from context_doctor.hosts import HOSTS
 from context_doctor.model import Language, Phrase
 from context_doctor.report.audit.outline import SEVERITY_NAMES, Note, grouped
+from context_doctor.report.plural import counted
 
 _ROWS, _FAILURES = 10, 30  # A pull-request comment holds 65,536 characters at most.
 
@@ -40,7 +41,7 @@ class CheckOutline:
     def summary(self) -> Iterator[str]:
         verdict = self.verdict
         if over := len({r.directory for r in verdict.requests if r.fails}):
-            places, budget = _counted(over, "directory", "directories"), f"{verdict.budget:,}"
+            places, budget = counted(over, "directory", "directories"), f"{verdict.budget:,}"
             verb = "grew past" if verdict.base else "is over" if over == 1 else "are over"
             yield self.say(
                 f"{places} {verb} the budget of {budget} tokens.",
@@ -52,7 +53,7 @@ class CheckOutline:
                 SEVERITY_NAMES[verdict.fail_on],
             )
             worse = self.say(" or worse", "或更高") * (verdict.fail_on != "high")
-            found = _counted(failing, f"{new}finding is", f"{new}findings are")
+            found = counted(failing, f"{new}finding is", f"{new}findings are")
             yield self.say(
                 f"{found} {level.en}{worse}.",
                 f"{failing:,} 个{new}问题的级别为“{level.zh}”{worse}。",
@@ -65,7 +66,7 @@ class CheckOutline:
         titles = [
             HOSTS[name].title for name in HOSTS if any(r.host == name for r in verdict.requests)
         ]
-        en = f"Checked {_counted(number, 'directory', 'directories')} on {', '.join(titles)}"
+        en = f"Checked {counted(number, 'directory', 'directories')} on {', '.join(titles)}"
         zh = f"已在 {'、'.join(titles)} 上检查 {number:,} 个目录"
         if verdict.base:
             base = f"{verdict.base.ref} ({verdict.base.commit[:7]})"
@@ -156,13 +157,9 @@ class CheckOutline:
     def closing(self) -> Iterator[str]:
         if old := len(self.verdict.findings) - len(self._news):
             yield self.say(
-                f"{_counted(old, 'finding was', 'findings were')} there before this change.",
+                f"{counted(old, 'finding was', 'findings were')} there before this change.",
                 f"另有 {old:,} 个问题在此改动之前就已存在。",
             )
         shown = len(self._tabled) + sum(len(notes) for _, notes in self.lists())
         if shown < len(self._listed) + len(self.verdict.findings) + len(self.verdict.unknown):
             yield self.say("--format json lists everything.", "用 --format json 查看完整列表。")
-
-
-def _counted(number: int, one: str, many: str) -> str:
-    return f"{number:,} {one if number == 1 else many}"

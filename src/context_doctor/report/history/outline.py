@@ -16,7 +16,8 @@ from context_doctor.report.history.shape import (
     Suggestion,
     Usage,
 )
-from context_doctor.report.history.words import counted, percent, things
+from context_doctor.report.history.words import percent, things
+from context_doctor.report.plural import counted
 from context_doctor.report.terminal import bar, short_path
 
 _ROWS, _BREAKS, _ADVICE, _DAYS, _NAMES, _BAR = 6, 5, 2, 7, 3, 20

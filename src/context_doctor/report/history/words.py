@@ -4,13 +4,10 @@ from context_doctor.history.evidence import Cut
 from context_doctor.model import Language, Phrase
 from context_doctor.report.escape import plain
 from context_doctor.report.history.shape import History, Idle, Rule
+from context_doctor.report.plural import counted
 
 _RULES: dict[str, Rule] = {"server": "unused-server", "skill": "unused-skill"}
 _BRIEF_NAMES, _NAME_CHARACTERS = 3, 32
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def percent(share: float) -> str:
