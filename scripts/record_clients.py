@@ -14,13 +14,13 @@ from typing import Any
 
 import msgspec
 
+from context_doctor.core.tokens import byte_size, count
 from context_doctor.hosts import HOSTS
 from context_doctor.hosts.claude import stock as claude
-from context_doctor.hosts.clients.servers import wire
-from context_doctor.hosts.clients.stock import Size
 from context_doctor.hosts.codex import stock as codex
-from context_doctor.hosts.javascript import length
-from context_doctor.tokens import byte_size, count
+from context_doctor.hosts.shared.javascript import length
+from context_doctor.hosts.shared.servers import wire
+from context_doctor.hosts.shared.stock import Size
 from tests.rig import client_request as sent
 from tests.rig import mcp_server
 from tests.rig.client_oracle import VERSIONS, codex_models, record

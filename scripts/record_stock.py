@@ -18,6 +18,8 @@ import msgspec
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
+from context_doctor.core.tokens import byte_size, count
+from context_doctor.core.tree import Disk
 from context_doctor.hosts.dsh import stock
 from context_doctor.hosts.dsh.code_mode import TRANSPORT, split_declarations
 from context_doctor.hosts.dsh.config import Row, load_profile, script
@@ -27,8 +29,6 @@ from context_doctor.hosts.dsh.settings import Line
 from context_doctor.hosts.dsh.stock import Change, Part, Scene, Section, StockTool
 from context_doctor.hosts.dsh.tools.draft import SERVERS_ORDER
 from context_doctor.hosts.interface import Setup
-from context_doctor.tokens import byte_size, count
-from context_doctor.tree import Disk
 from tests.rig.dsh_probe import run_probe
 from tests.rig.installed import LINES
 

@@ -9,11 +9,11 @@ from pathlib import Path
 
 from benchmarks.measure import Row, timings
 from context_doctor import rules
+from context_doctor.core.model import Context
+from context_doctor.core.settings import Settings
+from context_doctor.core.tree import Disk
 from context_doctor.hosts import open_host
 from context_doctor.hosts.interface import Setup
-from context_doctor.model import Context
-from context_doctor.settings import Settings
-from context_doctor.tree import Disk
 
 _seeds = count()
 

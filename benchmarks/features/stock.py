@@ -9,12 +9,12 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.measure import COMMAND, Row, race, run_once, timings
+from context_doctor.core.tree import Disk
 from context_doctor.hosts.dsh.config import load_profile
 from context_doctor.hosts.dsh.observed import Observed
 from context_doctor.hosts.dsh.tools import observe_tools
 from context_doctor.hosts.dsh.tools.wire import wire_schema
 from context_doctor.hosts.interface import Setup
-from context_doctor.tree import Disk
 from tests.rig import mcp_server
 
 SIZES = (150, 1500)

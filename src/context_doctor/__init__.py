@@ -4,13 +4,14 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from context_doctor.api.audit import audit
-    from context_doctor.api.comparison import compare
-    from context_doctor.api.gate import check_repository, propose_fix
-    from context_doctor.api.guard import advise_session, watch_session
-    from context_doctor.api.history import usage_history
-    from context_doctor.errors import InputError
-    from context_doctor.report.audit.shape import Report
+    from context_doctor.core.errors import InputError
+    from context_doctor.features.audit.comparison.work import compare
+    from context_doctor.features.audit.result import Report
+    from context_doctor.features.audit.work import audit
+    from context_doctor.features.check.work import check_repository
+    from context_doctor.features.fix.work import propose_fix
+    from context_doctor.features.guard.work import advise_session, watch_session
+    from context_doctor.features.history.work import usage_history
 
 __version__ = "0.1.0"
 __all__ = [
@@ -26,15 +27,15 @@ __all__ = [
 ]
 
 _MODULES = {
-    "advise_session": "api.guard",
-    "watch_session": "api.guard",
-    "InputError": "errors",
-    "Report": "report.audit.shape",
-    "audit": "api.audit",
-    "check_repository": "api.gate",
-    "compare": "api.comparison",
-    "propose_fix": "api.gate",
-    "usage_history": "api.history",
+    "advise_session": "features.guard.work",
+    "watch_session": "features.guard.work",
+    "InputError": "core.errors",
+    "Report": "features.audit.result",
+    "audit": "features.audit.work",
+    "check_repository": "features.check.work",
+    "compare": "features.audit.comparison.work",
+    "propose_fix": "features.fix.work",
+    "usage_history": "features.history.work",
 }
 
 

@@ -5,9 +5,9 @@ import jsonschema
 import pytest
 
 import context_doctor
-from context_doctor.report.audit.brief import brief
-from context_doctor.report.audit.text import text
-from context_doctor.report.terminal import Screen, width
+from context_doctor.features.audit.brief import brief
+from context_doctor.features.audit.text import text
+from context_doctor.output.terminal import Screen, width
 from scripts import report_schema
 from tests.rig.encoder import count_tokens
 from tests.rig.tricky import filler, skill

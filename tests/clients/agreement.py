@@ -2,12 +2,12 @@
 
 import re
 
+from context_doctor.core.tokens import byte_size, count
+from context_doctor.core.tree import Disk
 from context_doctor.hosts import open_host
-from context_doctor.hosts.clients.servers import wire
 from context_doctor.hosts.codex.stock import stock
 from context_doctor.hosts.interface import Setup
-from context_doctor.tokens import byte_size, count
-from context_doctor.tree import Disk
+from context_doctor.hosts.shared.servers import wire
 from tests.rig import client_request as sent
 from tests.rig.client_oracle import record
 

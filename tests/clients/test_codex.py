@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from context_doctor.hosts.clients.servers import wire
+from context_doctor.core.tokens import count
 from context_doctor.hosts.codex.schema import rewritten
-from context_doctor.tokens import count
+from context_doctor.hosts.shared.servers import wire
 from tests.clients.agreement import predict, request_tokens
 from tests.clients.samples import added, codex_server, skill, tools
 from tests.rig import client_request as sent

@@ -5,7 +5,7 @@ import json
 import pytest
 
 import context_doctor
-from context_doctor.report.terminal import width
+from context_doctor.output.terminal import width
 from tests.clients.samples import skill, tools
 
 

@@ -5,10 +5,10 @@ import subprocess
 
 import pytest
 
+from context_doctor.core.tokens import count
+from context_doctor.core.tree import Disk, is_within
 from context_doctor.hosts import HOSTS, open_host
 from context_doctor.hosts.interface import Setup
-from context_doctor.tokens import count
-from context_doctor.tree import Disk, is_within
 from tests.clients.agreement import predict
 from tests.clients.samples import added, skill
 

@@ -4,9 +4,9 @@ import random
 import re
 from collections import Counter
 
+from context_doctor.core.tree import Disk
 from context_doctor.hosts import HOSTS, open_host
 from context_doctor.hosts.interface import Setup
-from context_doctor.tree import Disk
 from tests.gate.conftest import Repository, git
 
 DIRECTORIES = ["", "a/", "a/b/", "a/b/c/", "d/"]

@@ -5,11 +5,11 @@ from itertools import product
 
 import pytest
 
+from context_doctor.core.tree import Disk
 from context_doctor.repository.directories import distinct_directories
 from context_doctor.repository.git import Git
 from context_doctor.repository.sources import Checkout, Commit, Folder
 from context_doctor.repository.view import View
-from context_doctor.tree import Disk
 
 FILES = {"a/b/f": "one", "a.b": "two", "a-b/f": "", "a0": "three", "技 能/f\t\n": "四"}
 LINKS = {

@@ -7,11 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from context_doctor.errors import InputError
-from context_doctor.guard import advise
+from context_doctor.core.errors import InputError
+from context_doctor.core.model import Pressure
+from context_doctor.features.guard.decision import advise
+from context_doctor.features.guard.view import guard_report
 from context_doctor.hosts.dsh.pressure.limits import Compaction, Model, Policy
-from context_doctor.model import Pressure
-from context_doctor.report.guard import guard_report
 
 STOCK = Pressure(
     window=1_000_000,

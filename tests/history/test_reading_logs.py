@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from context_doctor.errors import InputError
+from context_doctor.core.errors import InputError
 from context_doctor.hosts.dsh.log.chunks import MAX_LINE_BYTES
 from context_doctor.hosts.dsh.log.find import find_session, list_logs
 from context_doctor.hosts.dsh.log.reader import Log

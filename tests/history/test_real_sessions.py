@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from context_doctor.api.history import usage_history
+from context_doctor.features.history.work import usage_history
 from context_doctor.hosts.dsh.log.kinds import KNOWN_KINDS
 from tests.history.story import Model, furnish
 from tests.rig.driver import agent

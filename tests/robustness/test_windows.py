@@ -5,8 +5,8 @@ import os
 import sys
 from types import SimpleNamespace
 
-from context_doctor.hosts import imports
-from context_doctor.tree import Entry
+from context_doctor.core.tree import Entry
+from context_doctor.hosts.shared import imports
 
 
 def test_an_import_never_leads_to_another_machine(monkeypatch):

@@ -3,7 +3,7 @@
 import os
 
 from context_doctor import rules
-from context_doctor.model import (
+from context_doctor.core.model import (
     Catalog,
     Context,
     HostInfo,
@@ -13,9 +13,9 @@ from context_doctor.model import (
     Skill,
     Tool,
 )
-from context_doctor.settings import Settings
-from context_doctor.tokens import byte_size, count
-from context_doctor.tree import Disk
+from context_doctor.core.settings import Settings
+from context_doctor.core.tokens import byte_size, count
+from context_doctor.core.tree import Disk
 
 ROOT = os.path.abspath("/no/such/project")
 

@@ -1,7 +1,7 @@
 from msgspec.structs import replace
 
 from context_doctor import rules
-from context_doctor.model import Conflict, Origin, Server, Tools
+from context_doctor.core.model import Conflict, Origin, Server, Tools
 from tests.rules.contexts import at, context, find, skill, spots, tool
 
 DEPLOY = "Deploy the service to the staging cluster, check its health and roll back if it fails."

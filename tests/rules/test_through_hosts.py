@@ -5,10 +5,10 @@ import os
 import pytest
 
 from context_doctor import rules
+from context_doctor.core.settings import Settings
+from context_doctor.core.tree import Disk
 from context_doctor.hosts import HOSTS, open_host
 from context_doctor.hosts.interface import Setup
-from context_doctor.settings import Settings
-from context_doctor.tree import Disk
 from tests.rules.contexts import spots
 
 RULE = "Run the whole test suite and the linter before you open a pull request."

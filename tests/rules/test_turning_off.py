@@ -3,10 +3,10 @@ import re
 import pytest
 
 from context_doctor import rules
-from context_doctor.errors import InputError
-from context_doctor.model import LeftOut, Phrase, Server, Tools
-from context_doctor.settings import Settings, load_settings
-from context_doctor.tree import Disk
+from context_doctor.core.errors import InputError
+from context_doctor.core.model import LeftOut, Phrase, Server, Tools
+from context_doctor.core.settings import Settings, load_settings
+from context_doctor.core.tree import Disk
 from tests.rig.installed import REPOSITORY
 from tests.rules.contexts import context, file, find, skill, spots, tool
 

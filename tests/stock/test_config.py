@@ -8,10 +8,10 @@ import sys
 import pytest
 
 from context_doctor import audit
+from context_doctor.core.tree import Disk
 from context_doctor.hosts.dsh.config import Script, load_profile
 from context_doctor.hosts.dsh.config.script import KEY, Scripts
 from context_doctor.hosts.interface import Setup
-from context_doctor.tree import Disk
 from tests.stock.conftest import off
 
 SECRET = "sk-hunter2hunter2"

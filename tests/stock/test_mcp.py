@@ -8,8 +8,8 @@ import sys
 import pytest
 
 from context_doctor import audit
-from context_doctor.hosts.mcp import Listing, ServerSpec
-from context_doctor.hosts.mcp.probe import MAX_PAGES, probe
+from context_doctor.hosts.shared.mcp import Listing, ServerSpec
+from context_doctor.hosts.shared.mcp.probe import MAX_PAGES, probe
 from tests.rig import mcp_server
 from tests.stock.conftest import mcp_row, tool
 
@@ -191,7 +191,7 @@ def test_without_the_extra_only_the_probe_is_refused(
 ):
     patch([{"insert": [mcp_row("git", tools_file("git", []))]}])
     monkeypatch.setitem(sys.modules, "mcp", None)
-    monkeypatch.delitem(sys.modules, "context_doctor.hosts.mcp.probe")
+    monkeypatch.delitem(sys.modules, "context_doctor.hosts.shared.mcp.probe")
 
     refused = cli(workspace.root, "--probe-mcp")
 

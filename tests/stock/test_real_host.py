@@ -8,13 +8,13 @@ import pytest
 from ruamel.yaml import YAML
 
 from context_doctor import audit
+from context_doctor.core.tree import Disk
 from context_doctor.hosts.dsh.config import load_profile
 from context_doctor.hosts.dsh.framing import price_tools
 from context_doctor.hosts.dsh.install import install
 from context_doctor.hosts.dsh.log.request import latest_request
 from context_doctor.hosts.dsh.tools import predict_tools
 from context_doctor.hosts.interface import Setup
-from context_doctor.tree import Disk
 from tests.rig.dsh_oracle import figures, host_env, record
 from tests.rig.dsh_probe import greet, run_probe
 from tests.rig.installed import dsh_command

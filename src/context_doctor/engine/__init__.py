@@ -16,9 +16,9 @@ from typing import IO, Any
 import msgspec
 
 from context_doctor import __version__
-from context_doctor.errors import InputError
-from context_doctor.model import Value
-from context_doctor.report.json import encode
+from context_doctor.core.errors import InputError
+from context_doctor.core.model import Value
+from context_doctor.output.json import encode
 
 METHODS = ("audit", "guard", "history")
 MAX_LINE_BYTES = 32 * 1024 * 1024

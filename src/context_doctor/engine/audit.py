@@ -5,12 +5,12 @@ from typing import Annotated, Any, Literal
 
 import msgspec
 
-from context_doctor.api.arguments import working_directory
-from context_doctor.api.audit import audit, audit_live
-from context_doctor.errors import InputError
+from context_doctor.core.errors import InputError
+from context_doctor.core.model import Language, Value
+from context_doctor.features.arguments import working_directory
+from context_doctor.features.audit.brief import brief
+from context_doctor.features.audit.work import audit, audit_live
 from context_doctor.hosts.dsh.live import Snapshot, observe
-from context_doctor.model import Language, Value
-from context_doctor.report.audit.brief import brief
 
 _EXPECTED = {
     "cwd": "a directory's path, of at most 4,096 characters",

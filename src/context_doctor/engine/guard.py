@@ -4,13 +4,13 @@ from typing import Any
 
 from msgspec.structs import asdict
 
-from context_doctor.errors import InputError
-from context_doctor.guard import DEFAULT_THRESHOLD, advise, check_threshold
+from context_doctor.core.errors import InputError
+from context_doctor.core.model import Language, Value
+from context_doctor.features.guard.decision import DEFAULT_THRESHOLD, advise, check_threshold
+from context_doctor.features.guard.view import GuardReport, guard_report
 from context_doctor.hosts.dsh.log.events import MalformedError, event_of
 from context_doctor.hosts.dsh.pressure.limits import Compaction, Model
 from context_doctor.hosts.dsh.pressure.tracker import KINDS, Tracker
-from context_doctor.model import Language, Value
-from context_doctor.report.guard import GuardReport, guard_report
 
 # Each holds the text of one prompt at most. One that is dropped is sent again when next asked for.
 MAX_SESSIONS = 8

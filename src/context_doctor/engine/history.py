@@ -1,10 +1,10 @@
 """A project's history. The plugin asks a second engine for it, so a long scan delays nothing."""
 
-from context_doctor.api.history import background_history
+from context_doctor.core.model import Language, Value
+from context_doctor.features.history.result import History
+from context_doctor.features.history.words import history_brief
+from context_doctor.features.history.work import background_history
 from context_doctor.hosts.dsh.log.sweep import Memory
-from context_doctor.model import Language, Value
-from context_doctor.report.history.shape import History
-from context_doctor.report.history.words import history_brief
 
 _MEMORY = Memory()
 _TOLD_BY_THE_LOG = ("web", "headless")

@@ -5,11 +5,11 @@ from __future__ import annotations
 from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
-from context_doctor.errors import InputError
+from context_doctor.core.errors import InputError
 
 if TYPE_CHECKING:
+    from context_doctor.core.model import Vocabulary
     from context_doctor.hosts.interface import Host, Setup
-    from context_doctor.model import Vocabulary
 
 
 class Listing(NamedTuple):

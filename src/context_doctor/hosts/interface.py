@@ -4,8 +4,8 @@ import os
 from collections.abc import Mapping
 from typing import Protocol
 
-from context_doctor.model import Context, Value
-from context_doctor.tree import Tree, expand_home
+from context_doctor.core.model import Context, Value
+from context_doctor.core.tree import Tree, expand_home
 
 
 class Setup(Value, frozen=True):

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from typing import IO
 
-from context_doctor.errors import InputError
+from context_doctor.core.errors import InputError
 
 # Only plumbing that applies no filter, hook or pager is used. Two ways to run a program remain:
 # the file monitor, and the fetch by which a partial clone gets an object that it lacks.

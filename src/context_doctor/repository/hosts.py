@@ -2,11 +2,11 @@
 
 import os
 
-from context_doctor.errors import InputError
+from context_doctor.core.errors import InputError
+from context_doctor.core.settings import FILE_NAME, Settings, load_settings
+from context_doctor.core.tree import Tree
 from context_doctor.hosts import HOSTS
 from context_doctor.hosts.interface import Setup
-from context_doctor.settings import FILE_NAME, Settings, load_settings
-from context_doctor.tree import Tree
 
 # Some hosts put absolute paths into the request, so a figure would move with the checkout's place.
 ROOT, _HOME = os.path.abspath("/repo"), os.path.abspath("/home/user")

@@ -8,11 +8,11 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
-from context_doctor.errors import InputError
+from context_doctor.core.errors import InputError
+from context_doctor.core.model import Context
+from context_doctor.core.tree import Entry, Tree, kind_of
 from context_doctor.hosts import open_host
 from context_doctor.hosts.interface import Host, Setup
-from context_doctor.model import Context
-from context_doctor.tree import Entry, Tree, kind_of
 
 T = TypeVar("T")
 

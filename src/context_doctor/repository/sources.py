@@ -6,8 +6,8 @@ from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import Literal, NamedTuple, Protocol
 
+from context_doctor.core.tree import Disk
 from context_doctor.repository.git import Git, is_repository
-from context_doctor.tree import Disk
 
 _LINK, _SUBMODULE = "120000", "160000"
 _LARGEST_TEXT = 8 * 1024 * 1024  # No host reads an instruction file of this size whole.

@@ -6,8 +6,8 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from context_doctor.core.tree import Entry, is_within
 from context_doctor.repository.sources import Node, Source
-from context_doctor.tree import Entry, is_within
 
 _MOST_LINKS = 40  # As on Linux.
 _DIRECTORY = Node("directory")

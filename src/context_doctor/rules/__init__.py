@@ -1,7 +1,9 @@
 """Pure functions from a Context to findings, one file a family. None knows a host's name."""
 
-from context_doctor.model import Context, Finding
-from context_doctor.rulebook import TITLES
+from context_doctor.core.model import Context, Finding
+from context_doctor.core.rulebook import TITLES
+from context_doctor.core.settings import Settings
+from context_doctor.core.tree import Tree
 from context_doctor.rules.duplicates import (
     DuplicateBlock,
     DuplicateDescription,
@@ -11,8 +13,6 @@ from context_doctor.rules.duplicates import (
     duplicate_tools,
 )
 from context_doctor.rules.review import Review
-from context_doctor.settings import Settings
-from context_doctor.tree import Tree
 
 __all__ = [
     "TITLES",

@@ -5,8 +5,8 @@ from functools import lru_cache
 from itertools import accumulate
 from typing import Any, Literal
 
-from context_doctor.markup import events
-from context_doctor.model import Value
+from context_doctor.core.markup import events
+from context_doctor.core.model import Value
 
 Kind = Literal[
     "heading", "paragraph", "item", "code", "table", "quote", "html", "front-matter", "other"

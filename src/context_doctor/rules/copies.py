@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from functools import lru_cache
 
-from context_doctor.model import Finding, InstructionFile, Phrase, Severity, Value, Vocabulary
+from context_doctor.core.model import Finding, InstructionFile, Phrase, Severity, Value, Vocabulary
 from context_doctor.rules.passages import Copy, passages
 from context_doctor.rules.similarity import Index, Shingles, shingles, words
 from context_doctor.rules.statements import Relation, prose_length, relate

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
-from context_doctor.model import Context, Skill, Tool, Value
+from context_doctor.core.model import Context, Skill, Tool, Value
+from context_doctor.core.tree import is_within
 from context_doctor.rules.passages import Copy, block_key, current_files, identical_copies
 from context_doctor.rules.wording import preview
-from context_doctor.tree import is_within
 
 T = TypeVar("T")
 

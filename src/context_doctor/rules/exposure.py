@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from context_doctor.model import Catalog, Finding, Phrase, Severity, Vocabulary
+from context_doctor.core.model import Catalog, Finding, Phrase, Severity, Vocabulary
+from context_doctor.core.secrets import find_secrets, mask
+from context_doctor.core.tokens import count
 from context_doctor.rules.wording import fingerprint, line_finder
-from context_doctor.secrets import find_secrets, mask
-from context_doctor.tokens import count
 
 _SECRET = Phrase(
     "This line holds what looks like a secret, and every request sends it to the provider. "

@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Iterator
 
-from context_doctor.model import (
+from context_doctor.core.model import (
     Catalog,
     Conflict,
     Context,
@@ -14,9 +14,9 @@ from context_doctor.model import (
     Origin,
     Phrase,
 )
+from context_doctor.core.tree import is_within
 from context_doctor.rules.passages import current_files
 from context_doctor.rules.wording import figure, shown
-from context_doctor.tree import is_within
 
 # Such a line points at a file for the model to read in time, which is what the advice would be.
 _SAYS_WHEN = r"(?i)(?<!\S)(?:when|whenever|if|before)\s|时[，,请先再]|如果"

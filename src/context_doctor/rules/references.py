@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from context_doctor.model import Finding, InstructionFile, Phrase
+from context_doctor.core.model import Finding, InstructionFile, Phrase
+from context_doctor.core.tree import Tree, chain, is_within, kind_of, read_if_there
 from context_doctor.rules.passages import sent_blocks
 from context_doctor.rules.wording import preview
-from context_doctor.tree import Tree, chain, is_within, kind_of, read_if_there
 
 _LINK_OR_CODE = r"\]\(([^\s()#?]++)[^\s()]*+\)|`([^`]++)`"
 _NOT_IN_A_PATH = frozenset(" \t*?<>{}[]$:|\\=,;'\"!…")

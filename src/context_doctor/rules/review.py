@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 
 from msgspec.structs import replace
 
-from context_doctor.model import (
+from context_doctor.core.model import (
     Catalog,
     Context,
     Finding,
@@ -14,13 +14,13 @@ from context_doctor.model import (
     Vocabulary,
     worst_first,
 )
+from context_doctor.core.secrets import mask
+from context_doctor.core.settings import Settings
+from context_doctor.core.tree import Tree, read_if_there
 from context_doctor.rules import exposure, ignores, left_out, size, skills, tools
 from context_doctor.rules.copies import copies
 from context_doctor.rules.passages import current_files
 from context_doctor.rules.references import missing_references
-from context_doctor.secrets import mask
-from context_doctor.settings import Settings
-from context_doctor.tree import Tree, read_if_there
 
 _COMMENT_REACH = 1 << 20
 

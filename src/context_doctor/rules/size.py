@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from context_doctor.model import Catalog, Context, Finding, Phrase, Vocabulary
+from context_doctor.core.model import Catalog, Context, Finding, Phrase, Vocabulary
 from context_doctor.rules.wording import figure
 
 INSTRUCTION_TOKENS = 8_000

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from context_doctor.model import Catalog, Finding, Phrase, Severity, Skill
+from context_doctor.core.model import Catalog, Finding, Phrase, Severity, Skill
 from context_doctor.rules.duplicates import same_description
 from context_doctor.rules.similarity import Index, shingles
 

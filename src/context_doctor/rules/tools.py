@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from context_doctor.model import Finding, Phrase, Server, Tool, Tools, Vocabulary
+from context_doctor.core.model import Finding, Phrase, Server, Tool, Tools, Vocabulary
 from context_doctor.rules.duplicates import same_signature
 from context_doctor.rules.wording import figure
 

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise
 
-from context_doctor.model import Finding, InstructionFile, Phrase, Vocabulary
+from context_doctor.core.model import Finding, InstructionFile, Phrase, Vocabulary
+from context_doctor.core.tokens import count
 from context_doctor.rules.wording import shown
-from context_doctor.tokens import count
 
 _SHARED = 0.7
 

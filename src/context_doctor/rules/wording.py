@@ -6,9 +6,9 @@ from collections.abc import Callable
 from itertools import accumulate
 from zlib import crc32
 
-from context_doctor.model import Vocabulary
-from context_doctor.secrets import mask
-from context_doctor.tree import is_within
+from context_doctor.core.model import Vocabulary
+from context_doctor.core.secrets import mask
+from context_doctor.core.tree import is_within
 
 _PREVIEW = 160
 

@@ -3,14 +3,14 @@
 import os
 import re
 
+from context_doctor.core.model import InstructionFile, Instructions, LeftOut, Phrase
+from context_doctor.core.tokens import byte_size, count
+from context_doctor.core.tree import Tree
 from context_doctor.hosts.claude.memory_file import Parsed, parse
 from context_doctor.hosts.claude.stock import stock
-from context_doctor.hosts.clients import omissions
-from context_doctor.hosts.clients.files import entries
-from context_doctor.hosts.javascript import clip
-from context_doctor.model import InstructionFile, Instructions, LeftOut, Phrase
-from context_doctor.tokens import byte_size, count
-from context_doctor.tree import Tree
+from context_doctor.hosts.shared import omissions
+from context_doctor.hosts.shared.files import entries
+from context_doctor.hosts.shared.javascript import clip
 
 _MAX_LINES, _MAX_CHARACTERS, _MAX_SLUG = 200, 25_000, 200
 _CUT = Phrase(

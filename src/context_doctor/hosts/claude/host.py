@@ -6,7 +6,9 @@ from functools import cache, partial
 from itertools import takewhile
 from typing import NamedTuple
 
-from context_doctor.errors import InputError
+from context_doctor.core.errors import InputError
+from context_doctor.core.model import Context, HostInfo, Instructions, PromptPart
+from context_doctor.core.tree import chain, kind_of, project_root, upward
 from context_doctor.hosts.claude.auto_memory import auto_memory
 from context_doctor.hosts.claude.instructions import InstructionReader
 from context_doctor.hosts.claude.listing import settle
@@ -16,11 +18,9 @@ from context_doctor.hosts.claude.skills import Folder, SkillFinder
 from context_doctor.hosts.claude.stock import stock
 from context_doctor.hosts.claude.tools import predict_tools
 from context_doctor.hosts.claude.unseen import unseen
-from context_doctor.hosts.clients.omissions import Settled, unread_skills
-from context_doctor.hosts.clients.stock import refuse_preset
 from context_doctor.hosts.interface import Setup
-from context_doctor.model import Context, HostInfo, Instructions, PromptPart
-from context_doctor.tree import chain, kind_of, project_root, upward
+from context_doctor.hosts.shared.omissions import Settled, unread_skills
+from context_doctor.hosts.shared.stock import refuse_preset
 
 
 class _Skills(NamedTuple):

@@ -5,15 +5,15 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
+from context_doctor.core.model import Import, InstructionFile, Instructions, LeftOut, Phrase, Scope
+from context_doctor.core.tokens import byte_size, count
+from context_doctor.core.tree import chain, is_within, upward
 from context_doctor.hosts.claude.excludes import matches
 from context_doctor.hosts.claude.memory_file import Parsed, markdown_files, parse
 from context_doctor.hosts.claude.settings import MANAGED_FOLDER, Settings
 from context_doctor.hosts.claude.stock import stock
-from context_doctor.hosts.clients import omissions
 from context_doctor.hosts.interface import Setup
-from context_doctor.model import Import, InstructionFile, Instructions, LeftOut, Phrase, Scope
-from context_doctor.tokens import byte_size, count
-from context_doctor.tree import chain, is_within, upward
+from context_doctor.hosts.shared import omissions
 
 _MAX_HOPS = 4
 _OTHER_NAMES = ("AGENTS.override.md", "AGENTS.local.md", "GEMINI.md")

@@ -6,15 +6,15 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 from unicodedata import combining, east_asian_width
 
+from context_doctor.core.model import Catalog, LeftOut, OffSwitch, Phrase, Skill
+from context_doctor.core.tokens import byte_size, count, well_formed
 from context_doctor.hosts.claude.settings import Settings, Usage
 from context_doctor.hosts.claude.skills import HIDE, Candidate
 from context_doctor.hosts.claude.stock import stock
-from context_doctor.hosts.clients.omissions import Settled, name_clashes
-from context_doctor.hosts.clients.stock import BUILT_IN, Size
-from context_doctor.hosts.javascript import clip
-from context_doctor.hosts.lookalikes import shadowed_skill
-from context_doctor.model import Catalog, LeftOut, OffSwitch, Phrase, Skill
-from context_doctor.tokens import byte_size, count, well_formed
+from context_doctor.hosts.shared.javascript import clip
+from context_doctor.hosts.shared.lookalikes import shadowed_skill
+from context_doctor.hosts.shared.omissions import Settled, name_clashes
+from context_doctor.hosts.shared.stock import BUILT_IN, Size
 
 _WEEK_MS = 7 * 86_400_000
 _SLASH_COMMANDS = """

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from context_doctor.hosts import front_matter
-from context_doctor.hosts.imports import COMMENT
-from context_doctor.hosts.javascript import SPACE
-from context_doctor.markup import events
+from context_doctor.core.markup import events
+from context_doctor.hosts.shared import front_matter
+from context_doctor.hosts.shared.imports import COMMENT
+from context_doctor.hosts.shared.javascript import SPACE
 
 _OPENING = r"\ufeff?---[^\S\n]*\n"
 _FIELD = r"(?m)^([a-zA-Z_-]+):[^\S\r\n]++([^\r\n]+)\r?$"

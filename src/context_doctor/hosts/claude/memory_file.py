@@ -4,13 +4,13 @@ import os
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from context_doctor.core.model import Import, LeftOut, Phrase
+from context_doctor.core.tree import Tree, kind_of
 from context_doctor.hosts.claude.markdown import part, without_comments
-from context_doctor.hosts.clients import omissions
-from context_doctor.hosts.clients.files import MAX_BYTES, Loaded, entries, load, real_child
-from context_doctor.hosts.imports import find_imports
-from context_doctor.hosts.javascript import SPACE
-from context_doctor.model import Import, LeftOut, Phrase
-from context_doctor.tree import Tree, kind_of
+from context_doctor.hosts.shared import omissions
+from context_doctor.hosts.shared.files import MAX_BYTES, Loaded, entries, load, real_child
+from context_doctor.hosts.shared.imports import find_imports
+from context_doctor.hosts.shared.javascript import SPACE
 
 _TEXT_TYPES = """
     md txt text rst adoc asciidoc org tex latex json yaml yml toml xml csv html htm css scss sass

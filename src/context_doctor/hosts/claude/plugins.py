@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 from msgspec import field
 
+from context_doctor.core.model import Value
+from context_doctor.core.tree import Tree, is_within, kind_of
 from context_doctor.hosts.claude.settings import Settings
-from context_doctor.hosts.clients.files import read_json
-from context_doctor.model import Value
-from context_doctor.tree import Tree, is_within, kind_of
+from context_doctor.hosts.shared.files import read_json
 
 _OWN_PLACES = ("skills", "commands", "agents", "mcpServers", "hooks")
 

@@ -9,12 +9,12 @@ from typing import Annotated, Any
 
 from msgspec import Meta, field
 
+from context_doctor.core.model import Value
+from context_doctor.core.tree import kind_of
 from context_doctor.hosts import host_home
 from context_doctor.hosts.claude.stock import stock
-from context_doctor.hosts.clients.files import checked, main_checkout, read_json
 from context_doctor.hosts.interface import Setup
-from context_doctor.model import Value
-from context_doctor.tree import kind_of
+from context_doctor.hosts.shared.files import checked, main_checkout, read_json
 
 MANAGED_FOLDER = {
     "darwin": "/Library/Application Support/ClaudeCode",

@@ -6,15 +6,15 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
+from context_doctor.core.model import LeftOut, Origin, Phrase, PromptPart
+from context_doctor.core.tokens import count
+from context_doctor.core.tree import Tree
 from context_doctor.hosts.claude.markdown import Document, part
 from context_doctor.hosts.claude.memory_file import markdown_files
-from context_doctor.hosts.clients import omissions
-from context_doctor.hosts.clients.files import Loaded, entries, load, real_child
-from context_doctor.hosts.javascript import SPACE, clip, dictionary_order
-from context_doctor.hosts.lookalikes import misspelt, skill_count
-from context_doctor.model import LeftOut, Origin, Phrase, PromptPart
-from context_doctor.tokens import count
-from context_doctor.tree import Tree
+from context_doctor.hosts.shared import omissions
+from context_doctor.hosts.shared.files import Loaded, entries, load, real_child
+from context_doctor.hosts.shared.javascript import SPACE, clip, dictionary_order
+from context_doctor.hosts.shared.lookalikes import misspelt, skill_count
 
 HIDE = "disable-model-invocation"
 

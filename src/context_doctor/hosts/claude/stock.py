@@ -3,8 +3,8 @@
 from functools import cache
 from typing import NamedTuple
 
-from context_doctor.hosts.clients.stock import Size, read_stock
-from context_doctor.model import Value
+from context_doctor.core.model import Value
+from context_doctor.hosts.shared.stock import Size, read_stock
 
 
 class BuiltIn(NamedTuple):

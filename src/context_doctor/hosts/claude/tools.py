@@ -11,17 +11,17 @@ from typing import NamedTuple
 from msgspec import ValidationError, convert
 from msgspec.structs import replace
 
+from context_doctor.core.model import OffSwitch, Phrase, Unknown
+from context_doctor.core.tokens import byte_size, count
 from context_doctor.hosts.claude.plugins import Plugin
 from context_doctor.hosts.claude.settings import McpFile, McpServer, Settings, SettingsReader
 from context_doctor.hosts.claude.stock import stock
-from context_doctor.hosts.clients.files import checked, config_text, line_with, read_json
-from context_doctor.hosts.clients.servers import Configured, Priced, Served, price_tool, serve
-from context_doctor.hosts.clients.stock import Size, stock_tools
 from context_doctor.hosts.interface import Setup
-from context_doctor.hosts.javascript import clip, length
-from context_doctor.hosts.mcp import Listing, ServerSpec
-from context_doctor.model import OffSwitch, Phrase, Unknown
-from context_doctor.tokens import byte_size, count
+from context_doctor.hosts.shared.files import checked, config_text, line_with, read_json
+from context_doctor.hosts.shared.javascript import clip, length
+from context_doctor.hosts.shared.mcp import Listing, ServerSpec
+from context_doctor.hosts.shared.servers import Configured, Priced, Served, price_tool, serve
+from context_doctor.hosts.shared.stock import Size, stock_tools
 
 _MAX_TEXT, _CUT = 4_096, "… [truncated]"
 _VARIABLE = r"\$\{(\w+)(?::-([^}]*))?\}"

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
+from context_doctor.core.model import Phrase, Unknown
 from context_doctor.hosts.claude.plugins import Plugin
 from context_doctor.hosts.claude.settings import Settings
-from context_doctor.hosts.clients.omissions import hook_output
-from context_doctor.model import Phrase, Unknown
+from context_doctor.hosts.shared.omissions import hook_output
 
 _LOOK = Phrase("Claude Code's /context shows it.", "可在 Claude Code 中用 /context 查看。")
 

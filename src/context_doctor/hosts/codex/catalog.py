@@ -5,14 +5,14 @@ import os
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from context_doctor.hosts.clients.omissions import Settled, name_clashes
-from context_doctor.hosts.clients.stock import BUILT_IN
+from context_doctor.core.model import Catalog, LeftOut, OffSwitch, Origin, Phrase, Skill
+from context_doctor.core.tokens import byte_size, count
 from context_doctor.hosts.codex.config import Config
 from context_doctor.hosts.codex.skill_file import Header
 from context_doctor.hosts.codex.skills import Candidate, Root
 from context_doctor.hosts.codex.stock import Model, stock
-from context_doctor.model import Catalog, LeftOut, OffSwitch, Origin, Phrase, Skill
-from context_doctor.tokens import byte_size, count
+from context_doctor.hosts.shared.omissions import Settled, name_clashes
+from context_doctor.hosts.shared.stock import BUILT_IN
 
 _SCOPES = ("built", "admin", "project", "user")
 _MAX_DESCRIPTION, _MAX_BUDGET = 1_024, 10_000

@@ -7,11 +7,11 @@ from typing import Annotated, Any, NamedTuple
 
 from msgspec import Meta, Struct
 
-from context_doctor.errors import InputError
+from context_doctor.core.errors import InputError
+from context_doctor.core.tree import chain, kind_of, project_root
 from context_doctor.hosts import host_home
-from context_doctor.hosts.clients.files import checked, config_text, main_checkout
 from context_doctor.hosts.interface import Setup
-from context_doctor.tree import chain, kind_of, project_root
+from context_doctor.hosts.shared.files import checked, config_text, main_checkout
 
 SYSTEM_FOLDER = (
     os.path.join(os.environ.get("PROGRAMDATA", ""), "OpenAI", "Codex")

@@ -5,10 +5,9 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-from context_doctor.hosts.clients import omissions
-from context_doctor.hosts.clients.files import MAX_BYTES
-from context_doctor.hosts.clients.omissions import Settled
-from context_doctor.hosts.clients.stock import refuse_preset
+from context_doctor.core.model import Context, HostInfo, LeftOut, Phrase, PromptPart, Tools, Unknown
+from context_doctor.core.tokens import count
+from context_doctor.core.tree import chain, read_input
 from context_doctor.hosts.codex.catalog import built_ins, settle
 from context_doctor.hosts.codex.config import Configs, Layered
 from context_doctor.hosts.codex.instructions import NAMES, InstructionReader
@@ -17,9 +16,10 @@ from context_doctor.hosts.codex.stock import stock
 from context_doctor.hosts.codex.tools import predict_tools
 from context_doctor.hosts.codex.unseen import additions, counting
 from context_doctor.hosts.interface import Setup
-from context_doctor.model import Context, HostInfo, LeftOut, Phrase, PromptPart, Tools, Unknown
-from context_doctor.tokens import count
-from context_doctor.tree import chain, read_input
+from context_doctor.hosts.shared import omissions
+from context_doctor.hosts.shared.files import MAX_BYTES
+from context_doctor.hosts.shared.omissions import Settled
+from context_doctor.hosts.shared.stock import refuse_preset
 
 _BY_POLICY = Phrase(
     "The policy in its agents/openai.yaml keeps it out of the catalog.",

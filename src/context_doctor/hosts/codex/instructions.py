@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from context_doctor.hosts.clients import omissions
-from context_doctor.hosts.clients.files import Loaded, load
+from context_doctor.core.model import InstructionFile, Instructions, LeftOut, Phrase, Scope, Unknown
+from context_doctor.core.tokens import byte_size, count
+from context_doctor.core.tree import kind_of
 from context_doctor.hosts.codex.config import Config
-from context_doctor.hosts.imports import find_imports
 from context_doctor.hosts.interface import Setup
-from context_doctor.model import InstructionFile, Instructions, LeftOut, Phrase, Scope, Unknown
-from context_doctor.tokens import byte_size, count
-from context_doctor.tree import kind_of
+from context_doctor.hosts.shared import omissions
+from context_doctor.hosts.shared.files import Loaded, load
+from context_doctor.hosts.shared.imports import find_imports
 
 NAMES = ("AGENTS.override.md", "AGENTS.md")
 

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from context_doctor.hosts.clients.servers import wire
-from context_doctor.tokens import byte_size
+from context_doctor.core.tokens import byte_size
+from context_doctor.hosts.shared.servers import wire
 
 Json = dict[str, Any]
 

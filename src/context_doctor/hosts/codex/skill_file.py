@@ -3,8 +3,8 @@
 import re
 from typing import Any, NamedTuple
 
-from context_doctor.hosts import front_matter
-from context_doctor.model import Phrase
+from context_doctor.core.model import Phrase
+from context_doctor.hosts.shared import front_matter
 
 _FENCED = r"[^\S\n]*---[^\S\n]*\n(.*?)^[^\S\n]*---[^\S\n]*$"
 _MAX_NAME = 64

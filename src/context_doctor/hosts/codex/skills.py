@@ -8,14 +8,13 @@ from typing import NamedTuple
 
 import msgspec
 
-from context_doctor.hosts import front_matter
-from context_doctor.hosts.clients import omissions
-from context_doctor.hosts.clients.files import Loaded, entries, load, real_child
+from context_doctor.core.model import LeftOut, Phrase, State
+from context_doctor.core.tree import kind_of
 from context_doctor.hosts.codex.config import SYSTEM_FOLDER
 from context_doctor.hosts.codex.skill_file import Flaw, Header, read_skill
 from context_doctor.hosts.interface import Setup
-from context_doctor.model import LeftOut, Phrase, State
-from context_doctor.tree import kind_of
+from context_doctor.hosts.shared import front_matter, omissions
+from context_doctor.hosts.shared.files import Loaded, entries, load, real_child
 
 _MAX_DEPTH, _MAX_FOLDERS = 6, 2_000
 _MANIFEST_FOLDERS = (".codex-plugin", ".claude-plugin", ".cursor-plugin")

@@ -2,8 +2,8 @@
 
 from functools import cache
 
-from context_doctor.hosts.clients.stock import Size, read_stock
-from context_doctor.model import Value
+from context_doctor.core.model import Value
+from context_doctor.hosts.shared.stock import Size, read_stock
 
 
 class Model(Value, frozen=True):

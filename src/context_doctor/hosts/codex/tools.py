@@ -7,16 +7,16 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from context_doctor.hosts.clients.files import line_with
-from context_doctor.hosts.clients.servers import Configured, Priced, Served, price_tool, serve, wire
-from context_doctor.hosts.clients.stock import stock_tools
+from context_doctor.core.model import OffSwitch, Phrase
+from context_doctor.core.tokens import count
 from context_doctor.hosts.codex.config import Layered, McpServer
 from context_doctor.hosts.codex.schema import rewritten
 from context_doctor.hosts.codex.stock import Model
 from context_doctor.hosts.interface import Setup
-from context_doctor.hosts.mcp import Listing, ServerSpec
-from context_doctor.model import OffSwitch, Phrase
-from context_doctor.tokens import count
+from context_doctor.hosts.shared.files import line_with
+from context_doctor.hosts.shared.mcp import Listing, ServerSpec
+from context_doctor.hosts.shared.servers import Configured, Priced, Served, price_tool, serve, wire
+from context_doctor.hosts.shared.stock import stock_tools
 
 _MAX_SUMMARY = 250
 _HOW = Phrase("Add the last line to the server's table.", "把最后一行加入该服务器的配置表。")

@@ -3,11 +3,11 @@
 import os
 from collections.abc import Iterator, Sequence
 
-from context_doctor.hosts.clients.files import MAX_BYTES, entries
-from context_doctor.hosts.clients.omissions import hook_output
+from context_doctor.core.model import Phrase, Unknown
+from context_doctor.core.tree import Tree, read_if_there
 from context_doctor.hosts.codex.config import Config
-from context_doctor.model import Phrase, Unknown
-from context_doctor.tree import Tree, read_if_there
+from context_doctor.hosts.shared.files import MAX_BYTES, entries
+from context_doctor.hosts.shared.omissions import hook_output
 
 _LOOK = Phrase(
     "Codex's /status shows the provider's own count.", "Codex 的 /status 会显示服务商的实际计数。"

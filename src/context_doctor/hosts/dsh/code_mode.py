@@ -4,7 +4,7 @@ import json
 import re
 from typing import Any
 
-from context_doctor.hosts.javascript import one_line
+from context_doctor.hosts.shared.javascript import one_line
 
 TRANSPORT = "run_code"
 

@@ -7,8 +7,8 @@ from functools import lru_cache
 from hashlib import sha256
 from typing import Any
 
-from context_doctor.model import Tool, Tools
-from context_doctor.tokens import byte_size, count
+from context_doctor.core.model import Tool, Tools
+from context_doctor.core.tokens import byte_size, count
 
 Schema = Mapping[str, Any]
 

@@ -5,6 +5,8 @@ from functools import cached_property
 
 from msgspec.structs import replace
 
+from context_doctor.core.model import Context, HostInfo
+from context_doctor.core.tree import chain, project_root
 from context_doctor.hosts.dsh import unread
 from context_doctor.hosts.dsh.config import load_profile
 from context_doctor.hosts.dsh.instructions.chain import InstructionReader
@@ -13,8 +15,6 @@ from context_doctor.hosts.dsh.skills import discovery
 from context_doctor.hosts.dsh.skills.catalog import Settled, settle
 from context_doctor.hosts.dsh.tools import Sources, learn_servers, predict_tools
 from context_doctor.hosts.interface import Setup
-from context_doctor.model import Context, HostInfo
-from context_doctor.tree import chain, project_root
 
 
 class Dsh:

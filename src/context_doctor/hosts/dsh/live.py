@@ -5,10 +5,10 @@ from typing import Any
 
 import msgspec
 
+from context_doctor.core.model import Value
 from context_doctor.hosts.dsh.log.checks import Schema, block_source
 from context_doctor.hosts.dsh.log.events import PathText, Tokens
 from context_doctor.hosts.dsh.observed import Block, Observed, SkillCandidate
-from context_doctor.model import Value
 
 
 class Snapshot(Value, frozen=True):

@@ -2,8 +2,8 @@
 
 from typing import Any, Literal
 
+from context_doctor.core.model import Phrase, Value
 from context_doctor.hosts.dsh.settings import Line
-from context_doctor.model import Phrase, Value
 
 
 class Block(Value, frozen=True):

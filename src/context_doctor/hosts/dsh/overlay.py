@@ -5,7 +5,9 @@ What was sent decides the cost. The disk supplies what a log lacks: paths, sourc
 
 from msgspec.structs import replace
 
-from context_doctor.errors import InputError
+from context_doctor.core.errors import InputError
+from context_doctor.core.model import Carried, Catalog, Context, Origin, Phrase, Unknown
+from context_doctor.core.tokens import byte_size, count_recent
 from context_doctor.hosts.dsh.host import Dsh
 from context_doctor.hosts.dsh.instructions.sent import observe_instructions
 from context_doctor.hosts.dsh.observed import Block, Observed, SkillCandidate
@@ -14,9 +16,7 @@ from context_doctor.hosts.dsh.skills.discovery import distinct
 from context_doctor.hosts.dsh.tools import observe_tools
 from context_doctor.hosts.dsh.unread import SKILLS_OFF
 from context_doctor.hosts.interface import Setup
-from context_doctor.hosts.javascript import clip, one_line
-from context_doctor.model import Carried, Catalog, Context, Origin, Phrase, Unknown
-from context_doctor.tokens import byte_size, count_recent
+from context_doctor.hosts.shared.javascript import clip, one_line
 
 _SETTLED_STATES = ("hidden", "shadowed", "dropped")
 

@@ -4,8 +4,8 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from context_doctor.model import Value
-from context_doctor.tree import expand_home
+from context_doctor.core.model import Value
+from context_doctor.core.tree import expand_home
 
 Line = Literal["0.2.1", "0.1.5"]
 

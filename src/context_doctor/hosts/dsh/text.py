@@ -1,6 +1,6 @@
 """What DSH accepts as a text file."""
 
-from context_doctor.model import Phrase
+from context_doctor.core.model import Phrase
 
 _NUL_WINDOW = 8_192
 

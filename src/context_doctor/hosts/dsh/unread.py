@@ -3,9 +3,9 @@
 import os
 from collections.abc import Collection, Iterable, Iterator
 
-from context_doctor.hosts.lookalikes import misspelt, skill_count
-from context_doctor.model import LeftOut, Phrase
-from context_doctor.tree import Tree, kind_of
+from context_doctor.core.model import LeftOut, Phrase
+from context_doctor.core.tree import Tree, kind_of
+from context_doctor.hosts.shared.lookalikes import misspelt, skill_count
 
 NOT_A_FILE = Phrase("It is not a regular file, so DSH skips it.", "它不是普通文件，DSH 会跳过它。")
 DANGLING = Phrase("It is a link to nothing, so DSH skips it.", "链接的目标不存在，DSH 会跳过它。")

@@ -5,11 +5,11 @@ import re
 
 import msgspec
 
-from context_doctor.errors import InputError
+from context_doctor.core.errors import InputError
+from context_doctor.core.model import Value
+from context_doctor.core.tree import Disk, read_input, upward
 from context_doctor.hosts.dsh.settings import Line
 from context_doctor.hosts.interface import Setup
-from context_doctor.model import Value
-from context_doctor.tree import Disk, read_input, upward
 
 NEWEST: Line = "0.2.1"
 

@@ -5,9 +5,9 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from context_doctor.errors import InputError
+from context_doctor.core.errors import InputError
+from context_doctor.core.tree import Tree, read_input
 from context_doctor.hosts.dsh.config import script
-from context_doctor.tree import Tree, read_input
 
 MAX_BYTES = 1_048_576
 MAX_DEPTH = 64
@@ -67,7 +67,7 @@ def parse_yaml(text: str, path: str) -> Any:
 
 def _parse_untagged(text: str, path: str) -> Any:
     """The quick parser judges every file. It refuses `!!js`, but drops a local tag."""
-    from context_doctor.hosts.yaml_reader import BadYaml, load
+    from context_doctor.hosts.shared.yaml_reader import BadYaml, load
 
     # Each value that an alias repeats can be as long as the file.
     repeats = min(MAX_ALIASED_VALUES, 64 * MAX_BYTES // (len(text) + 1))

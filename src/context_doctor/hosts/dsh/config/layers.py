@@ -5,15 +5,15 @@ from typing import Any
 
 import msgspec
 
-from context_doctor.errors import InputError
+from context_doctor.core.errors import InputError
+from context_doctor.core.model import Value
+from context_doctor.core.tree import kind_of, upward
 from context_doctor.hosts.dsh.config.files import YamlFile, exists, read_json
 from context_doctor.hosts.dsh.config.rows import Composition, Json, Row, active
 from context_doctor.hosts.dsh.config.script import Scripts
 from context_doctor.hosts.dsh.settings import Homes, Line
 from context_doctor.hosts.dsh.stock import shipped
 from context_doctor.hosts.interface import Setup
-from context_doctor.model import Value
-from context_doctor.tree import kind_of, upward
 
 PATCH = "cordis.patch.yml"
 

@@ -7,7 +7,8 @@ from typing import Any, TypeVar
 import msgspec
 from msgspec.structs import replace
 
-from context_doctor.errors import InputError
+from context_doctor.core.errors import InputError
+from context_doctor.core.model import Phrase, Unknown, Value
 from context_doctor.hosts import host_home
 from context_doctor.hosts.dsh import version as versions
 from context_doctor.hosts.dsh.config.layers import PATCH, Layers
@@ -17,7 +18,6 @@ from context_doctor.hosts.dsh.plugin import PACKAGE
 from context_doctor.hosts.dsh.settings import Homes, InstructionSettings, Line, SkillSettings
 from context_doctor.hosts.dsh.stock import shipped
 from context_doctor.hosts.interface import Setup
-from context_doctor.model import Phrase, Unknown, Value
 
 DEFAULT_PROFILE = "web"
 MCP_CLIENT = "mcp-client"

@@ -5,10 +5,10 @@ from typing import Any
 
 from msgspec import Struct
 
-from context_doctor.errors import InputError
+from context_doctor.core.errors import InputError
+from context_doctor.core.model import Value
 from context_doctor.hosts.dsh.config.files import YamlFile
 from context_doctor.hosts.dsh.config.script import Script, Scripts
-from context_doctor.model import Value
 
 Json = dict[str, Any]
 

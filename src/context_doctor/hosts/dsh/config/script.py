@@ -6,7 +6,7 @@ import sys
 from collections.abc import Mapping
 from typing import Any
 
-from context_doctor.model import Value
+from context_doctor.core.model import Value
 
 KEY = "__jsExpr"  # The host's own spelling of a `!!js` value as data.
 MAX_LENGTH = 250  # It also bounds the depth.

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
+from context_doctor.core.tree import Disk
 from context_doctor.hosts import host_home
 from context_doctor.hosts.dsh.install.command import Command
 from context_doctor.hosts.dsh.install.outcome import Change, Refusal
@@ -15,7 +16,6 @@ from context_doctor.hosts.dsh.install.saved_settings import without_ours
 from context_doctor.hosts.dsh.install.transaction import Transaction, transaction
 from context_doctor.hosts.dsh.plugin import PACKAGE, ROW
 from context_doctor.hosts.interface import Setup
-from context_doctor.tree import Disk
 
 __all__ = ["Change", "Refusal", "dsh_home", "install", "uninstall"]
 

@@ -2,8 +2,8 @@
 
 from typing import Literal, NamedTuple
 
-from context_doctor.errors import InputError
-from context_doctor.model import Phrase
+from context_doctor.core.errors import InputError
+from context_doctor.core.model import Phrase
 
 
 class Change(NamedTuple):

@@ -6,10 +6,10 @@ import re
 from pathlib import Path
 from typing import Any, Literal
 
+from context_doctor.core.tree import Disk, read_input
 from context_doctor.hosts.dsh.install.outcome import Refusal
 from context_doctor.hosts.dsh.install.package import is_ours
 from context_doctor.hosts.dsh.plugin import PACKAGE
-from context_doctor.tree import Disk, read_input
 
 FILE_LIMIT = 1_048_576
 _DEPENDENCY = f"file:local/{PACKAGE}"

@@ -7,10 +7,10 @@ from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 
+from context_doctor.core.tree import Disk, read_input
 from context_doctor.hosts.dsh.install.outcome import Refusal
 from context_doctor.hosts.dsh.install.profile import FILE_LIMIT
 from context_doctor.hosts.dsh.plugin import PACKAGE, ROW
-from context_doctor.tree import Disk, read_input
 
 _OUR_KEYS = {"thresholdRatio", "defaultCwd", "cacheTtlMs", "tool"}
 _GAP = r"(?:\s|#.*\n)*"

@@ -6,8 +6,8 @@ Each check raises `MalformedError`.
 from functools import lru_cache
 from typing import Any
 
+from context_doctor.core.model import Value
 from context_doctor.hosts.dsh.log.events import Event, HeaderChange, PathText, RequestHeader, decode
-from context_doctor.model import Value
 
 BLOCK_KINDS = ("agent-instructions", "skill-catalog")
 

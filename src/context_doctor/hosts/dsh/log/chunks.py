@@ -5,7 +5,7 @@ from typing import BinaryIO
 
 import zstandard
 
-from context_doctor.model import Phrase
+from context_doctor.core.model import Phrase
 
 MAX_LINE_BYTES = 32 * 2**20
 MAX_EXPANSION = 1_000  # Real logs expand about fourfold.

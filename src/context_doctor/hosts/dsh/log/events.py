@@ -8,7 +8,7 @@ from typing import Annotated, Any, TypeVar
 import msgspec
 from msgspec import Meta, Raw, Struct
 
-from context_doctor.model import Value
+from context_doctor.core.model import Value
 
 T = TypeVar("T")
 

@@ -4,8 +4,8 @@ import os
 import re
 from collections.abc import Iterator
 
-from context_doctor.errors import InputError
-from context_doctor.tree import Disk, project_root
+from context_doctor.core.errors import InputError
+from context_doctor.core.tree import Disk, project_root
 
 _LOG_NAME = r"session(?:\.v(\d+))?\.jsonl(?:\.zstd)?"
 _KEY_LENGTH = 251

@@ -7,6 +7,10 @@ from typing import NamedTuple, TypeVar
 
 from msgspec.structs import replace
 
+from context_doctor.core.model import Context, HostInfo, Tools
+from context_doctor.core.sessions import Item, Key, Load
+from context_doctor.core.tokens import count_edited, count_recent
+from context_doctor.core.tree import kind_of, project_root
 from context_doctor.hosts.dsh.config.profile import foreign_model
 from context_doctor.hosts.dsh.host import Dsh
 from context_doctor.hosts.dsh.instructions.sent import sent_files
@@ -15,10 +19,6 @@ from context_doctor.hosts.dsh.overlay import host_for, observe_catalog
 from context_doctor.hosts.dsh.settings import InstructionSettings
 from context_doctor.hosts.dsh.tools import observe_tools
 from context_doctor.hosts.interface import Setup
-from context_doctor.model import Context, HostInfo, Tools
-from context_doctor.sessions import Item, Key, Load
-from context_doctor.tokens import count_edited, count_recent
-from context_doctor.tree import kind_of, project_root
 
 _K = TypeVar("_K")
 _T = TypeVar("_T")

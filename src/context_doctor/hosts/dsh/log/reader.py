@@ -6,12 +6,12 @@ from contextlib import closing
 
 import msgspec
 
-from context_doctor.errors import InputError
+from context_doctor.core.errors import InputError
+from context_doctor.core.model import Phrase
+from context_doctor.core.tree import Disk
 from context_doctor.hosts.dsh.log.chunks import TORN, CutShortError, read_chunks
 from context_doctor.hosts.dsh.log.events import Event, Header, MalformedError, decode
 from context_doctor.hosts.dsh.settings import Line
-from context_doctor.model import Phrase
-from context_doctor.tree import Disk
 
 MAX_BAD_ROWS = 100
 

@@ -2,7 +2,8 @@
 
 from msgspec.structs import replace
 
-from context_doctor.errors import InputError
+from context_doctor.core.errors import InputError
+from context_doctor.core.model import Value
 from context_doctor.hosts.dsh.log.checks import block_source, header_of
 from context_doctor.hosts.dsh.log.chunks import TORN
 from context_doctor.hosts.dsh.log.events import (
@@ -17,7 +18,6 @@ from context_doctor.hosts.dsh.log.events import (
 from context_doctor.hosts.dsh.log.reader import BAD_ROW, Log
 from context_doctor.hosts.dsh.log.surface import MESSAGE_KINDS, Surface
 from context_doctor.hosts.dsh.observed import Block, Observed
-from context_doctor.model import Value
 
 Resident = str | Block  # A system prompt, or an instruction or catalog block.
 

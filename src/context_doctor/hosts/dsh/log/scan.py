@@ -3,6 +3,9 @@
 from collections.abc import Callable
 from typing import Any
 
+from context_doctor.core.model import Phrase, Value
+from context_doctor.core.sessions import Kind, Load, Request, Session, Stretch, Use
+from context_doctor.core.tree import project_root
 from context_doctor.hosts.dsh.log.events import Billed, Event, MalformedError, Usage, decode
 from context_doctor.hosts.dsh.log.kinds import KNOWN_KINDS
 from context_doctor.hosts.dsh.log.pricing import Part, Pricer
@@ -10,9 +13,6 @@ from context_doctor.hosts.dsh.log.reader import BAD_ROW, Log, UnreadableError
 from context_doctor.hosts.dsh.log.request import Prefix, Resident
 from context_doctor.hosts.dsh.observed import Block
 from context_doctor.hosts.interface import Setup
-from context_doctor.model import Phrase, Value
-from context_doctor.sessions import Kind, Load, Request, Session, Stretch, Use
-from context_doctor.tree import project_root
 
 # Tools that use something else, and the argument that names it.
 _INDIRECT: dict[str, tuple[Kind, str]] = {

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from context_doctor.core.sessions import Session
 from context_doctor.hosts.dsh.log.scan import Scanner
 from context_doctor.hosts.interface import Setup
-from context_doctor.sessions import Session
 
 Progress = Callable[[int, int], None]  # Bytes done, and bytes in all.
 
@@ -95,7 +95,7 @@ def _scan(setup: Setup, batches: list[list[str]], processes: int) -> Iterator[li
     scanner = Scanner(replace(setup, environ=dict(setup.environ)))
     if processes < 2:
         return map(scanner, batches)
-    from context_doctor.workers import spread
+    from context_doctor.core.workers import spread
 
     return spread(scanner, batches, processes)
 

@@ -6,9 +6,9 @@ from typing import Annotated
 from msgspec import Meta
 from msgspec.structs import asdict, replace
 
+from context_doctor.core.model import Value
 from context_doctor.hosts.dsh.log.events import Tokens
 from context_doctor.hosts.dsh.settings import Line
-from context_doctor.model import Value
 
 _SUMMARY_INSTRUCTION_TOKENS = 378
 _HEADROOM_TOKENS = 65_536

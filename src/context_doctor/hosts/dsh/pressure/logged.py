@@ -4,7 +4,8 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from context_doctor.errors import InputError
+from context_doctor.core.errors import InputError
+from context_doctor.core.model import Pressure, Value
 from context_doctor.hosts.dsh.config import Profile, Script
 from context_doctor.hosts.dsh.config.profile import bad_row
 from context_doctor.hosts.dsh.log.chunks import TORN
@@ -15,7 +16,6 @@ from context_doctor.hosts.dsh.overlay import host_for
 from context_doctor.hosts.dsh.pressure.limits import Compaction, Model
 from context_doctor.hosts.dsh.pressure.tracker import KINDS, Tracker
 from context_doctor.hosts.interface import Setup
-from context_doctor.model import Pressure, Value
 
 T = TypeVar("T")
 

@@ -4,12 +4,12 @@ import json
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from context_doctor.core.model import Value
 from context_doctor.hosts.dsh.framing import Schema
 from context_doctor.hosts.dsh.log.checks import BLOCK_KINDS
 from context_doctor.hosts.dsh.log.events import Event, Usage
 from context_doctor.hosts.dsh.settings import Line
 from context_doctor.hosts.dsh.turns import Call, Turn
-from context_doctor.model import Value
 
 _OVERHEAD = 4  # Of each block and each message, by the meter.
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from msgspec import Raw
 from msgspec.structs import replace
 
+from context_doctor.core.model import Pressure, Value
 from context_doctor.hosts.dsh.log.checks import header_of
 from context_doctor.hosts.dsh.log.events import Event, MalformedError, RequestHeader, Usage
 from context_doctor.hosts.dsh.log.surface import MESSAGE_KINDS, Surface
@@ -15,7 +16,6 @@ from context_doctor.hosts.dsh.pressure.messages import Entry, estimate_tools, re
 from context_doctor.hosts.dsh.settings import Line
 from context_doctor.hosts.dsh.skills.catalog import RESENT_FEWER_TOKENS
 from context_doctor.hosts.dsh.turns import Framing
-from context_doctor.model import Pressure, Value
 
 RECENT_TURNS = 4
 KINDS = MESSAGE_KINDS | {

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from context_doctor.hosts.javascript import clip
-from context_doctor.hosts.lookalikes import shadowed_skill
-from context_doctor.model import Catalog, Conflict, LeftOut, OffSwitch, Origin, Phrase, Skill
-from context_doctor.tokens import byte_size, count
+from context_doctor.core.model import Catalog, Conflict, LeftOut, OffSwitch, Origin, Phrase, Skill
+from context_doctor.core.tokens import byte_size, count
+from context_doctor.hosts.shared.javascript import clip
+from context_doctor.hosts.shared.lookalikes import shadowed_skill
 
 _WRAPPER_BYTES, _WRAPPER_TOKENS = 683, 145
 RESENT_FEWER_BYTES, RESENT_FEWER_TOKENS = 137, 28

@@ -5,15 +5,15 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from context_doctor.core.model import LeftOut, Origin, Phrase, Unknown
+from context_doctor.core.tree import Tree, project_root
 from context_doctor.hosts.dsh import unread
 from context_doctor.hosts.dsh.settings import Homes, SkillSettings
 from context_doctor.hosts.dsh.skills.catalog import Candidate
 from context_doctor.hosts.dsh.skills.file import Flaw, read_skill
 from context_doctor.hosts.dsh.text import NotText, decode
 from context_doctor.hosts.interface import Setup
-from context_doctor.hosts.javascript import dictionary_order
-from context_doctor.model import LeftOut, Origin, Phrase, Unknown
-from context_doctor.tree import Tree, project_root
+from context_doctor.hosts.shared.javascript import dictionary_order
 
 MAX_SKILL_BYTES = 4 * 1_048_576
 

@@ -4,9 +4,9 @@ import re
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from context_doctor.hosts import front_matter
-from context_doctor.hosts.javascript import SPACE, one_line
-from context_doctor.model import Phrase
+from context_doctor.core.model import Phrase
+from context_doctor.hosts.shared import front_matter
+from context_doctor.hosts.shared.javascript import SPACE, one_line
 
 _NAME = r"[a-z0-9]+(?:-[a-z0-9]+)*"
 _HIDE, _USER = "disable-model-invocation", "user-invocable"

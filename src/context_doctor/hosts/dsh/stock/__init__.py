@@ -10,8 +10,8 @@ from zlib import crc32
 
 import msgspec
 
+from context_doctor.core.model import Value
 from context_doctor.hosts.dsh.settings import Line
-from context_doctor.model import Value
 
 TEXT = "__text"  # In a config, `{TEXT: checksum, "tokens": …, "outline": …}` stands for prose.
 

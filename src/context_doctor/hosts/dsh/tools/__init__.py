@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
+from context_doctor.core.model import Phrase, Server, Tools, Unknown, Value
 from context_doctor.hosts.dsh.config import Profile
 from context_doctor.hosts.dsh.config.profile import foreign_model
 from context_doctor.hosts.dsh.observed import Observed
@@ -13,7 +14,6 @@ from context_doctor.hosts.dsh.tools.prompt import USER_PERSONA, Prompt, prompt_o
 from context_doctor.hosts.dsh.tools.servers import Sources, learn_servers, server_rows
 from context_doctor.hosts.dsh.tools.switches import off_switch
 from context_doctor.hosts.interface import Setup
-from context_doctor.model import Phrase, Server, Tools, Unknown, Value
 
 __all__ = ["Prelude", "Sources", "learn_servers", "observe_tools", "predict_tools"]
 

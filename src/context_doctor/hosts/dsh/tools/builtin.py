@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
+from context_doctor.core.model import Phrase, Unknown
 from context_doctor.hosts.dsh.config import Profile, Row
 from context_doctor.hosts.dsh.config.profile import unrecorded
 from context_doctor.hosts.dsh.stock import Change, Part, Scene, costs, row_key
-from context_doctor.model import Phrase, Unknown
 
 # Tool rows whose settings reach neither the system prompt nor a tool of a first request.
 _FREELY_SET = ("tool-skill", "plan-mode")

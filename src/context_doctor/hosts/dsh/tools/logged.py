@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from context_doctor.errors import InputError
+from context_doctor.core.errors import InputError
 from context_doctor.hosts.dsh.log.checks import header_of
 from context_doctor.hosts.dsh.log.events import (
     Enveloped,

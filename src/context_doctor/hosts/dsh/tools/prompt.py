@@ -9,6 +9,7 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
+from context_doctor.core.model import OffSwitch, Phrase, Tool
 from context_doctor.hosts.dsh import code_mode, plugin
 from context_doctor.hosts.dsh.config import Profile, Row, Script
 from context_doctor.hosts.dsh.config.profile import scripted, unrecorded
@@ -16,7 +17,6 @@ from context_doctor.hosts.dsh.stock import TEXT, Part, Section, StockTool
 from context_doctor.hosts.dsh.tools.builtin import Recorded
 from context_doctor.hosts.dsh.tools.draft import Draft, Placed, as_declaration, as_schema
 from context_doctor.hosts.dsh.tools.switches import off_switch, own_tool_switch
-from context_doctor.model import OffSwitch, Phrase, Tool
 
 USER_PERSONA = "user:"  # Opens the name of a section that the user wrote.
 

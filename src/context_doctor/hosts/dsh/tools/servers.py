@@ -8,17 +8,17 @@ from typing import Any, NamedTuple
 import msgspec
 from msgspec.structs import replace
 
-from context_doctor.errors import InputError
+from context_doctor.core.errors import InputError
+from context_doctor.core.model import Phrase, Unknown, Value
+from context_doctor.core.tokens import byte_size
 from context_doctor.hosts.dsh.config import Profile, Row, Script
 from context_doctor.hosts.dsh.config.profile import MCP_CLIENT, bad_row, scripted
 from context_doctor.hosts.dsh.stock import Section
 from context_doctor.hosts.dsh.tools.draft import SERVER_HEADING, Placed, server_section
 from context_doctor.hosts.dsh.tools.prompt import Prompt, prompt_of
 from context_doctor.hosts.interface import Setup
-from context_doctor.hosts.javascript import SPACE
-from context_doctor.hosts.mcp import Listing, ServerSpec, learn, server_name, unlisted
-from context_doctor.model import Phrase, Unknown, Value
-from context_doctor.tokens import byte_size
+from context_doctor.hosts.shared.javascript import SPACE
+from context_doctor.hosts.shared.mcp import Listing, ServerSpec, learn, server_name, unlisted
 
 MAX_SERVERS = 256
 

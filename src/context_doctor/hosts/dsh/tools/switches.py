@@ -3,10 +3,10 @@
 import json
 import os
 
+from context_doctor.core.model import OffSwitch, Phrase
 from context_doctor.hosts.dsh import plugin
 from context_doctor.hosts.dsh.config import Profile, Row
 from context_doctor.hosts.dsh.config.layers import PATCH
-from context_doctor.model import OffSwitch, Phrase
 
 _APPEND = Phrase(
     "Add this to the end of the file; if the file holds only [], replace that.",

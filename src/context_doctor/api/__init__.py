@@ -1,1 +1,0 @@
-"""The library: what the command line, the engine and other programs call. One file a feature."""

@@ -1,0 +1,30 @@
+"""Every rule's id, and the title under which views gather its findings."""
+
+from context_doctor.core.model import Phrase
+
+TITLES = {
+    "instructions-cut": Phrase("Instructions cut by the budget", "指令被预算截断"),
+    "unreadable-instructions": Phrase(
+        "Instructions that the host cannot read", "宿主无法读取的指令"
+    ),
+    "instructions-size": Phrase("Large instructions", "指令过大"),
+    "duplicate-paragraph": Phrase("Repeated paragraphs", "重复的段落"),
+    "edited-copy": Phrase("Edited copies of a paragraph", "改动过的段落副本"),
+    "conflicting-copy": Phrase("Near-copies that disagree", "相互矛盾的近似段落"),
+    "twin-files": Phrase("Nearly identical files, both sent", "几乎相同且都被发送的文件"),
+    "unsent-import": Phrase("Imports that are never sent", "不会被发送的导入"),
+    "missing-reference": Phrase("References to missing files", "引用了不存在的文件"),
+    "secret": Phrase("Secrets in every request", "随每次请求发出的密钥"),
+    "invisible-character": Phrase("Invisible characters", "不可见字符"),
+    "broken-skill": Phrase("Skills that the host ignores", "被宿主忽略的技能"),
+    "dropped-skill": Phrase("Skills past the catalog's budget", "超出目录预算的技能"),
+    "shadowed-skill": Phrase("Skills that share a name", "同名的技能"),
+    "clipped-description": Phrase("Clipped skill descriptions", "被截断的技能描述"),
+    "duplicate-description": Phrase("Identical skill descriptions", "完全相同的技能描述"),
+    "similar-description": Phrase("Nearly identical skill descriptions", "几乎相同的技能描述"),
+    "catalog-size": Phrase("Large skill catalog", "技能目录过大"),
+    "duplicate-tool": Phrase("Duplicate MCP tools", "重复的 MCP 工具"),
+    "server-size": Phrase("Large MCP servers", "过大的 MCP 服务器"),
+    "tool-count": Phrase("Many added tools", "添加的工具过多"),
+    "unused-ignore": Phrase("Ignore comments that match nothing", "已无作用的忽略注释"),
+}

@@ -1,0 +1,76 @@
+"""A host's session, reduced to what its requests carried, what they were billed and what it used.
+
+Times are milliseconds since 1970. Nothing here holds a conversation's text.
+"""
+
+from typing import Literal, NamedTuple
+
+from context_doctor.core.model import OffSwitch, Phrase, Value
+
+Kind = Literal["tool", "server", "skill", "instruction"]
+
+
+class Key(NamedTuple):
+    """What stays the same about an item from session to session."""
+
+    kind: Kind
+    name: str
+    path: str | None = None
+
+
+class Item(Value, frozen=True, gc=False):
+    key: Key
+    tokens: int  # A server's include those of its tools.
+    version: str = ""  # Changes when its text does.
+    outdated_tokens: int = 0  # Earlier copies of it that the request still carries.
+    server: str | None = None
+    stock: bool = False
+    off: OffSwitch | None = None  # In today's settings; items can share one.
+    saves_tokens: int = 0  # What `off` takes out of a request.
+
+
+class Load(Value, frozen=True):
+    """The resident context of a request: all that it carries that nobody typed."""
+
+    digest: bytes
+    tokens: int
+    items: tuple[Item, ...]
+    model: str
+    system: str  # Changes when the system prompt does.
+    exact: bool = True  # Counted with the model's own vocabulary.
+
+
+class Request(Value, frozen=True, gc=False, array_like=True):
+    """`hit` and `miss` are the provider's prompt tokens; both are 0 where it reported none."""
+
+    time: int
+    hit: int
+    miss: int
+    failed: bool = False  # Billed, but not a request of its own: the retry is.
+
+
+class Stretch(Value, frozen=True):
+    """Consecutive requests with one load."""
+
+    load: Load
+    requests: list[Request]
+    summary: bool = False  # The request that compacts the conversation.
+
+
+class Use(Value, frozen=True, gc=False):
+    time: int
+    kind: Kind
+    name: str
+
+
+class Session(Value, frozen=True):
+    """A fork has only what happened after it left its parent. An unreadable log has no `id`."""
+
+    path: str
+    id: str = ""
+    root: str = ""
+    variant: str = ""  # Sessions of one project and variant carry the same things.
+    subagent: bool = False
+    stretches: tuple[Stretch, ...] = ()
+    uses: tuple[Use, ...] = ()
+    problems: tuple[Phrase, ...] = ()

@@ -1,0 +1,63 @@
+"""The one place that counts tokens."""
+
+from __future__ import annotations
+
+import re
+from functools import cache, lru_cache
+from itertools import pairwise
+from threading import Thread
+from typing import TYPE_CHECKING
+
+import splintr
+
+if TYPE_CHECKING:  # `prepare` runs before the model, which is slow to load.
+    from context_doctor.core.model import Vocabulary
+
+_BUNDLED = {"deepseek": "deepseek_v3", "o200k": "o200k_base", "estimate": "cl100k_base"}
+_HALF_PAIR = "[\ud800-\udfff]"
+
+
+@cache
+def _tokenizer(vocabulary: Vocabulary) -> splintr.AnyTokenizer:
+    return splintr.Tokenizer.from_pretrained(_BUNDLED[vocabulary])
+
+
+def prepare(vocabulary: Vocabulary) -> None:
+    """Build the merge table on another core while the caller goes on starting up.
+
+    It is built for the first word that needs merging, and only a batch lets go of the GIL.
+    """
+    Thread(target=_tokenizer(vocabulary).encode_batch, args=(["xqzjkvw"],)).start()
+
+
+def well_formed(text: str) -> str:
+    """Replace half a surrogate pair, which JavaScript hosts can send, with U+FFFD."""
+    return re.sub(_HALF_PAIR, "\ufffd", text)
+
+
+def count(text: str, vocabulary: Vocabulary = "deepseek") -> int:
+    """Count message content, in which a spelling such as `<think>` is ordinary text."""
+    try:
+        return len(_tokenizer(vocabulary).encode_ordinary(text))
+    except UnicodeEncodeError:
+        return count(well_formed(text), vocabulary)
+
+
+@lru_cache(maxsize=256)
+def count_recent(text: str) -> int:
+    """`count`, for a block that comes again in request after request."""
+    return count(text)
+
+
+def count_edited(text: str) -> int:
+    """`count`, for a text that comes again with a few paragraphs changed.
+
+    No token spans a blank line and the start of the next paragraph, so their counts add up.
+    """
+    starts = [0, *(blank.end() for blank in re.finditer(r"\n\n(?=\S)", text))]
+    return sum(count_recent(text[start:end]) for start, end in pairwise([*starts, len(text)]))
+
+
+def byte_size(text: str) -> int:
+    """UTF-8 bytes; half a surrogate pair takes three, as its replacement does."""
+    return len(text.encode(errors="surrogatepass"))

@@ -1,0 +1,1 @@
+"""What each request carries, and what was left out."""

@@ -1,0 +1,66 @@
+"""The audit as short text for a model, within a budget however large the project."""
+
+from collections.abc import Iterable, Iterator
+
+from context_doctor.core.model import Language
+from context_doctor.core.tokens import count
+from context_doctor.features.audit import receipt
+from context_doctor.features.audit.result import Report
+from context_doctor.features.audit.view import Cost, Outline
+from context_doctor.output.escape import plain
+
+# These leave room for the history's few lines under 1,000 and 4,000 tokens.
+SUMMARY_TOKENS, DEVELOPER_TOKENS = 840, 3_700
+_LINE_CHARACTERS = 300
+_MORE_TOKENS = 10
+
+
+def brief(report: Report, lang: Language = "en") -> str:
+    outline = Outline(report, lang)
+    parts = ", ".join(_cost(outline, part) for part in outline.parts())
+    head = [_line(f"{outline.headline} ({outline.split}). {outline.subject}."), _line(parts)]
+    head += map(_line, outline.closing())
+    sections = [(f"\n## {title}", rows) for title, rows in _sections(outline) if rows]
+    room = DEVELOPER_TOKENS if report.receipt else SUMMARY_TOKENS
+    room -= sum(map(_tokens, head)) + sum(_tokens(title) + _MORE_TOKENS for title, _ in sections)
+    taken = _share_out([rows for _, rows in sections], room)
+    for (title, rows), lines in zip(sections, taken, strict=True):
+        head += [title, *lines]
+        if len(lines) < len(rows):
+            head.append(f"-{outline.more(len(rows) - len(lines))}")
+    return "\n".join(head)
+
+
+def _sections(outline: Outline) -> Iterator[tuple[str, list[str]]]:
+    report = outline.report
+    for title, notes in reversed(outline.lists(fold=report.receipt is None)):
+        yield title, [f"[{note.tag}] {note.head}. {note.text}" for note in notes]
+    yield outline.heaviest_title, [_cost(outline, cost) for cost in outline.heaviest()[:8]]
+    yield outline.say("Notes", "备注"), list(outline.remarks())
+    for title, rows in receipt.tables(outline, report.receipt) if report.receipt else ():
+        yield title, [_cost(outline, cost) for cost in rows]
+
+
+def _share_out(sections: Iterable[list[str]], room: int) -> list[list[str]]:
+    """Sections take a line each in turn, so that no long one starves the rest."""
+    queue: list[tuple[Iterator[str], list[str]]] = [(iter(rows), []) for rows in sections]
+    taken = [lines for _, lines in queue]
+    for rows, lines in queue:
+        if (row := next(rows, None)) and (cost := _tokens(line := _line(f"- {row}"))) <= room:
+            room -= cost
+            lines.append(line)
+            queue.append((rows, lines))
+    return taken
+
+
+def _cost(outline: Outline, cost: Cost) -> str:
+    return f"{cost.name} {outline.figure(cost.tokens)}" + (f" ({cost.note})" if cost.note else "")
+
+
+def _line(text: str) -> str:
+    text = plain(text[: _LINE_CHARACTERS + 1])
+    return text if len(text) <= _LINE_CHARACTERS else f"{text[:_LINE_CHARACTERS]}…"
+
+
+def _tokens(line: str) -> int:
+    return count(line) + 1

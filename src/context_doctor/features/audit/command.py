@@ -1,0 +1,86 @@
+"""Report what each request of a coding agent carries, what was left out, and what to cut.
+
+examples:
+  context-doctor                       this directory, as DSH's web profile sends it
+  context-doctor --session latest      the last request that was really sent
+  context-doctor --host all            DSH, Codex and Claude Code side by side
+"""
+
+from argparse import ArgumentParser, Namespace
+from typing import Any
+
+from context_doctor.core.errors import InputError
+from context_doctor.features import options
+from context_doctor.hosts import HOSTS
+
+_BODIES = 20
+
+
+def configure(parser: ArgumentParser) -> None:
+    options.add_path(parser)
+    add = parser.add_argument
+    add("--host", choices=(*HOSTS, "all"), help="the agent to audit for (default: dsh)")
+    add("--profile", metavar="NAME", help="the DSH profile (default: web), or a Codex one")
+    add("--preset", metavar="NAME", help="the profile's preset (default: its own default)")
+    add("--session", metavar="ID|FILE|latest", help="report on a recorded session's last request")
+    add(
+        "--tools",
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="price an MCP tools/list result as a server named after the file; repeatable",
+    )
+    add("--probe-mcp", action="store_true", help="start the configured MCP servers and ask them")
+    add(
+        "--skill-bodies",
+        nargs="?",
+        const=_BODIES,
+        metavar="N",
+        help=f"price the N largest skill bodies, which load on demand (N defaults to {_BODIES})",
+    )
+    add(
+        "--detail",
+        choices=("summary", "developer"),
+        default="summary",
+        help="developer lists every item and adds the receipt",
+    )
+    options.add_output(parser, "markdown", "json")
+
+
+def run(args: Namespace) -> int:
+    for host in HOSTS if args.host == "all" else [args.host]:
+        options.prepare_tokenizer(host)
+    if isinstance(args.skill_bodies, str):
+        args.skill_bodies, args.path = _number_or_path(args.skill_bodies, args.path)
+    arguments = {name: value for name, value in vars(args).items() if name != "format"}
+    (_compare if args.host == "all" else _audit)(args, arguments)
+    return 0
+
+
+def _audit(args: Namespace, arguments: dict[str, Any]) -> None:
+    from context_doctor.features.audit.markdown import markdown
+    from context_doctor.features.audit.text import text
+    from context_doctor.features.audit.work import audit
+
+    options.print_report(audit(**arguments), args, text, markdown)
+
+
+def _compare(args: Namespace, arguments: dict[str, Any]) -> None:
+    from context_doctor.features.arguments import require_dsh
+    from context_doctor.features.audit.comparison.view import markdown, text
+    from context_doctor.features.audit.comparison.work import compare
+
+    del arguments["host"]
+    if arguments.pop("session") is not None:
+        require_dsh(args.host, "--session")
+    options.print_report(compare(**arguments), args, text, markdown)
+
+
+def _number_or_path(word: str, path: str) -> tuple[int, str]:
+    """N is optional, so the word after `--skill-bodies` can be the PATH."""
+    try:
+        return int(word), path
+    except ValueError:
+        if path != ".":
+            raise InputError(f"--skill-bodies takes a number, not {word}") from None
+        return _BODIES, word

@@ -1,0 +1,1 @@
+"""Fails when a repository's context grows or breaks."""

@@ -1,0 +1,50 @@
+"""Check every directory of a repository, and fail when its context is too large or broken.
+
+Only the repository is read, so the result is the same on every machine. The hosts and the
+defaults come from context-doctor.toml at the project root. Exit 1 means that the check failed.
+
+examples:
+  context-doctor check --budget 8000
+  context-doctor check --base origin/main --format markdown
+"""
+
+from argparse import ArgumentParser, Namespace
+
+from context_doctor.core.model import SEVERITIES
+from context_doctor.features import options
+
+
+def configure(parser: ArgumentParser) -> None:
+    options.add_path(parser)
+    parser.add_argument(
+        "--budget",
+        type=int,
+        metavar="TOKENS",
+        help="the most that the repository may add to a request, in any directory",
+    )
+    parser.add_argument(
+        "--base",
+        metavar="GIT_REF",
+        help="show what changed since the branch left this ref, and fail only on what is new",
+    )
+    parser.add_argument(
+        "--fail-on", choices=SEVERITIES, help="the mildest finding that fails (default: high)"
+    )
+    options.add_output(parser, "markdown", "json", "sarif")
+
+
+def run(args: Namespace) -> int:
+    options.prepare_tokenizer()
+    from context_doctor.features.check import layout as views
+    from context_doctor.features.check.work import check_repository
+
+    verdict = check_repository(
+        args.path, budget=args.budget, base=args.base, fail_on=args.fail_on, lang=args.lang
+    )
+    if args.format == "sarif":
+        from context_doctor.features.check.sarif import sarif
+
+        options.print_json(sarif(verdict, args.lang))
+    else:
+        options.print_report(verdict, args, views.text, views.markdown)
+    return int(not verdict.passed)

@@ -1,0 +1,1 @@
+"""Proposes edits, proves them on every host, and prints a diff."""

@@ -1,0 +1,78 @@
+"""Writes the difference between two texts so that `git apply` takes it."""
+
+import os
+import re
+from collections.abc import Iterator
+from difflib import SequenceMatcher
+
+from context_doctor.core.secrets import find_secrets
+
+CONTEXT = 3
+_NO_NEWLINE = "\n\\ No newline at end of file\n"
+
+Hunk = list[tuple[str, int, int, int, int]]
+
+
+def lines_of(text: str) -> list[str]:
+    """Git ends a line at LF only; `splitlines` would also cut at a form feed or U+2028."""
+    return re.findall(r"[^\n]*\n|[^\n]+", text)
+
+
+def secret_lines(text: str) -> set[int]:
+    """Counted from 0."""
+    return {
+        line
+        for secret in find_secrets(text)
+        for line in range(
+            text.count("\n", 0, secret.start), text.count("\n", 0, secret.end - 1) + 1
+        )
+    }
+
+
+def first_secret_shown(old: str, new: str) -> int | None:
+    """The line of `old` at which the first hunk that would print a secret starts."""
+    in_old, in_new = secret_lines(old), secret_lines(new)
+    for hunk in _hunks(lines_of(old), lines_of(new)) if in_old or in_new else ():
+        (_, a, _, b, _), (_, _, a_end, _, b_end) = hunk[0], hunk[-1]
+        if in_old.intersection(range(a, a_end)) or in_new.intersection(range(b, b_end)):
+            return a + 1
+    return None
+
+
+def file_diff(path: str, old: str, new: str) -> str:
+    """`path` is git's: relative to the root, with forward slashes."""
+    a, b = _quoted(f"a/{path}"), _quoted(f"b/{path}")
+    before, after = lines_of(old), lines_of(new)
+    lines = (line for hunk in _hunks(before, after) for line in _hunk_lines(hunk, before, after))
+    body = "".join(line if line.endswith("\n") else line + _NO_NEWLINE for line in lines)
+    return f"diff --git {a} {b}\n--- {a}\n+++ {b}\n{body}"
+
+
+def _hunks(before: list[str], after: list[str]) -> Iterator[Hunk]:
+    for group in SequenceMatcher(None, before, after).get_grouped_opcodes(CONTEXT):
+        yield list(group)
+
+
+def _hunk_lines(hunk: Hunk, before: list[str], after: list[str]) -> Iterator[str]:
+    yield f"@@ -{_span(hunk[0][1], hunk[-1][2])} +{_span(hunk[0][3], hunk[-1][4])} @@\n"
+    for action, a, a_end, b, b_end in hunk:
+        if action == "equal":
+            yield from (f" {line}" for line in before[a:a_end])
+        else:
+            yield from (f"-{line}" for line in before[a:a_end])
+            yield from (f"+{line}" for line in after[b:b_end])
+
+
+def _span(start: int, end: int) -> str:
+    return f"{start + (end > start)},{end - start}"
+
+
+def _quoted(path: str) -> str:
+    """As git quotes a name that holds more than plain characters."""
+    if re.fullmatch(r"[\w./@+-]+", path):
+        return path
+    escaped = (
+        c if c.isprintable() and c not in '"\\' else "".join(f"\\{b:03o}" for b in os.fsencode(c))
+        for c in path
+    )
+    return f'"{"".join(escaped)}"'

@@ -1,0 +1,1 @@
+"""How long until the context limit, and when to compact."""

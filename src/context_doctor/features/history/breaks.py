@@ -1,0 +1,65 @@
+"""Changes to the resident context in mid-session, and what the provider billed again."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import Literal
+
+from context_doctor.core.model import Value
+from context_doctor.core.sessions import Load, Session
+
+Part = Literal["model", "system", "tools", "instructions", "catalog"]
+
+_PARTS: dict[str, Part] = {"tool": "tools", "instruction": "instructions", "skill": "catalog"}
+
+
+class Change(Value, frozen=True):
+    part: Part
+    added: tuple[str, ...] = ()
+    removed: tuple[str, ...] = ()
+    edited: tuple[str, ...] = ()
+
+
+class CacheBreak(Value, frozen=True):
+    session: str
+    time: int
+    changes: tuple[Change, ...]
+    rebilled_tokens: int  # Of the previous request's prompt, what the cache did not serve.
+    added_tokens: int  # Growth of the resident context; an update is sent beside the old text.
+
+
+def cache_breaks(session: Session) -> Iterator[CacheBreak]:
+    """A compaction rewrites the prompt whatever else changes, so nothing is blamed across one.
+
+    Nor is the return of what it took out, which can come a request later.
+    """
+    compacted: set[tuple[str, str]] = set()
+    for before, after in pairwise(session.stretches):
+        if after.summary:
+            compacted |= {(item.key.name, item.version) for item in before.load.items}
+        if before.summary or after.summary:
+            continue
+        changes, compacted = tuple(_changes(before.load, after.load, compacted)), set()
+        if changes:
+            old = next((r for r in reversed(before.requests) if r.hit + r.miss), None)
+            new = next((r for r in after.requests if r.hit + r.miss), None)
+            again = min(old.hit + old.miss - new.hit, new.miss) if old and new else 0
+            growth = after.load.tokens - before.load.tokens
+            yield CacheBreak(session.id, after.requests[0].time, changes, max(again, 0), growth)
+
+
+def _changes(before: Load, after: Load, compacted: set[tuple[str, str]]) -> Iterator[Change]:
+    if before.model != after.model:
+        yield Change("model", (after.model,), (before.model,))
+    if before.system != after.system:
+        yield Change("system")
+    for kind, part in _PARTS.items():
+        old, new = (
+            {item.key.name: item.version for item in load.items if item.key.kind == kind}
+            for load in (before, after)
+        )
+        if old != new:
+            added = tuple(n for n in new if n not in old and (n, new[n]) not in compacted)
+            removed = tuple(name for name in old if name not in new)
+            edited = tuple(name for name in new if name in old and old[name] != new[name])
+            if added or removed or edited:
+                yield Change(part, added, removed, edited)

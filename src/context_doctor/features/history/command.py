@@ -1,0 +1,109 @@
+"""Report what DSH's sessions paid for on every request, and how often each part was used.
+
+examples:
+  context-doctor history                       this project's sessions
+  context-doctor history --all --since 30d     every project's, in the last 30 days
+  context-doctor history --prices 0.03 0.3     with costs, at your own prices
+"""
+
+import re
+import sys
+import time
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from datetime import datetime, timedelta
+from functools import partial
+
+from context_doctor.core.model import Language, Phrase
+from context_doctor.features import options
+from context_doctor.features.history.evidence import MIN_DAYS
+from context_doctor.output.terminal import bar
+
+_HOURS = {"h": 1, "d": 24, "w": 7 * 24}
+_QUIET_SECONDS = 0.5
+
+
+def configure(parser: ArgumentParser) -> None:
+    options.add_path(parser)
+    add = parser.add_argument
+    add("--all", action="store_true", help="the sessions of every project")
+    add("--since", type=_moment, metavar="WHEN", help="such as 12h, 30d, 4w or 2026-12-01")
+    add(
+        "--min-days",
+        type=int,
+        default=MIN_DAYS,
+        metavar="N",
+        help=f"call nothing unused that was first sent under N days ago (default: {MIN_DAYS})",
+    )
+    add(
+        "--prices",
+        nargs=2,
+        type=float,
+        metavar=("HIT", "MISS"),
+        help="the price of a million prompt tokens on a cache hit and on a miss",
+    )
+    add(
+        "--profile",
+        metavar="NAME",
+        help="the DSH profile that ran the sessions (default: web, or headless without a preset)",
+    )
+    add(
+        "--detail",
+        choices=("summary", "developer"),
+        default="summary",
+        help="developer lists every row in text too",
+    )
+    add("--host", default="dsh", metavar="dsh", help="only DSH's logs are read")
+    options.add_output(parser, "markdown", "json")
+
+
+def run(args: Namespace) -> int:
+    options.prepare_tokenizer()
+    from context_doctor.features.arguments import require_dsh
+    from context_doctor.features.history.layout import markdown, text
+    from context_doctor.features.history.work import usage_history
+
+    require_dsh(args.host, "history")
+    progress = _ProgressBar(args.lang)
+    try:
+        history = usage_history(
+            args.path,
+            all_projects=args.all,
+            since=args.since,
+            min_days=args.min_days,
+            prices=args.prices,
+            profile=args.profile,
+            lang=args.lang,
+            progress=progress.show if sys.stderr.isatty() else None,
+        )
+    finally:
+        progress.clear()
+    options.print_report(history, args, partial(text, whole=args.detail == "developer"), markdown)
+    return 0
+
+
+def _moment(words: str) -> datetime:
+    try:
+        if span := re.fullmatch(r"(\d+)([hdw])", words.lower()):
+            return datetime.now().astimezone() - timedelta(hours=int(span[1]) * _HOURS[span[2]])
+        return datetime.fromisoformat(words).astimezone()
+    except (ValueError, OverflowError, OSError):
+        raise ArgumentTypeError("give a span such as 12h, 30d or 4w, or a date") from None
+
+
+class _ProgressBar:
+    """Appears only once a scan has proved long."""
+
+    def __init__(self, lang: Language) -> None:
+        self._label = Phrase("Reading logs", "正在读取日志").say(lang)
+        self._next = time.monotonic() + _QUIET_SECONDS
+        self._shown = False
+
+    def show(self, done: int, total: int) -> None:
+        if (now := time.monotonic()) >= self._next and total:
+            self._next, self._shown = now + 0.1, True
+            line = f"\r{self._label} {bar(done / total, 30)} {done / total:4.0%}"
+            print(line, end="", file=sys.stderr, flush=True)
+
+    def clear(self) -> None:
+        if self._shown:
+            print("\r" + " " * 50, end="\r", file=sys.stderr, flush=True)

@@ -1,0 +1,93 @@
+"""When "never used" may be said, and what to turn off because of it."""
+
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
+
+from context_doctor.core.model import OffSwitch
+from context_doctor.core.sessions import Item, Key
+from context_doctor.core.tree import Tree
+from context_doctor.features.history.ledger import Account
+from context_doctor.features.history.tally import DAY, Tally
+
+# `new` has no use and too little evidence; `gone` has no use and is no longer sent.
+Verdict = Literal["used", "unused", "new", "gone"]
+
+MIN_REQUESTS, MIN_SESSIONS, MIN_DAYS = 50, 3, 7
+
+
+class Judged(NamedTuple):
+    account: Account
+    uses: int | None  # An instruction file is never called, so nothing is known of its use.
+    verdict: Verdict | None
+
+
+class Cut(NamedTuple):
+    """One setting, what it turns off, and the least evidence that any of those has."""
+
+    off: OffSwitch
+    items: tuple[Item, ...]
+    requests: int
+    sessions: int
+    first: int
+
+
+def judge(tally: Tally, now: int, min_days: int) -> dict[Key, Judged]:
+    current = {i.key for loads in tally.current().values() for load in loads for i in load.items}
+
+    def verdict(account: Account, uses: int) -> Verdict:
+        if uses:
+            return "used"
+        if account.item.key not in current:
+            return "gone"
+        tried = account.requests >= MIN_REQUESTS and account.sessions >= MIN_SESSIONS
+        return "unused" if tried and now - account.first >= min_days * DAY else "new"
+
+    judged = {}
+    for account in tally.ledger.accounts():
+        key = account.item.key
+        uses = None if key.kind == "instruction" else tally.ledger.uses[key]
+        judged[key] = Judged(account, uses, None if uses is None else verdict(account, uses))
+    return judged
+
+
+def cuts(tally: Tally, judged: dict[Key, Judged]) -> Iterator[Cut]:
+    """The settings that would turn off nothing but what is unused here.
+
+    They are those of each project's newest session: an older one may have had another preset.
+    """
+    groups: dict[tuple[str, str, Key | None], dict[Key, Item]] = {}
+    for item in (item for newest, *_ in tally.current().values() for item in newest.items):
+        if item.off and item.saves_tokens:
+            owner = None if item.key.kind == "tool" else item.key  # Only tools go off together.
+            group = groups.setdefault((item.off.file, item.off.setting, owner), {})
+            group.setdefault(item.key, item)
+    for group in groups.values():
+        if all(key in judged and judged[key].verdict == "unused" for key in group):
+            accounts, items = [judged[key].account for key in group], tuple(group.values())
+            off = items[0].off
+            assert off
+            yield Cut(
+                off,
+                items,
+                min(account.requests for account in accounts),
+                min(account.sessions for account in accounts),
+                max(account.first for account in accounts),
+            )
+
+
+def stands(cut: Cut, tallies: Sequence[Tally], tree: Tree, quiet_since: int) -> bool:
+    """Whether no project that the setting reaches has used what it turns off.
+
+    A project's own skill reaches those that link to its file, or whose copy cannot be found. A use
+    after `quiet_since` counts even where the report's span begins later.
+    """
+
+    def reaches(path: str | None) -> bool:
+        return cut.off.all_projects or path is None or tree.real(path) == tree.real(cut.off.file)
+
+    return not any(
+        any(map(reaches, tally.ledger.used_paths.get(item.key[:2], ())))
+        or tally.ledger.used_earlier.get(item.key[:2], 0) > quiet_since
+        for tally in tallies
+        for item in cut.items
+    )

@@ -1,0 +1,94 @@
+"""Adds sessions up, one at a time, so that memory does not grow with the logs."""
+
+import time
+from collections import Counter
+from functools import lru_cache
+
+from context_doctor.core.model import Phrase
+from context_doctor.core.sessions import Load, Request, Session
+from context_doctor.features.history.breaks import CacheBreak, cache_breaks
+from context_doctor.features.history.ledger import Ledger
+
+DAY = 86_400_000
+
+_QUARTER_HOUR = 900_000  # Every time zone's midnight falls on one.
+_IN_USE = 7 * DAY
+
+
+class Tally:
+    def __init__(self, since: int = 0) -> None:
+        self.since = since
+        self.ledger = Ledger(since)
+        self.sessions = self.subagent_sessions = self.summaries = 0
+        self.requests = Counter[str]()  # By local day.
+        self.resident = Counter[str]()  # Resident tokens carried, by local day.
+        self.hit = self.miss = self.resident_hit = self.resident_miss = 0
+        self.breaks: list[CacheBreak] = []
+        self.problems: list[tuple[str, Phrase]] = []
+        self.estimated_models: set[str] = set()
+        self._ids: set[str] = set()
+        self._latest: dict[tuple[str, str], tuple[int, Load, str]] = {}
+
+    def add(self, session: Session) -> None:
+        self.problems += ((session.path, problem) for problem in session.problems)
+        if not session.stretches or session.id in self._ids:
+            return
+        self._ids.add(session.id)
+        self.ledger.add(session)
+        if session.stretches[-1].requests[-1].time < self.since:
+            return
+        self.sessions += 1
+        self.subagent_sessions += session.subagent
+        self.breaks += (found for found in cache_breaks(session) if found.time >= self.since)
+        previous = None
+        for stretch in session.stretches:
+            load = stretch.load
+            fresh = max(load.tokens - previous.tokens, 0) if previous else 0
+            for request in stretch.requests:
+                if request.time >= self.since:
+                    self._count(request, load.tokens, fresh)
+                    self.summaries += stretch.summary
+                fresh = 0
+            if not load.exact:
+                self.estimated_models.add(load.model)
+            if not stretch.summary:
+                previous = load
+        if previous and not session.subagent:
+            lane, ended = (session.root, session.variant), stretch.requests[-1].time
+            if ended >= self._latest.get(lane, (0,))[0]:
+                self._latest[lane] = ended, previous, session.path
+
+    def current(self) -> dict[str, list[Load]]:
+        """By project, and newest first: the latest request of each kind of session still in use."""
+        latest = sorted(self._latest.items(), key=lambda lane: -lane[1][0])
+        loads: dict[str, list[Load]] = {}
+        for (root, _), (ended, load, _) in latest:
+            if ended >= latest[0][1][0] - _IN_USE:
+                loads.setdefault(root, []).append(load)
+        return loads
+
+    def latest_logs(self) -> list[str]:
+        """The logs that `current` comes from."""
+        return [path for *_, path in self._latest.values()]
+
+    def _count(self, request: Request, resident: int, fresh: int) -> None:
+        """The cache serves a prompt from its start, where the resident context lies.
+
+        What has only just joined it (`fresh`) lies at the end, and so is a miss.
+        """
+        if not request.failed:
+            day = _local_day(request.time // _QUARTER_HOUR)
+            self.requests[day] += 1
+            self.resident[day] += resident
+        hit, miss = request.hit, request.miss
+        billed = min(resident, hit + miss)
+        missed = max(billed - hit, min(fresh, miss, billed))
+        self.hit += hit
+        self.miss += miss
+        self.resident_hit += billed - missed
+        self.resident_miss += missed
+
+
+@lru_cache(maxsize=4096)
+def _local_day(quarter_hour: int) -> str:
+    return time.strftime("%Y-%m-%d", time.localtime(quarter_hour * _QUARTER_HOUR / 1000))

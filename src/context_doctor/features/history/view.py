@@ -1,0 +1,256 @@
+"""What the views say of a history, worded once. Text is still raw: each view escapes it."""
+
+import os
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from context_doctor.core.model import Language, Phrase
+from context_doctor.features.history.breaks import Change, Part
+from context_doctor.features.history.evidence import MIN_REQUESTS, MIN_SESSIONS
+from context_doctor.features.history.result import (
+    Billed,
+    History,
+    ItemUsage,
+    ServerUsage,
+    Suggestion,
+    Usage,
+)
+from context_doctor.features.history.words import percent, things
+from context_doctor.output.plural import counted
+from context_doctor.output.terminal import bar, short_path
+
+_ROWS, _BREAKS, _ADVICE, _DAYS, _NAMES, _BAR = 6, 5, 2, 7, 3, 20
+_PARTS: dict[Part, Phrase] = {
+    "model": Phrase("model", "模型"),
+    "system": Phrase("system prompt", "系统提示词"),
+    "tools": Phrase("tools", "工具"),
+    "instructions": Phrase("instructions", "指令"),
+    "catalog": Phrase("skill catalog", "技能目录"),
+}
+_ADVICE_TITLES = {
+    "unused-server": Phrase("MCP servers to turn off", "建议关闭的 MCP 服务器"),
+    "unused-skill": Phrase("Skills to hide", "建议隐藏的技能"),
+    "unused-tools": Phrase("Tools to turn off", "建议关闭的工具"),
+}
+_NO_USE = {
+    "unused": Phrase("never used", "从未使用"),
+    "new": Phrase("not yet", "尚未使用"),
+    "gone": Phrase("no longer sent", "已不再发送"),
+}
+
+
+class Table(NamedTuple):
+    """The first heading is the title, and the first column the names."""
+
+    headings: Sequence[str]
+    rows: Sequence[Sequence[str]]
+
+
+class Advice(NamedTuple):
+    suggestion: Suggestion
+    file: str
+
+
+class Section(NamedTuple):
+    title: str = ""
+    table: Table | None = None
+    advice: Sequence[Advice] = ()
+    entries: Sequence[str] = ()
+    notes: Sequence[str] = ()
+
+
+class HistoryOutline:
+    def __init__(self, history: History, lang: Language, *, whole: bool) -> None:
+        self.history, self.lang, self._whole = history, lang, whole
+        self._skills = Counter(item.name for item in history.items if item.kind == "skill")
+        self.folded = 0  # How many rows the sections so far left out.
+
+    def say(self, en: str, zh: str) -> str:
+        return Phrase(en, zh).say(self.lang)
+
+    @property
+    def subject(self) -> str:
+        history = self.history
+        where = short_path(history.root, os.devnull) if history.root else None
+        parts = [where or self.say("All projects", "全部项目")]
+        if sessions := history.sessions:
+            parts.append(self.say(counted(sessions, "session"), f"{sessions:,} 个会话"))
+        if subagents := history.subagent_sessions:
+            parts[-1] += self.say(f" ({subagents:,} by subagents)", f"（子代理 {subagents:,} 个）")
+        if history.trend:
+            days = dict.fromkeys([history.trend[0].day, history.trend[-1].day])
+            parts.append(self.say(" to ", " 至 ").join(days))
+        elif history.since:
+            parts.append(self.say(f"since {history.since[:10]}", f"自 {history.since[:10]} 起"))
+        return self.say(", ", "，").join(parts)
+
+    def sections(self) -> Iterator[Section]:
+        history = self.history
+        if history.requests:
+            yield from self._too_new()
+            yield self._billing()
+            yield from self._usage()
+            yield from self._breaks()
+            yield self._trend()
+        elif history.root:
+            hint = self.say("--all reads every project's logs.", "用 --all 可读取所有项目的日志。")
+            yield Section(notes=[hint])
+        if history.suggestions:
+            yield from self._advice()
+        if history.skipped:
+            entries = [f"{self._place(skip.path)}: {skip.reason}" for skip in history.skipped]
+            title = self.say("Skipped", "已跳过")
+            yield Section(title, entries=entries[: self._limit(len(entries), _ROWS)])
+
+    def _billing(self) -> Section:
+        history = self.history
+        headings = self.say(
+            "Billed prompt tokens|All|Cache hit|Cache miss|Share|Cost",
+            "计费的提示 token|合计|缓存命中|缓存未命中|占比|费用",
+        ).split("|")
+
+        def row(name: str, billed: Billed) -> list[str]:
+            tokens = billed.tokens, billed.cache_hit_tokens, billed.cache_miss_tokens
+            cost = [] if billed.cost is None else [_money(billed.cost)]
+            return [name, *(f"{n:,}" for n in tokens), percent(billed.share), *cost]
+
+        rows = [
+            row(self.say("Whole prompts", "全部提示"), history.billed),
+            row(self.say("Resident context", "常驻上下文"), history.billed_resident),
+        ]
+        return Section(table=Table(headings[: len(rows[0])], rows), notes=list(self._caveats()))
+
+    def _too_new(self) -> Iterator[Section]:
+        history, days = self.history, self.history.min_days
+        if not (new := [item for item in history.items if item.verdict == "new"]):
+            return
+        en = f"Advice needs {MIN_REQUESTS} requests in {MIN_SESSIONS} sessions"
+        zh = f"给出建议需要 {MIN_SESSIONS} 个会话中的 {MIN_REQUESTS} 次请求"
+        if days:
+            en += f", the first at least {counted(days, 'day')} ago"
+            zh += f"，且首次发送已满 {days:,} 天"
+        if any(item.requests >= MIN_REQUESTS and item.sessions >= MIN_SESSIONS for item in new):
+            en, zh = f"{en}; --min-days 0 waives the wait", f"{zh}；用 --min-days 0 可免去等待"
+        if history.unused.tools + history.unused.skills:
+            more = things(history.too_new)
+            en = f"Too new to judge: {more.en} with no use yet. {en}"
+            zh = f"另有 {more.zh}尚未用过，但记录还不足以下结论。{zh}"
+        yield Section(notes=[self.say(f"{en}.", f"{zh}。")])
+
+    def _caveats(self) -> Iterator[str]:
+        history = self.history
+        if models := ", ".join(history.estimated_models):
+            yield self.say(
+                f"Resident tokens are estimates for {models}: they use DeepSeek's vocabulary.",
+                f"{models} 的常驻 token 是按 DeepSeek 词表估算的。",
+            )
+
+    def _usage(self) -> Iterator[Section]:
+        items = self.history.items
+        kinds: list[tuple[str, Sequence[Usage]]] = [
+            (self.say("MCP servers", "MCP 服务器"), self.history.servers),
+            (self.say("Tools", "工具"), [i for i in items if i.kind == "tool"]),
+            (self.say("Skills", "技能"), [i for i in items if i.kind == "skill"]),
+            (self.say("Instruction files", "指令文件"), [i for i in items if i.uses is None]),
+        ]
+        columns = self.say(
+            "Tokens|Requests|Carried|Uses|Tokens a use", "Token|请求数|累计|使用次数|每次使用开销"
+        ).split("|")
+        for title, usages in kinds:
+            ranked = sorted(usages, key=_worst_value)[: self._limit(len(usages), _ROWS)]
+            if rows := [self._usage_row(usage) for usage in ranked]:
+                if len(rows) < len(usages):
+                    title += self.say(
+                        f" ({len(rows)} of {len(usages):,})", f"（{len(rows)}/{len(usages):,}）"
+                    )
+                yield Section(table=Table([title, *columns][: len(rows[0])], rows))
+
+    def _usage_row(self, usage: Usage) -> list[str]:
+        name = usage.name
+        figures = [f"{n:,}" for n in (usage.tokens, usage.requests, usage.carried_tokens)]
+        if isinstance(usage, ServerUsage):
+            ratio = f"{usage.used_tools}/{usage.tools}"
+            name += self.say(f" ({ratio} tools used)", f"（用过 {ratio} 个工具）")
+        elif isinstance(usage, ItemUsage) and usage.path:
+            if usage.kind == "instruction":
+                name = self._place(usage.path)
+            elif self._skills[name] > 1:
+                folder = usage.path.rpartition(f"{os.sep}skills{os.sep}")[0] or usage.path
+                name = f"{self._place(folder)}: {name}"
+        if usage.verdict is None:
+            return [name, *figures]
+        price = _NO_USE[usage.verdict].say(self.lang) if not usage.uses else None
+        return [name, *figures, f"{usage.uses:,}", price or f"{usage.tokens_per_use:,}"]
+
+    def _breaks(self) -> Iterator[Section]:
+        if not (breaks := self.history.cache_breaks):
+            return
+        again = sum(found.rebilled_tokens for found in breaks)
+        title = self.say(
+            f"Cache breaks: {len(breaks):,}, with {again:,} tokens billed again",
+            f"缓存失效 {len(breaks):,} 次，共 {again:,} token 被重新计费",
+        )
+        worst = sorted(breaks, key=lambda found: (-found.rebilled_tokens, -found.added_tokens))
+        entries = [
+            f"{found.time[:16].replace('T', ' ')}  "
+            + self.say("; ", "；").join(map(self._change, found.changes))
+            + self.say(
+                f": {found.rebilled_tokens:,} billed again, {found.added_tokens:+,} resident",
+                f"：重新计费 {found.rebilled_tokens:,}，常驻 {found.added_tokens:+,}",
+            )
+            for found in worst[: self._limit(len(worst), _BREAKS)]
+        ]
+        yield Section(title, entries=entries)
+
+    def _change(self, change: Change) -> str:
+        marked = zip(("+", "-", ""), (change.added, change.removed, change.edited), strict=True)
+        names = [f"{mark}{name}" for mark, group in marked for name in group]
+        shown = ", ".join(names[:_NAMES])
+        if (rest := len(names) - _NAMES) > 0:
+            shown += self.say(f" and {rest:,} more", f" 及另外 {rest:,} 项")
+        return _PARTS[change.part].say(self.lang) + (f" ({shown})" if names else "")
+
+    def _trend(self) -> Section:
+        days = self.history.trend[-self._limit(len(self.history.trend), _DAYS) :]
+        most = max(day.resident_tokens for day in days) or 1
+        headings = self.say("Resident by day||Tokens|Requests", "每日常驻上下文||Token|请求数")
+        rows = [
+            [
+                d.day,
+                bar(d.resident_tokens / most, _BAR),
+                f"{d.resident_tokens:,}",
+                f"{d.requests:,}",
+            ]
+            for d in days
+        ]
+        return Section(table=Table(headings.split("|"), rows))
+
+    def _advice(self) -> Iterator[Section]:
+        for rule, title in _ADVICE_TITLES.items():
+            if found := [s for s in self.history.suggestions if s.rule == rule]:
+                en, zh = f": {counted(len(found), 'setting')}", f"：{len(found):,} 项设置"
+                if self.history.root:  # No request carries what all projects could save.
+                    saves = sum(suggestion.saves_tokens for suggestion in found)
+                    en, zh = f"{en}, {saves:,} tokens a request", f"{zh}，每次请求 {saves:,} token"
+                shown = found[: self._limit(len(found), _ADVICE)]
+                advice = [Advice(s, self._place(s.file)) for s in shown]
+                yield Section(title.say(self.lang) + self.say(en, zh), advice=advice)
+
+    def _limit(self, rows: int, most: int) -> int:
+        shown = rows if self._whole else min(rows, most)
+        self.folded += rows - shown
+        return shown
+
+    def _place(self, path: str) -> str:
+        return short_path(path, self.history.root or os.devnull)
+
+
+def _worst_value(usage: Usage) -> tuple[int, int]:
+    """What was never used, then what costs most for each use, then what is no longer sent."""
+    rank = ("unused", "new", "used", None, "gone").index(usage.verdict)
+    return rank, -(usage.tokens_per_use or usage.carried_tokens)
+
+
+def _money(cost: float) -> str:
+    return f"{cost:,.2f}" if cost >= 1 else f"{cost:.4f}"

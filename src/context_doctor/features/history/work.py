@@ -1,0 +1,93 @@
+"""The history, as the library, the command line and the engine call it."""
+
+import math
+import os
+import time
+from datetime import datetime
+
+from context_doctor.core.errors import InputError
+from context_doctor.core.model import Language
+from context_doctor.core.tree import Disk, project_root
+from context_doctor.features.arguments import StrPath, working_directory
+from context_doctor.features.history.build import build_history
+from context_doctor.features.history.evidence import MIN_DAYS, cuts, judge, stands
+from context_doctor.features.history.result import History, Prices
+from context_doctor.features.history.tally import DAY, Tally
+from context_doctor.hosts import host_home
+from context_doctor.hosts.dsh.log.find import list_logs
+from context_doctor.hosts.dsh.log.sweep import Memory, Progress, log_files, sweep
+from context_doctor.hosts.interface import Setup
+
+
+def usage_history(
+    path: StrPath = ".",
+    *,
+    all_projects: bool = False,
+    since: datetime | None = None,
+    min_days: int = MIN_DAYS,
+    prices: tuple[float, float] | None = None,
+    profile: str | None = None,
+    lang: Language = "en",
+    progress: Progress | None = None,
+) -> History:
+    """Report what DSH's sessions in the project at `path` carried, and what they used.
+
+    `prices` are those of a million prompt tokens on a cache hit and on a miss. `progress` hears of
+    the bytes scanned and their total.
+    """
+    if prices and not all(math.isfinite(price) and price >= 0 for price in prices):
+        raise InputError("a price must be a number of 0 or more")
+    if min_days < 0:
+        raise InputError(f"the number of days must be 0 or more, not {min_days}")
+    root = None if all_projects else project_root(Disk(), working_directory(path))
+    start = max(int(since.timestamp() * 1000), 0) if since else 0
+    costs = Prices(*prices) if prices else None
+    return _history(root, profile, lang, start, min_days, costs, progress)
+
+
+def background_history(path: str, profile: str | None, lang: Language, memory: Memory) -> History:
+    """For a caller that asks again and again: on one core, and only the logs that changed."""
+    return _history(project_root(Disk(), working_directory(path)), profile, lang, memory=memory)
+
+
+def _history(
+    root: str | None,
+    profile: str | None,
+    lang: Language,
+    start: int = 0,
+    min_days: int = MIN_DAYS,
+    prices: Prices | None = None,
+    progress: Progress | None = None,
+    memory: Memory | None = None,
+) -> History:
+    setup = Setup(Disk(), os.environ, profile)
+    home, now = host_home("dsh", setup), int(time.time() * 1000)
+    here, elsewhere = Tally(start), Tally(start)
+
+    def scan(paths: list[str], problems_to: Tally) -> None:
+        files = log_files(paths, start - min_days * DAY)  # The days before show an item's age.
+        for session in sweep(setup, files, progress, memory):
+            ours = root is None or os.path.normcase(session.root) == os.path.normcase(root)
+            (problems_to if not session.id else here if ours else elsewhere).add(session)
+
+    likely = list_logs(home, root)
+    scan(likely, here)
+    judged = judge(here, now, min_days)
+    candidates = list(cuts(here, judged))
+    if root and candidates:
+        scanned = set(likely)
+        scan([log for log in list_logs(home) if log not in scanned], elsewhere)
+    if memory:
+        for log in here.latest_logs():  # Their scan holds today's settings, which can change.
+            memory.forget(log)
+    quiet_since = now - min_days * DAY
+    return build_history(
+        here,
+        elsewhere,
+        judged,
+        [cut for cut in candidates if stands(cut, (here, elsewhere), setup.tree, quiet_since)],
+        root=root,
+        min_days=min_days,
+        prices=prices,
+        lang=lang,
+    )

@@ -1,0 +1,1 @@
+"""Adds the plugin to DSH, and removes it."""

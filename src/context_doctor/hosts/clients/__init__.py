@@ -1,1 +1,0 @@
-"""What the Codex and Claude Code hosts have in common."""

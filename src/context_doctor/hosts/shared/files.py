@@ -1,0 +1,95 @@
+"""Reading what a client reads: prose that may be broken, and config that holds credentials."""
+
+import os
+from typing import NamedTuple, TypeVar
+
+import msgspec
+
+from context_doctor.core.errors import InputError
+from context_doctor.core.model import Phrase
+from context_doctor.core.tree import Tree, kind_of, read_input
+
+MAX_BYTES = 4 * 1_048_576
+MAX_CONFIG_BYTES = 64 * 1_048_576
+
+_T = TypeVar("_T")
+_ABSENT = (FileNotFoundError, NotADirectoryError, ValueError)
+
+
+class Loaded(NamedTuple):
+    data: bytes  # The first MAX_BYTES at most.
+    size: int
+
+
+def load(tree: Tree, path: str) -> Loaded | Phrase | None:
+    """The file, or why a client cannot use it. None if nothing has that name."""
+    try:
+        kind, size = tree.stat(path)
+        if kind != "file":
+            return Phrase("It is not a regular file.", "它不是普通文件。")
+        return Loaded(tree.read(path, min(size, MAX_BYTES)), size)
+    except _ABSENT:
+        dangling = Phrase("It is a link to nothing.", "链接的目标不存在。")
+        return dangling if tree.is_link(path) else None
+    except OSError as error:
+        return Phrase(f"It cannot be read ({error.strerror}).", f"无法读取（{error.strerror}）。")
+
+
+def entries(tree: Tree, directory: str) -> list[str]:
+    """In the file system's own order. The clients take a folder that they cannot list for empty."""
+    try:
+        return tree.entries(directory)
+    except (OSError, ValueError):
+        return []
+
+
+def real_child(tree: Tree, real_directory: str, name: str) -> str:
+    """The real path of an entry, without resolving its directory again."""
+    path = f"{real_directory}{os.sep}{name}"
+    return tree.real(path) if tree.is_link(path) else path
+
+
+def main_checkout(tree: Tree, root: str) -> str:
+    """The checkout that a git worktree belongs to; any other root is its own."""
+    pointer = load(tree, os.path.join(root, ".git"))
+    if not isinstance(pointer, Loaded):
+        return root
+    target = os.fsdecode(pointer.data).removeprefix("gitdir:").strip()
+    worktrees = os.path.dirname(os.path.normpath(os.path.join(root, target)))
+    git, folder = os.path.split(worktrees)
+    return (
+        os.path.dirname(git) if (os.path.basename(git), folder) == (".git", "worktrees") else root
+    )
+
+
+def config_text(tree: Tree, path: str) -> str:
+    """Empty if there is no such file."""
+    return read_input(tree, path, MAX_CONFIG_BYTES) if kind_of(tree, path) else ""
+
+
+def read_json(tree: Tree, path: str, shape: type[_T]) -> _T:
+    import json  # Unlike msgspec, it reads the half surrogate pair that JavaScript can write.
+
+    text = config_text(tree, path)
+    try:
+        return checked(path, json.loads(text) if text.strip() else {}, shape)
+    except json.JSONDecodeError as error:
+        raise InputError(f"{path}: not valid JSON (line {error.lineno})") from None
+    except (RecursionError, ValueError):
+        raise InputError(f"{path}: nested too deeply, or a number is too long") from None
+
+
+def checked(path: str, value: object, shape: type[_T]) -> _T:
+    """`shape` must hold no Literal or Enum: only for those does msgspec quote a value."""
+    try:
+        return msgspec.convert(value, shape)
+    except msgspec.ValidationError as error:
+        raise InputError(f"{path}: a setting has the wrong type ({error})") from None
+    except UnicodeEncodeError:
+        raise InputError(f"{path}: a key is not valid Unicode") from None
+
+
+def line_with(text: str, *spellings: str) -> int | None:
+    """The line of the first spelling that `text` holds."""
+    starts = (text.find(spelling) for spelling in spellings)
+    return next((text.count("\n", 0, start) + 1 for start in starts if start >= 0), None)

@@ -1,0 +1,70 @@
+"""YAML front matter, read as YAML 1.2 with the core schema."""
+
+import re
+from typing import Any, NamedTuple
+
+from context_doctor.core.secrets import mask
+from context_doctor.hosts.shared.yaml_reader import BadYaml, load
+
+__all__ = ["BadYaml", "line_of", "parse", "split"]
+
+MAX_BYTES = 1_048_576
+
+_FENCED = r"---\r?\n(.*?)^---\r?(?:\n|\Z)"
+_CORE_NUMBER = (
+    r"0o[0-7]+|0x[0-9a-fA-F]+|\.(nan|NaN|NAN)"
+    r"|[-+]?(\.(inf|Inf|INF)|(\.[0-9]+|[0-9]+(\.[0-9]*)?)([eE][-+]?[0-9]+)?)"
+)
+_USES_PER_ANCHOR = 99  # JavaScript's `yaml` refuses the hundredth.
+
+
+class Fenced(NamedTuple):
+    yaml: str
+    body: str
+
+
+def split(text: str) -> Fenced | None:
+    """Part a file whose first line, and a later one, are exactly `---`."""
+    match = re.match(_FENCED, text, re.DOTALL | re.MULTILINE)
+    return Fenced(match[1], text[match.end() :]) if match else None
+
+
+def parse(yaml: str, *, last_key_wins: bool = False) -> dict[Any, Any]:
+    """The mapping between the fences. An error's line counts from the top of the file."""
+    if len(yaml) > MAX_BYTES:
+        raise BadYaml(1, f"front matter over {MAX_BYTES:,} bytes is not parsed")
+    try:
+        fields = load(
+            yaml,
+            aliased_values=10_000,
+            uses_per_anchor=_USES_PER_ANCHOR,
+            last_key_wins=last_key_wins,
+        )
+    except BadYaml as error:
+        if error.key:
+            raise BadYaml(line_of(yaml, error.key), f"duplicate key {mask(error.key)}") from None
+        raise BadYaml(min(error.line, yaml.count("\n")) + 1, error.cause) from None
+    if not isinstance(fields, dict):
+        raise BadYaml(2, "not a mapping of keys to values")
+    return {key: _core_value(yaml, key, value) for key, value in fields.items()}
+
+
+def line_of(yaml: str, key: str) -> int:
+    """The file's line on which a top-level key last stands; 1 if there is none."""
+    start = f"\n{yaml}".rfind(f"\n{key}:")
+    return 1 if start < 0 else yaml.count("\n", 0, start) + 2
+
+
+def _core_value(yaml: str, key: object, value: object) -> object:
+    """The core schema's value, where yaml-rs has another."""
+    if type(value) is int and value.bit_length() > 1024:  # Python would refuse to print it.
+        return float("inf")
+    if key not in ("name", "description"):
+        return value
+    if type(value) in (int, float):  # `1_000` and `0b11` are strings.
+        typed = re.search(rf"^{key} *:\s+([-+.\w]+)", yaml, re.MULTILINE)
+        if typed and not re.fullmatch(_CORE_NUMBER, typed[1]):
+            return typed[1]
+    if value == "\n" and re.search(rf"^{key} *:\s+[|>]\s*\Z", yaml, re.MULTILINE):
+        return ""  # An empty block at the very end.
+    return value

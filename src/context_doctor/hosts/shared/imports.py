@@ -1,0 +1,66 @@
+"""`@file` imports, as Claude Code reads them. The other hosts send the line as it stands."""
+
+import os
+import re
+from collections.abc import Iterator
+
+from context_doctor.core.markup import events
+from context_doctor.core.model import Import
+from context_doctor.core.tree import Tree, kind_of
+
+COMMENT = r"(?s)<!--.*?(-->|\Z)"
+
+_START = r"@(?=[a-zA-Z0-9_./-]|~/)"
+_MENTION = rf"{_START}(?<!\S@)((?:\\ |[^\s\\])+)"
+
+
+def find_imports(tree: Tree, path: str, text: str, home: str | None) -> Iterator[Import]:
+    """Each existing file that `text`, read from `path`, imports outside code and comments."""
+    if not re.search(_START, text):
+        return
+    data = text.encode()
+    line, counted = 1, 0
+    for start, end in _prose(text, data):
+        if data.find(b"@", start, end) < 0:
+            continue
+        run = re.sub(
+            COMMENT, lambda comment: "\n" * comment[0].count("\n"), data[start:end].decode()
+        )
+        line, counted = line + data.count(b"\n", counted, start), start
+        for number, row in enumerate(run.split("\n"), line):
+            for spelling in re.findall(_MENTION, row):
+                target = _resolve(spelling, os.path.dirname(path), home)
+                if target and kind_of(tree, target) == "file":
+                    yield Import(number, target)
+
+
+def _prose(text: str, data: bytes) -> list[tuple[int, int]]:
+    """Byte ranges of plain text, unbroken by markup, and of blocks that open with a comment."""
+    runs: list[tuple[int, int]] = []
+    literal_until = 0
+    for event, span in events(text):
+        start, end = span["start"], span["end"]
+        if start < literal_until:
+            continue
+        match event:
+            case {"Text": _} if runs and runs[-1][1] == start:
+                runs[-1] = runs[-1][0], end
+            case {"Text": _}:
+                runs.append((start + (data[start - 1 : start + 1] == b"\\@"), end))
+            case {"Start": "HtmlBlock"} if data[start:end].lstrip().startswith(b"<!--"):
+                runs.append((start, end))
+            case {"Start": {"CodeBlock": _} | {"MetadataBlock": _} | {"Image": _}}:
+                literal_until = end
+    return runs
+
+
+def _resolve(spelling: str, directory: str, home: str | None) -> str | None:
+    name = spelling.partition("#")[0].replace("\\ ", " ")
+    if (bare := name.rstrip(".,;:!?)]}")).lower().endswith(".md"):
+        name = bare
+    if name.startswith("~/"):
+        return home and os.path.normpath(os.path.join(home, name[2:]))
+    target = os.path.normpath(os.path.join(directory, name))
+    drive = os.path.splitdrive(target)[0]
+    # On Windows, a mere look at `//machine/share` signs in to that machine.
+    return None if drive.startswith("\\") and not directory.startswith(drive) else target

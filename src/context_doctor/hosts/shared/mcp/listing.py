@@ -1,0 +1,99 @@
+"""An MCP server as a host configures it, and what it tells a client."""
+
+import os
+from typing import Any
+
+import msgspec
+
+from context_doctor.core.errors import InputError
+from context_doctor.core.model import Phrase, Value
+from context_doctor.core.tree import Disk, read_input
+
+MAX_FILE_BYTES = 32 * 1024 * 1024
+MAX_DEPTH = 100
+
+Json = dict[str, Any]
+
+
+class ServerSpec(Value, frozen=True):
+    """How to reach a server: `command` for stdio, else `url`. It holds credentials."""
+
+    name: str
+    command: str | None = None
+    args: tuple[str, ...] = ()
+    env: dict[str, str] = {}  # noqa: RUF012  Added to the SDK's few defaults, such as PATH.
+    cwd: str | None = None
+    url: str | None = None
+    headers: dict[str, str] = {}  # noqa: RUF012  msgspec copies an empty default.
+
+    def __repr__(self) -> str:
+        return f"ServerSpec({self.name!r})"
+
+
+class Listing(Value, frozen=True):
+    tools: tuple[Json, ...]  # As listed: `name`, `inputSchema`, and perhaps `description` and more.
+    origin: Phrase  # For `Server.listing`.
+    instructions: str = ""
+    partial: bool = False
+
+
+def server_name(path: str) -> str:
+    return os.path.splitext(os.path.basename(path))[0]
+
+
+def read_listing(path: str) -> Listing:
+    """Read a `tools/list` result, bare or in its JSON-RPC envelope."""
+    import json  # Unlike msgspec, it reads the half surrogate pair that a JavaScript server writes.
+
+    try:
+        result = json.loads(read_input(Disk(), path, MAX_FILE_BYTES))
+    except RecursionError:
+        raise InputError(f"{path}: nested more than {MAX_DEPTH} levels deep") from None
+    except ValueError as error:
+        raise InputError(f"{path}: not valid JSON ({error})") from None
+    if isinstance(result, dict) and "result" in result:
+        result = result["result"]
+    try:
+        page = msgspec.convert(result, _Page)
+    except msgspec.ValidationError as error:
+        raise InputError(f"{path}: not an MCP tools/list result ({error})") from None
+    except UnicodeEncodeError:
+        raise InputError(f"{path}: a key is not valid Unicode") from None
+    if fault := fault_in(result["tools"]):
+        raise InputError(f"{path}: {fault.en}")
+    name = os.path.basename(path)
+    origin = Phrase(f"from {name}", f"来自 {name}")
+    return Listing(tuple(result["tools"]), origin, page.instructions or "", bool(page.next_cursor))
+
+
+def fault_in(tools: list[Json]) -> Phrase | None:
+    """Why a well-formed tool list cannot be priced, if it cannot."""
+    seen = set()
+    for tool in tools:
+        if (name := tool["name"]) in seen:
+            return Phrase(f"it lists the tool {name!r} twice", f"工具 {name!r} 列出了两次")
+        seen.add(name)
+    level: list[Any] = tools
+    for _ in range(MAX_DEPTH):
+        level = [
+            child
+            for node in level
+            for child in (node.values() if isinstance(node, dict) else node)
+            if isinstance(child, dict | list)
+        ]
+        if not level:
+            return None
+    return Phrase(f"nested more than {MAX_DEPTH} levels deep", f"嵌套超过 {MAX_DEPTH} 层")
+
+
+class _Tool(Value, frozen=True):
+    name: str
+    input_schema: Json
+    description: str | None = None
+    output_schema: Json | None = None
+
+
+class _Page(Value, frozen=True):
+    tools: list[_Tool]
+    next_cursor: str | None = None
+    instructions: str | None = None  # From `initialize`; a file may add it beside the tools.

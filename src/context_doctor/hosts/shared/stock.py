@@ -1,0 +1,38 @@
+"""What a client sends of its own, as sizes. `scripts/record_clients.py` writes the files."""
+
+import os
+from collections.abc import Mapping
+from typing import NamedTuple, TypeVar
+
+import msgspec
+
+from context_doctor.core.errors import InputError
+from context_doctor.core.model import Origin, Tool
+from context_doctor.hosts.interface import Setup
+
+BUILT_IN = Origin("built-in", "host", None)
+
+_T = TypeVar("_T")
+
+
+class Size(NamedTuple):
+    bytes: int
+    tokens: int
+
+
+def read_stock(beside: str, shape: type[_T]) -> _T:
+    with open(os.path.join(os.path.dirname(beside), "stock.json"), "rb") as file:
+        return msgspec.json.decode(file.read(), type=shape)
+
+
+def stock_tools(sizes: Mapping[str, Size]) -> list[Tool]:
+    """Their schemas are not kept, so the name stands in for the hash."""
+    return [
+        Tool(name, size.tokens, size.bytes, f"stock:{name}", stock=True)
+        for name, size in sizes.items()
+    ]
+
+
+def refuse_preset(setup: Setup, title: str) -> None:
+    if setup.preset is not None:
+        raise InputError(f"--preset is a DSH setting: {title} has no presets")

@@ -1,0 +1,1 @@
+"""Lays out a report for a terminal or a file."""

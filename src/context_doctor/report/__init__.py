@@ -1,1 +1,0 @@
-"""Reports, and one renderer a format."""

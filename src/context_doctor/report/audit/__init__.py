@@ -1,1 +1,0 @@
-"""The audit's report and its views."""

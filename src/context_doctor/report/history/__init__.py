@@ -1,1 +1,0 @@
-"""The history's report and its views."""
