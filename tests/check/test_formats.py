@@ -12,8 +12,8 @@ import jsonschema
 import pyromark
 import pytest
 
-from tests.gate.conftest import OTHER, PARAGRAPH, git, prose, skill
 from tests.rig.installed import REPOSITORY
+from tests.rig.repository import OTHER, PARAGRAPH, git, prose, skill
 
 MARKUP = "<img src=x> [a](b) *c* `d` | @e #1 {0} \x1b[2J 文"
 SECRET = "ghp_" + "x7Kq2LmN9pR4sT6vW8yZ1bC3dF5gH0jKa2B4"

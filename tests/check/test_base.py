@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from tests.gate.conftest import OTHER, PARAGRAPH, git, prose, skill
+from tests.rig.repository import OTHER, PARAGRAPH, git, prose, skill
 
 STALE = "Read [the guide](guide.md) first.\n"
 

@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 from context_doctor import audit
-from tests.gate.conftest import OTHER, PARAGRAPH, git, prose, skill
+from tests.rig.repository import OTHER, PARAGRAPH, git, prose, skill
 
 ALL_HOSTS = {"context-doctor.toml": 'hosts = ["dsh", "codex", "claude"]\n'}
 BROKEN = {".agents/skills/cut/SKILL.md": skill("cut", "Use when: cutting video")}
