@@ -7,11 +7,25 @@ from msgspec import Struct
 
 Language = Literal["en", "zh"]
 Severity = Literal["high", "medium", "low"]
-Vocabulary = Literal["deepseek", "o200k", "estimate"]
+# The estimates are for Claude: from Opus 4.7 on, and before it.
+Vocabulary = Literal["deepseek", "o200k", "estimate", "estimate-old"]
 Scope = Literal["global", "project", "local"]
 State = Literal["dropped", "truncated", "duplicate", "invalid", "hidden", "shadowed", "not-read"]
+LossKind = Literal[
+    "rejected-config",  # The host ignores the file or entry, or does not start.
+    "rejected-agent",
+    "dropped-server",  # The host skips an MCP server, or drops its tool list.
+    "dead-import",
+    "cut-server-text",
+    "ignored-file",  # Meant for the model, under a name or in a place that the host does not read.
+    "ignored-key",
+]
 
 SEVERITIES: tuple[Severity, ...] = ("high", "medium", "low")
+
+
+def is_estimate(vocabulary: Vocabulary) -> bool:
+    return vocabulary.startswith("estimate")
 
 
 class Phrase(NamedTuple):
@@ -163,6 +177,16 @@ class LeftOut(Value, frozen=True):
     blame: str | None = None  # The file to shorten, where another one uses up the budget.
 
 
+class Loss(Value, frozen=True):
+    """Something that the host rejects, ignores or cuts in silence. Each becomes a finding."""
+
+    kind: LossKind  # Also the id of the finding's rule.
+    text: Phrase  # What happens and what to do. It quotes no config value.
+    path: str | None = None
+    line: int | None = None
+    subject: str = ""  # The key, name or import: it tells the losses of one file apart.
+
+
 class Unknown(Value, frozen=True):
     """What could not be seen; `why` ends with the way to find out."""
 
@@ -198,6 +222,7 @@ class Context(Value, frozen=True):
     stock_tokens: int = 0  # What the host sends in an empty project.
     billed_tokens: int | None = None  # The provider's own count of the whole prompt.
     system_parts: tuple[PromptPart, ...] = ()  # Included in `system_tokens`.
+    losses: tuple[Loss, ...] = ()
 
     @property
     def tokens(self) -> int:

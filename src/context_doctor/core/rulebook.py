@@ -26,5 +26,12 @@ TITLES = {
     "duplicate-tool": Phrase("Duplicate MCP tools", "重复的 MCP 工具"),
     "server-size": Phrase("Large MCP servers", "过大的 MCP 服务器"),
     "tool-count": Phrase("Many added tools", "添加的工具过多"),
+    "rejected-config": Phrase("Config that the host rejects", "被宿主拒绝的配置"),
+    "rejected-agent": Phrase("Sub-agents that the host rejects", "被宿主拒绝的子代理"),
+    "dropped-server": Phrase("MCP servers that the host drops", "被宿主丢弃的 MCP 服务器"),
+    "dead-import": Phrase("Imports of missing files", "导入了不存在的文件"),
+    "cut-server-text": Phrase("MCP text that the host cuts", "被宿主截断的 MCP 文本"),
+    "ignored-file": Phrase("Files that the host does not read", "宿主不读取的文件"),
+    "ignored-key": Phrase("Keys that the host ignores", "被宿主忽略的键"),
     "unused-ignore": Phrase("Ignore comments that match nothing", "已无作用的忽略注释"),
 }

@@ -13,13 +13,14 @@ import splintr
 if TYPE_CHECKING:  # `prepare` runs before the model, which is slow to load.
     from context_doctor.core.model import Vocabulary
 
-_BUNDLED = {"deepseek": "deepseek_v3", "o200k": "o200k_base", "estimate": "cl100k_base"}
+_BUNDLED = {"deepseek": "deepseek_v3", "o200k": "o200k_base"}
+_ESTIMATE_BASE = "cl100k_base"
 _HALF_PAIR = "[\ud800-\udfff]"
 
 
 @cache
 def _tokenizer(vocabulary: Vocabulary) -> splintr.AnyTokenizer:
-    return splintr.Tokenizer.from_pretrained(_BUNDLED[vocabulary])
+    return splintr.Tokenizer.from_pretrained(_BUNDLED.get(vocabulary, _ESTIMATE_BASE))
 
 
 def prepare(vocabulary: Vocabulary) -> None:

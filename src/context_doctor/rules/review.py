@@ -17,7 +17,7 @@ from context_doctor.core.model import (
 from context_doctor.core.secrets import mask
 from context_doctor.core.settings import Settings
 from context_doctor.core.tree import Tree, read_if_there
-from context_doctor.rules import exposure, ignores, left_out, size, skills, tools
+from context_doctor.rules import exposure, ignores, left_out, losses, size, skills, tools
 from context_doctor.rules.copies import copies
 from context_doctor.rules.passages import current_files
 from context_doctor.rules.references import missing_references
@@ -41,6 +41,7 @@ class Review:
     def _all(self, context: Context) -> Iterator[Finding]:
         files, root, vocabulary = current_files(context), context.root, context.host.vocabulary
         yield from left_out.left_out(context)
+        yield from losses.losses(context)
         yield from size.instructions_size(context)
         yield from copies(files, root, vocabulary)
         for file in files:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from itertools import accumulate
 from zlib import crc32
 
-from context_doctor.core.model import Vocabulary
+from context_doctor.core.model import Vocabulary, is_estimate
 from context_doctor.core.secrets import mask
 from context_doctor.core.tree import is_within
 
@@ -24,7 +24,7 @@ def preview(text: str) -> str:
 
 
 def figure(tokens: int, vocabulary: Vocabulary) -> str:
-    return f"~{tokens:,}" if vocabulary == "estimate" else f"{tokens:,}"
+    return f"~{tokens:,}" if is_estimate(vocabulary) else f"{tokens:,}"
 
 
 def place(path: str, line: int, root: str) -> str:

@@ -5,7 +5,16 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from context_doctor import rules
-from context_doctor.core.model import Catalog, Context, Finding, Language, Skill, Tool, Tools
+from context_doctor.core.model import (
+    Catalog,
+    Context,
+    Finding,
+    Language,
+    Skill,
+    Tool,
+    Tools,
+    is_estimate,
+)
 from context_doctor.core.tokens import byte_size, count
 from context_doctor.features.audit import result as r
 
@@ -55,7 +64,7 @@ def _total(context: Context) -> r.Total:
     colour: r.Colour = (
         "red" if tokens >= RED_FROM else "yellow" if tokens >= YELLOW_FROM else "green"
     )
-    exact = not context.unknown and context.host.vocabulary != "estimate"
+    exact = not context.unknown and not is_estimate(context.host.vocabulary)
     return r.Total(tokens, context.stock_tokens, colour, exact, context.billed_tokens)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import NamedTuple, TypeVar
 
-from context_doctor.core.model import Language, Phrase, Severity, State
+from context_doctor.core.model import Language, Phrase, Severity, State, is_estimate
 from context_doctor.features.audit.result import Colour, Report
 from context_doctor.hosts import HOSTS
 from context_doctor.output.plural import counted
@@ -82,7 +82,7 @@ class Outline:
             return self.say(
                 f"At least {tokens} tokens in every request", f"每次请求至少 {tokens} token"
             )
-        if self.report.unknown and self.report.host.vocabulary != "estimate":
+        if self.report.unknown and not is_estimate(self.report.host.vocabulary):
             return self.say(f"About {tokens} tokens in every request", f"每次请求约 {tokens} token")
         return self.say(f"{tokens} tokens in every request", f"每次请求 {tokens} token")
 
@@ -150,7 +150,7 @@ class Outline:
     def remarks(self) -> Iterator[str]:
         """Figures that stand outside the total, and where figures came from."""
         report, servers = self.report, self.report.injected.tools.mcp.servers
-        if report.host.vocabulary == "estimate":
+        if is_estimate(report.host.vocabulary):
             yield self.say(
                 "~ marks an estimate: this host's tokenizer is not public.",
                 "~ 表示估算值：该宿主的分词器未公开。",

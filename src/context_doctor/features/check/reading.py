@@ -8,7 +8,15 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from context_doctor.core.errors import InputError
-from context_doctor.core.model import Catalog, Context, Finding, Instructions, Tools, Unknown
+from context_doctor.core.model import (
+    Catalog,
+    Context,
+    Finding,
+    Instructions,
+    Tools,
+    Unknown,
+    is_estimate,
+)
 from context_doctor.core.settings import Settings
 from context_doctor.hosts import open_host
 from context_doctor.repository.hosts import ROOT, repository_only, team_hosts
@@ -81,7 +89,7 @@ class Reading:
             if skill.origin.path and not skill.stock
         ]
         heaviest = shown(max(files)[1], self.view.root) if files else None
-        estimated = context.host.vocabulary == "estimate"
+        estimated = is_estimate(context.host.vocabulary)
         return Cost(context.tokens - context.stock_tokens, heaviest, estimated)
 
     def _judge_instructions(self, host: str, context: Context) -> None:

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Iterable, Iterator
 
-from context_doctor.core.model import Language
+from context_doctor.core.model import Language, is_estimate
 from context_doctor.core.settings import Settings
 from context_doctor.core.tree import Disk, is_within, project_root
 from context_doctor.features.arguments import StrPath, working_directory
@@ -113,6 +113,6 @@ def _savings(start: Survey, repaired: Survey, end: Survey) -> Iterator[Saving]:
             first, middle, last = (survey.at(place) for survey in (start, repaired, end))
             saved, added = middle.tokens - last.tokens, middle.tokens - first.tokens
             if saved or added:
-                estimated = first.host.vocabulary == "estimate"
+                estimated = is_estimate(first.host.vocabulary)
                 directory = shown(place.directory, start.root)
                 yield Saving(directory, place.host, saved, added, estimated)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from context_doctor.core.model import Language, Phrase
+from context_doctor.core.model import Language, Phrase, is_estimate
 from context_doctor.features.audit.comparison.result import Comparison, Delivery, Uneven
 from context_doctor.features.audit.result import Report
 from context_doctor.features.audit.view import STATE_NAMES, Outline, grouped
@@ -123,7 +123,7 @@ def _remarks(outlines: list[Outline], uneven: int, shown: int) -> Iterator[str]:
         yield say(
             "Every host gets the same instructions and skills.", "各宿主收到的指令和技能相同。"
         )
-    if any(outline.report.host.vocabulary == "estimate" for outline in outlines):
+    if any(is_estimate(outline.report.host.vocabulary) for outline in outlines):
         yield say(
             "Each host counts in its own vocabulary; ~ marks an estimate.",
             "各宿主按各自的词表计数；~ 表示估算值。",
