@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
-import os
-import shutil
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
+from importlib import import_module
+from io import TextIOWrapper
 from typing import TYPE_CHECKING, TypeVar
 
 from context_doctor.hosts import HOSTS
-from context_doctor.output.terminal import Screen
+from context_doctor.output import FORMATS
 
 if TYPE_CHECKING:
     from context_doctor.core.model import Language
+    from context_doctor.output.document import Document
+    from context_doctor.output.terminal import Screen
 
 _Report = TypeVar("_Report")
 
@@ -25,9 +27,10 @@ def add_path(parser: ArgumentParser) -> None:
 
 
 def add_output(parser: ArgumentParser, *formats: str) -> None:
-    """Add `--lang`, and `--format` if there are formats besides text."""
+    """Add `--lang`. With `formats`, such as JSON, add `--format` for those and a view's."""
     if formats:
-        parser.add_argument("--format", choices=("text", *formats), default="text")
+        choices = list(dict.fromkeys([*FORMATS, *formats]))
+        parser.add_argument("--format", choices=choices, default="text")
     parser.add_argument("--lang", choices=("en", "zh"), default="en")
 
 
@@ -39,10 +42,27 @@ def prepare_tokenizer(host: str | None = None) -> None:
 
 
 def screen() -> Screen:
-    if not sys.stdout.isatty():
-        return Screen()
-    columns = min(max(shutil.get_terminal_size().columns, 60), 100)
-    return Screen(columns, colour=not os.environ.get("NO_COLOR"))
+    from context_doctor.output.terminal import stdout_screen
+
+    return stdout_screen()
+
+
+def shows_every_row(args: Namespace) -> bool:
+    """Only text is cut to fit a screen, and `--detail developer` turns that off."""
+    return bool(args.format != "text" or getattr(args, "detail", None) == "developer")
+
+
+def print_result(
+    result: _Report, args: Namespace, view: Callable[[_Report, Language], Document]
+) -> None:
+    """Print `result` as JSON, or its view in the format that `args` asks for."""
+    if args.format == "json":
+        print_json(result)
+        return
+    if args.format != "text" and isinstance(sys.stdout, TextIOWrapper):
+        # It goes to a file or a web site, so it is the same bytes on every system.
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
+    sys.stdout.write(import_module(FORMATS[args.format]).render(view(result, args.lang)))
 
 
 def print_report(

@@ -1,1 +1,7 @@
-"""Lays out a report for a terminal or a file."""
+"""Lays out a Document, once for each format."""
+
+# Each module has `render(document) -> str`. Every command that has a view offers all of them.
+FORMATS = {
+    "text": "context_doctor.output.text",
+    "markdown": "context_doctor.output.markdown",
+}

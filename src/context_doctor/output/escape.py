@@ -16,3 +16,9 @@ def markdown(text: str) -> str:
     """Text that is safe in a paragraph or a table cell: no markup, link or mention."""
     # A comment after `@` keeps forges from reading a mention, which a backslash does not.
     return re.sub(_MARKUP, lambda m: "@<!---->" if m[0] == "@" else f"\\{m[0]}", plain(text))
+
+
+def code_lines(text: str) -> list[str]:
+    """The lines of a diff or a setting, safe to show. Tabs become spaces."""
+    lines = text.removesuffix("\n").split("\n") if text else []
+    return [plain(line.removesuffix("\r").expandtabs()) for line in lines]

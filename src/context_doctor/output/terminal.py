@@ -2,26 +2,30 @@
 
 import os
 import re
-from typing import Literal, NamedTuple
-from unicodedata import east_asian_width
+import shutil
+import sys
+from unicodedata import category, east_asian_width
+
+from msgspec import Struct
 
 from context_doctor.core.tree import is_within
+from context_doctor.output.document import Style as Style
 from context_doctor.output.escape import plain
 
-Style = Literal["bold", "dim", "red", "yellow", "green"]
-
 _CODES = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33}
+_MARKS, _ASCII_MARKS = "█░…", "#.~"
 # A line may break at a space, in a word too long for it, or at a wide character that is not
 # closing punctuation.
 _WORD = r" *(?:[\x21-\u10ff]{1,%d}|.)[，。；：、）！？”]*"
 
 
-class Screen(NamedTuple):
+class Screen(Struct, frozen=True):
     columns: int = 80
     colour: bool = False
+    marks: str = _MARKS  # For the full and the empty part of a bar, and for cut text.
 
-    def paint(self, text: str, style: Style) -> str:
-        return f"\x1b[{_CODES[style]}m{text}\x1b[0m" if self.colour else text
+    def paint(self, text: str, style: Style | None) -> str:
+        return f"\x1b[{_CODES[style]}m{text}\x1b[0m" if self.colour and style and text else text
 
     def wrap(self, text: str, indent: int = 0) -> list[str]:
         """Escape `text` and break it into lines that start at column `indent`."""
@@ -33,25 +37,52 @@ class Screen(NamedTuple):
                 lines[-1] += word
         return [" " * indent + line for line in lines]
 
+    def shorten(self, text: str, columns: int) -> str:
+        """Escape `text`, and keep only its end if it is wider than `columns`."""
+        if width(text := plain(text)) <= columns:
+            return text
+        text = text[-4 * columns :]  # Enough for letters that have three accents each.
+        while text and (width(text) >= columns or not _character_width(text[0])):
+            text = text[1:]
+        return self.marks[2] + text
+
+    def cell(self, text: str, columns: int) -> str:
+        """Escape `text` and make it exactly `columns` wide."""
+        text = self.shorten(text, columns)
+        return text + " " * (columns - width(text))
+
+    def bar(self, share: float, columns: int) -> str:
+        filled = min(columns, max(round(share * columns), share > 0))
+        return self.marks[0] * filled + self.marks[1] * (columns - filled)
+
+
+def stdout_screen() -> Screen:
+    """The width, colour and characters that standard output can show."""
+    marks = _ASCII_MARKS if b"?" in _MARKS.encode(sys.stdout.encoding, "replace") else _MARKS
+    if not sys.stdout.isatty():
+        return Screen(marks=marks)
+    columns = min(max(shutil.get_terminal_size().columns, 60), 100)
+    return Screen(columns, colour=not os.environ.get("NO_COLOR"), marks=marks)
+
 
 def width(text: str) -> int:
-    return len(text) if text.isascii() else sum(1 + (east_asian_width(c) in "WF") for c in text)
+    """How many columns printable text takes."""
+    return len(text) if text.isascii() else sum(map(_character_width, text))
+
+
+def _character_width(character: str) -> int:
+    # Accents join the letter before them, and so do the vowels and finals of decomposed Hangul.
+    if category(character) in ("Mn", "Me") or "\u1160" <= character <= "\u11ff":
+        return 0
+    return 2 if east_asian_width(character) in "WF" else 1
 
 
 def cell(text: str, columns: int) -> str:
-    """Escape `text` and make it exactly `columns` wide, keeping the end of a long one."""
-    text = plain(text)
-    if width(text) > columns:
-        text = text[-columns:]
-        while width(text) >= columns:
-            text = text[1:]
-        text = f"…{text}"
-    return text + " " * (columns - width(text))
+    return Screen().cell(text, columns)
 
 
 def bar(share: float, columns: int) -> str:
-    filled = min(columns, max(round(share * columns), share > 0))
-    return "█" * filled + "░" * (columns - filled)
+    return Screen().bar(share, columns)
 
 
 def short_path(path: str, root: str) -> str:
