@@ -247,14 +247,24 @@ class Pressure(Value, frozen=True):
     model: str | None = None
 
 
+class LineEdit(Value, frozen=True):
+    """Puts `text` in the place of `removes` lines, from `line` on. A missing file is created."""
+
+    path: str
+    line: int  # Past the end of the file, the text is appended.
+    removes: int = 0
+    text: str = ""  # Whole lines, and never the user's own text.
+
+
 class Finding(Value, frozen=True):
     rule: str
     severity: Severity
     text: Phrase  # What is wrong and what to do; views put the path and line beside it.
     path: str | None = None
     line: int | None = None
-    saves_tokens: int = 0
+    saves_tokens: int = 0  # The measured effect of `edits`, or of turning a server off.
     subject: str = ""  # Tells findings of one rule in one file apart; stable across edits.
+    edits: tuple[LineEdit, ...] = ()  # What `text` says to do, where that needs no judgement.
 
 
 def worst_first(findings: Iterable[Finding]) -> list[Finding]:

@@ -71,7 +71,8 @@ def _total(context: Context) -> r.Total:
 def _suggestion(finding: Finding, lang: Language) -> r.Suggestion:
     text, title = finding.text.say(lang), rules.TITLES[finding.rule].say(lang)
     place = finding.path, finding.line
-    return r.Suggestion(finding.severity, text, finding.rule, title, *place, finding.saves_tokens)
+    effect = finding.saves_tokens, finding.edits
+    return r.Suggestion(finding.severity, text, finding.rule, title, *place, *effect)
 
 
 def _instructions(context: Context, repeats: list[rules.DuplicateBlock]) -> r.InstructionCosts:

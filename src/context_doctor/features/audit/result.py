@@ -2,7 +2,16 @@
 
 from typing import Literal
 
-from context_doctor.core.model import Carried, HostInfo, Origin, PromptPart, Severity, State, Value
+from context_doctor.core.model import (
+    Carried,
+    HostInfo,
+    LineEdit,
+    Origin,
+    PromptPart,
+    Severity,
+    State,
+    Value,
+)
 from context_doctor.rules import DuplicateBlock, DuplicateDescription, DuplicateTool
 
 Detail = Literal["summary", "developer"]
@@ -154,6 +163,7 @@ class Suggestion(Value, frozen=True):
     path: str | None
     line: int | None
     saves_tokens: int
+    edits: tuple[LineEdit, ...] = ()
 
 
 class FileReceipt(Value, frozen=True):
