@@ -112,7 +112,7 @@ def test_an_imported_file_is_listed_as_not_read_unless_the_import_is_code(worksp
     [
         (os.mkfifo, "not-read", "not a regular file"),
         (lambda path: path.mkdir(), "not-read", "not a regular file"),
-        (lambda path: path.symlink_to("nowhere"), "not-read", "link to nothing"),
+        (lambda path: path.symlink_to("nowhere"), "invalid", "link to nothing"),
         (lambda path: path.symlink_to(path), "invalid", "symbolic links"),
         (lambda path: path.symlink_to("/dev/zero"), "not-read", "not a regular file"),
         (lambda path: path.write_text("Rules", "utf-16"), "invalid", "UTF-16"),

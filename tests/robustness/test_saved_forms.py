@@ -85,7 +85,7 @@ def test_a_log_in_utf16_is_refused_with_the_cause(furnished, cli):
     outcome = cli("guard", "--session", log)
 
     assert outcome.status == 2
-    assert "UTF-8" in outcome.err
+    assert "not a DSH session log" in outcome.err
 
 
 def test_a_name_in_another_letter_case_is_reported_by_every_host(workspace, cli):

@@ -13,12 +13,14 @@ class InputError(Exception):
 
     def __init__(self, cause: Phrase | str, path: str | None = None) -> None:
         super().__init__(cause, path)
-        self.cause = cause
+        from context_doctor.core.model import Phrase
+
+        self.cause = Phrase(cause, cause) if isinstance(cause, str) else cause
         self.path = path
 
     def say(self, language: Language) -> str:
         """The message, on one line."""
-        cause = self.cause if isinstance(self.cause, str) else self.cause.say(language)
+        cause = self.cause.say(language)
         return cause if self.path is None else f"{self.path}: {cause}"
 
     def __str__(self) -> str:

@@ -6,7 +6,8 @@ from typing import Annotated
 import msgspec
 
 from context_doctor.core.errors import InputError
-from context_doctor.core.model import Severity
+from context_doctor.core.formats import parse_toml
+from context_doctor.core.model import Phrase, Severity
 from context_doctor.core.rulebook import TITLES
 from context_doctor.core.tree import Tree, kind_of, read_input
 
@@ -25,31 +26,32 @@ def load_settings(tree: Tree, root: str) -> Settings:
     path = os.path.join(root, FILE_NAME)
     if kind_of(tree, path) is None and not tree.is_link(path):
         return Settings()
-    import tomllib  # Slow to load, and most projects have no such file.
-
-    try:
-        table = tomllib.loads(read_input(tree, path, _LIMIT))
-    except tomllib.TOMLDecodeError as error:
-        raise InputError(f"{path}: not valid TOML: {error}") from error
-    except (RecursionError, ValueError) as error:
-        raise InputError(f"{path}: a value is too long or nested too deeply") from error
-    keys = Settings.__struct_encode_fields__
-    if unknown := [key for key in table if key not in keys]:
-        raise InputError(f"{path}: unknown key {unknown[0]!r}: the keys are {', '.join(keys)}")
+    table = parse_toml(read_input(tree, path, _LIMIT), path)
     for key, value in table.items():
+        if key not in _EXPECTED:
+            keys = ", ".join(_EXPECTED)
+            cause = Phrase(
+                f"unknown key {key!r}: the keys are {keys}", f"未知的键 {key!r}：可用的键有 {keys}"
+            )
+            raise InputError(cause, path)
         try:
             msgspec.convert({key: value}, Settings)
         except msgspec.ValidationError as error:
-            raise InputError(f"{path}: {key} must be {_EXPECTED[key]}") from error
+            en, zh = _EXPECTED[key]
+            raise InputError(Phrase(f"{key} must be {en}", f"{key} 必须是{zh}"), path) from error
     settings = msgspec.convert(table, Settings)
     if unknown := sorted(settings.disable - TITLES.keys()):
-        raise InputError(f"{path}: unknown rule {unknown[0]!r} in disable: see docs/rules.md")
+        cause = Phrase(
+            f"unknown rule {unknown[0]!r} in disable: see docs/rules.md",
+            f"disable 中有未知的规则 {unknown[0]!r}：请参阅 docs/rules.md",
+        )
+        raise InputError(cause, path)
     return settings
 
 
 _EXPECTED = {
-    "hosts": "a list of one or more host names",
-    "budget": "a whole number of tokens, 0 or more",
-    "fail-on": '"high", "medium" or "low"',
-    "disable": "a list of rule ids",
+    "hosts": Phrase("a list of one or more host names", "至少含一个宿主名称的列表"),
+    "budget": Phrase("a whole number of tokens, 0 or more", "不小于 0 的整数（token 数）"),
+    "fail-on": Phrase('"high", "medium" or "low"', ' "high"、"medium" 或 "low"'),
+    "disable": Phrase("a list of rule ids", "规则 id 的列表"),
 }

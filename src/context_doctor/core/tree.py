@@ -7,6 +7,7 @@ from itertools import takewhile
 from typing import Literal, NamedTuple, Protocol
 
 from context_doctor.core.errors import InputError
+from context_doctor.core.model import Phrase
 
 
 class Entry(NamedTuple):
@@ -59,24 +60,34 @@ def kind_of(tree: Tree, path: str) -> str | None:
 
 
 def read_input(tree: Tree, path: str, limit: int) -> str:
-    """Read a config or data file that the job cannot do without."""
+    """Read a required config or data file. Any failure is an `InputError`."""
     try:
         entry = tree.stat(path)
         if entry.kind != "file":
-            raise InputError(f"{path}: not a regular file")
+            raise InputError(Phrase("not a regular file", "不是普通文件"), path)
         if entry.size > limit:
-            raise InputError(f"{path}: {entry.size:,} bytes is over the limit of {limit:,}")
+            cause = Phrase(
+                f"{entry.size:,} bytes is over the limit of {limit:,}",
+                f"大小为 {entry.size:,} 字节，超过上限 {limit:,}",
+            )
+            raise InputError(cause, path)
         return tree.read(path, entry.size).decode("utf-8-sig")
     except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from error
+        raise InputError(
+            Phrase(f"{error.strerror}", f"无法读取：{error.strerror}"), path
+        ) from error
     except UnicodeDecodeError as error:
-        raise InputError(f"{path}: not UTF-8 (byte {error.start}); save it as UTF-8") from error
+        cause = Phrase(
+            f"not UTF-8 (byte {error.start}); save it as UTF-8",
+            f"不是 UTF-8 编码（第 {error.start} 字节），请另存为 UTF-8",
+        )
+        raise InputError(cause, path) from error
     except ValueError as error:
-        raise InputError(f"{path}: not a valid path") from error
+        raise InputError(Phrase("not a valid path", "不是有效的路径"), path) from error
 
 
 def read_if_there(tree: Tree, path: str, limit: int) -> str:
-    """The start of a file that the job can do without; empty if it cannot be read."""
+    """The first `limit` bytes of an optional file; empty if it cannot be read."""
     try:
         kind, size = tree.stat(path)
         data = tree.read(path, min(size, limit)) if kind == "file" else b""

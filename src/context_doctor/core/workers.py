@@ -16,6 +16,7 @@ from queue import SimpleQueue
 from typing import IO, Any, TypeVar
 
 from context_doctor.core.errors import InputError
+from context_doctor.core.model import Phrase
 
 Input = TypeVar("Input")
 Output = TypeVar("Output")
@@ -34,7 +35,10 @@ def spread(
             assert worker.stdout
             result: Output | InputError = pickle.load(worker.stdout)
         except (EOFError, OSError, pickle.UnpicklingError) as error:
-            raise InputError("a worker process ended early; is memory short?") from error
+            cause = Phrase(
+                "a worker process ended early; is memory short?", "工作进程提前结束，是否内存不足？"
+            )
+            raise InputError(cause) from error
         finally:
             idle.put(worker)
         if isinstance(result, InputError):
@@ -71,7 +75,7 @@ def _serve() -> None:
             try:
                 result = job(pickle.load(sys.stdin.buffer))
             except InputError as error:
-                result = InputError(str(error))
+                result = InputError(error.cause, error.path)
             _send(sys.stdout.buffer, result)
     os._exit(0)  # Nobody is left to read what a normal exit would flush.
 

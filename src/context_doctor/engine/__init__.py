@@ -17,7 +17,7 @@ import msgspec
 
 from context_doctor import __version__
 from context_doctor.core.errors import InputError
-from context_doctor.core.model import Value
+from context_doctor.core.model import Language, Phrase, Value
 from context_doctor.output.json import encode
 
 METHODS = ("audit", "guard", "history")
@@ -50,13 +50,16 @@ def _lines(stream: IO[bytes]) -> Iterator[bytes]:
 
 def _answer(line: bytes) -> bytes:
     number = None
+    lang: Language = "en"
     try:
         request = _parse(line)
-        number = request.id
+        number, lang = request.id, "zh" if request.params.get("lang") == "zh" else "en"
         if request.version != __version__:
             return _error(number, "version", __version__)
         return encode({"id": number, "result": _run(request)})
-    except (InputError, msgspec.ValidationError) as error:
+    except InputError as error:
+        return _error(number, "input", error.say(lang))
+    except msgspec.ValidationError as error:
         return _error(number, "input", str(error))
     except Exception as error:  # A fault of ours must not cost the next caller its answer.
         traceback.print_exc()
@@ -65,21 +68,30 @@ def _answer(line: bytes) -> bytes:
 
 def _parse(line: bytes) -> _Request:
     if len(line) > MAX_LINE_BYTES:
-        raise InputError(f"a request is over the limit of {MAX_LINE_BYTES:,} bytes")
+        raise InputError(
+            Phrase(
+                f"a request is over the limit of {MAX_LINE_BYTES:,} bytes",
+                f"请求超过 {MAX_LINE_BYTES:,} 字节的上限",
+            )
+        )
     try:  # msgspec's own decoder refuses half a surrogate pair, which the host can send.
         return msgspec.convert(json.loads(line), _Request)
     except (ValueError, RecursionError) as error:
-        raise InputError(f"not a request: {error}") from error
+        raise InputError(Phrase(f"not a request: {error}", f"不是有效的请求：{error}")) from error
 
 
 def _run(request: _Request) -> object:
     if request.method not in METHODS:
-        raise InputError(f"unknown method: choose from {', '.join(METHODS)}")
+        names = ", ".join(METHODS)
+        raise InputError(
+            Phrase(f"unknown method: choose from {names}", f"未知的方法：可选 {names}")
+        )
     method = import_module(f"{__name__}.{request.method}")
     try:
         params = msgspec.convert(request.params, method.Params)
     except UnicodeEncodeError as error:
-        raise InputError("a key or a fixed word holds half a surrogate pair") from error
+        cause = Phrase("a key or an option is not valid Unicode", "有键名或选项不是有效的 Unicode")
+        raise InputError(cause) from error
     return method.run(params)
 
 

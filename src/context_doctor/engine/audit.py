@@ -6,17 +6,19 @@ from typing import Annotated, Any, Literal
 import msgspec
 
 from context_doctor.core.errors import InputError
-from context_doctor.core.model import Language, Value
+from context_doctor.core.model import Language, Phrase, Value
 from context_doctor.features.arguments import working_directory
 from context_doctor.features.audit.brief import brief
 from context_doctor.features.audit.work import audit, audit_live
 from context_doctor.hosts.dsh.live import Snapshot, observe
 
 _EXPECTED = {
-    "cwd": "a directory's path, of at most 4,096 characters",
-    "includeSkillBodies": "true or false",
-    "maxSkillBodies": "a whole number, 1 or more",
-    "detail": "summary or developer",
+    "cwd": Phrase(
+        "a directory's path, of at most 4,096 characters", "不超过 4,096 个字符的目录路径"
+    ),
+    "includeSkillBodies": Phrase("true or false", " true 或 false"),
+    "maxSkillBodies": Phrase("a whole number, 1 or more", "不小于 1 的整数"),
+    "detail": Phrase("summary or developer", " summary 或 developer"),
 }
 
 
@@ -55,14 +57,21 @@ def run(params: Params) -> object:
 
 def _checked(arguments: object) -> Arguments:
     if not isinstance(arguments, dict):
-        raise InputError("the arguments must be an object")
+        raise InputError(Phrase("the arguments must be an object", "参数必须是对象"))
     # Models often write null for an argument that they mean to leave out.
     given = {name: value for name, value in arguments.items() if value is not None}
     for name, value in given.items():
         if name not in _EXPECTED:
-            raise InputError(f"unknown argument {name[:40]!r}: choose from {', '.join(_EXPECTED)}")
+            names = ", ".join(_EXPECTED)
+            raise InputError(
+                Phrase(
+                    f"unknown argument {name[:40]!r}: choose from {names}",
+                    f"未知的参数 {name[:40]!r}：可选 {names}",
+                )
+            )
         try:
             msgspec.convert({name: value}, Arguments)
         except (msgspec.ValidationError, UnicodeEncodeError) as error:
-            raise InputError(f"{name} must be {_EXPECTED[name]}") from error
+            en, zh = _EXPECTED[name]
+            raise InputError(Phrase(f"{name} must be {en}", f"{name} 必须是{zh}")) from error
     return msgspec.convert(given, Arguments)

@@ -5,7 +5,7 @@ from typing import Any
 from msgspec.structs import asdict
 
 from context_doctor.core.errors import InputError
-from context_doctor.core.model import Language, Value
+from context_doctor.core.model import Language, Phrase, Value
 from context_doctor.features.guard.decision import DEFAULT_THRESHOLD, advise, check_threshold
 from context_doctor.features.guard.view import GuardReport, guard_report
 from context_doctor.hosts.dsh.log.events import MalformedError, event_of
@@ -50,7 +50,7 @@ def run(params: Params) -> Answer | Resend:
     for row in params.events:
         if not isinstance(seq := row.get("seq"), int) or not isinstance(row.get("type"), str):
             _sessions.pop(params.session_id or "", None)  # It has taken a part of the events.
-            raise InputError("an event lacks its seq or its type")
+            raise InputError(Phrase("an event lacks its seq or its type", "事件缺少 seq 或 type"))
         if seq >= next_seq and row["type"] in KINDS:
             try:
                 tracker.feed(event_of(row))

@@ -29,7 +29,14 @@ HOSTS = {
 def open_host(name: str, setup: Setup) -> Host:
     """Each folder's `host.py` has a class named after the folder."""
     if name not in HOSTS:
-        raise InputError(f"unknown host {name!r}: choose from {', '.join(HOSTS)}")
+        from context_doctor.core.model import Phrase
+
+        names = ", ".join(HOSTS)
+        raise InputError(
+            Phrase(
+                f"unknown host {name!r}: choose from {names}", f"未知的宿主 {name!r}：可选 {names}"
+            )
+        )
     host: type[Host] = getattr(import_module(f"{__name__}.{name}.host"), name.title())
     return host(setup)
 

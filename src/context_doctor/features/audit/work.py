@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from context_doctor import rules
 from context_doctor.core.errors import InputError
-from context_doctor.core.model import Context, Language
+from context_doctor.core.model import Context, Language, Phrase
 from context_doctor.core.settings import load_settings
 from context_doctor.core.tree import Disk, project_root
 from context_doctor.features.arguments import (
@@ -87,7 +87,12 @@ def report_on(
     require_choice("detail", detail, Detail)
     require_choice("lang", lang, Language)
     if skill_bodies is not None and (type(skill_bodies) is not int or skill_bodies < 0):
-        raise InputError(f"the number of skill bodies must be 0 or more, not {skill_bodies!r}")
+        raise InputError(
+            Phrase(
+                f"the number of skill bodies must be 0 or more, not {skill_bodies!r}",
+                f"技能正文的数量必须不小于 0，不能是 {skill_bodies!r}",
+            )
+        )
     disk = Disk()
     findings = rules.find(context, disk, load_settings(disk, project_root(disk, context.cwd)))
     return build_report(context, findings, lang=lang, detail=detail, skill_bodies=skill_bodies)
@@ -99,7 +104,12 @@ def _recorded(setup: Setup, cwd: str, session: str) -> Context:
     from context_doctor.hosts.dsh.overlay import host_for, observe
 
     if setup.tools_files or setup.probe_mcp:
-        raise InputError("--session reports the tools that were sent: drop --tools and --probe-mcp")
+        raise InputError(
+            Phrase(
+                "--session reports the tools that were sent: drop --tools and --probe-mcp",
+                "--session 报告的是实际发送的工具：请去掉 --tools 和 --probe-mcp",
+            )
+        )
     observed = latest_request(find_session(host_home("dsh", setup), cwd, session))
     if not os.path.isabs(observed.cwd):  # The log names none, or is from another kind of system.
         observed = replace(observed, cwd=cwd)

@@ -6,7 +6,7 @@ import time
 from datetime import datetime
 
 from context_doctor.core.errors import InputError
-from context_doctor.core.model import Language
+from context_doctor.core.model import Language, Phrase
 from context_doctor.core.tree import Disk, project_root
 from context_doctor.features.arguments import StrPath, working_directory
 from context_doctor.features.history.build import build_history
@@ -36,9 +36,14 @@ def usage_history(
     the bytes scanned and their total.
     """
     if prices and not all(math.isfinite(price) and price >= 0 for price in prices):
-        raise InputError("a price must be a number of 0 or more")
+        raise InputError(Phrase("a price must be a number of 0 or more", "价格必须是不小于 0 的数"))
     if min_days < 0:
-        raise InputError(f"the number of days must be 0 or more, not {min_days}")
+        raise InputError(
+            Phrase(
+                f"the number of days must be 0 or more, not {min_days}",
+                f"天数必须不小于 0，不能是 {min_days}",
+            )
+        )
     root = None if all_projects else project_root(Disk(), working_directory(path))
     start = max(int(since.timestamp() * 1000), 0) if since else 0
     costs = Prices(*prices) if prices else None

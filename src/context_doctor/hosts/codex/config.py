@@ -8,6 +8,8 @@ from typing import Annotated, Any, NamedTuple
 from msgspec import Meta, Struct
 
 from context_doctor.core.errors import InputError
+from context_doctor.core.formats import parse_toml
+from context_doctor.core.model import Phrase
 from context_doctor.core.tree import chain, kind_of, project_root
 from context_doctor.hosts import host_home
 from context_doctor.hosts.interface import Setup
@@ -138,7 +140,8 @@ class Configs:
                 yield path
         if profile is not None:
             if not kind_of(tree, path := os.path.join(self.home, f"{profile}.config.toml")):
-                raise InputError(f"{path}: there is no such Codex profile")
+                cause = Phrase("there is no such Codex profile", "没有这个 Codex 配置档")
+                raise InputError(cause, path)
             yield path
 
     def _merge(self, own: tuple[str, ...], folders: tuple[str, ...]) -> Layered:
@@ -151,14 +154,7 @@ class Configs:
     def _read(self, path: str) -> Layer:
         if not (text := config_text(self._setup.tree, path)):
             return Layer(path, text, {})
-        import tomli
-
-        try:
-            table = tomli.loads(text)
-        except tomli.TOMLDecodeError as error:  # Its message can quote the file.
-            raise InputError(f"{path}: not valid TOML (line {error.lineno})") from None
-        except (RecursionError, ValueError):
-            raise InputError(f"{path}: nested too deeply, or a number is too long") from None
+        table = parse_toml(text, path)
         if prompt := checked(path, table, Config).model_instructions_file:
             table["model_instructions_file"] = self.resolve(os.path.dirname(path), prompt)
         return Layer(path, text, table)

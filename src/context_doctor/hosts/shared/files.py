@@ -6,6 +6,7 @@ from typing import NamedTuple, TypeVar
 import msgspec
 
 from context_doctor.core.errors import InputError
+from context_doctor.core.formats import parse_json
 from context_doctor.core.model import Phrase
 from context_doctor.core.tree import Tree, kind_of, read_input
 
@@ -68,25 +69,19 @@ def config_text(tree: Tree, path: str) -> str:
 
 
 def read_json(tree: Tree, path: str, shape: type[_T]) -> _T:
-    import json  # Unlike msgspec, it reads the half surrogate pair that JavaScript can write.
-
     text = config_text(tree, path)
-    try:
-        return checked(path, json.loads(text) if text.strip() else {}, shape)
-    except json.JSONDecodeError as error:
-        raise InputError(f"{path}: not valid JSON (line {error.lineno})") from None
-    except (RecursionError, ValueError):
-        raise InputError(f"{path}: nested too deeply, or a number is too long") from None
+    return checked(path, parse_json(text, path) if text.strip() else {}, shape)
 
 
 def checked(path: str, value: object, shape: type[_T]) -> _T:
-    """`shape` must hold no Literal or Enum: only for those does msgspec quote a value."""
+    """Check a parsed value's types. `shape` must hold no Literal or Enum: msgspec quotes those."""
     try:
         return msgspec.convert(value, shape)
     except msgspec.ValidationError as error:
-        raise InputError(f"{path}: a setting has the wrong type ({error})") from None
+        cause = Phrase(f"a setting has the wrong type ({error})", f"设置的类型有误（{error}）")
     except UnicodeEncodeError:
-        raise InputError(f"{path}: a key is not valid Unicode") from None
+        cause = Phrase("a key is not valid Unicode", "有键名不是有效的 Unicode")
+    raise InputError(cause, path)
 
 
 def line_with(text: str, *spellings: str) -> int | None:

@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar
 import msgspec
 
 from context_doctor.core.errors import InputError
-from context_doctor.core.model import Origin, Tool
+from context_doctor.core.model import Origin, Phrase, Tool
 from context_doctor.hosts.interface import Setup
 
 BUILT_IN = Origin("built-in", "host", None)
@@ -35,4 +35,9 @@ def stock_tools(sizes: Mapping[str, Size]) -> list[Tool]:
 
 def refuse_preset(setup: Setup, title: str) -> None:
     if setup.preset is not None:
-        raise InputError(f"--preset is a DSH setting: {title} has no presets")
+        raise InputError(
+            Phrase(
+                f"--preset is a DSH setting: {title} has no presets",
+                f"--preset 是 DSH 的设置：{title} 没有预设",
+            )
+        )

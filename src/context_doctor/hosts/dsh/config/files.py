@@ -3,11 +3,12 @@
 import re
 from typing import Any, TypeVar
 
-import msgspec
-
 from context_doctor.core.errors import InputError
+from context_doctor.core.formats import parse_json
+from context_doctor.core.model import Phrase
 from context_doctor.core.tree import Tree, read_input
 from context_doctor.hosts.dsh.config import script
+from context_doctor.hosts.shared.files import checked
 
 MAX_BYTES = 1_048_576
 MAX_DEPTH = 64
@@ -28,12 +29,7 @@ def exists(tree: Tree, path: str) -> bool:
 
 
 def read_json(tree: Tree, path: str, shape: type[T]) -> T:
-    try:
-        return msgspec.json.decode(read_input(tree, path, MAX_BYTES), type=shape)
-    except msgspec.DecodeError as error:
-        raise InputError(f"{path}: {error}") from None
-    except RecursionError:
-        raise InputError(f"{path}: nested too deeply") from None
+    return checked(path, parse_json(read_input(tree, path, MAX_BYTES), path), shape)
 
 
 class YamlFile:
@@ -74,8 +70,8 @@ def _parse_untagged(text: str, path: str) -> Any:
     try:
         return load(text.replace("!!js", "!js"), aliased_values=repeats, uses_per_anchor=repeats)
     except BadYaml as error:
-        place = f" at line {error.line}" if error.line else ""
-        raise InputError(f"{path}: not valid YAML{place}: {error.cause}") from None
+        en, zh = _invalid_yaml(error.line)
+        raise InputError(Phrase(f"{en}: {error.cause}", f"{zh}：{error.cause}"), path) from None
 
 
 def _parse_tagged(text: str, path: str) -> Any:
@@ -97,8 +93,12 @@ def _parse_tagged(text: str, path: str) -> Any:
         return yaml.load(text)
     except (YAMLError, ValueError, AssertionError) as error:  # Its message quotes the file.
         mark = getattr(error, "problem_mark", None)
-        place = f" at line {mark.line + 1}" if mark else ""
-        raise InputError(f"{path}: not valid YAML{place}") from None
+        raise InputError(_invalid_yaml(mark.line + 1 if mark else 0), path) from None
+
+
+def _invalid_yaml(line: int) -> Phrase:
+    en, zh = (f" at line {line}", f"（第 {line} 行）") if line else ("", "")
+    return Phrase(f"not valid YAML{en}", f"不是合法的 YAML{zh}")
 
 
 def _bounded(data: Any, path: str) -> Any:
@@ -107,7 +107,8 @@ def _bounded(data: Any, path: str) -> Any:
         nodes = ([*node, *node.values()] if isinstance(node, dict) else node for node in level)
         children = [child for node in nodes for child in node]
         if any(type(child) is int and child.bit_length() > 1024 for child in children):
-            raise InputError(f"{path}: a number is too long")  # For JavaScript, and to print.
+            raise InputError(Phrase("a number is too long", "数字过长"), path)
         if not (level := [child for child in children if isinstance(child, dict | list)]):
             return data
-    raise InputError(f"{path}: nested more than {MAX_DEPTH} levels deep")
+    cause = Phrase(f"nested more than {MAX_DEPTH} levels deep", f"嵌套超过 {MAX_DEPTH} 层")
+    raise InputError(cause, path)

@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 
 from context_doctor.core.errors import InputError
-from context_doctor.core.model import Value
+from context_doctor.core.model import Phrase, Value
 from context_doctor.core.tree import kind_of, upward
 from context_doctor.hosts.dsh.config.files import YamlFile, exists, read_json
 from context_doctor.hosts.dsh.config.rows import Composition, Json, Row, active
@@ -67,7 +67,12 @@ class Layers:
         registries = [row for row in rows if row.kind in ("agent-preset-registry", "agent-presets")]
         if not registries:
             if asked:
-                raise InputError(f"--preset {asked}: the profile {self._name} has no presets")
+                raise InputError(
+                    Phrase(
+                        f"--preset {asked}: the profile {self._name} has no presets",
+                        f"--preset {asked}：配置档 {self._name} 没有预设",
+                    )
+                )
             return None, None, []
         config = self.scripts.resolve(registries[-1].config)
         name = asked or str(config.get("selectedDefault") or config.get("default"))
@@ -79,7 +84,12 @@ class Layers:
         elif name not in folders:
             source = f"--preset {name}" if asked else f"profile {self._name}, default {name}"
             known = ", ".join([*declared, *folders])
-            raise InputError(f"{source}: no such preset; the profile has {known}")
+            raise InputError(
+                Phrase(
+                    f"{source}: no such preset; the profile has {known}",
+                    f"没有预设 {name}；配置档 {self._name} 中有 {known}",
+                )
+            )
         elif path := folders[name]:
             file = YamlFile(self._setup.tree, path)
             composition.add(file.data, file)
@@ -98,10 +108,12 @@ class Layers:
         if not {"/", "\\"} & set(self._name) and self._has(manifest):
             return read_json(self._setup.tree, manifest, _Manifest).dsh.profile.bundles
         if self._name not in self._stock.profiles:
-            raise InputError(
-                f"--profile {self._name}: no such profile in {os.path.dirname(self._folder)}; "
-                f"the stock ones are {', '.join(self._stock.profiles)}"
+            folder, stock = os.path.dirname(self._folder), ", ".join(self._stock.profiles)
+            cause = Phrase(
+                f"--profile {self._name}: no such profile in {folder}; the stock ones are {stock}",
+                f"--profile {self._name}：{folder} 中没有这个配置档；内置的有 {stock}",
             )
+            raise InputError(cause)
         return self._stock.profiles[self._name]
 
     def _patches_of(self, bundle: str) -> list[YamlFile]:
@@ -115,11 +127,16 @@ class Layers:
         try:
             if package is None:
                 manifest = os.path.join(self._folder, "package.json")
-                raise InputError(f"{manifest}: the bundle {bundle} is not installed")
+                cause = Phrase(f"the bundle {bundle} is not installed", f"插件包 {bundle} 未安装")
+                raise InputError(cause, manifest)
             manifest = os.path.join(package, "package.json")
             declared = read_json(tree, manifest, _Manifest).dsh.bundle
             if declared is None:
-                raise InputError(f"{manifest}: listed as a bundle, but it has no dsh.bundle")
+                cause = Phrase(
+                    "listed as a bundle, but it has no dsh.bundle",
+                    "被列为插件包，但没有 dsh.bundle",
+                )
+                raise InputError(cause, manifest)
             names = (declared.patch,) if isinstance(declared.patch, str) else declared.patch
             files = [YamlFile(tree, os.path.normpath(os.path.join(package, n))) for n in names]
             for file in files:
@@ -135,7 +152,8 @@ class Layers:
         if not file or not file.data or not any(row.id == "settings" for row in rows):
             return rows
         if not isinstance(file.data, dict):
-            raise InputError(f"{file.path}: must be a YAML mapping of settings")
+            cause = Phrase("must be a YAML mapping of settings", "必须是由设置项组成的 YAML 映射")
+            raise InputError(cause, file.path)
         return [
             msgspec.structs.replace(row, config=_merged(row.config, file.data[row.id]))
             if row.id in _SAVED and isinstance(file.data.get(row.id), dict)

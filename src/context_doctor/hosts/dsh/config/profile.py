@@ -28,7 +28,7 @@ _FIND_OUT = Phrase(
     "请先在 DSH 中发送一条消息，再加上 --session latest 运行。",
 )
 
-S = TypeVar("S", InstructionSettings, SkillSettings)
+T = TypeVar("T")
 
 
 class Profile(Value, frozen=True, eq=False):  # Hashed by identity, so it can key a cache.
@@ -118,9 +118,19 @@ def foreign_model(model: str) -> tuple[Unknown, ...]:
     )
 
 
-def bad_row(row: Row, cause: str) -> InputError:
-    place = f"{row.file.path}: " if row.file else ""
-    return InputError(f"{place}row {row.id or row.plugin}: {cause}")
+def bad_row(row: Row, en: str, zh: str) -> InputError:
+    name = row.id or row.plugin
+    cause = Phrase(f"row {name}: {en}", f"配置行 {name}：{zh}")
+    return InputError(cause, row.file.path if row.file else None)
+
+
+def convert_config(row: Row, config: Any, shape: type[T]) -> T:
+    """Check the types of a row's config."""
+    try:
+        return msgspec.convert(config, shape)
+    except msgspec.ValidationError as error:
+        detail = str(error).replace("$.", "")
+        raise bad_row(row, detail, f"设置有误（{detail}）") from None
 
 
 def _bundle(name: str) -> Phrase:
@@ -151,19 +161,16 @@ def _known(profile: Profile, row: Row, unknown: list[Unknown]) -> Json:
     return config
 
 
-def _settings(row: Row, config: Any, shape: type[S]) -> S:
-    try:
-        return msgspec.convert(config, shape)
-    except msgspec.ValidationError as error:
-        raise bad_row(row, str(error).replace("$.", "")) from None
-
-
 def _instructions(profile: Profile, unknown: list[Unknown]) -> InstructionSettings | None:
     if not (row := profile.row("agent-instructions")):
         return None
     if not {"maxBytes", "config"} & profile.resolve(row).keys():
-        raise bad_row(row, "maxBytes is required; a patch replaces the row's whole config")
-    settings = _settings(row, _known(profile, row, unknown), InstructionSettings)
+        raise bad_row(
+            row,
+            "maxBytes is required; a patch replaces the row's whole config",
+            "必须设置 maxBytes；补丁会替换该配置行的整个 config",
+        )
+    settings = convert_config(row, _known(profile, row, unknown), InstructionSettings)
     return settings if settings.max_bytes > 0 else None
 
 
@@ -172,8 +179,10 @@ def _skills(profile: Profile, unknown: list[Unknown]) -> SkillSettings | None:
     tool = profile.row("tool-skill")
     if not (sources and tool and profile.row("skill")):
         return None
-    first, *others = (_settings(r, _known(profile, r, unknown), SkillSettings) for r in sources)
-    catalog = _settings(tool, _known(profile, tool, unknown), SkillSettings)
+    first, *others = (
+        convert_config(r, _known(profile, r, unknown), SkillSettings) for r in sources
+    )
+    catalog = convert_config(tool, _known(profile, tool, unknown), SkillSettings)
     return replace(
         first,
         custom_skill_dirs=tuple(d for s in (first, *others) for d in s.custom_skill_dirs),

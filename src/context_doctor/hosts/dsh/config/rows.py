@@ -6,7 +6,7 @@ from typing import Any
 from msgspec import Struct
 
 from context_doctor.core.errors import InputError
-from context_doctor.core.model import Value
+from context_doctor.core.model import Phrase, Value
 from context_doctor.hosts.dsh.config.files import YamlFile
 from context_doctor.hosts.dsh.config.script import Script, Scripts
 
@@ -48,7 +48,7 @@ class Composition:
         self._by_id: dict[str, Entry] = {}
 
     def add(self, rows: Any, file: YamlFile | None, into: list[Entry] | None = None) -> None:
-        for row in _mappings(rows, file, "a list of rows"):
+        for row in _mappings(rows, file, Phrase("a list of rows", "配置行列表")):
             row_id, plugin = str(row.get("id") or ""), str(row.get("name") or "")
             entry = Entry(row_id, plugin, row.get("config"), row.get("disabled"), None, file)
             (self.entries if into is None else into).append(entry)
@@ -58,7 +58,7 @@ class Composition:
 
     def patch(self, patches: Any, file: YamlFile | None) -> None:
         """As in the host, a patch that matches no row is skipped, and a config is replaced."""
-        for patch in _mappings(patches, file, "a patch"):
+        for patch in _mappings(patches, file, Phrase("a patch", "补丁")):
             target = self._by_id.get(str(patch["id"])) if patch.get("id") else None
             if patch.get("insert") is not None:
                 if not patch.get("id"):
@@ -94,7 +94,11 @@ def active(
             yield Row(entry.id, entry.plugin, config, entry.file, in_preset, doubtful or doubt)
 
 
-def _mappings(items: Any, file: YamlFile | None, what: str) -> list[Json]:
+def _mappings(items: Any, file: YamlFile | None, what: Phrase) -> list[Json]:
     if file and not (isinstance(items, list) and all(isinstance(item, dict) for item in items)):
-        raise InputError(f"{file.path}: {what} must be a YAML list of mappings; `[]` if empty")
+        cause = Phrase(
+            f"{what.en} must be a YAML list of mappings; `[]` if empty",
+            f"{what.zh}必须是由映射组成的 YAML 列表；为空时写 `[]`",
+        )
+        raise InputError(cause, file.path)
     return items  # type: ignore[no-any-return]

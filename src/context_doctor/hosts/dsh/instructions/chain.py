@@ -117,7 +117,7 @@ class InstructionReader:
             return _skipped(path, "invalid", error.reason, error.line)
         except (FileNotFoundError, NotADirectoryError, ValueError):
             dangling = self._tree.is_link(path)
-            return _skipped(path, "not-read", unread.DANGLING) if dangling else None
+            return _skipped(path, "invalid", unread.DANGLING) if dangling else None
         except OSError as error:
             return _skipped(path, "invalid", unread.unreadable(error))
 

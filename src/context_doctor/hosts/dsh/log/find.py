@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 
 from context_doctor.core.errors import InputError
+from context_doctor.core.model import Phrase
 from context_doctor.core.tree import Disk, project_root
 
 _LOG_NAME = r"session(?:\.v(\d+))?\.jsonl(?:\.zstd)?"
@@ -27,7 +28,11 @@ def find_session(dsh_home: str, cwd: str, session: str) -> str:
     if session == "latest":
         if log := latest_log(dsh_home, cwd):
             return log
-        raise InputError(f"{cwd}: no session of this project under {dsh_home} has sent a request")
+        cause = Phrase(
+            f"no session of this project under {dsh_home} has sent a request",
+            f"{dsh_home} 下没有本项目发送过请求的会话",
+        )
+        raise InputError(cause, cwd)
     if os.path.isfile(session):
         return os.path.abspath(session)
     if log := next(_logs_below(session, 0), None):
@@ -36,7 +41,11 @@ def find_session(dsh_home: str, cwd: str, session: str) -> str:
     for log in list_logs(dsh_home):
         if os.path.basename(os.path.dirname(log)) in names:
             return log
-    raise InputError(f"{session}: neither a log file nor the id of a session under {dsh_home}")
+    cause = Phrase(
+        f"neither a log file nor the id of a session under {dsh_home}",
+        f"既不是日志文件，也不是 {dsh_home} 下的会话 id",
+    )
+    raise InputError(cause, session)
 
 
 def latest_log(dsh_home: str, cwd: str) -> str | None:

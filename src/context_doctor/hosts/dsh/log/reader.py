@@ -23,19 +23,10 @@ _TOO_MANY = Phrase(
     f"over {MAX_BAD_ROWS} malformed events; the rest was skipped",
     f"格式有误的事件超过 {MAX_BAD_ROWS} 个，其后的内容已跳过",
 )
-_NOT_UTF8 = Phrase("not UTF-8; save it as UTF-8", "不是 UTF-8 编码，请另存为 UTF-8")
 _NOT_A_LOG = Phrase("not a DSH session log", "不是 DSH 会话日志")
 
 
-class UnreadableError(InputError):
-    """Nothing of this log can be used."""
-
-    def __init__(self, path: str, reason: Phrase) -> None:
-        super().__init__(f"{path}: {reason.en}")
-        self.reason = reason
-
-
-class NotStartedError(UnreadableError):
+class NotStartedError(InputError):
     """The host has not finished writing the first row."""
 
 
@@ -95,22 +86,20 @@ class Log:
         try:
             with closing(self._chunks()) as chunks:  # type: ignore[type-var]
                 lines, _ = next(chunks)
-            if lines.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-                raise UnreadableError(self.path, _NOT_UTF8)
             header = decode(_split_header(lines)[0], Header)
         except StopIteration:
-            raise NotStartedError(self.path, Phrase("the file is empty", "文件为空")) from None
+            raise NotStartedError(Phrase("the file is empty", "文件为空"), self.path) from None
         except CutShortError as stop:
             if stop.reason == TORN:
                 unfinished = Phrase("its first row is unfinished", "第一行尚未写完")
-                raise NotStartedError(self.path, unfinished) from None
-            raise UnreadableError(self.path, stop.reason) from None
+                raise NotStartedError(unfinished, self.path) from None
+            raise InputError(stop.reason, self.path) from None
         except MalformedError:
-            raise UnreadableError(self.path, _NOT_A_LOG) from None
+            raise InputError(_NOT_A_LOG, self.path) from None
         if header.type != "session":
-            raise UnreadableError(self.path, _NOT_A_LOG)
+            raise InputError(_NOT_A_LOG, self.path)
         if header.version not in _LINES:
-            raise UnreadableError(self.path, _other_format(header.version))
+            raise InputError(_other_format(header.version), self.path)
         return header
 
     def _decode(self, lines: bytes) -> list[Event]:

@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from context_doctor.core.errors import InputError
-from context_doctor.core.model import Value
+from context_doctor.core.model import Phrase, Value
 from context_doctor.hosts.dsh.log.checks import block_source, header_of
 from context_doctor.hosts.dsh.log.chunks import TORN
 from context_doctor.hosts.dsh.log.events import (
@@ -101,8 +101,8 @@ def latest_request(path: str) -> Observed:
             log.note(BAD_ROW)
     latest = latest or prefix.observed(prefix.surface.items)  # The first may be on its way.
     if latest is None:
-        cause = log.cut_short.en if log.cut_short else "the session has sent no request yet"
-        raise InputError(f"{path}: {cause}")
+        no_request = Phrase("the session has sent no request yet", "该会话尚未发送请求")
+        raise InputError(log.cut_short or no_request, path)
     if log.cut_short and log.cut_short != TORN:  # A running session's log ends torn.
         log.note(log.cut_short)
     return replace(latest, billed_tokens=billed, problems=tuple(log.problems))

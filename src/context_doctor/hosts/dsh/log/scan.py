@@ -3,13 +3,14 @@
 from collections.abc import Callable
 from typing import Any
 
+from context_doctor.core.errors import InputError
 from context_doctor.core.model import Phrase, Value
 from context_doctor.core.sessions import Kind, Load, Request, Session, Stretch, Use
 from context_doctor.core.tree import project_root
 from context_doctor.hosts.dsh.log.events import Billed, Event, MalformedError, Usage, decode
 from context_doctor.hosts.dsh.log.kinds import KNOWN_KINDS
 from context_doctor.hosts.dsh.log.pricing import Part, Pricer
-from context_doctor.hosts.dsh.log.reader import BAD_ROW, Log, UnreadableError
+from context_doctor.hosts.dsh.log.reader import BAD_ROW, Log
 from context_doctor.hosts.dsh.log.request import Prefix, Resident
 from context_doctor.hosts.dsh.observed import Block
 from context_doctor.hosts.interface import Setup
@@ -71,8 +72,8 @@ class Scanner:
     def _scan(self, path: str) -> Session:
         try:
             log = Log(path)
-        except UnreadableError as error:
-            return Session(path, problems=(error.reason,))
+        except InputError as error:
+            return Session(path, problems=(error.cause,))
         header = log.header
         walk = _Walk(log, self._pricer)
         walk.run()

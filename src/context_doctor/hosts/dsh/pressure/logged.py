@@ -2,12 +2,10 @@
 
 from typing import Any, TypeVar
 
-import msgspec
-
 from context_doctor.core.errors import InputError
 from context_doctor.core.model import Pressure, Value
 from context_doctor.hosts.dsh.config import Profile, Script
-from context_doctor.hosts.dsh.config.profile import bad_row
+from context_doctor.hosts.dsh.config.profile import convert_config
 from context_doctor.hosts.dsh.log.chunks import TORN
 from context_doctor.hosts.dsh.log.events import Event, MalformedError, Tokens
 from context_doctor.hosts.dsh.log.reader import Log
@@ -61,7 +59,7 @@ class LoggedSession:
             self._follow(event)
             self._pressure = None
         if log.cut_short and log.cut_short != TORN:  # What was read may be long out of date.
-            raise InputError(f"{log.path}: {log.cut_short.en}")
+            raise InputError(log.cut_short, log.path)
         self._pressure = self._pressure or self._measure()
         return self._pressure
 
@@ -107,10 +105,7 @@ class LoggedSession:
         profile = self._settings()
         if (row := profile.row(name)) is None:
             return None
-        try:
-            return msgspec.convert(_readable(profile.resolve(row)), shape)
-        except msgspec.ValidationError as error:
-            raise bad_row(row, str(error).replace("$.", "")) from None
+        return convert_config(row, _readable(profile.resolve(row)), shape)
 
 
 def _readable(config: Any) -> Any:

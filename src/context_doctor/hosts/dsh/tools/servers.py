@@ -5,14 +5,13 @@ import time
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-import msgspec
 from msgspec.structs import replace
 
 from context_doctor.core.errors import InputError
 from context_doctor.core.model import Phrase, Unknown, Value
 from context_doctor.core.tokens import byte_size
 from context_doctor.hosts.dsh.config import Profile, Row, Script
-from context_doctor.hosts.dsh.config.profile import MCP_CLIENT, bad_row, scripted
+from context_doctor.hosts.dsh.config.profile import MCP_CLIENT, bad_row, convert_config, scripted
 from context_doctor.hosts.dsh.stock import Section
 from context_doctor.hosts.dsh.tools.draft import SERVER_HEADING, Placed, server_section
 from context_doctor.hosts.dsh.tools.prompt import Prompt, prompt_of
@@ -57,7 +56,11 @@ def server_rows(profile: Profile) -> dict[str, Row]:
         if row.kind == MCP_CLIENT and isinstance(name := _name_of(profile, row), str):
             rows.setdefault(name, row)
             if len(rows) > MAX_SERVERS:
-                raise bad_row(row, f"over the limit of {MAX_SERVERS} MCP servers")
+                raise bad_row(
+                    row,
+                    f"over the limit of {MAX_SERVERS} MCP servers",
+                    f"MCP 服务器超过 {MAX_SERVERS} 个的上限",
+                )
     return rows
 
 
@@ -71,7 +74,11 @@ def learn_servers(profile: Profile, setup: Setup) -> Sources:
         return Sources({}, tuple(unknown))
     for path in setup.tools_files:
         if not re.fullmatch(_NAME, server_name(path)):
-            raise InputError(f"{path}: its stem names the server, so it must match {_NAME}")
+            cause = Phrase(
+                f"its stem names the server, so it must match {_NAME}",
+                f"文件名会用作服务器名，因此必须匹配 {_NAME}",
+            )
+            raise InputError(cause, path)
     specs = []
     for name, row in rows.items() if setup.probe_mcp else ():
         if (to := _connection(profile, row)) is None:
@@ -100,14 +107,22 @@ def _check(profile: Profile, row: Row) -> list[Unknown]:
     if isinstance(name, Script):
         return [scripted(row, "serverName")]
     if not isinstance(name, str) or not re.fullmatch(_NAME, name):
-        raise bad_row(row, f"serverName must match {_NAME}")
+        raise bad_row(row, f"serverName must match {_NAME}", f"serverName 必须匹配 {_NAME}")
     transport = config.get("transport")
     if not isinstance(transport, Script):
         needed = {"stdio": "command", "streamable-http": "url"}.get(str(transport))
         if needed is None:
-            raise bad_row(row, "transport must be stdio or streamable-http")
+            raise bad_row(
+                row,
+                "transport must be stdio or streamable-http",
+                "transport 必须是 stdio 或 streamable-http",
+            )
         if needed not in row.config:
-            raise bad_row(row, f"transport {transport} needs a {needed}")
+            raise bad_row(
+                row,
+                f"transport {transport} needs a {needed}",
+                f"transport 为 {transport} 时需要 {needed}",
+            )
     return []
 
 
@@ -119,10 +134,7 @@ def _connection(profile: Profile, row: Row) -> _Connection | None:
     used = {key: config[key] for key in keys if key in config}
     if keys[0] not in used or _has_script(used):
         return None
-    try:
-        return msgspec.convert(used, _Connection)
-    except msgspec.ValidationError as error:
-        raise bad_row(row, str(error).replace("$.", "")) from None
+    return convert_config(row, used, _Connection)
 
 
 def _has_script(value: Any) -> bool:

@@ -1,0 +1,34 @@
+"""Parse JSON and TOML files. An error names the file and the cause, and quotes no value."""
+
+from typing import Any
+
+from context_doctor.core.errors import InputError
+from context_doctor.core.model import Phrase
+
+_TOO_COMPLEX = Phrase("nested too deeply, or a number is too long", "嵌套过深，或数字过长")
+
+
+def parse_json(text: str, path: str) -> Any:
+    import json  # Unlike msgspec, it accepts the lone surrogates that JavaScript can write.
+
+    try:
+        return json.loads(text)
+    except json.JSONDecodeError as error:
+        raise InputError(_syntax_error("JSON", error.lineno), path) from None
+    except (RecursionError, ValueError):
+        raise InputError(_TOO_COMPLEX, path) from None
+
+
+def parse_toml(text: str, path: str) -> dict[str, Any]:
+    import tomli  # Codex accepts TOML 1.1, which `tomllib` does not.
+
+    try:
+        return tomli.loads(text)
+    except tomli.TOMLDecodeError as error:
+        raise InputError(_syntax_error("TOML", error.lineno), path) from None
+    except (RecursionError, ValueError):
+        raise InputError(_TOO_COMPLEX, path) from None
+
+
+def _syntax_error(language: str, line: int) -> Phrase:
+    return Phrase(f"not valid {language} (line {line})", f"不是合法的 {language}（第 {line} 行）")
