@@ -9,8 +9,8 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from context_doctor.core.model import Context
+from context_doctor.core.overlay import Overlay
 from context_doctor.core.tree import chain, is_within, upward
-from context_doctor.features.fix.overlay import Overlay
 from context_doctor.hosts import HOSTS, open_host
 from context_doctor.hosts.interface import Host, Setup
 from context_doctor.repository.directories import distinct_directories

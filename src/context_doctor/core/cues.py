@@ -1,0 +1,94 @@
+"""Signs, in English and Chinese, that a text depends on where it is. A false alarm is harmless."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+
+_POSITION = (
+    r"(?i)\b(above|below|previous\w*|preced\w+|earlier|later|former|latter|aforementioned|onwards?"
+    r"|following|follows|remaining|remainder|the rest|(sub)?sections?|headings?|chapters?|here\w*"
+    r"|(next|last|first|second|third) (one|two|three|part|block|rule|list|item)s?"
+    r"|(this|these) (file|document|page|guide|instruction|rule|guideline)s?"
+    r"|(root|parent|top-level) (file|rule|instruction|guid)\w*|inherit\w*|overrid\w+|supersed\w+"
+    r"|(AGENTS|CLAUDE)\.md)\b|\]\(<?#|\]:\s*<?#"
+    r"|[上下前后][文面述方列]|以[上下]|如[上下]|[上下]一|其余|章节|[本此该小][节章]|本文|这里|此处|继承"
+)
+_MARKUP = r"<(?!https?://)[/!?]?[^\W\d]|<!--|\{[{%]|(?m:^\s*(:::|!!!))|\A\s*(---|\+\+\+)"
+_ORDER = (
+    r"(?i)^\W*(\d|[a-z][.)]|[ivx]+[.)]|[一二三四五六七八九十]+[、.])"
+    r"|\b(order|sequence|steps?|phases?|stages?|procedure|checklist|first|then|next|finally|again"
+    r"|twice|options?|alternatives?)\b|第.{1,3}步|步骤|顺序|依次|阶段|流程|首先|然后|最后"
+)
+_BACK = (
+    r"(?i)[\W\d]*((this|that|these|those|it|they|such|then|also|and|or|but|however|otherwise|else"
+    r"|instead|except\w*|unless|so|therefore|if (so|not|it|that|this)|in that case|after\w*|same"
+    r"|the same|examples?|caveats?|notes?|why|rationale)\b"
+    r"|这|那|它|该|此|其中|否则|但|不过|然后|之后|另外|例如|例外|除非|因此|所以|同样|示例|注意)"
+)
+_RELATIVE = (
+    r"(?i)\b(this|these|current|same|our) ([\w-]+ )?(director|folder|package|module|crate|app"
+    r"|service|librar|component|workspace|subtree|project|repo|code)"
+    r"|(本|此|该|当前|这个)(目录|文件夹|包|模块|应用|服务|组件|项目|仓库)"
+    r"|\[|(?<!\S)@\S|[/\\]|\w\.[a-z]|(?<![^\s`])\.[\w.]|\s\.(?![^\s`])"
+)
+_ABSOLUTE = r"\[[^\[\]\n]*+\]\(https?://[^\s()]*+\)|https?://[^\s<>()]*+|\[[ xX]\] "
+_STANDALONE = r"(?i)_*(template|preset|starter|example|sample|fixture|snapshot|vendor|skill)s?_*"
+_GENERIC = (
+    "agent agents claude md instructions guidelines guide rules conventions notes for the project "
+    "repository repo root package service module 项目 说明 指南 规范 项目说明 项目指南 项目规范"
+)
+
+
+@lru_cache(maxsize=256)
+def refers_to_position(text: str) -> bool:
+    """Such as "the rules below", "this file" or a link to an anchor."""
+    return bool(re.search(_POSITION, " ".join(text.split())))
+
+
+@lru_cache(maxsize=256)
+def has_markup(text: str) -> bool:
+    """HTML, a comment, a template tag or front matter: each can span sections."""
+    return bool(re.search(_MARKUP, re.sub(r"`[^`\n]++`", "", text)))
+
+
+def sets_order(text: str) -> bool:
+    """A heading or an introduction that makes sections into steps or choices."""
+    return bool(re.search(_ORDER, text))
+
+
+def leads_on(text: str) -> bool:
+    """Whether its last line introduces what comes next: a heading, a label or an open sentence."""
+    above, _, last = text.rpartition("\n")
+    last = last.strip()
+    if not last or last.startswith(("```", "~~~", "|")):
+        return False
+    if last.startswith("#") or last.rstrip("*_").endswith((":", "：", "...", "…")):
+        return True
+    if re.fullmatch(r"[-=*_ ]+", last):  # A rule after a blank line, or else an underline.
+        return bool(above.rpartition("\n")[2].strip()) or leads_on(above.rstrip())
+    return not (last.endswith((".", "。", "!", "！")) or re.match(r"([-*+]|\d+[.)]) ", last))
+
+
+def refers_back(section: str) -> bool:
+    """Whether its heading or first line continues the text before it."""
+    lines = (line for line in section[:2000].split("\n") if line.strip("-= \r"))
+    return any(re.match(_BACK, line) for line, _ in zip(lines, range(2), strict=False))
+
+
+def is_relative(text: str, names: Iterable[str]) -> bool:
+    """A link, an import, a path, "this package", or one of the `names` in its directory."""
+    text = re.sub(_ABSOLUTE, "", " ".join(text.split()))
+    return bool(re.search(_RELATIVE, text)) or not set(
+        re.findall(r"[\w-]+", text, re.A)
+    ).isdisjoint(names)
+
+
+def is_standalone(folder_name: str) -> bool:
+    """What such a folder holds is copied elsewhere, without the files above it."""
+    return bool(re.fullmatch(_STANDALONE, folder_name))
+
+
+def only_names(title: str, path: str) -> bool:
+    """Whether a title says no more than the file's path, as "API guidelines" does in `api/`."""
+    known = {*_GENERIC.split(), *re.findall(r"[^\W_]+", path.lower())}
+    return known.issuperset(re.findall(r"[^\s`*_/.:-]+", title.lower()))

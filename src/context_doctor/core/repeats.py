@@ -1,0 +1,175 @@
+"""Decides whether a repeated section adds nothing to a request, so that it can be removed.
+
+A copy stays unless all of this holds: it is a whole top-level section, the same byte for byte as
+one that is sent just before it, with the same title and introduction, and both are self-contained.
+"""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from context_doctor.core import cues
+from context_doctor.core.model import InstructionFile, Phrase
+from context_doctor.core.sections import Section, split_sections
+from context_doctor.core.tree import Tree, chain, is_within
+
+PART_OF_A_SECTION = Phrase(
+    "Only part of the section is repeated, and its heading or neighbours may change its meaning.",
+    "只有章节的一部分重复，其标题或上下文可能改变它的含义。",
+)
+_NOT_ADJACENT = Phrase(
+    "Other text is sent between the two copies, so this one may override it or repeat a step.",
+    "两份之间还有其他内容，这一份可能是为了覆盖它，或是再次执行某个步骤。",
+)
+_OTHER_SCOPE = Phrase(
+    "The other copy is not in a shared instruction file for this directory or one above it.",
+    "另一份不在本目录或上级目录的共享指令文件中。",
+)
+_CUT = Phrase(
+    "A host does not send the whole file that holds the other copy.",
+    "有宿主不会完整发送另一份所在的文件。",
+)
+_STANDALONE = Phrase(
+    "Its folder may be used without the rest of the repository.",
+    "它所在的目录可能脱离仓库单独使用。",
+)
+_OTHER_INTRODUCTION = Phrase(
+    "The two copies follow different titles or introductions.", "两份之前的标题或引言不同。"
+)
+_MARKUP = Phrase(
+    "One of the files has HTML, template tags or front matter, which may set a condition.",
+    "其中一个文件含有 HTML、模板标记或前置信息，可能限定了适用条件。",
+)
+_REFERRED_TO = Phrase(
+    "Other text may depend on where this section is.", "其他内容可能依赖此章节所在的位置。"
+)
+_RELATIVE = Phrase(
+    "It has a link, path or phrase whose meaning depends on its file.",
+    "其中的链接、路径或措辞的含义取决于所在的文件。",
+)
+
+
+class Repeat(NamedTuple):
+    file: InstructionFile
+    section: Section  # Remove `file.text[section.start : section.end]`.
+    original: InstructionFile  # Holds the nearest earlier copy; it may be `file`.
+    original_section: Section
+    obstacle: Phrase | None  # Why the copy must stay. None if it adds nothing to this request.
+
+
+class _Outline(NamedTuple):
+    title: Section | None  # A first-level heading that encloses all the others.
+    introduction: str  # All before the first section, without the title.
+    sections: tuple[Section, ...]  # The top-level ones, below any title.
+
+
+def repeated_sections(files: Sequence[InstructionFile], root: str, tree: Tree) -> Iterator[Repeat]:
+    """The repeats in one request. A copy can go only if every request agrees."""
+    latest: dict[str, tuple[int, Section]] = {}
+    for n, file in enumerate(files):
+        for section in _outline(file.text).sections:
+            key = section_text(file.text, section)
+            if key in latest:
+                at, earlier = latest[key]
+                repeat = Repeat(file, section, files[at], earlier, None)
+                adjacent = earlier.end == section.start if at == n else at == n - 1
+                obstacle = _obstacle(repeat, root, tree) if adjacent else _NOT_ADJACENT
+                yield repeat._replace(obstacle=obstacle)
+            latest[key] = n, section
+
+
+def section_text(text: str, section: Section) -> str:
+    """Equal for copies that differ only in line ends, or in the blank lines after them."""
+    return text[section.start : section.end].replace("\r\n", "\n").rstrip("\n")
+
+
+@lru_cache(maxsize=256)
+def _outline(text: str) -> _Outline:
+    before, *sections = split_sections(text)
+    top = [section for section in sections if len(section.headings) == 1]
+    title, introduction = None, text[: before.end]
+    if len(top) == 1 < len(sections) and top[0].level == 1:
+        title, top = top[0], [section for section in sections if len(section.headings) == 2]
+        introduction += text[title.body : title.own_end]
+    return _Outline(title, introduction.replace("\r\n", "\n").strip("\n"), tuple(top))
+
+
+def _obstacle(repeat: Repeat, root: str, tree: Tree) -> Phrase | None:
+    file, section, original, earlier, _ = repeat
+    if original.sent.removeprefix("\ufeff").strip() != original.text.strip():
+        return _MARKUP if cues.has_markup(original.text) else _CUT
+    if file is not original and (obstacle := _between_files(repeat, root, tree)):
+        return obstacle
+    if cues.has_markup(file.text) or cues.has_markup(original.text):
+        return _MARKUP
+    if not (_is_independent(file.text, section) and _is_independent(original.text, earlier)):
+        return _REFERRED_TO
+    return _REFERRED_TO if file is not original and _is_named(file.text, section) else None
+
+
+def _between_files(repeat: Repeat, root: str, tree: Tree) -> Phrase | None:
+    file, original = repeat.file, repeat.original
+    inner, outer = _directory(file), _directory(original)
+    if not (
+        inner and outer and original.scope == "project" and is_within(original.real_path, root)
+    ):
+        return _OTHER_SCOPE
+    if not is_within(inner, outer) or file.real_path == original.real_path:
+        return _OTHER_SCOPE
+    if any(cues.is_standalone(os.path.basename(step)) for step in chain(outer, inner)[1:]):
+        return _STANDALONE
+    own, other = _outline(file.text), _outline(original.text)
+    if own.introduction != other.introduction or _title(file, root) != _title(original, root):
+        return _OTHER_INTRODUCTION
+    said = f"{_title(file, root)}\n{own.introduction}\n{section_text(file.text, repeat.section)}"
+    names = tree.entries(inner) if inner != outer else ()
+    return _RELATIVE if cues.is_relative(said, names) else None
+
+
+def _directory(file: InstructionFile) -> str | None:
+    """The directory that it speaks for. None for a rule or an import, whose name is its topic."""
+    folder, name = os.path.split(file.path)
+    if not re.fullmatch(r"(AGENTS|CLAUDE)(\.local|\.override)?\.md", name):
+        return None
+    if f"{os.sep}.claude{os.sep}" in os.path.dirname(folder) + os.sep:
+        return None
+    return os.path.dirname(folder) if os.path.basename(folder) == ".claude" else folder
+
+
+def _title(file: InstructionFile, root: str) -> str:
+    """Empty if it only names the file or its directory, which the model is told anyway."""
+    title = _outline(file.text).title
+    place = os.path.relpath(file.path, os.path.dirname(root))
+    return "" if not title or cues.only_names(title.headings[0], place) else title.headings[0]
+
+
+def _is_independent(text: str, section: Section) -> bool:
+    """Whether the file reads the same wherever this section is."""
+    outline = _outline(text)
+    title = outline.title
+    before = text[title.body if title else 0 : section.start].rstrip()
+    after = text[section.end :]
+    return not (
+        cues.refers_to_position(text[: title.start] + text[title.body :] if title else text)
+        or _is_procedure(text)
+        or cues.leads_on(before)
+        or cues.refers_back(text[section.start : section.end])
+        or cues.refers_back(after)
+        or not text[section.body : section.end].strip()
+    )
+
+
+@lru_cache(maxsize=256)
+def _is_procedure(text: str) -> bool:
+    outline = _outline(text)
+    headings = (section.headings[-1] for section in (outline.title, *outline.sections) if section)
+    return cues.sets_order(outline.introduction) or any(map(cues.sets_order, headings))
+
+
+def _is_named(text: str, section: Section) -> bool:
+    """Whether the rest of its file mentions one of its headings."""
+    rest = text[: section.start] + text[section.end :]
+    inside = (s for s in split_sections(text)[1:] if section.start <= s.start < section.end)
+    return any(s.headings[-1] in rest for s in inside)

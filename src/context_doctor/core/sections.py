@@ -1,0 +1,72 @@
+"""Splits Markdown at its headings."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import accumulate
+from typing import NamedTuple
+
+from context_doctor.core.markup import events
+
+
+class Section(NamedTuple):
+    """Offsets are in characters, and each is at the start of a line or the end of the text."""
+
+    headings: tuple[str, ...]  # Those that enclose it, then its own.
+    level: int  # 0 for the text before the first heading.
+    line: int
+    start: int
+    body: int  # After the heading.
+    own_end: int  # The next heading, so own texts add up to the file.
+    end: int  # The next heading that is not one of its subsections.
+
+
+@lru_cache(maxsize=256)
+def split_sections(text: str) -> tuple[Section, ...]:
+    """The text before the first heading, even if there is none, and then each section."""
+    lines = text.split("\n")
+    offsets = [0, *accumulate(len(line) + 1 for line in lines[:-1]), len(text)]
+    headings = list(_headings(text))
+    starts = [*(offsets[first] for _, first, _ in headings), len(text)]
+    found = [Section((), 0, 1, 0, 0, starts[0], starts[0])]
+    enclosing: list[int] = []
+    for n, (level, first, last) in enumerate(headings):
+        while enclosing and found[enclosing[-1]].level >= level:
+            closed = enclosing.pop()
+            found[closed] = found[closed]._replace(end=starts[n])
+        outer = found[enclosing[-1]].headings if enclosing else ()
+        name = " ".join(line.strip() for line in lines[first : max(last, first + 1)])
+        enclosing.append(len(found))
+        found.append(
+            Section(
+                headings=(*outer, _without_hashes(name) if first == last else name),
+                level=level,
+                line=first + 1,
+                start=starts[n],
+                body=offsets[last + 1],
+                own_end=starts[n + 1],
+                end=len(text),
+            )
+        )
+    return tuple(found)
+
+
+def _without_hashes(heading: str) -> str:
+    name = heading.lstrip("#")
+    bare = name.rstrip("#")
+    return (bare if bare.endswith((" ", "\t")) else name).strip()  # "C#" keeps its sign.
+
+
+def _headings(text: str) -> Iterator[tuple[int, int, int]]:
+    """The level, first line and last line, from 0, of each heading outside lists and quotes."""
+    data = text.encode(errors="replace")
+    taken = position = line = 0
+    for event, span in events(data.decode()):
+        if span["start"] < taken:
+            continue
+        taken = span["end"]
+        tag = event.get("Start") if isinstance(event, dict) else None
+        if isinstance(tag, dict) and "Heading" in tag:
+            line += data.count(b"\n", position, span["start"])
+            position = span["start"]
+            last = line + data[position:taken].rstrip().count(b"\n")
+            yield int(tag["Heading"]["level"][1]), line, last
