@@ -18,7 +18,7 @@ import msgspec
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
-from context_doctor.core.tokens import byte_size, count
+from context_doctor.core.tokens import byte_size
 from context_doctor.core.tree import Disk
 from context_doctor.hosts.dsh import stock
 from context_doctor.hosts.dsh.code_mode import TRANSPORT, split_declarations
@@ -27,6 +27,7 @@ from context_doctor.hosts.dsh.config.files import parse_yaml
 from context_doctor.hosts.dsh.framing import price_tool, tool_line
 from context_doctor.hosts.dsh.settings import Line
 from context_doctor.hosts.dsh.stock import Change, Part, Scene, Section, StockTool
+from context_doctor.hosts.dsh.tokens import count
 from context_doctor.hosts.dsh.tools.draft import SERVERS_ORDER
 from context_doctor.hosts.interface import Setup
 from tests.rig.dsh_probe import run_probe

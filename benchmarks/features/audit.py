@@ -10,7 +10,7 @@ from unittest.mock import patch
 
 import context_doctor
 from benchmarks.measure import COMMAND, FLOOR, Row, peer, race, run_once, timings
-from context_doctor.core.tokens import count
+from context_doctor.hosts.dsh.tokens import count
 from tests.rig.installed import unpack
 
 OTHER_PEERS = {"agnix": ["."], "claude-audit": ["audit", "."], "skillbudget": ["scan", "."]}

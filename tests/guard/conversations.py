@@ -14,8 +14,8 @@ from typing import NamedTuple
 
 import msgspec
 
-from context_doctor.core.tokens import count
 from context_doctor.engine import guard
+from context_doctor.hosts.dsh.tokens import count
 from tests.guard.filler import WRITERS, filler
 from tests.rig.driver import agent
 from tests.rig.encoder import render_pieces

@@ -4,7 +4,7 @@ import json
 from functools import cache
 from random import Random
 
-from context_doctor.core.tokens import count
+from context_doctor.hosts.dsh.tokens import count
 
 _ENGLISH = """the a of to and in that we it is for on with when after before each this should not
 server request cache change review worker queue module release handler value error retry index

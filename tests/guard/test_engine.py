@@ -7,9 +7,9 @@ from random import Random
 import pytest
 
 from context_doctor import __version__
-from context_doctor.core.tokens import count
 from context_doctor.engine import guard, serve
 from context_doctor.hosts.dsh import turns
+from context_doctor.hosts.dsh.tokens import count
 from tests.guard.events import PROVIDER, Session
 from tests.guard.filler import filler
 

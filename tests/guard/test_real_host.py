@@ -8,7 +8,7 @@ import pytest
 from msgspec.structs import asdict
 
 from context_doctor import advise_session
-from context_doctor.core.tokens import count
+from context_doctor.hosts.dsh.tokens import count
 from tests.guard.conversations import SCENARIOS, ask_guard, configure, converse, quick_count
 from tests.guard.filler import filler
 from tests.rig.driver import agent

@@ -3,8 +3,8 @@ import re
 
 import pytest
 
-from context_doctor.core.tokens import count
 from context_doctor.engine import history as engine
+from context_doctor.hosts.dsh.tokens import count
 from tests.history.logs import Diary
 
 SERVER_ROW = {

@@ -3,10 +3,10 @@ import shutil
 
 import pytest
 
-from context_doctor.core.tokens import count, count_edited
 from context_doctor.features.history.work import background_history, usage_history
 from context_doctor.hosts.dsh.framing import price_tools
 from context_doctor.hosts.dsh.log import sweep
+from context_doctor.hosts.dsh.tokens import count, count_edited
 from tests.history.logs import DAY, Diary, schema
 
 

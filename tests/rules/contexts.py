@@ -14,8 +14,9 @@ from context_doctor.core.model import (
     Tool,
 )
 from context_doctor.core.settings import Settings
-from context_doctor.core.tokens import byte_size, count
+from context_doctor.core.tokens import byte_size
 from context_doctor.core.tree import Disk
+from context_doctor.hosts.dsh.tokens import count
 
 ROOT = os.path.abspath("/no/such/project")
 

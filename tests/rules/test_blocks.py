@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from context_doctor.core.tokens import count
+from context_doctor.hosts.dsh.tokens import count
 from context_doctor.rules.blocks import split_blocks
 
 PIECES = [

@@ -1,7 +1,7 @@
 import pytest
 
 from context_doctor import rules
-from context_doctor.core.tokens import count
+from context_doctor.hosts.dsh.tokens import count
 from tests.rules.contexts import at, context, file, find, spots
 
 RULE = "Always run `npm test` and wait 30 seconds for the linter before you open a pull request."

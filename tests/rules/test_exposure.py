@@ -1,7 +1,7 @@
 import pytest
 
 from context_doctor.core.secrets import mask
-from context_doctor.core.tokens import count
+from context_doctor.hosts.dsh.tokens import count
 from tests.rules.contexts import file, find, skill, spots
 
 # Made up, and put together here so that no scanner takes this file for a leak.

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import re
-from functools import cache, lru_cache
-from itertools import pairwise
+from functools import cache
 from threading import Thread
 from typing import TYPE_CHECKING
 
@@ -36,27 +35,12 @@ def well_formed(text: str) -> str:
     return re.sub(_HALF_PAIR, "\ufffd", text)
 
 
-def count(text: str, vocabulary: Vocabulary = "deepseek") -> int:
+def count(text: str, vocabulary: Vocabulary) -> int:
     """Count message content, in which a spelling such as `<think>` is ordinary text."""
     try:
         return len(_tokenizer(vocabulary).encode_ordinary(text))
     except UnicodeEncodeError:
         return count(well_formed(text), vocabulary)
-
-
-@lru_cache(maxsize=256)
-def count_recent(text: str) -> int:
-    """`count`, for a block that comes again in request after request."""
-    return count(text)
-
-
-def count_edited(text: str) -> int:
-    """`count`, for a text that comes again with a few paragraphs changed.
-
-    No token spans a blank line and the start of the next paragraph, so their counts add up.
-    """
-    starts = [0, *(blank.end() for blank in re.finditer(r"\n\n(?=\S)", text))]
-    return sum(count_recent(text[start:end]) for start, end in pairwise([*starts, len(text)]))
 
 
 def byte_size(text: str) -> int:

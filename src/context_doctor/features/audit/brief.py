@@ -63,4 +63,4 @@ def _line(text: str) -> str:
 
 
 def _tokens(line: str) -> int:
-    return count(line) + 1
+    return count(line, "deepseek") + 1

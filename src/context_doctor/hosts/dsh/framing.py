@@ -8,7 +8,8 @@ from hashlib import sha256
 from typing import Any
 
 from context_doctor.core.model import Tool, Tools
-from context_doctor.core.tokens import byte_size, count
+from context_doctor.core.tokens import byte_size
+from context_doctor.hosts.dsh.tokens import count
 
 Schema = Mapping[str, Any]
 

@@ -7,12 +7,13 @@ from msgspec.structs import replace
 
 from context_doctor.core.errors import InputError
 from context_doctor.core.model import Carried, Catalog, Context, Origin, Phrase, Unknown
-from context_doctor.core.tokens import byte_size, count_recent
+from context_doctor.core.tokens import byte_size
 from context_doctor.hosts.dsh.host import Dsh
 from context_doctor.hosts.dsh.instructions.sent import observe_instructions
 from context_doctor.hosts.dsh.observed import Block, Observed, SkillCandidate
 from context_doctor.hosts.dsh.skills.catalog import Candidate, Settled, listed, resent, settle
 from context_doctor.hosts.dsh.skills.discovery import distinct
+from context_doctor.hosts.dsh.tokens import count_recent
 from context_doctor.hosts.dsh.tools import observe_tools
 from context_doctor.hosts.dsh.unread import SKILLS_OFF
 from context_doctor.hosts.interface import Setup

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import Literal, NamedTuple
 
-from context_doctor.core.tokens import count
 from context_doctor.hosts.dsh.framing import Schema, is_v4, price_tools, to_json
+from context_doctor.hosts.dsh.tokens import count
 
 # Each of these is one token in a reply, and ordinary text anywhere else.
 _GROUNDING = "<｜/?(?:ref|box|point|polygon)｜>"

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from context_doctor.core.tokens import byte_size, count
+from context_doctor.core.tokens import byte_size
+from context_doctor.hosts.dsh.tokens import count
 
 OPEN, CLOSE = "<system-reminder>", "</system-reminder>"
 ESCAPED_CLOSE = "<\\/system-reminder>"

@@ -6,12 +6,13 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from context_doctor.core.model import InstructionFile, Instructions, LeftOut, Phrase, Scope, State
-from context_doctor.core.tokens import byte_size, count
+from context_doctor.core.tokens import byte_size
 from context_doctor.core.tree import chain, project_root
 from context_doctor.hosts.dsh import unread
 from context_doctor.hosts.dsh.instructions import budget
 from context_doctor.hosts.dsh.settings import Homes, InstructionSettings, Line
 from context_doctor.hosts.dsh.text import NotText, decode
+from context_doctor.hosts.dsh.tokens import count
 from context_doctor.hosts.interface import Setup
 from context_doctor.hosts.shared.imports import find_imports
 from context_doctor.hosts.shared.javascript import SPACE

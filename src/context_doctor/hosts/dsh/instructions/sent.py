@@ -10,11 +10,12 @@ from typing import Any, NamedTuple
 from msgspec.structs import replace
 
 from context_doctor.core.model import Carried, Context, InstructionFile, Instructions, LeftOut
-from context_doctor.core.tokens import byte_size, count_recent, well_formed
+from context_doctor.core.tokens import byte_size, well_formed
 from context_doctor.hosts.dsh.host import Dsh
 from context_doctor.hosts.dsh.instructions import budget
 from context_doctor.hosts.dsh.instructions.chain import dropped, sent_as, truncated
 from context_doctor.hosts.dsh.observed import Block
+from context_doctor.hosts.dsh.tokens import count_recent
 
 _ANY_HEADING = "(?:Instructions (?:from|removed)|(?:Additional|Updated) instructions from)"
 _NOTICE = (

@@ -9,7 +9,6 @@ from msgspec.structs import replace
 
 from context_doctor.core.model import Context, HostInfo, Tools
 from context_doctor.core.sessions import Item, Key, Load
-from context_doctor.core.tokens import count_edited, count_recent
 from context_doctor.core.tree import kind_of, project_root
 from context_doctor.hosts.dsh.config.profile import foreign_model
 from context_doctor.hosts.dsh.host import Dsh
@@ -17,6 +16,7 @@ from context_doctor.hosts.dsh.instructions.sent import sent_files
 from context_doctor.hosts.dsh.observed import Block, Observed
 from context_doctor.hosts.dsh.overlay import host_for, observe_catalog
 from context_doctor.hosts.dsh.settings import InstructionSettings
+from context_doctor.hosts.dsh.tokens import count_edited, count_recent
 from context_doctor.hosts.dsh.tools import observe_tools
 from context_doctor.hosts.interface import Setup
 

@@ -5,7 +5,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from context_doctor.core.model import Catalog, Conflict, LeftOut, OffSwitch, Origin, Phrase, Skill
-from context_doctor.core.tokens import byte_size, count
+from context_doctor.core.tokens import byte_size
+from context_doctor.hosts.dsh.tokens import count
 from context_doctor.hosts.shared.javascript import clip
 from context_doctor.hosts.shared.lookalikes import shadowed_skill
 

@@ -6,9 +6,10 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from context_doctor.core.model import Tool
-from context_doctor.core.tokens import byte_size, count
+from context_doctor.core.tokens import byte_size
 from context_doctor.hosts.dsh.framing import Schema, preamble_tokens, price_tool, tool_line
 from context_doctor.hosts.dsh.stock import Section
+from context_doctor.hosts.dsh.tokens import count
 
 SERVERS_ORDER = 3100
 SERVER_LIST = "mcp-resource-servers"

@@ -1,0 +1,26 @@
+"""Token counts in DeepSeek's vocabulary."""
+
+import re
+from functools import lru_cache
+from itertools import pairwise
+
+from context_doctor.core import tokens
+
+
+def count(text: str) -> int:
+    return tokens.count(text, "deepseek")
+
+
+@lru_cache(maxsize=256)
+def count_recent(text: str) -> int:
+    """`count`, for a block that comes again in request after request."""
+    return count(text)
+
+
+def count_edited(text: str) -> int:
+    """`count`, for a text that comes again with a few paragraphs changed.
+
+    No token spans a blank line and the start of the next paragraph, so their counts add up.
+    """
+    starts = [0, *(blank.end() for blank in re.finditer(r"\n\n(?=\S)", text))]
+    return sum(count_recent(text[start:end]) for start, end in pairwise([*starts, len(text)]))
