@@ -6,8 +6,9 @@ import pytest
 
 import context_doctor
 from context_doctor.features.audit.brief import brief
-from context_doctor.features.audit.text import text
+from context_doctor.features.audit.view import view
 from context_doctor.output.terminal import Screen, width
+from context_doctor.output.text import render
 from scripts import report_schema
 from tests.rig.encoder import count_tokens
 from tests.rig.tricky import filler, skill
@@ -74,7 +75,7 @@ def test_with_anything_unknown_the_total_is_a_floor_and_never_green(workspace):
     partial = workspace.write("tracker.json", '{"tools": [], "nextCursor": "more"}')
     reports = [context_doctor.audit(workspace.root, tools=files) for files in ([], [partial])]
 
-    whole, floor = (text(report, "en", Screen(colour=True)) for report in reports)
+    whole, floor = (render(view(report, "en"), Screen(colour=True)) for report in reports)
 
     assert "\x1b[32m" in whole
     assert "At least" not in whole

@@ -4,12 +4,11 @@ from collections.abc import Iterable, Iterator
 
 from context_doctor.core.model import Language
 from context_doctor.core.tokens import count
-from context_doctor.features.audit import receipt
+from context_doctor.features.audit.outline import Cost, Outline
 from context_doctor.features.audit.result import Report
-from context_doctor.features.audit.view import Cost, Outline
 from context_doctor.output.escape import plain
 
-# These leave room for the history's few lines under 1,000 and 4,000 tokens.
+# With the history's few lines added, the text stays under 1,000 and 4,000 tokens.
 SUMMARY_TOKENS, DEVELOPER_TOKENS = 840, 3_700
 _LINE_CHARACTERS = 300
 _MORE_TOKENS = 10
@@ -17,13 +16,13 @@ _MORE_TOKENS = 10
 
 def brief(report: Report, lang: Language = "en") -> str:
     outline = Outline(report, lang)
-    parts = ", ".join(_cost(outline, part) for part in outline.parts())
+    parts = ", ".join(_cost(outline, part) for part in outline.parts() if part.tokens)
     head = [_line(f"{outline.headline} ({outline.split}). {outline.subject}."), _line(parts)]
     head += map(_line, outline.closing())
     sections = [(f"\n## {title}", rows) for title, rows in _sections(outline) if rows]
     room = DEVELOPER_TOKENS if report.receipt else SUMMARY_TOKENS
     room -= sum(map(_tokens, head)) + sum(_tokens(title) + _MORE_TOKENS for title, _ in sections)
-    taken = _share_out([rows for _, rows in sections], room)
+    taken = _take_in_turns([rows for _, rows in sections], room)
     for (title, rows), lines in zip(sections, taken, strict=True):
         head += [title, *lines]
         if len(lines) < len(rows):
@@ -37,12 +36,12 @@ def _sections(outline: Outline) -> Iterator[tuple[str, list[str]]]:
         yield title, [f"[{note.tag}] {note.head}. {note.text}" for note in notes]
     yield outline.heaviest_title, [_cost(outline, cost) for cost in outline.heaviest()[:8]]
     yield outline.say("Notes", "备注"), list(outline.remarks())
-    for title, rows in receipt.tables(outline, report.receipt) if report.receipt else ():
+    for title, rows in outline.details().items():
         yield title, [_cost(outline, cost) for cost in rows]
 
 
-def _share_out(sections: Iterable[list[str]], room: int) -> list[list[str]]:
-    """Sections take a line each in turn, so that no long one starves the rest."""
+def _take_in_turns(sections: Iterable[list[str]], room: int) -> list[list[str]]:
+    """Take one line of each section in turn, so that a long one leaves room for the others."""
     queue: list[tuple[Iterator[str], list[str]]] = [(iter(rows), []) for rows in sections]
     taken = [lines for _, lines in queue]
     for rows, lines in queue:

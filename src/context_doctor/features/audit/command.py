@@ -7,6 +7,7 @@ examples:
 """
 
 from argparse import ArgumentParser, Namespace
+from functools import partial
 from typing import Any
 
 from context_doctor.core.errors import InputError
@@ -44,7 +45,7 @@ def configure(parser: ArgumentParser) -> None:
         default="summary",
         help="developer lists every item and adds the receipt",
     )
-    options.add_output(parser, "markdown", "json")
+    options.add_output(parser, "json")
 
 
 def run(args: Namespace) -> int:
@@ -53,27 +54,26 @@ def run(args: Namespace) -> int:
     if isinstance(args.skill_bodies, str):
         args.skill_bodies, args.path = _number_or_path(args.skill_bodies, args.path)
     arguments = {name: value for name, value in vars(args).items() if name != "format"}
-    (_compare if args.host == "all" else _audit)(args, arguments)
+    fold = not options.shows_every_row(args)
+    if args.host == "all":
+        _compare(args, arguments, fold=fold)
+    else:
+        from context_doctor.features.audit.view import view
+        from context_doctor.features.audit.work import audit
+
+        options.print_result(audit(**arguments), args, partial(view, fold=fold))
     return 0
 
 
-def _audit(args: Namespace, arguments: dict[str, Any]) -> None:
-    from context_doctor.features.audit.markdown import markdown
-    from context_doctor.features.audit.text import text
-    from context_doctor.features.audit.work import audit
-
-    options.print_report(audit(**arguments), args, text, markdown)
-
-
-def _compare(args: Namespace, arguments: dict[str, Any]) -> None:
+def _compare(args: Namespace, arguments: dict[str, Any], *, fold: bool) -> None:
     from context_doctor.features.arguments import require_dsh
-    from context_doctor.features.audit.comparison.view import markdown, text
+    from context_doctor.features.audit.comparison.view import view
     from context_doctor.features.audit.comparison.work import compare
 
     del arguments["host"]
     if arguments.pop("session") is not None:
         require_dsh(args.host, "--session")
-    options.print_report(compare(**arguments), args, text, markdown)
+    options.print_result(compare(**arguments), args, partial(view, fold=fold))
 
 
 def _number_or_path(word: str, path: str) -> tuple[int, str]:

@@ -11,18 +11,12 @@ examples:
 import sys
 from argparse import ArgumentParser, Namespace
 
+from context_doctor.features import options
 from context_doctor.features.guard.decision import DEFAULT_THRESHOLD
-from context_doctor.features.options import (
-    add_output,
-    add_path,
-    prepare_tokenizer,
-    print_json,
-    screen,
-)
 
 
 def configure(parser: ArgumentParser) -> None:
-    add_path(parser)
+    options.add_path(parser)
     parser.add_argument(
         "--session", default="latest", metavar="ID|FILE|latest", help="default: latest"
     )
@@ -41,29 +35,29 @@ def configure(parser: ArgumentParser) -> None:
         "(default: web if it has a preset, else headless)",
     )
     parser.add_argument("--host", default="dsh", metavar="dsh", help="only DSH has a guard")
-    add_output(parser, "json")
+    options.add_output(parser, "json")
 
 
 def run(args: Namespace) -> int:
-    prepare_tokenizer()
+    options.prepare_tokenizer()
     from context_doctor.features.arguments import require_dsh
-    from context_doctor.features.guard.view import render_line, render_text
+    from context_doctor.features.guard.view import view, watch_line
     from context_doctor.features.guard.work import advise_session, watch_session
     from context_doctor.output.json import encode
+    from context_doctor.output.terminal import stdout_screen
 
     require_dsh(args.host, "guard")
-    options = {name: getattr(args, name) for name in ("session", "threshold", "profile", "lang")}
+    arguments = {name: getattr(args, name) for name in ("session", "threshold", "profile", "lang")}
     if args.watch:
-        for report in watch_session(args.path, **options):
+        for report in watch_session(args.path, **arguments):
             if args.format == "json":
                 sys.stdout.buffer.write(encode(report) + b"\n")
+            elif args.format == "text":
+                print(watch_line(report, args.lang, stdout_screen()))
             else:
-                print(render_line(report, args.lang, screen()))
+                options.print_result(report, args, view)
             sys.stdout.flush()
         return 0
-    report = advise_session(args.path, **options)
-    if args.format == "json":
-        print_json(report)
-    else:
-        print(render_text(report, args.lang, screen()))
+    report = advise_session(args.path, **arguments)
+    options.print_result(report, args, view)
     return int(report.compact)

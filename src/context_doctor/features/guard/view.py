@@ -1,11 +1,13 @@
 """The guard's advice in words: for the button's tooltip, and for a terminal."""
 
+from collections.abc import Iterator
+
 from msgspec.structs import asdict
 
 from context_doctor.core.model import Language, Phrase
 from context_doctor.features.guard.decision import Advice, Limit
-from context_doctor.output.escape import plain
-from context_doctor.output.terminal import Screen, Style, bar, cell
+from context_doctor.output.document import Bar, Cell, Column, Document, Section, Style, Table
+from context_doctor.output.terminal import Screen
 
 _LABELS: dict[Limit, Phrase] = {
     "auto-compaction": Phrase("Automatic compaction", "自动压缩"),
@@ -175,19 +177,24 @@ def _verdict(report: GuardReport) -> tuple[Phrase, Style]:
     return Phrase("Running out of room", "空间即将用尽"), "red"
 
 
-def render_line(report: GuardReport, lang: Language, screen: Screen) -> str:
+def watch_line(report: GuardReport, lang: Language, screen: Screen) -> str:
     """One update of `--watch`."""
     verdict, style = _verdict(report)
     stop = "。" if lang == "zh" else ". "
     return f"{screen.paint(verdict.say(lang), style)}{stop}{report.explanation}"
 
 
-def render_text(report: GuardReport, lang: Language, screen: Screen) -> str:
+def view(report: GuardReport, lang: Language) -> Document:
     verdict, style = _verdict(report)
-    lines = [screen.paint(verdict.say(lang), style), *screen.wrap(report.explanation)]
-    if (used := report.used_tokens) is None or (window := report.context_window) is None:
-        return "\n".join(lines)
+    table = Section("", list(_table(report, style, lang)))
+    return Document(
+        title=verdict.say(lang), style=style, summary=[report.explanation], sections=[table]
+    )
 
+
+def _table(report: GuardReport, style: Style, lang: Language) -> Iterator[Table]:
+    if (used := report.used_tokens) is None or (window := report.context_window) is None:
+        return
     resident = report.resident_tokens or 0
     marks = [(Phrase("Advice begins", "开始提醒"), _advice_point(report, window), "")]
     marks += [
@@ -195,18 +202,23 @@ def render_text(report: GuardReport, lang: Language, screen: Screen) -> str:
         for limit, tokens in _limits(report).items()
         if limit
     ]
-    rows = [
-        (Phrase("In use", "已用"), used, screen.paint(bar(used / window, 20), style)),
+    rows: list[tuple[Phrase, int, Cell]] = [
+        (Phrase("In use", "已用"), used, Bar(used / window, style)),
         (Phrase("  resident", "  常驻内容"), resident, ""),
         (Phrase("  conversation", "  对话"), used - resident, ""),
         *sorted(marks, key=lambda mark: mark[1]),
-        (Phrase("Window", "窗口"), window, plain(report.model or "")),
+        (Phrase("Window", "窗口"), window, report.model or ""),
     ]
-    table = [
-        f"  {cell(label.say(lang), 20)} {tokens:>10,} {_percent(tokens, window):>5}  {note}"
-        for label, tokens, note in rows
+    columns = [
+        Column(),
+        Column(Phrase("Tokens", "Token").say(lang), right=True),
+        Column(Phrase("Share", "占比").say(lang), right=True),
+        Column(),
     ]
-    return "\n".join([*lines, "", *map(str.rstrip, table)])
+    yield Table(
+        columns,
+        [[name.say(lang), f"{n:,}", _percent(n, window), note] for name, n, note in rows],
+    )
 
 
 def _advice_point(report: GuardReport, window: int) -> int:

@@ -16,7 +16,7 @@ from functools import partial
 from context_doctor.core.model import Language, Phrase
 from context_doctor.features import options
 from context_doctor.features.history.evidence import MIN_DAYS
-from context_doctor.output.terminal import bar
+from context_doctor.output.terminal import stdout_screen
 
 _HOURS = {"h": 1, "d": 24, "w": 7 * 24}
 _QUIET_SECONDS = 0.5
@@ -53,13 +53,13 @@ def configure(parser: ArgumentParser) -> None:
         help="developer lists every row in text too",
     )
     add("--host", default="dsh", metavar="dsh", help="only DSH's logs are read")
-    options.add_output(parser, "markdown", "json")
+    options.add_output(parser, "json")
 
 
 def run(args: Namespace) -> int:
     options.prepare_tokenizer()
     from context_doctor.features.arguments import require_dsh
-    from context_doctor.features.history.layout import markdown, text
+    from context_doctor.features.history.view import view
     from context_doctor.features.history.work import usage_history
 
     require_dsh(args.host, "history")
@@ -77,7 +77,7 @@ def run(args: Namespace) -> int:
         )
     finally:
         progress.clear()
-    options.print_report(history, args, partial(text, whole=args.detail == "developer"), markdown)
+    options.print_result(history, args, partial(view, fold=not options.shows_every_row(args)))
     return 0
 
 
@@ -91,7 +91,7 @@ def _moment(words: str) -> datetime:
 
 
 class _ProgressBar:
-    """Appears only once a scan has proved long."""
+    """Appears only when a scan takes longer than half a second."""
 
     def __init__(self, lang: Language) -> None:
         self._label = Phrase("Reading logs", "正在读取日志").say(lang)
@@ -101,7 +101,7 @@ class _ProgressBar:
     def show(self, done: int, total: int) -> None:
         if (now := time.monotonic()) >= self._next and total:
             self._next, self._shown = now + 0.1, True
-            line = f"\r{self._label} {bar(done / total, 30)} {done / total:4.0%}"
+            line = f"\r{self._label} {stdout_screen().bar(done / total, 30)} {done / total:4.0%}"
             print(line, end="", file=sys.stderr, flush=True)
 
     def clear(self) -> None:

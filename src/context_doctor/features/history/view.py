@@ -1,26 +1,30 @@
-"""What the views say of a history, worded once. Text is still raw: each view escapes it."""
+"""The history as a Document."""
 
 import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from context_doctor.core.model import Language, Phrase
 from context_doctor.features.history.breaks import Change, Part
 from context_doctor.features.history.evidence import MIN_REQUESTS, MIN_SESSIONS
-from context_doctor.features.history.result import (
-    Billed,
-    History,
-    ItemUsage,
-    ServerUsage,
-    Suggestion,
-    Usage,
-)
+from context_doctor.features.history.result import Billed, History, ItemUsage, ServerUsage, Usage
 from context_doctor.features.history.words import percent, things
+from context_doctor.features.wording import Words
+from context_doctor.output.document import (
+    Bar,
+    Cell,
+    Code,
+    Column,
+    Document,
+    Items,
+    Section,
+    Table,
+    Text,
+)
 from context_doctor.output.plural import counted
-from context_doctor.output.terminal import bar, short_path
+from context_doctor.output.terminal import short_path
 
-_ROWS, _BREAKS, _ADVICE, _DAYS, _NAMES, _BAR = 6, 5, 2, 7, 3, 20
+_ROWS, _BREAKS, _ADVICE, _DAYS, _NAMES = 6, 5, 2, 7, 3
 _PARTS: dict[Part, Phrase] = {
     "model": Phrase("model", "模型"),
     "system": Phrase("system prompt", "系统提示词"),
@@ -40,34 +44,23 @@ _NO_USE = {
 }
 
 
-class Table(NamedTuple):
-    """The first heading is the title, and the first column the names."""
-
-    headings: Sequence[str]
-    rows: Sequence[Sequence[str]]
-
-
-class Advice(NamedTuple):
-    suggestion: Suggestion
-    file: str
-
-
-class Section(NamedTuple):
-    title: str = ""
-    table: Table | None = None
-    advice: Sequence[Advice] = ()
-    entries: Sequence[str] = ()
-    notes: Sequence[str] = ()
+def view(history: History, lang: Language, *, fold: bool = False) -> Document:
+    """With `fold`, long tables and lists are cut."""
+    outline = _Outline(history, lang, fold=fold)
+    return Document(
+        title=outline.say("Context history", "上下文使用记录"),
+        title_in_terminal=False,
+        summary=[Text(history.headline, "bold"), outline.subject],
+        sections=list(outline.sections()),
+    )
 
 
-class HistoryOutline:
-    def __init__(self, history: History, lang: Language, *, whole: bool) -> None:
-        self.history, self.lang, self._whole = history, lang, whole
+class _Outline(Words):
+    def __init__(self, history: History, lang: Language, *, fold: bool) -> None:
+        super().__init__(lang)
+        self.history, self._fold = history, fold
         self._skills = Counter(item.name for item in history.items if item.kind == "skill")
-        self.folded = 0  # How many rows the sections so far left out.
-
-    def say(self, en: str, zh: str) -> str:
-        return Phrase(en, zh).say(self.lang)
+        self._hidden_rows = 0
 
     @property
     def subject(self) -> str:
@@ -75,7 +68,7 @@ class HistoryOutline:
         where = short_path(history.root, os.devnull) if history.root else None
         parts = [where or self.say("All projects", "全部项目")]
         if sessions := history.sessions:
-            parts.append(self.say(counted(sessions, "session"), f"{sessions:,} 个会话"))
+            parts.append(self.counted(sessions, "session", "个会话"))
         if subagents := history.subagent_sessions:
             parts[-1] += self.say(f" ({subagents:,} by subagents)", f"（子代理 {subagents:,} 个）")
         if history.trend:
@@ -95,31 +88,37 @@ class HistoryOutline:
             yield self._trend()
         elif history.root:
             hint = self.say("--all reads every project's logs.", "用 --all 可读取所有项目的日志。")
-            yield Section(notes=[hint])
+            yield Section("", [hint])
         if history.suggestions:
             yield from self._advice()
         if history.skipped:
             entries = [f"{self._place(skip.path)}: {skip.reason}" for skip in history.skipped]
             title = self.say("Skipped", "已跳过")
-            yield Section(title, entries=entries[: self._limit(len(entries), _ROWS)])
+            yield Section(title, [Items(entries[: self._limit(len(entries), _ROWS)])])
+        if rest := self._hidden_rows:
+            hint = self.say(
+                f"--detail developer shows the other {rest:,} rows.",
+                f"用 --detail developer 查看其余 {rest:,} 行。",
+            )
+            yield Section("", [hint])
 
     def _billing(self) -> Section:
         history = self.history
-        headings = self.say(
-            "Billed prompt tokens|All|Cache hit|Cache miss|Share|Cost",
-            "计费的提示 token|合计|缓存命中|缓存未命中|占比|费用",
-        ).split("|")
+        titles = self.say(
+            "All|Cache hit|Cache miss|Share|Cost", "合计|缓存命中|缓存未命中|占比|费用"
+        )
 
         def row(name: str, billed: Billed) -> list[str]:
             tokens = billed.tokens, billed.cache_hit_tokens, billed.cache_miss_tokens
-            cost = [] if billed.cost is None else [_money(billed.cost)]
-            return [name, *(f"{n:,}" for n in tokens), percent(billed.share), *cost]
+            cost = "" if billed.cost is None else _money(billed.cost)
+            return [name, *(f"{n:,}" for n in tokens), percent(billed.share), cost]
 
         rows = [
             row(self.say("Whole prompts", "全部提示"), history.billed),
             row(self.say("Resident context", "常驻上下文"), history.billed_resident),
         ]
-        return Section(table=Table(headings[: len(rows[0])], rows), notes=list(self._caveats()))
+        title = self.say("Billed prompt tokens", "计费的提示 token")
+        return Section(title, [_table(titles, rows), *self._caveats()])
 
     def _too_new(self) -> Iterator[Section]:
         history, days = self.history, self.history.min_days
@@ -131,12 +130,12 @@ class HistoryOutline:
             en += f", the first at least {counted(days, 'day')} ago"
             zh += f"，且首次发送已满 {days:,} 天"
         if any(item.requests >= MIN_REQUESTS and item.sessions >= MIN_SESSIONS for item in new):
-            en, zh = f"{en}; --min-days 0 waives the wait", f"{zh}；用 --min-days 0 可免去等待"
+            en, zh = f"{en}; --min-days 0 skips the wait", f"{zh}；用 --min-days 0 可免去等待"
         if history.unused.tools + history.unused.skills:
             more = things(history.too_new)
             en = f"Too new to judge: {more.en} with no use yet. {en}"
             zh = f"另有 {more.zh}尚未用过，但记录还不足以下结论。{zh}"
-        yield Section(notes=[self.say(f"{en}.", f"{zh}。")])
+        yield Section("", [self.say(f"{en}.", f"{zh}。")])
 
     def _caveats(self) -> Iterator[str]:
         history = self.history
@@ -154,9 +153,9 @@ class HistoryOutline:
             (self.say("Skills", "技能"), [i for i in items if i.kind == "skill"]),
             (self.say("Instruction files", "指令文件"), [i for i in items if i.uses is None]),
         ]
-        columns = self.say(
-            "Tokens|Requests|Carried|Uses|Tokens a use", "Token|请求数|累计|使用次数|每次使用开销"
-        ).split("|")
+        titles = self.say(
+            "Tokens|Requests|Carried|Uses|Tokens per use", "Token|请求数|累计|使用次数|每次使用开销"
+        )
         for title, usages in kinds:
             ranked = sorted(usages, key=_worst_value)[: self._limit(len(usages), _ROWS)]
             if rows := [self._usage_row(usage) for usage in ranked]:
@@ -164,7 +163,7 @@ class HistoryOutline:
                     title += self.say(
                         f" ({len(rows)} of {len(usages):,})", f"（{len(rows)}/{len(usages):,}）"
                     )
-                yield Section(table=Table([title, *columns][: len(rows[0])], rows))
+                yield Section(title, [_table(titles, rows)])
 
     def _usage_row(self, usage: Usage) -> list[str]:
         name = usage.name
@@ -179,7 +178,7 @@ class HistoryOutline:
                 folder = usage.path.rpartition(f"{os.sep}skills{os.sep}")[0] or usage.path
                 name = f"{self._place(folder)}: {name}"
         if usage.verdict is None:
-            return [name, *figures]
+            return [name, *figures, "", ""]
         price = _NO_USE[usage.verdict].say(self.lang) if not usage.uses else None
         return [name, *figures, f"{usage.uses:,}", price or f"{usage.tokens_per_use:,}"]
 
@@ -201,53 +200,55 @@ class HistoryOutline:
             )
             for found in worst[: self._limit(len(worst), _BREAKS)]
         ]
-        yield Section(title, entries=entries)
+        yield Section(title, [Items(entries)])
 
     def _change(self, change: Change) -> str:
         marked = zip(("+", "-", ""), (change.added, change.removed, change.edited), strict=True)
         names = [f"{mark}{name}" for mark, group in marked for name in group]
-        shown = ", ".join(names[:_NAMES])
-        if (rest := len(names) - _NAMES) > 0:
-            shown += self.say(f" and {rest:,} more", f" 及另外 {rest:,} 项")
+        shown = ", ".join(names[:_NAMES]) + self.more(len(names) - _NAMES)
         return _PARTS[change.part].say(self.lang) + (f" ({shown})" if names else "")
 
     def _trend(self) -> Section:
         days = self.history.trend[-self._limit(len(self.history.trend), _DAYS) :]
         most = max(day.resident_tokens for day in days) or 1
-        headings = self.say("Resident by day||Tokens|Requests", "每日常驻上下文||Token|请求数")
-        rows = [
-            [
-                d.day,
-                bar(d.resident_tokens / most, _BAR),
-                f"{d.resident_tokens:,}",
-                f"{d.requests:,}",
-            ]
+        rows: list[list[Cell]] = [
+            [d.day, Bar(d.resident_tokens / most), f"{d.resident_tokens:,}", f"{d.requests:,}"]
             for d in days
         ]
-        return Section(table=Table(headings.split("|"), rows))
+        table = _table(self.say("|Tokens|Requests", "|Token|请求数"), rows)
+        return Section(self.say("Resident by day", "每日常驻上下文"), [table])
 
     def _advice(self) -> Iterator[Section]:
         for rule, title in _ADVICE_TITLES.items():
             if found := [s for s in self.history.suggestions if s.rule == rule]:
                 en, zh = f": {counted(len(found), 'setting')}", f"：{len(found):,} 项设置"
-                if self.history.root:  # No request carries what all projects could save.
+                if self.history.root:  # A sum over all projects would describe no single request.
                     saves = sum(suggestion.saves_tokens for suggestion in found)
                     en, zh = f"{en}, {saves:,} tokens a request", f"{zh}，每次请求 {saves:,} token"
-                shown = found[: self._limit(len(found), _ADVICE)]
-                advice = [Advice(s, self._place(s.file)) for s in shown]
-                yield Section(title.say(self.lang) + self.say(en, zh), advice=advice)
+                heading = title.say(self.lang) + self.say(en, zh)
+                for s in found[: self._limit(len(found), _ADVICE)]:
+                    how = Text(f"{self._place(s.file)}: {s.how}", indent=2)
+                    setting = Code(s.setting.rstrip("\n"), "yaml", indent=3)
+                    yield Section(heading, [Text(s.text, indent=1), how, setting])
+                    heading = ""
 
     def _limit(self, rows: int, most: int) -> int:
-        shown = rows if self._whole else min(rows, most)
-        self.folded += rows - shown
+        shown = min(rows, most) if self._fold else rows
+        self._hidden_rows += rows - shown
         return shown
 
     def _place(self, path: str) -> str:
         return short_path(path, self.history.root or os.devnull)
 
 
+def _table(titles: str, rows: Sequence[Sequence[Cell]]) -> Table:
+    """A column of names, then one of figures for each of `titles`, which `|` separates."""
+    figures = (Column(title, right=True) for title in titles.split("|"))
+    return Table([Column(shorten=True), *figures], rows, header=True)
+
+
 def _worst_value(usage: Usage) -> tuple[int, int]:
-    """What was never used, then what costs most for each use, then what is no longer sent."""
+    """Sorts unused items first, then by cost per use, and items no longer sent last."""
     rank = ("unused", "new", "used", None, "gone").index(usage.verdict)
     return rank, -(usage.tokens_per_use or usage.carried_tokens)
 
