@@ -180,7 +180,7 @@ def test_the_first_day_already_says_what_went_unused_and_how_to_get_advice(work,
         r"request's resident context \(\d+ of \d+ tokens on average\)",
         words,
     )
-    assert "at least 7 days ago; --min-days 0 waives the wait." in words
+    assert "at least 7 days ago; --min-days 0 skips the wait." in words
 
 
 def test_savings_in_different_projects_are_not_added_up(work, cli, workspace):
