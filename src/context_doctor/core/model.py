@@ -5,6 +5,8 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
+from context_doctor.core.setting_syntax import Setting, Syntax
+
 Language = Literal["en", "zh"]
 Severity = Literal["high", "medium", "low"]
 # The estimates are for Claude: from Opus 4.7 on, and before it.
@@ -43,13 +45,30 @@ class Value(Struct, frozen=True, rename="camel"):
 
 
 class OffSwitch(Value, frozen=True):
-    """The exact setting that takes an item out of the request."""
+    """The config change that takes an item out of the request. Items can share one."""
 
     file: str
-    setting: str
-    how: Phrase
+    syntax: Syntax
+    changes: tuple[Setting, ...]
+    how: Phrase  # Where in the file the change goes.
     all_projects: bool
     saves_tokens: int = 0  # The drop in the total, where one setting removes several items.
+    also_turns_off: Phrase | None = None  # A feature of the host that is lost with the items.
+    takes_effect: Literal["new-session", "restart"] = "restart"
+
+    @property
+    def directions(self) -> Phrase:
+        """`how`, and what else is lost."""
+        if not (also := self.also_turns_off):
+            return self.how
+        return Phrase(
+            f"{self.how.en} It also turns off {also.en}.", f"{self.how.zh}这也会关闭{also.zh}。"
+        )
+
+    @property
+    def setting(self) -> str:
+        """The text to paste."""
+        return "\n".join(change.text(self.syntax) for change in self.changes)
 
 
 class Import(Value, frozen=True):

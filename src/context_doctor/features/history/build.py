@@ -150,7 +150,7 @@ def _suggestion(
         saves,
         cut.off.file,
         cut.off.setting,
-        cut.off.how.say(lang),
+        cut.off.directions.say(lang),
     )
 
 

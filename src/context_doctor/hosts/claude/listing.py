@@ -7,6 +7,7 @@ from typing import NamedTuple
 from unicodedata import combining, east_asian_width
 
 from context_doctor.core.model import Catalog, LeftOut, OffSwitch, Phrase, Skill
+from context_doctor.core.setting_syntax import Setting
 from context_doctor.core.tokens import byte_size, count, well_formed
 from context_doctor.hosts.claude.settings import Settings, Usage
 from context_doctor.hosts.claude.skills import HIDE, Candidate
@@ -150,7 +151,7 @@ def _listed(row: _Row, described: bool) -> tuple[Skill, int]:
         sent = text.replace("&lt;", "<").replace("&gt;", ">") if row.cut else description
     costs = count(line, "estimate"), count(text, "estimate")
     everywhere = not origin.source.startswith("project")
-    off = OffSwitch(origin.path or "", f"{HIDE}: true", _HOW_TO_HIDE, everywhere)
+    off = OffSwitch(origin.path or "", "yaml", (Setting(HIDE, True),), _HOW_TO_HIDE, everywhere)
     clipped = sent != description and not row.settled
     skill = Skill(name, origin, description, sent, *costs, clipped, at, body, off=off)
     return skill, byte_size(line)

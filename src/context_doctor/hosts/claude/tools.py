@@ -1,6 +1,5 @@
 """Claude Code's tools: its own, and those of the MCP servers that it is set up with."""
 
-import json
 import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -12,6 +11,7 @@ from msgspec import ValidationError, convert
 from msgspec.structs import replace
 
 from context_doctor.core.model import OffSwitch, Phrase, Unknown
+from context_doctor.core.setting_syntax import Setting
 from context_doctor.core.tokens import byte_size, count
 from context_doctor.hosts.claude.plugins import Plugin
 from context_doctor.hosts.claude.settings import McpFile, McpServer, Settings, SettingsReader
@@ -101,13 +101,12 @@ def _configured(
         except (ValidationError, UnicodeEncodeError) as error:
             malformed.append(_malformed(name, os.path.basename(source.path), error))
             continue
-        quoted = json.dumps(name, ensure_ascii=False)
-        off = OffSwitch(
-            reader.state_path, f'"disabledMcpServers": [{quoted}]', _HOW_IN_STATE, False
-        )
+        change = Setting("disabledMcpServers", (name,))
+        off = OffSwitch(reader.state_path, "json", (change,), _HOW_IN_STATE, all_projects=False)
         if source.shared:
             local = os.path.join(settings.project, ".claude", "settings.local.json")
-            off = OffSwitch(local, f'"disabledMcpjsonServers": [{quoted}]', _HOW, False)
+            change = Setting("disabledMcpjsonServers", (name,))
+            off = OffSwitch(local, "json", (change,), _HOW, all_projects=False)
         line = line_with(text, f'"{key}":')
         yield name, server, Configured(_spec(name, server, env), True, source.path, line, off)
 

@@ -1,11 +1,11 @@
 """From the skills that Codex found to the catalog that its budget allows."""
 
-import json
 import os
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from context_doctor.core.model import Catalog, LeftOut, OffSwitch, Origin, Phrase, Skill
+from context_doctor.core.setting_syntax import Setting
 from context_doctor.core.tokens import byte_size, count
 from context_doctor.hosts.codex.config import Config
 from context_doctor.hosts.codex.skill_file import Header
@@ -141,18 +141,19 @@ def _listed(candidate: Candidate, place: str, sent: str, config: Config, config_
     if candidate.root.source == "built-in":
         share = round(stock().skills[name].tokens * len(sent) / len(description))
         tokens = count(_line(name, "", place), "o200k") + share
-        off = OffSwitch(config_path, _rule("name", name), _HOW_TO_HIDE, True)
+        off = _off_switch(config_path, ("name", name), all_projects=True)
         return Skill(name, BUILT_IN, "", "", tokens, share, stock=True, off=off)
     origin = Origin(candidate.root.source, "filesystem", candidate.path)
     costs = count(_line(name, sent, place), "o200k"), count(sent, "o200k")
     clipped = sent != description and not config.features.omit_skill_descriptions
     everywhere = not origin.source.startswith("project")
-    off = OffSwitch(config_path, _rule("path", candidate.real_path), _HOW_TO_HIDE, everywhere)
+    off = _off_switch(config_path, ("path", candidate.real_path), all_projects=everywhere)
     return Skill(name, origin, description, sent, *costs, clipped, line, body, off=off)
 
 
-def _rule(key: str, value: str) -> str:
-    return f"[[skills.config]]\n{key} = {json.dumps(value, ensure_ascii=False)}\nenabled = false"
+def _off_switch(config_path: str, entry: tuple[str, str], *, all_projects: bool) -> OffSwitch:
+    setting = Setting("enabled", False, table=("skills", "config"), entry=entry)
+    return OffSwitch(config_path, "toml", (setting,), _HOW_TO_HIDE, all_projects)
 
 
 def _omitted(candidate: Candidate, budget: int) -> LeftOut:

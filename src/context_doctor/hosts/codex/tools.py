@@ -1,6 +1,5 @@
 """Codex's tools: its own, and those of the MCP servers in its config."""
 
-import json
 import re
 from collections.abc import Iterator, Mapping
 from functools import partial
@@ -8,6 +7,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from context_doctor.core.model import OffSwitch, Phrase
+from context_doctor.core.setting_syntax import Setting, toml_key
 from context_doctor.core.tokens import count
 from context_doctor.hosts.codex.config import Layered, McpServer
 from context_doctor.hosts.codex.schema import rewritten
@@ -33,10 +33,10 @@ def predict_tools(setup: Setup, layered: Layered, model: Model, own_paths: set[s
 def _configured(setup: Setup, layered: Layered, own_paths: set[str]) -> Iterator[Configured]:
     for name, server in (layered.config.mcp_servers or {}).items():
         layer = [it for it in layered.layers if name in it.table.get("mcp_servers", ())][-1]
-        key = name if re.fullmatch(r"[\w-]+", name, re.ASCII) else json.dumps(name)
+        key = toml_key(name)
         line = line_with(layer.text, f"mcp_servers.{key}]", f'mcp_servers."{name}"', "mcp_servers")
-        setting = f"[mcp_servers.{key}]\nenabled = false"
-        off = OffSwitch(layer.path, setting, _HOW, layer.path in own_paths)
+        setting = Setting("enabled", False, table=("mcp_servers", name))
+        off = OffSwitch(layer.path, "toml", (setting,), _HOW, all_projects=layer.path in own_paths)
         yield Configured(_spec(name, server, setup.environ), server.enabled, layer.path, line, off)
 
 

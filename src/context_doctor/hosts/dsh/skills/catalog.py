@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from context_doctor.core.model import Catalog, Conflict, LeftOut, OffSwitch, Origin, Phrase, Skill
+from context_doctor.core.setting_syntax import Setting
 from context_doctor.core.tokens import byte_size
 from context_doctor.hosts.dsh.tokens import count
 from context_doctor.hosts.shared.javascript import clip
@@ -12,7 +13,7 @@ from context_doctor.hosts.shared.lookalikes import shadowed_skill
 
 _WRAPPER_BYTES, _WRAPPER_TOKENS = 683, 145
 RESENT_FEWER_BYTES, RESENT_FEWER_TOKENS = 137, 28
-_HIDE = "disable-model-invocation: true"
+_HIDE = (Setting("disable-model-invocation", True),)
 _HOW_TO_HIDE = Phrase(
     "Add this line to the skill's front matter; typing /name still loads it.",
     "把这一行加入该技能的前置信息；输入 /名称 仍可加载它。",
@@ -76,7 +77,9 @@ def listed(candidate: Candidate, sent: str) -> Skill:
     everywhere = not origin.source.startswith("project")
     off = None
     if origin.path and not hidden_at:
-        off = OffSwitch(origin.path, _HIDE, _HOW_TO_HIDE, everywhere)
+        off = OffSwitch(
+            origin.path, "yaml", _HIDE, _HOW_TO_HIDE, everywhere, takes_effect="new-session"
+        )
     clipped = sent != description
     return Skill(
         name, origin, description, sent, tokens, description_tokens, clipped, line, body, off=off
