@@ -5,6 +5,7 @@ import sys
 from argparse import ArgumentParser, RawDescriptionHelpFormatter
 from collections.abc import Sequence
 from importlib import import_module
+from types import ModuleType
 
 from context_doctor import __version__
 from context_doctor.core.errors import InputError
@@ -24,28 +25,36 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return 130
     except OSError as error:
-        return console.give_up(error)
+        return console.exit_status(error)
 
 
-def _dispatch(words: list[str]) -> int:
-    named = bool(words) and words[0] in COMMANDS
-    name = words.pop(0) if named else "audit"
-    command = import_module(f"context_doctor.{COMMANDS[name].module}")
+def build_parser(name: str | None) -> ArgumentParser:
+    """The parser of one command. With no name it is the audit's, and lists the commands."""
+    command = _load(name)
     listing = "".join(f"\n  {name:<11}{entry.summary}" for name, entry in COMMANDS.items())
     parser = ArgumentParser(
-        prog=f"context-doctor {name}" if named else "context-doctor",
+        prog=f"context-doctor {name}" if name else "context-doctor",
         description=command.__doc__,
-        epilog=None if named else f"commands (each has its own --help):{listing}",
+        epilog=None if name else f"commands (each has its own --help):{listing}",
         formatter_class=RawDescriptionHelpFormatter,
     )
     parser.add_argument("--version", action="version", version=f"context-doctor {__version__}")
     command.configure(parser)
-    args = parser.parse_args(words)
-    if getattr(args, "format", None) == "markdown":
-        console.write_a_document()
+    return parser
+
+
+def _load(name: str | None) -> ModuleType:
+    return import_module(f"context_doctor.{COMMANDS[name or 'audit'].module}")
+
+
+def _dispatch(words: list[str]) -> int:
+    name = words.pop(0) if words and words[0] in COMMANDS else None
+    args = build_parser(name).parse_args(words)
+    if getattr(args, "format", "text") != "text":
+        console.use_utf8()
     try:
-        status: int = command.run(args)
+        status: int = _load(name).run(args)
     except InputError as error:
-        console.complain(error.say(getattr(args, "lang", "en")))
+        console.print_error(error.say(getattr(args, "lang", "en")))
         return 2
     return status

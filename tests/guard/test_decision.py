@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from context_doctor.core.errors import InputError
 from context_doctor.core.model import Pressure
 from context_doctor.features.guard.decision import advise
-from context_doctor.features.guard.view import guard_report
+from context_doctor.features.guard.explanation import guard_report
 from context_doctor.hosts.dsh.pressure.limits import Compaction, Model, Policy
 
 STOCK = Pressure(

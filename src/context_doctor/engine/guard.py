@@ -6,8 +6,9 @@ from msgspec.structs import asdict
 
 from context_doctor.core.errors import InputError
 from context_doctor.core.model import Language, Phrase, Value
-from context_doctor.features.guard.decision import DEFAULT_THRESHOLD, advise, check_threshold
-from context_doctor.features.guard.view import GuardReport, guard_report
+from context_doctor.features.guard.decision import advise, check_threshold
+from context_doctor.features.guard.explanation import guard_report
+from context_doctor.features.guard.result import DEFAULT_THRESHOLD, GuardReport
 from context_doctor.hosts.dsh.log.events import MalformedError, event_of
 from context_doctor.hosts.dsh.pressure.limits import Compaction, Model
 from context_doctor.hosts.dsh.pressure.tracker import KINDS, Tracker

@@ -5,25 +5,28 @@ from collections.abc import Iterable
 from typing import get_args
 
 from context_doctor.core.errors import InputError
+from context_doctor.core.model import Phrase
 
 StrPath = str | os.PathLike[str]
 
 
 def working_directory(path: StrPath) -> str:
-    """The real path, from which a host's command line starts too."""
+    """The directory with its links resolved, as a host sees it."""
+    name = os.fspath(path)
     try:
-        real = os.path.realpath(path, strict=True)
+        real = os.path.realpath(name, strict=True)
     except OSError as error:
-        raise InputError(f"{os.fspath(path)}: {error.strerror}") from error
+        zh = "目录不存在" if isinstance(error, FileNotFoundError) else f"无法打开：{error.strerror}"
+        raise InputError(Phrase(str(error.strerror), zh), name) from error
     except ValueError as error:
-        raise InputError(f"{os.fspath(path)}: not a valid path") from error
+        raise InputError(Phrase("not a valid path", "不是有效的路径"), name) from error
     if not os.path.isdir(real):
-        raise InputError(f"{os.fspath(path)}: not a directory")
+        raise InputError(Phrase("not a directory", "不是目录"), name)
     return real
 
 
 def tool_files(tools: StrPath | Iterable[StrPath]) -> tuple[str, ...]:
-    """One file may stand for a list of one. A file that is named twice counts once."""
+    """Absolute paths of one file or several, without duplicates."""
     files = [tools] if isinstance(tools, str | os.PathLike) else tools
     return tuple(dict.fromkeys(os.path.abspath(file) for file in files))
 
@@ -31,9 +34,19 @@ def tool_files(tools: StrPath | Iterable[StrPath]) -> tuple[str, ...]:
 def require_choice(name: str, value: object, choices: object) -> None:
     """`choices` is a `Literal` type."""
     if value not in (allowed := get_args(choices)):
-        raise InputError(f"unknown {name} {value!r}: choose from {', '.join(allowed)}")
+        raise InputError(
+            Phrase(
+                f"unknown {name} {value!r}: choose from {', '.join(allowed)}",
+                f"{name} 的值 {value!r} 无效，可选：{'、'.join(allowed)}",
+            )
+        )
 
 
 def require_dsh(host: str | None, feature: str) -> None:
     if host not in (None, "dsh"):
-        raise InputError(f"{feature} reads DSH's session logs only, so --host {host} cannot use it")
+        raise InputError(
+            Phrase(
+                f"{feature} reads DSH's session logs only, so --host {host} cannot use it",
+                f"{feature} 只读取 DSH 的会话日志，不能与 --host {host} 同用",
+            )
+        )

@@ -6,7 +6,6 @@ import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from importlib import import_module
-from io import TextIOWrapper
 from typing import TYPE_CHECKING, TypeVar
 
 from context_doctor.hosts import HOSTS
@@ -20,9 +19,9 @@ if TYPE_CHECKING:
 _Report = TypeVar("_Report")
 
 
-def add_path(parser: ArgumentParser) -> None:
+def add_path(parser: ArgumentParser, meaning: str = "the working directory") -> None:
     parser.add_argument(
-        "path", nargs="?", default=".", metavar="PATH", help="the working directory (default: .)"
+        "path", nargs="?", default=".", metavar="PATH", help=f"{meaning} (default: .)"
     )
 
 
@@ -30,12 +29,16 @@ def add_output(parser: ArgumentParser, *formats: str) -> None:
     """Add `--lang`. With `formats`, such as JSON, add `--format` for those and a view's."""
     if formats:
         choices = list(dict.fromkeys([*FORMATS, *formats]))
-        parser.add_argument("--format", choices=choices, default="text")
-    parser.add_argument("--lang", choices=("en", "zh"), default="en")
+        parser.add_argument(
+            "--format", choices=choices, default="text", help="the output format (default: text)"
+        )
+    parser.add_argument(
+        "--lang", choices=("en", "zh"), default="en", help="the output language (default: en)"
+    )
 
 
 def prepare_tokenizer(host: str | None = None) -> None:
-    """Call this before a command's own imports, which then overlap the tokenizer's start."""
+    """Start loading the tokenizer. Call this first, so that it loads during the other imports."""
     from context_doctor.core.tokens import prepare
 
     prepare(HOSTS.get(host or "dsh", HOSTS["dsh"]).vocabulary)
@@ -59,9 +62,6 @@ def print_result(
     if args.format == "json":
         print_json(result)
         return
-    if args.format != "text" and isinstance(sys.stdout, TextIOWrapper):
-        # It goes to a file or a web site, so it is the same bytes on every system.
-        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
     sys.stdout.write(import_module(FORMATS[args.format]).render(view(result, args.lang)))
 
 

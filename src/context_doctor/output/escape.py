@@ -1,4 +1,4 @@
-"""Users' text stays text, in a terminal and in Markdown."""
+"""Escapes users' text for a terminal and for Markdown."""
 
 import re
 
@@ -6,7 +6,7 @@ _MARKUP = r"[\\`*_\[\]<>|&~$@#!]|:(?=//)|(?<=www)\."
 
 
 def plain(text: str) -> str:
-    """Spell out what a terminal would obey or hide: controls, line breaks, direction marks."""
+    """Write control characters, line breaks and direction marks as backslash escapes."""
     if text.isprintable():
         return text
     return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
@@ -14,7 +14,7 @@ def plain(text: str) -> str:
 
 def markdown(text: str) -> str:
     """Text that is safe in a paragraph or a table cell: no markup, link or mention."""
-    # A comment after `@` keeps forges from reading a mention, which a backslash does not.
+    # A comment after `@` stops GitHub from making a mention. A backslash does not.
     return re.sub(_MARKUP, lambda m: "@<!---->" if m[0] == "@" else f"\\{m[0]}", plain(text))
 
 

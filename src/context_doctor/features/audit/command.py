@@ -20,10 +20,19 @@ _BODIES = 20
 def configure(parser: ArgumentParser) -> None:
     options.add_path(parser)
     add = parser.add_argument
-    add("--host", choices=(*HOSTS, "all"), help="the agent to audit for (default: dsh)")
-    add("--profile", metavar="NAME", help="the DSH profile (default: web), or a Codex one")
-    add("--preset", metavar="NAME", help="the profile's preset (default: its own default)")
-    add("--session", metavar="ID|FILE|latest", help="report on a recorded session's last request")
+    add(
+        "--host",
+        choices=(*HOSTS, "all"),
+        help="the agent to audit for. Without it the host is DSH, and the last line names the "
+        "others that are set up",
+    )
+    add("--profile", metavar="NAME", help="the DSH profile (default: web), or the Codex profile")
+    add("--preset", metavar="NAME", help="the preset of a DSH web profile, if not its default")
+    add(
+        "--session",
+        metavar="ID|FILE|latest",
+        help="report the last request of a recorded DSH session instead of a prediction",
+    )
     add(
         "--tools",
         action="append",
@@ -31,19 +40,24 @@ def configure(parser: ArgumentParser) -> None:
         metavar="FILE",
         help="price an MCP tools/list result as a server named after the file; repeatable",
     )
-    add("--probe-mcp", action="store_true", help="start the configured MCP servers and ask them")
+    add(
+        "--probe-mcp",
+        action="store_true",
+        help="start or connect to the configured MCP servers and ask for their tools",
+    )
     add(
         "--skill-bodies",
         nargs="?",
         const=_BODIES,
         metavar="N",
-        help=f"price the N largest skill bodies, which load on demand (N defaults to {_BODIES})",
+        help="price the N largest skill bodies (N defaults to %(const)s). They load on demand, "
+        "so they are not in the total",
     )
     add(
         "--detail",
         choices=("summary", "developer"),
         default="summary",
-        help="developer lists every item and adds the receipt",
+        help="with developer, list every item and finding, and add load order and hashes",
     )
     options.add_output(parser, "json")
 
@@ -82,5 +96,8 @@ def _number_or_path(word: str, path: str) -> tuple[int, str]:
         return int(word), path
     except ValueError:
         if path != ".":
-            raise InputError(f"--skill-bodies takes a number, not {word}") from None
+            from context_doctor.core.model import Phrase
+
+            en, zh = f"takes a number, not {word}", f"需要一个数字，而不是 {word}"
+            raise InputError(Phrase(f"--skill-bodies {en}", f"--skill-bodies {zh}")) from None
         return _BODIES, word

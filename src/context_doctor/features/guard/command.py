@@ -12,27 +12,36 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from context_doctor.features import options
-from context_doctor.features.guard.decision import DEFAULT_THRESHOLD
+from context_doctor.features.guard.result import DEFAULT_THRESHOLD
 
 
 def configure(parser: ArgumentParser) -> None:
-    options.add_path(parser)
+    options.add_path(parser, "the project whose latest session is read")
     parser.add_argument(
-        "--session", default="latest", metavar="ID|FILE|latest", help="default: latest"
+        "--session",
+        default="latest",
+        metavar="ID|FILE|latest",
+        help="the session to read (default: latest)",
     )
     parser.add_argument(
         "--threshold",
         type=float,
         default=DEFAULT_THRESHOLD,
         metavar="RATIO",
-        help="advise at this share of the window at the latest (default: %(default)s)",
+        help="always advise compacting from this share of the window; above 0 and at most 1 "
+        "(default: %(default)s)",
     )
-    parser.add_argument("--watch", action="store_true", help="follow the session until Ctrl-C")
+    parser.add_argument(
+        "--watch",
+        action="store_true",
+        help="follow the session and print a line for each change, until Ctrl-C. "
+        "With --format json, each line is an object",
+    )
     parser.add_argument(
         "--profile",
         metavar="NAME",
-        help="the profile that the session runs in, which its log does not name "
-        "(default: web if it has a preset, else headless)",
+        help="the profile whose settings apply, which a log does not name "
+        "(default: web for a session with a preset, else headless)",
     )
     parser.add_argument("--host", default="dsh", metavar="dsh", help="only DSH has a guard")
     options.add_output(parser, "json")

@@ -1,50 +1,23 @@
-"""When to compact: Pressure in, Advice out."""
+"""Decides whether to compact, from the size of a session and its limits."""
 
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from context_doctor.core.errors import InputError
-from context_doctor.core.model import Pressure, Value
+from context_doctor.core.model import Phrase, Pressure
+from context_doctor.features.guard.result import DEFAULT_THRESHOLD, Advice, Limit, Obstacle, Reason
 
-Limit = Literal["auto-compaction", "wall", "summary-wall"]
-Reason = Literal["threshold", Limit]
-Obstacle = Literal["resident", "last-message", "window", "too-late", "unavailable"]
-
-DEFAULT_THRESHOLD = 0.8
 # A quiet session can still take one large turn, so this share of a limit is always kept free.
 _FREE_SHARE = 1 / 5
-# Where turns are larger than that, room is kept for one that is a third above their mean.
+# If turns are larger than that share, keep room for one that is a third above their mean.
 _FREE_TURNS = 4 / 3
-# Past this share of a limit, a compaction leaves the session about where the advice begins.
+# If resident context takes this share of a limit, advice starts again right after compacting.
 _CROWDED_SHARE = 3 / 4
-# A smaller lead, as a share of the limit, says nothing about the text that is still to come.
-_TELLING_LEAD = 1 / 50
+# The host's estimate is treated as too high once it exceeds our count by this share of the limit.
+_OVERESTIMATE_SHARE = 1 / 50
 
 
-class Advice(Value, frozen=True):
-    compact: bool = False
-    reason: Reason | None = None
-    used_tokens: int | None = None
-    context_window: int | None = None
-    wall_tokens: int | None = None
-    auto_compact_tokens: int | None = None
-    limit_tokens: int | None = None
-    turns_left: int | None = None
-    compaction_helps: bool = True
-    known: bool = False  # If not, `compact` is no all-clear.
-    limit: Limit | None = None  # Which one `limit_tokens` is.
-    obstacle: Obstacle | None = None  # Why compaction does not help.
-    summary_wall_tokens: int | None = None
-    resident_tokens: int | None = None
-    trigger_tokens: int | None = None  # Where the advice begins, whatever the threshold.
-    threshold_ratio: float = DEFAULT_THRESHOLD
-    tokens_per_turn: int | None = None
-    meter_tokens: int | None = None  # The host's own estimate of `used_tokens`.
-    rejected: bool = False
-    model: str | None = None
-
-
-class _Approach(NamedTuple):
-    """A limit, and the gauge that is heading for it."""
+class _Gauge(NamedTuple):
+    """A limit, and the size that is compared with it: our count or the host's estimate."""
 
     limit: Limit
     tokens: int
@@ -52,9 +25,9 @@ class _Approach(NamedTuple):
     level: int
     per_turn: int | None
 
-    def real(self, tokens: int, used: int) -> int:
-        """A gauge that runs ahead of the tokens in use covers `tokens` with that many fewer."""
-        ahead = self.level - used > self.tokens * _TELLING_LEAD
+    def in_real_tokens(self, tokens: int, used: int) -> int:
+        """Convert `tokens` of this gauge to real tokens, which are fewer if it overestimates."""
+        ahead = self.level - used > self.tokens * _OVERESTIMATE_SHARE
         return tokens * used // self.level if ahead else tokens
 
     @property
@@ -63,7 +36,7 @@ class _Approach(NamedTuple):
 
     @property
     def room_before_advice(self) -> int:
-        # However large the turns, it is too early while compacting would not double the room.
+        # Even with large turns, wait until compacting would double the free room.
         for_turns = min((self.per_turn or 0) * _FREE_TURNS, (self.tokens - self.resident) / 2)
         return self.room - round(max(self.tokens * _FREE_SHARE, for_turns))
 
@@ -76,7 +49,12 @@ class _Approach(NamedTuple):
 
 def check_threshold(ratio: float) -> None:
     if not 0 < ratio <= 1:
-        raise InputError(f"threshold {ratio:g}: give a ratio above 0 and at most 1, such as 0.8")
+        raise InputError(
+            Phrase(
+                f"threshold {ratio:g}: give a ratio above 0 and at most 1, such as 0.8",
+                f"提醒比例 {ratio:g} 无效：应大于 0 且不超过 1，例如 0.8",
+            )
+        )
 
 
 def advise(pressure: Pressure, threshold: float = DEFAULT_THRESHOLD) -> Advice:
@@ -88,11 +66,11 @@ def advise(pressure: Pressure, threshold: float = DEFAULT_THRESHOLD) -> Advice:
 
     wall = max(window - pressure.reserved_output, 0)
     level = used or 0
-    approaches = _approaches(pressure, wall)
-    lowest = min(approaches, key=lambda each: each.real(each.tokens, level))
-    limit = lowest.real(lowest.tokens, level)
-    nearest = min(approaches, key=lambda each: each.real(each.room_before_advice, level))
-    turns = [left for approach in approaches if (left := approach.turns_left) is not None]
+    gauges = _gauges(pressure, wall)
+    lowest = min(gauges, key=lambda each: each.in_real_tokens(each.tokens, level))
+    limit = lowest.in_real_tokens(lowest.tokens, level)
+    nearest = min(gauges, key=lambda each: each.in_real_tokens(each.room_before_advice, level))
+    turns = [left for gauge in gauges if (left := gauge.turns_left) is not None]
     obstacle = _obstacle(pressure, wall, limit, threshold * window)
 
     reason: Reason | None = None
@@ -120,7 +98,7 @@ def advise(pressure: Pressure, threshold: float = DEFAULT_THRESHOLD) -> Advice:
         obstacle=obstacle,
         summary_wall_tokens=pressure.summary_wall,
         resident_tokens=None if used is None else min(pressure.resident, used),
-        trigger_tokens=max(level + nearest.real(nearest.room_before_advice, level), 0),
+        trigger_tokens=max(level + nearest.in_real_tokens(nearest.room_before_advice, level), 0),
         threshold_ratio=threshold,
         tokens_per_turn=pressure.per_turn,
         meter_tokens=None if used is None else pressure.meter,
@@ -129,15 +107,15 @@ def advise(pressure: Pressure, threshold: float = DEFAULT_THRESHOLD) -> Advice:
     )
 
 
-def _approaches(pressure: Pressure, wall: int) -> list[_Approach]:
-    gauge = pressure.resident, pressure.used or 0, pressure.per_turn
+def _gauges(pressure: Pressure, wall: int) -> list[_Gauge]:
+    count = pressure.resident, pressure.used or 0, pressure.per_turn
     meter = pressure.resident, pressure.meter, pressure.meter_per_turn
-    approaches = [_Approach("wall", wall, *gauge)]
+    gauges = [_Gauge("wall", wall, *count)]
     if pressure.summary_wall is not None and _summary_fits(pressure):
-        approaches.append(_Approach("summary-wall", pressure.summary_wall, *gauge))
+        gauges.append(_Gauge("summary-wall", pressure.summary_wall, *count))
     if (point := pressure.auto_compact) is not None:
-        approaches += [_Approach("auto-compaction", point, *either) for either in (gauge, meter)]
-    return approaches
+        gauges += [_Gauge("auto-compaction", point, *either) for either in (count, meter)]
+    return gauges
 
 
 def _summary_fits(pressure: Pressure) -> bool:

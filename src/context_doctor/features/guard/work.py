@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from context_doctor.core.model import Language, Pressure
 from context_doctor.core.tree import Disk
 from context_doctor.features.arguments import StrPath, working_directory
-from context_doctor.features.guard.decision import DEFAULT_THRESHOLD, advise, check_threshold
-from context_doctor.features.guard.view import GuardReport, guard_report
+from context_doctor.features.guard.decision import advise, check_threshold
+from context_doctor.features.guard.explanation import guard_report
+from context_doctor.features.guard.result import DEFAULT_THRESHOLD, GuardReport
 from context_doctor.hosts import host_home
 from context_doctor.hosts.dsh.log.find import find_session
 from context_doctor.hosts.dsh.log.reader import NotStartedError

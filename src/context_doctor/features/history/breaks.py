@@ -28,9 +28,9 @@ class CacheBreak(Value, frozen=True):
 
 
 def cache_breaks(session: Session) -> Iterator[CacheBreak]:
-    """A compaction rewrites the prompt whatever else changes, so nothing is blamed across one.
+    """A compaction rewrites the prompt anyway, so no break is reported across one.
 
-    Nor is the return of what it took out, which can come a request later.
+    Nor is one reported when the host sends again what the compaction removed.
     """
     compacted: set[tuple[str, str]] = set()
     for before, after in pairwise(session.stretches):

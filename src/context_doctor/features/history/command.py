@@ -23,34 +23,43 @@ _QUIET_SECONDS = 0.5
 
 
 def configure(parser: ArgumentParser) -> None:
-    options.add_path(parser)
+    options.add_path(parser, "a directory of the project")
     add = parser.add_argument
-    add("--all", action="store_true", help="the sessions of every project")
-    add("--since", type=_moment, metavar="WHEN", help="such as 12h, 30d, 4w or 2026-12-01")
+    add("--all", action="store_true", help="read the sessions of every project")
+    add(
+        "--since",
+        type=_moment,
+        metavar="WHEN",
+        help="count only the requests of the last 12h, 30d or 4w, or since an ISO date, "
+        "also within a session",
+    )
     add(
         "--min-days",
         type=int,
         default=MIN_DAYS,
         metavar="N",
-        help=f"call nothing unused that was first sent under N days ago (default: {MIN_DAYS})",
+        help="call an item unused only if it was first sent at least N days ago "
+        "(default: %(default)s)",
     )
     add(
         "--prices",
         nargs=2,
         type=float,
         metavar=("HIT", "MISS"),
-        help="the price of a million prompt tokens on a cache hit and on a miss",
+        help="the price of a million prompt tokens on a cache hit and on a miss, in any "
+        "currency. Without it no costs are shown",
     )
     add(
         "--profile",
         metavar="NAME",
-        help="the DSH profile that ran the sessions (default: web, or headless without a preset)",
+        help="the profile whose settings the suggestions edit, which a log does not name "
+        "(default: web for a session with a preset, else headless)",
     )
     add(
         "--detail",
         choices=("summary", "developer"),
         default="summary",
-        help="developer lists every row in text too",
+        help="with developer, list every row in text, as the other formats always do",
     )
     add("--host", default="dsh", metavar="dsh", help="only DSH's logs are read")
     options.add_output(parser, "json")

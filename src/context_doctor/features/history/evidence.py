@@ -1,4 +1,4 @@
-"""When "never used" may be said, and what to turn off because of it."""
+"""Decides which items are unused, and which settings would turn them off."""
 
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
@@ -22,7 +22,7 @@ class Judged(NamedTuple):
 
 
 class Cut(NamedTuple):
-    """One setting, what it turns off, and the least evidence that any of those has."""
+    """One setting, the items that it turns off, and the weakest evidence among them."""
 
     off: OffSwitch
     items: tuple[Item, ...]
@@ -51,7 +51,7 @@ def judge(tally: Tally, now: int, min_days: int) -> dict[Key, Judged]:
 
 
 def cuts(tally: Tally, judged: dict[Key, Judged]) -> Iterator[Cut]:
-    """The settings that would turn off nothing but what is unused here.
+    """The settings that turn off only unused items.
 
     They are those of each project's newest session: an older one may have had another preset.
     """

@@ -12,7 +12,7 @@ _PENDING_LOADS = 128
 
 
 class Exposure(Struct, gc=False):
-    """How long and how often something was in front of the model."""
+    """When something was first and last sent, and in how many requests."""
 
     first: int
     last: int
@@ -20,7 +20,7 @@ class Exposure(Struct, gc=False):
 
 
 class Account(Exposure, kw_only=True):
-    item: Item  # As last carried.
+    item: Item  # As in the last request that carried it.
     sessions: int = 0  # Those that a person started.
     carried_tokens: int = 0
 
@@ -31,9 +31,11 @@ class _Pending(Exposure, kw_only=True):
 
 
 class Ledger:
-    """Most sessions share their loads, so requests are booked to a load and later to its items.
+    """Counts requests per load (a resident context) first, since most sessions share theirs.
 
-    Requests before `since` only show how old an item is, and uses when it was last wanted.
+    `_flush` then adds each load's count to its items.
+
+    Events before `since` are not counted: they give only an item's age and its last use.
     """
 
     def __init__(self, since: int) -> None:
@@ -46,18 +48,18 @@ class Ledger:
 
     def add(self, session: Session) -> None:
         for stretch in session.stretches:
-            self._book(session, stretch.load, stretch.requests)
+            self._add_requests(session, stretch.load, stretch.requests)
         if session.uses:
             self._count_uses(session)
         if len(self._pending) >= _PENDING_LOADS:
-            self._settle()
+            self._flush()
 
     def accounts(self) -> list[Account]:
-        self._settle()
+        self._flush()
         return [account for account in self._accounts.values() if account.requests]
 
     def _count_uses(self, session: Session) -> None:
-        """A log names what was used; the session's own loads tell which item that is."""
+        """A log gives only the name of what was used, so look it up in the session's loads."""
         loads = {stretch.load.digest: stretch.load for stretch in session.stretches}.values()
         counts = Counter((use.kind, use.name) for use in session.uses if use.time >= self._since)
         earlier = {(u.kind, u.name): u.time for u in session.uses if u.time < self._since}
@@ -75,7 +77,7 @@ class Ledger:
                 if earlier.get(name, 0) > self.used_earlier.get(key[:2], 0):
                     self.used_earlier[key[:2]] = earlier[name]
 
-    def _book(self, session: Session, load: Load, requests: list[Request]) -> None:
+    def _add_requests(self, session: Session, load: Load, requests: list[Request]) -> None:
         first, last = requests[0].time, requests[-1].time
         if (pending := self._pending.get(load.digest)) is None:
             pending = self._pending[load.digest] = _Pending(first, last, load=load, sessions=set())
@@ -85,7 +87,7 @@ class Ledger:
         if count and not session.subagent:
             pending.sessions.add(session.id)
 
-    def _settle(self) -> None:
+    def _flush(self) -> None:
         carriers: dict[Key, list[int]] = {}
         loads = list(self._pending.values())
         for n, pending in enumerate(loads):

@@ -54,13 +54,13 @@ class Tally:
             if not stretch.summary:
                 previous = load
         if previous and not session.subagent:
-            lane, ended = (session.root, session.variant), stretch.requests[-1].time
-            if ended >= self._latest.get(lane, (0,))[0]:
-                self._latest[lane] = ended, previous, session.path
+            kind, ended = (session.root, session.variant), stretch.requests[-1].time
+            if ended >= self._latest.get(kind, (0,))[0]:
+                self._latest[kind] = ended, previous, session.path
 
     def current(self) -> dict[str, list[Load]]:
         """By project, and newest first: the latest request of each kind of session still in use."""
-        latest = sorted(self._latest.items(), key=lambda lane: -lane[1][0])
+        latest = sorted(self._latest.items(), key=lambda kind: -kind[1][0])
         loads: dict[str, list[Load]] = {}
         for (root, _), (ended, load, _) in latest:
             if ended >= latest[0][1][0] - _IN_USE:
@@ -72,9 +72,9 @@ class Tally:
         return [path for *_, path in self._latest.values()]
 
     def _count(self, request: Request, resident: int, fresh: int) -> None:
-        """The cache serves a prompt from its start, where the resident context lies.
+        """Resident context is at the start of a prompt, so it gets the cache hits first.
 
-        What has only just joined it (`fresh`) lies at the end, and so is a miss.
+        `fresh` tokens were just appended at the end, so they are a miss.
         """
         if not request.failed:
             day = _local_day(request.time // _QUARTER_HOUR)

@@ -18,7 +18,7 @@ class Delivery(Value, frozen=True):
 
 
 class Uneven(Value, frozen=True):
-    """An instruction file or a skill that some host gets, and another not, or not the same."""
+    """An instruction file or a skill that is not sent, or not the same, on every host."""
 
     kind: Kind
     name: str
@@ -39,7 +39,7 @@ class _Item(NamedTuple):
     name: str
     path: str
     real_path: str
-    marks: tuple[str, ...]  # A file's text, a skill's name or folder: a copy shares one of them.
+    marks: tuple[str, ...]  # A file's text, or a skill's name and folder. Copies share one.
     body: str = ""  # Of a skill.
 
 
@@ -87,7 +87,7 @@ def find_uneven(
 
 def _items(context: Context, real: Callable[[str], str]) -> Iterator[_Item]:
     for file in context.instructions.files:
-        # A file of nothing but imports says nothing itself; what it imports is compared.
+        # Skip a file that holds only imports: the imported files are compared instead.
         if (text := file.text.strip()) and not re.fullmatch(r"(?:@\S++\s*+)++", text):
             yield _Item(
                 "instruction", os.path.basename(file.path), file.path, file.real_path, (text,)

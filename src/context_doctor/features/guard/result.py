@@ -1,0 +1,38 @@
+"""The guard's report. These types are its JSON."""
+
+from typing import Literal
+
+from context_doctor.core.model import Value
+
+Limit = Literal["auto-compaction", "wall", "summary-wall"]
+Reason = Literal["threshold", Limit]
+Obstacle = Literal["resident", "last-message", "window", "too-late", "unavailable"]
+
+DEFAULT_THRESHOLD = 0.8
+
+
+class Advice(Value, frozen=True):
+    compact: bool = False
+    reason: Reason | None = None
+    used_tokens: int | None = None
+    context_window: int | None = None
+    wall_tokens: int | None = None
+    auto_compact_tokens: int | None = None
+    limit_tokens: int | None = None
+    turns_left: int | None = None
+    compaction_helps: bool = True
+    known: bool = False  # If false, `compact` says nothing about the session.
+    limit: Limit | None = None  # The name of the limit at `limit_tokens`.
+    obstacle: Obstacle | None = None  # Why compaction does not help.
+    summary_wall_tokens: int | None = None
+    resident_tokens: int | None = None
+    trigger_tokens: int | None = None  # Where advice starts, ignoring the threshold.
+    threshold_ratio: float = DEFAULT_THRESHOLD
+    tokens_per_turn: int | None = None
+    meter_tokens: int | None = None  # The host's own estimate of `used_tokens`.
+    rejected: bool = False
+    model: str | None = None
+
+
+class GuardReport(Advice, frozen=True):
+    explanation: str = ""
