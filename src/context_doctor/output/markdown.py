@@ -56,7 +56,7 @@ def _block(block: Block) -> str:
 def _item(item: str | Note) -> str:
     if isinstance(item, str):
         return _paragraph(item)
-    return f"**{markdown(item.tag)}** {markdown(item.head)}<br>{markdown(item.text)}"
+    return f"**{_cell(item.tag)}** " + "<br>".join(filter(None, map(_cell, (item.head, item.text))))
 
 
 def _table(table: Table) -> str:

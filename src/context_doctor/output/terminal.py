@@ -16,7 +16,7 @@ _CODES = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33}
 _MARKS, _ASCII_MARKS = "█░…", "#.~"
 # A line may break at a space, in a word too long for it, or at a wide character that is not
 # closing punctuation.
-_WORD = r" *(?:[\x21-\u10ff]{1,%d}|.)[，。；：、）！？”]*"
+_WORD = r" *(?:[\x21-\u10ff]{1,%d}|.)[，。；：、）！？”]{0,2}"
 
 
 class Screen(Struct, frozen=True):
@@ -29,7 +29,7 @@ class Screen(Struct, frozen=True):
 
     def wrap(self, text: str, indent: int = 0) -> list[str]:
         """Escape `text` and break it into lines that start at column `indent`."""
-        lines = [""]
+        lines = [""] if text else []
         for word in re.findall(_WORD % (self.columns - indent), plain(text)):
             if lines[-1] and indent + width(lines[-1] + word) > self.columns:
                 lines.append(word.lstrip())

@@ -66,9 +66,9 @@ def _block(block: Block, screen: Screen) -> Iterator[str]:
 
 def _item(item: str | Note, screen: Screen) -> list[str]:
     if isinstance(item, str):
-        first, *rest = screen.wrap(item, 4)
+        first, *rest = screen.wrap(item, 4) or [""]
         return [first[2:], *rest]
     indent = _TAG_COLUMNS + 2
-    first, *rest = screen.wrap(item.head, indent)
+    first, *rest = screen.wrap(item.head, indent) or [""]
     tag = screen.paint(screen.cell(item.tag, _TAG_COLUMNS), item.style)
     return [f"  {tag}{first[indent:]}", *rest, *screen.wrap(item.text, indent)]

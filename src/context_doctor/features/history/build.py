@@ -143,14 +143,15 @@ def _suggestion(
         len({path for path, _ in here.problems + (elsewhere.problems if shared else [])}),
     )
     return Suggestion(
-        severity,
-        text.say(lang),
-        words.rule_of(cut),
-        tuple(item.key.name for item in cut.items),
-        saves,
-        cut.off.file,
-        cut.off.setting,
-        cut.off.directions.say(lang),
+        severity=severity,
+        text=text.say(lang),
+        rule=words.rule_of(cut),
+        names=tuple(item.key.name for item in cut.items),
+        saves_tokens=saves,
+        file=cut.off.file,
+        setting=cut.off.setting,
+        syntax=cut.off.syntax,
+        how=cut.off.directions.say(lang),
     )
 
 

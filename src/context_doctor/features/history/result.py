@@ -3,6 +3,7 @@
 from typing import Literal
 
 from context_doctor.core.model import Severity, Value
+from context_doctor.core.setting_syntax import Syntax
 from context_doctor.features.history.breaks import Change
 from context_doctor.features.history.evidence import Verdict
 
@@ -86,6 +87,7 @@ class Suggestion(Value, frozen=True):
     saves_tokens: int  # In each request.
     file: str
     setting: str
+    syntax: Syntax  # Of `setting`.
     how: str
 
 

@@ -228,7 +228,7 @@ class _Outline(Words):
                 heading = title.say(self.lang) + self.say(en, zh)
                 for s in found[: self._limit(len(found), _ADVICE)]:
                     how = Text(f"{self._place(s.file)}: {s.how}", indent=2)
-                    setting = Code(s.setting.rstrip("\n"), "yaml", indent=3)
+                    setting = Code(s.setting.rstrip("\n"), s.syntax, indent=3)
                     yield Section(heading, [Text(s.text, indent=1), how, setting])
                     heading = ""
 
