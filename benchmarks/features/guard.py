@@ -11,7 +11,7 @@ from statistics import median
 
 from benchmarks.measure import COMMAND, FLOOR, Row, race, run_once
 from context_doctor import __version__
-from context_doctor.engine import serve
+from context_doctor.engine.server import serve
 from tests.guard.events import Session
 from tests.guard.filler import WRITERS, filler
 

@@ -7,7 +7,8 @@ from random import Random
 import pytest
 
 from context_doctor import __version__
-from context_doctor.engine import guard, serve
+from context_doctor.engine import guard
+from context_doctor.engine.server import serve
 from context_doctor.hosts.dsh import turns
 from context_doctor.hosts.dsh.tokens import count
 from tests.guard.events import PROVIDER, Session

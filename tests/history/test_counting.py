@@ -5,8 +5,9 @@ import pytest
 
 from context_doctor.features.history.work import background_history, usage_history
 from context_doctor.hosts.dsh.framing import price_tools
-from context_doctor.hosts.dsh.log import sweep
+from context_doctor.hosts.dsh.log.scan import Scanner
 from context_doctor.hosts.dsh.tokens import count, count_edited
+from context_doctor.hosts.shared import sweep
 from tests.history.logs import DAY, Diary, schema
 
 
@@ -173,9 +174,9 @@ def test_several_processes_give_the_same_report_and_run_nothing_of_the_project(
     alone = usage_history(workspace.root)
     monkeypatch.chdir(workspace.root)
     monkeypatch.setattr(sweep, "cores", lambda: 2)
-    monkeypatch.setattr(sweep, "_BYTES_A_PROCESS", 1)
+    monkeypatch.setattr(sweep, "_BYTES_PER_PROCESS", 1)
     monkeypatch.setattr(sweep, "_BATCH_BYTES", 1)
-    monkeypatch.setattr(sweep.Scanner, "_scan", None)  # Only other processes can do the work.
+    monkeypatch.setattr(Scanner, "scan", None)  # Only other processes can do the work.
     heard = []
 
     shared = usage_history(workspace.root, progress=lambda *at: heard.append(at))
@@ -188,17 +189,18 @@ def test_several_processes_give_the_same_report_and_run_nothing_of_the_project(
 @pytest.fixture
 def in_the_background(workspace, monkeypatch):
     """Gives the number of requests, and the logs that had to be read."""
-    memory, read, scan = sweep.Memory(), [], sweep.Scanner._scan
-    monkeypatch.setattr(sweep.Scanner, "_scan", lambda s, log: read.append(log) or scan(s, log))
+    cache, read, scan = sweep.SessionCache(), [], Scanner.scan
+    monkeypatch.setattr(Scanner, "scan", lambda s, log: read.append(log) or scan(s, log))
 
     def ask():
         read.clear()
-        return background_history(str(workspace.root), None, "en", memory).requests, set(read)
+        history = background_history("dsh", str(workspace.root), None, "en", cache)
+        return history.requests, set(read)
 
     return ask
 
 
-def test_a_memory_spares_unchanged_logs_and_sees_changed_and_deleted_ones(
+def test_a_cache_spares_unchanged_logs_and_sees_changed_and_deleted_ones(
     workspace, in_the_background
 ):
     newest, resumed = Diary(workspace, age=1).reply().save(), Diary(workspace).reply()
@@ -214,8 +216,8 @@ def test_a_memory_spares_unchanged_logs_and_sees_changed_and_deleted_ones(
     assert in_the_background() == (3, {str(newest)})
 
 
-def test_a_full_memory_keeps_no_more(workspace, monkeypatch, in_the_background):
-    monkeypatch.setattr(sweep, "_MEMORY_ENTRIES", 15)
+def test_a_full_cache_keeps_no_more(workspace, monkeypatch, in_the_background):
+    monkeypatch.setattr(sweep, "_CACHE_ENTRIES", 15)
     for age in (1, 2, 3):
         Diary(workspace, age=age).reply(10).save()
     in_the_background()

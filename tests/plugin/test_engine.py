@@ -8,8 +8,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from context_doctor import __version__, engine
+from context_doctor import __version__
 from context_doctor.engine import audit
+from context_doctor.engine import server as engine
 from context_doctor.hosts.dsh.plugin import bundle_directory
 from tests.rig.encoder import count_tokens
 from tests.rig.plugin import request_line, skill

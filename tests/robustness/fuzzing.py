@@ -6,7 +6,7 @@ import random
 from contextlib import redirect_stderr, redirect_stdout
 
 from context_doctor.cli import main
-from context_doctor.engine import serve
+from context_doctor.engine.server import serve
 from tests.rig.dsh_oracle import zstd
 from tests.rig.plugin import request_line
 from tests.robustness import samples

@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from context_doctor.engine import serve
+from context_doctor.engine.server import serve
 from tests.history.logs import Diary
 from tests.rig.plugin import request_line
 from tests.robustness.fuzzing import TARGETS, Fuzzer

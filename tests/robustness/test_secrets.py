@@ -6,7 +6,7 @@ from itertools import product
 
 import pytest
 
-from context_doctor.engine import serve
+from context_doctor.engine.server import serve
 from tests.rig.plugin import request_line
 from tests.robustness import samples
 

@@ -22,10 +22,10 @@ Input = TypeVar("Input")
 Output = TypeVar("Output")
 
 
-def spread(
+def parallel_map(
     job: Callable[[Input], Output], inputs: Iterable[Input], processes: int
 ) -> Iterator[Output]:
-    """Like `map`. Each process gets one copy of `job`, which so keeps its state between inputs."""
+    """Like `map`. Each process gets one copy of `job`, and keeps it for all its inputs."""
     idle: SimpleQueue[subprocess.Popen[bytes]] = SimpleQueue()
 
     def call(value: Input) -> Output:

@@ -9,8 +9,8 @@ from context_doctor.core.errors import InputError
 from context_doctor.core.model import Language, Phrase, Value
 from context_doctor.features.arguments import working_directory
 from context_doctor.features.audit.brief import brief
-from context_doctor.features.audit.work import audit, audit_live
-from context_doctor.hosts.dsh.live import Snapshot, observe
+from context_doctor.features.audit.work import audit, report_on
+from context_doctor.hosts.dsh.live import Snapshot, live_context
 
 _EXPECTED = {
     "cwd": Phrase(
@@ -51,7 +51,7 @@ def run(params: Params) -> object:
     if params.snapshot is None:
         report = audit(cwd, profile=params.profile, **options)
     else:
-        report = audit_live(observe(params.snapshot, params.profile), cwd, **options)
+        report = report_on(live_context(params.snapshot, params.profile, cwd), **options)
     return {"report": report, "text": brief(report, params.lang)}
 
 

@@ -10,7 +10,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    from context_doctor.engine import serve
+    from context_doctor.engine.server import serve
 
     replies = sys.stdout.buffer
     with redirect_stdout(sys.stderr):  # A stray print would be read as a reply.

@@ -4,10 +4,10 @@ from context_doctor.core.model import Language, Value
 from context_doctor.features.history.result import History
 from context_doctor.features.history.words import history_brief
 from context_doctor.features.history.work import background_history
-from context_doctor.hosts.dsh.log.sweep import Memory
+from context_doctor.hosts.shared.sweep import SessionCache
 
-_MEMORY = Memory()
-_TOLD_BY_THE_LOG = ("web", "headless")
+_CACHE = SessionCache()
+_INFERRED_PROFILES = ("web", "headless")  # A log shows which of these ran it.
 
 
 class Params(Value, frozen=True):
@@ -22,6 +22,6 @@ class Answer(Value, frozen=True):
 
 
 def run(params: Params) -> Answer:
-    profile = None if params.profile in _TOLD_BY_THE_LOG else params.profile
-    history = background_history(params.cwd, profile, params.lang, _MEMORY)
+    profile = None if params.profile in _INFERRED_PROFILES else params.profile
+    history = background_history("dsh", params.cwd, profile, params.lang, _CACHE)
     return Answer(history, history_brief(history, params.lang))

@@ -6,6 +6,7 @@ from typing import get_args
 
 from context_doctor.core.errors import InputError
 from context_doctor.core.model import Phrase
+from context_doctor.hosts import HOSTS
 
 StrPath = str | os.PathLike[str]
 
@@ -42,11 +43,13 @@ def require_choice(name: str, value: object, choices: object) -> None:
         )
 
 
-def require_dsh(host: str | None, feature: str) -> None:
-    if host not in (None, "dsh"):
-        raise InputError(
-            Phrase(
-                f"{feature} reads DSH's session logs only, so --host {host} cannot use it",
-                f"{feature} 只读取 DSH 的会话日志，不能与 --host {host} 同用",
-            )
+def require_logs(host: str, feature: str) -> None:
+    """Refuse a host whose session logs cannot be read."""
+    readable = {name: entry.title for name, entry in HOSTS.items() if entry.has_logs}
+    if host not in readable:
+        titles = ", ".join(readable.values())
+        cause = Phrase(
+            f"{feature} reads {titles}'s session logs only, so --host {host} cannot use it",
+            f"{feature} 只读取 {titles} 的会话日志，不能与 --host {host} 同用",
         )
+        raise InputError(cause)

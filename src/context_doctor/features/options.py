@@ -8,7 +8,7 @@ from collections.abc import Callable
 from importlib import import_module
 from typing import TYPE_CHECKING, TypeVar
 
-from context_doctor.hosts import HOSTS
+from context_doctor.hosts import DEFAULT_HOST, HOSTS
 from context_doctor.output import FORMATS
 
 if TYPE_CHECKING:
@@ -41,7 +41,7 @@ def prepare_tokenizer(host: str | None = None) -> None:
     """Start loading the tokenizer. Call this first, so that it loads during the other imports."""
     from context_doctor.core.tokens import prepare
 
-    prepare(HOSTS.get(host or "dsh", HOSTS["dsh"]).vocabulary)
+    prepare(HOSTS.get(host or DEFAULT_HOST, HOSTS[DEFAULT_HOST]).vocabulary)
 
 
 def screen() -> Screen:

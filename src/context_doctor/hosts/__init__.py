@@ -1,4 +1,4 @@
-"""The agents whose requests we can predict: one folder a host, each loaded on first use."""
+"""The registry of hosts. Each is a folder, imported on first use."""
 
 from __future__ import annotations
 
@@ -9,21 +9,53 @@ from context_doctor.core.errors import InputError
 
 if TYPE_CHECKING:
     from context_doctor.core.model import Vocabulary
-    from context_doctor.hosts.interface import Host, Setup
+    from context_doctor.hosts.interface import Host, SessionLogs, Setup
 
 
-class Listing(NamedTuple):
+class HostEntry(NamedTuple):
     title: str
     home_variable: str
     home_folder: str
     vocabulary: Vocabulary
+    # What it reads in a project by default. The other hosts report these as not read.
+    instruction_names: tuple[str, ...]
+    skill_folders: tuple[str, ...]  # Each holds a `skills` folder.
+    has_logs: bool = False  # Its folder has `sessions.py`.
+    expands_tilde: bool = False  # In the value of `home_variable`.
 
 
 HOSTS = {
-    "dsh": Listing("DSH", "DSH_HOME", ".dsh", "deepseek"),
-    "codex": Listing("Codex", "CODEX_HOME", ".codex", "o200k"),
-    "claude": Listing("Claude Code", "CLAUDE_CONFIG_DIR", ".claude", "estimate"),
+    "dsh": HostEntry(
+        "DSH",
+        "DSH_HOME",
+        ".dsh",
+        "deepseek",
+        instruction_names=("AGENTS.md", "CLAUDE.md", "AGENTS.local.md", "CLAUDE.local.md"),
+        skill_folders=(".dsh", ".agents"),
+        has_logs=True,
+        expands_tilde=True,
+    ),
+    "codex": HostEntry(
+        "Codex",
+        "CODEX_HOME",
+        ".codex",
+        "o200k",
+        instruction_names=("AGENTS.override.md", "AGENTS.md"),
+        skill_folders=(".agents", ".codex"),
+    ),
+    "claude": HostEntry(
+        "Claude Code",
+        "CLAUDE_CONFIG_DIR",
+        ".claude",
+        "estimate",
+        instruction_names=(
+            *("CLAUDE.md", "CLAUDE.local.md", "AGENTS.md"),
+            *(".claude/CLAUDE.md", ".claude/AGENTS.md", ".claude/rules"),
+        ),
+        skill_folders=(".claude",),
+    ),
 }
+DEFAULT_HOST = "dsh"
 
 
 def open_host(name: str, setup: Setup) -> Host:
@@ -32,16 +64,19 @@ def open_host(name: str, setup: Setup) -> Host:
         from context_doctor.core.model import Phrase
 
         names = ", ".join(HOSTS)
-        raise InputError(
-            Phrase(
-                f"unknown host {name!r}: choose from {names}", f"未知的宿主 {name!r}：可选 {names}"
-            )
-        )
+        en, zh = f"unknown host {name!r}: choose from {names}", f"未知的宿主 {name!r}：可选 {names}"
+        raise InputError(Phrase(en, zh))
     host: type[Host] = getattr(import_module(f"{__name__}.{name}.host"), name.title())
     return host(setup)
 
 
+def open_logs(name: str, setup: Setup) -> SessionLogs:
+    """A host with `has_logs` has a class `Sessions` in its `sessions.py`."""
+    logs: type[SessionLogs] = import_module(f"{__name__}.{name}.sessions").Sessions
+    return logs(setup)
+
+
 def host_home(name: str, setup: Setup) -> str:
     """The folder that holds the user's own settings for a host."""
-    _, variable, folder, _ = HOSTS[name]
-    return setup.folder(variable, folder, tilde=name == "dsh")  # Only DSH expands a `~`.
+    entry = HOSTS[name]
+    return setup.folder(entry.home_variable, entry.home_folder, tilde=entry.expands_tilde)

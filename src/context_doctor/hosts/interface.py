@@ -1,11 +1,14 @@
-"""What every host takes and gives."""
+"""The interfaces through which features use a host: its prediction and its session logs."""
 
 import os
-from collections.abc import Mapping
-from typing import Protocol
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING, Protocol
 
-from context_doctor.core.model import Context, Value
+from context_doctor.core.model import Context, Pressure, Value
 from context_doctor.core.tree import Tree, expand_home
+
+if TYPE_CHECKING:
+    from context_doctor.core.sessions import Session
 
 
 class Setup(Value, frozen=True):
@@ -34,7 +37,7 @@ class Setup(Value, frozen=True):
 
 
 class Host(Protocol):
-    """One reading of a host's files. It keeps what it parsed, so directories share the work."""
+    """Predicts requests from files. It caches what it parses: open a new one to see changes."""
 
     def __init__(self, setup: Setup) -> None: ...
 
@@ -43,3 +46,24 @@ class Host(Protocol):
 
     def landmarks(self) -> frozenset[str]:
         """Names of the entries that can make a directory's request differ from its parent's."""
+
+
+class SessionLogs(Protocol):
+    """Reads a host's session logs. A `log` is a path that `find` or `list_logs` returned."""
+
+    def __init__(self, setup: Setup) -> None: ...
+
+    def find(self, cwd: str, session: str) -> str:
+        """The log that `--session` names: "latest", a path or an id. Else an `InputError`."""
+
+    def list_logs(self, root: str | None) -> list[str]:
+        """All logs, newest first. With `root`, it may skip those of other projects."""
+
+    def last_request(self, log: str, cwd: str) -> Context:
+        """What the session's last request carried. `cwd` is used if the log names no directory."""
+
+    def scan(self, log: str) -> "Session":
+        """The session's requests and uses. Damage goes into `Session.problems`, never raises."""
+
+    def pressure(self, log: str) -> Iterator[Pressure]:
+        """How full the session is. Never ends: each `next` reads what the log has gained."""

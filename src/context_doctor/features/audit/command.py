@@ -80,13 +80,13 @@ def run(args: Namespace) -> int:
 
 
 def _compare(args: Namespace, arguments: dict[str, Any], *, fold: bool) -> None:
-    from context_doctor.features.arguments import require_dsh
+    from context_doctor.features.arguments import require_logs
     from context_doctor.features.audit.comparison.view import view
     from context_doctor.features.audit.comparison.work import compare
 
     del arguments["host"]
     if arguments.pop("session") is not None:
-        require_dsh(args.host, "--session")
+        require_logs(args.host, "--session")
     options.print_result(compare(**arguments), args, partial(view, fold=fold))
 
 

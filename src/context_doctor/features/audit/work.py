@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -14,17 +13,19 @@ from context_doctor.core.tree import Disk, project_root
 from context_doctor.features.arguments import (
     StrPath,
     require_choice,
-    require_dsh,
+    require_logs,
     tool_files,
     working_directory,
 )
 from context_doctor.features.audit.build import build_report
 from context_doctor.features.audit.result import Detail, Report
-from context_doctor.hosts import HOSTS, host_home, open_host
+from context_doctor.hosts import DEFAULT_HOST, HOSTS, host_home, open_host, open_logs
 from context_doctor.hosts.interface import Setup
 
-if TYPE_CHECKING:
-    from context_doctor.hosts.dsh.observed import Observed
+_SESSION_HAS_ITS_TOOLS = Phrase(
+    "--session reports the tools that were sent: drop --tools and --probe-mcp",
+    "--session 报告的是实际发送的工具：请去掉 --tools 和 --probe-mcp",
+)
 
 
 def audit(
@@ -46,35 +47,28 @@ def audit(
     be carried out; a fault in what is audited is a finding.
     """
     cwd = working_directory(path)
-    setup = Setup(Disk(), os.environ, profile, preset, tool_files(tools), probe_mcp)
+    setup = Setup(
+        Disk(),
+        os.environ,
+        profile=profile,
+        preset=preset,
+        tools_files=tool_files(tools),
+        probe_mcp=probe_mcp,
+    )
+    name = host or DEFAULT_HOST
     if session is None:
-        context = open_host(host or "dsh", setup).predict(cwd)
+        context = open_host(name, setup).predict(cwd)
     else:
-        require_dsh(host, "--session")
-        context = _recorded(setup, cwd, os.fspath(session))
+        require_logs(name, "--session")
+        if setup.tools_files or probe_mcp:
+            raise InputError(_SESSION_HAS_ITS_TOOLS)
+        logs = open_logs(name, setup)
+        context = logs.last_request(logs.find(cwd, os.fspath(session)), cwd)
     report = report_on(context, skill_bodies=skill_bodies, detail=detail, lang=lang)
     if host is not None:
         return report
-    others = (name for name in HOSTS if name != "dsh" and os.path.isdir(host_home(name, setup)))
+    others = (other for other in HOSTS if other != name and os.path.isdir(host_home(other, setup)))
     return replace(report, other_hosts=tuple(others))
-
-
-def audit_live(
-    observed: "Observed",
-    cwd: StrPath | None = None,
-    *,
-    skill_bodies: int | None = None,
-    detail: Detail = "summary",
-    lang: Language = "en",
-) -> Report:
-    """Report on a running DSH session, or on another directory with that session's tools."""
-    from context_doctor.hosts.dsh.overlay import host_for, observe
-
-    elsewhere = working_directory(cwd) if cwd is not None else None
-    if elsewhere == os.path.realpath(observed.cwd):
-        elsewhere = None
-    context = observe(host_for(Setup(Disk(), os.environ), observed), observed, elsewhere)
-    return report_on(context, skill_bodies=skill_bodies, detail=detail, lang=lang)
 
 
 def report_on(
@@ -96,21 +90,3 @@ def report_on(
     disk = Disk()
     findings = rules.find(context, disk, load_settings(disk, project_root(disk, context.cwd)))
     return build_report(context, findings, lang=lang, detail=detail, skill_bodies=skill_bodies)
-
-
-def _recorded(setup: Setup, cwd: str, session: str) -> Context:
-    from context_doctor.hosts.dsh.log.find import find_session
-    from context_doctor.hosts.dsh.log.request import latest_request
-    from context_doctor.hosts.dsh.overlay import host_for, observe
-
-    if setup.tools_files or setup.probe_mcp:
-        raise InputError(
-            Phrase(
-                "--session reports the tools that were sent: drop --tools and --probe-mcp",
-                "--session 报告的是实际发送的工具：请去掉 --tools 和 --probe-mcp",
-            )
-        )
-    observed = latest_request(find_session(host_home("dsh", setup), cwd, session))
-    if not os.path.isabs(observed.cwd):  # The log names none, or is from another kind of system.
-        observed = replace(observed, cwd=cwd)
-    return observe(host_for(setup, observed), observed)

@@ -49,14 +49,13 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     options.prepare_tokenizer()
-    from context_doctor.features.arguments import require_dsh
     from context_doctor.features.guard.view import view, watch_line
     from context_doctor.features.guard.work import advise_session, watch_session
     from context_doctor.output.json import encode
     from context_doctor.output.terminal import stdout_screen
 
-    require_dsh(args.host, "guard")
-    arguments = {name: getattr(args, name) for name in ("session", "threshold", "profile", "lang")}
+    names = ("host", "session", "threshold", "profile", "lang")
+    arguments = {name: getattr(args, name) for name in names}
     if args.watch:
         for report in watch_session(args.path, **arguments):
             if args.format == "json":

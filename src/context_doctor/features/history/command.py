@@ -67,15 +67,14 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     options.prepare_tokenizer()
-    from context_doctor.features.arguments import require_dsh
     from context_doctor.features.history.view import view
     from context_doctor.features.history.work import usage_history
 
-    require_dsh(args.host, "history")
     progress = _ProgressBar(args.lang)
     try:
         history = usage_history(
             args.path,
+            host=args.host,
             all_projects=args.all,
             since=args.since,
             min_days=args.min_days,

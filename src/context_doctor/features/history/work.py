@@ -8,20 +8,20 @@ from datetime import datetime
 from context_doctor.core.errors import InputError
 from context_doctor.core.model import Language, Phrase
 from context_doctor.core.tree import Disk, project_root
-from context_doctor.features.arguments import StrPath, working_directory
+from context_doctor.features.arguments import StrPath, require_logs, working_directory
 from context_doctor.features.history.build import build_history
 from context_doctor.features.history.evidence import MIN_DAYS, cuts, judge, stands
 from context_doctor.features.history.result import History, Prices
 from context_doctor.features.history.tally import DAY, Tally
-from context_doctor.hosts import host_home
-from context_doctor.hosts.dsh.log.find import list_logs
-from context_doctor.hosts.dsh.log.sweep import Memory, Progress, log_files, sweep
+from context_doctor.hosts import DEFAULT_HOST, open_logs
 from context_doctor.hosts.interface import Setup
+from context_doctor.hosts.shared.sweep import Progress, SessionCache, log_files, sweep
 
 
 def usage_history(
     path: StrPath = ".",
     *,
+    host: str = DEFAULT_HOST,
     all_projects: bool = False,
     since: datetime | None = None,
     min_days: int = MIN_DAYS,
@@ -30,11 +30,12 @@ def usage_history(
     lang: Language = "en",
     progress: Progress | None = None,
 ) -> History:
-    """Report what DSH's sessions in the project at `path` carried, and what they used.
+    """Report what the sessions in the project at `path` carried, and what they used.
 
-    `prices` are those of a million prompt tokens on a cache hit and on a miss. `progress` hears of
-    the bytes scanned and their total.
+    `prices` are those of a million prompt tokens on a cache hit and on a miss. `progress` is
+    called with the bytes scanned and their total.
     """
+    require_logs(host, "history")
     if prices and not all(math.isfinite(price) and price >= 0 for price in prices):
         raise InputError(Phrase("a price must be a number of 0 or more", "价格必须是不小于 0 的数"))
     if min_days < 0:
@@ -47,44 +48,50 @@ def usage_history(
     root = None if all_projects else project_root(Disk(), working_directory(path))
     start = max(int(since.timestamp() * 1000), 0) if since else 0
     costs = Prices(*prices) if prices else None
-    return _history(root, profile, lang, start, min_days, costs, progress)
+    return _history(
+        host, root, profile, lang, start=start, min_days=min_days, prices=costs, progress=progress
+    )
 
 
-def background_history(path: str, profile: str | None, lang: Language, memory: Memory) -> History:
-    """For a caller that asks again and again: on one core, and only the logs that changed."""
-    return _history(project_root(Disk(), working_directory(path)), profile, lang, memory=memory)
+def background_history(
+    host: str, path: str, profile: str | None, lang: Language, cache: SessionCache
+) -> History:
+    """For repeated calls: uses one core, and reads only the logs that changed."""
+    return _history(host, project_root(Disk(), working_directory(path)), profile, lang, cache=cache)
 
 
 def _history(
+    host: str,
     root: str | None,
     profile: str | None,
     lang: Language,
+    *,
     start: int = 0,
     min_days: int = MIN_DAYS,
     prices: Prices | None = None,
     progress: Progress | None = None,
-    memory: Memory | None = None,
+    cache: SessionCache | None = None,
 ) -> History:
     setup = Setup(Disk(), os.environ, profile)
-    home, now = host_home("dsh", setup), int(time.time() * 1000)
+    logs, now = open_logs(host, setup), int(time.time() * 1000)
     here, elsewhere = Tally(start), Tally(start)
 
     def scan(paths: list[str], problems_to: Tally) -> None:
         files = log_files(paths, start - min_days * DAY)  # The days before show an item's age.
-        for session in sweep(setup, files, progress, memory):
+        for session in sweep(host, setup, files, progress, cache):
             ours = root is None or os.path.normcase(session.root) == os.path.normcase(root)
             (problems_to if not session.id else here if ours else elsewhere).add(session)
 
-    likely = list_logs(home, root)
+    likely = logs.list_logs(root)
     scan(likely, here)
     judged = judge(here, now, min_days)
     candidates = list(cuts(here, judged))
     if root and candidates:
         scanned = set(likely)
-        scan([log for log in list_logs(home) if log not in scanned], elsewhere)
-    if memory:
+        scan([log for log in logs.list_logs(None) if log not in scanned], elsewhere)
+    if cache:
         for log in here.latest_logs():  # Their scan holds today's settings, which can change.
-            memory.forget(log)
+            cache.remove(log)
     quiet_since = now - min_days * DAY
     return build_history(
         here,

@@ -1,14 +1,18 @@
 """A running agent, as the plugin's `snapshot.ts` describes it."""
 
 import json
+import os
 from typing import Any
 
 import msgspec
 
-from context_doctor.core.model import Value
+from context_doctor.core.model import Context, Value
+from context_doctor.core.tree import Disk
 from context_doctor.hosts.dsh.log.checks import Schema, block_source
 from context_doctor.hosts.dsh.log.events import PathText, Tokens
 from context_doctor.hosts.dsh.observed import Block, Observed, SkillCandidate
+from context_doctor.hosts.dsh.overlay import host_for, observe
+from context_doctor.hosts.interface import Setup
 
 
 class Snapshot(Value, frozen=True):
@@ -31,8 +35,9 @@ class Snapshot(Value, frozen=True):
             raise ValueError("a block holds neither instructions nor a catalog")
 
 
-def observe(snapshot: Snapshot, profile: str | None) -> Observed:
-    return Observed(
+def live_context(snapshot: Snapshot, profile: str | None, cwd: str) -> Context:
+    """The session's next request. For another `cwd`, its prediction with the session's tools."""
+    observed = Observed(
         source="live",
         line="0.1.5" if snapshot.log_version < 4 else "0.2.1",
         cwd=snapshot.cwd,
@@ -47,3 +52,5 @@ def observe(snapshot: Snapshot, profile: str | None) -> Observed:
         billed_tokens=snapshot.billed_tokens,
         compacted=snapshot.compacted,
     )
+    elsewhere = None if cwd == os.path.realpath(observed.cwd) else cwd
+    return observe(host_for(Setup(Disk(), os.environ), observed), observed, elsewhere)

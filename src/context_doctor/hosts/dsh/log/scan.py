@@ -60,16 +60,13 @@ class _SeedEnd(Value, frozen=True):
 
 
 class Scanner:
-    """Reduces logs, and keeps the prices that it has worked out for the next ones."""
+    """Scans logs one after another, caching token counts between them."""
 
     def __init__(self, setup: Setup) -> None:
         self._tree = setup.tree
         self._pricer = Pricer(setup)
 
-    def __call__(self, paths: list[str]) -> list[Session]:
-        return [self._scan(path) for path in paths]
-
-    def _scan(self, path: str) -> Session:
+    def scan(self, path: str) -> Session:
         try:
             log = Log(path)
         except InputError as error:
@@ -79,13 +76,13 @@ class Scanner:
         walk.run()
         return Session(
             path,
-            header.id or path,
-            project_root(self._tree, header.cwd),
-            walk.prefix.preset or "",
-            header.is_subagent,
-            tuple(walk.stretches),
-            tuple(walk.uses),
-            tuple(filter(None, [*log.problems, log.cut_short])),
+            id=header.id or path,
+            root=project_root(self._tree, header.cwd),
+            variant=walk.prefix.preset or "",
+            subagent=header.is_subagent,
+            stretches=tuple(walk.stretches),
+            uses=tuple(walk.uses),
+            problems=tuple(filter(None, [*log.problems, log.cut_short])),
         )
 
 

@@ -1,5 +1,6 @@
 """The pressure of a session by its log, with the settings that the disk holds for it."""
 
+from collections.abc import Iterator
 from typing import Any, TypeVar
 
 from context_doctor.core.errors import InputError
@@ -8,7 +9,7 @@ from context_doctor.hosts.dsh.config import Profile, Script
 from context_doctor.hosts.dsh.config.profile import convert_config
 from context_doctor.hosts.dsh.log.chunks import TORN
 from context_doctor.hosts.dsh.log.events import Event, MalformedError, Tokens
-from context_doctor.hosts.dsh.log.reader import Log
+from context_doctor.hosts.dsh.log.reader import Log, NotStartedError
 from context_doctor.hosts.dsh.observed import Observed
 from context_doctor.hosts.dsh.overlay import host_for
 from context_doctor.hosts.dsh.pressure.limits import Compaction, Model
@@ -39,6 +40,17 @@ class _Provider(Value, frozen=True):
 
 class _Selected(Value, frozen=True):
     agent_preset: str
+
+
+def follow_pressure(log: str, setup: Setup) -> Iterator[Pressure]:
+    session = None
+    while True:
+        try:
+            session = session or LoggedSession(log, setup)
+        except NotStartedError:
+            yield Pressure()
+        else:
+            yield session.pressure()
 
 
 class LoggedSession:

@@ -1,20 +1,21 @@
-"""Scans many logs: on all cores when that pays, or only the changed ones when it has a memory."""
+"""Scans many logs: on all cores if they are large, or only the changed ones if given a cache."""
 
 import os
 from collections.abc import Callable, Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from context_doctor.core.sessions import Session
-from context_doctor.hosts.dsh.log.scan import Scanner
-from context_doctor.hosts.interface import Setup
+from context_doctor.hosts import open_logs
+from context_doctor.hosts.interface import SessionLogs, Setup
 
 Progress = Callable[[int, int], None]  # Bytes done, and bytes in all.
 
-_BYTES_A_PROCESS = 6 * 2**20  # On disk; about what one scans while another starts.
+_BYTES_PER_PROCESS = 6 * 2**20  # On disk; what one process scans while another starts.
 _BATCH_BYTES = 2**20
-_MEMORY_ENTRIES = 200_000  # Requests, uses and items: some 30 MB.
+_CACHE_ENTRIES = 200_000  # Requests, uses and items: some 30 MB.
 
 
 class LogFile(NamedTuple):
@@ -23,26 +24,26 @@ class LogFile(NamedTuple):
     modified: int  # Nanoseconds since 1970.
 
 
-class Memory:
-    """Scanned sessions, up to a bound. The first to come stay, and the newest come first."""
+class SessionCache:
+    """Scanned sessions, by log. Stops adding when full."""
 
     def __init__(self) -> None:
         self._kept: dict[str, tuple[LogFile, Session, int]] = {}
         self._entries = 0
 
-    def recall(self, file: LogFile) -> Session | None:
+    def get(self, file: LogFile) -> Session | None:
         kept = self._kept.get(file.path)
         return kept[1] if kept and kept[0] == file else None
 
-    def forget(self, path: str) -> None:
+    def remove(self, path: str) -> None:
         if kept := self._kept.pop(path, None):
             self._entries -= kept[2]
 
-    def keep(self, file: LogFile, session: Session) -> None:
-        self.forget(file.path)
+    def add(self, file: LogFile, session: Session) -> None:
+        self.remove(file.path)
         entries = 1 + len(session.uses)
         entries += sum(len(s.requests) + len(s.load.items) // 8 for s in session.stretches)
-        if self._entries + entries <= _MEMORY_ENTRIES:
+        if self._entries + entries <= _CACHE_ENTRIES:
             self._kept[file.path] = file, session, entries
             self._entries += entries
 
@@ -62,23 +63,33 @@ def log_files(paths: list[str], modified_since: int) -> list[LogFile]:
 
 
 def sweep(
-    setup: Setup, files: list[LogFile], progress: Progress | None, memory: Memory | None
+    host: str,
+    setup: Setup,
+    files: list[LogFile],
+    progress: Progress | None,
+    cache: SessionCache | None,
 ) -> Iterator[Session]:
-    """With a memory, the scan runs beside the user's work, and so keeps to one core."""
+    """A caller with a cache runs in the background, so it gets one core only."""
     unseen = []
     for file in files:
-        if memory and (session := memory.recall(file)):
+        if cache and (session := cache.get(file)):
             yield session
         else:
             unseen.append(file)
     batches = list(_batches(unseen))
     done, total = 0, sum(file.size for file in unseen)
-    processes = 1 if memory else min(total // _BYTES_A_PROCESS, len(batches), cores())
-    scanned = _scan(setup, [[file.path for file in batch] for batch in batches], processes)
+    processes = 1 if cache else min(total // _BYTES_PER_PROCESS, len(batches), cores())
+    scanner = _BatchScanner(host, replace(setup, environ=dict(setup.environ)))
+    if processes < 2:
+        scanned: Iterator[list[Session]] = map(scanner, batches)
+    else:
+        from context_doctor.core.workers import parallel_map
+
+        scanned = parallel_map(scanner, batches, processes)
     for batch, sessions in zip(batches, scanned, strict=True):
         for file, session in zip(batch, sessions, strict=True):
-            if memory:
-                memory.keep(file, session)
+            if cache:
+                cache.add(file, session)
             done += file.size
             yield session
         if progress:
@@ -91,13 +102,18 @@ def cores() -> int:
     return os.cpu_count() or 1
 
 
-def _scan(setup: Setup, batches: list[list[str]], processes: int) -> Iterator[list[Session]]:
-    scanner = Scanner(replace(setup, environ=dict(setup.environ)))
-    if processes < 2:
-        return map(scanner, batches)
-    from context_doctor.core.workers import spread
+class _BatchScanner:
+    """Opens the host's logs on first use, so that it can be pickled for a worker before that."""
 
-    return spread(scanner, batches, processes)
+    def __init__(self, host: str, setup: Setup) -> None:
+        self._host, self._setup = host, setup
+
+    @cached_property
+    def _logs(self) -> SessionLogs:
+        return open_logs(self._host, self._setup)
+
+    def __call__(self, batch: list[LogFile]) -> list[Session]:
+        return [self._logs.scan(file.path) for file in batch]
 
 
 def _batches(files: list[LogFile]) -> Iterator[list[LogFile]]:

@@ -1,0 +1,99 @@
+"""The plugin's engine: one JSON object a line each way, answered in order.
+
+    -> {"id": 1, "version": "0.1.0", "method": "audit", "params": {...}}
+    <- {"id": 1, "result": ...}
+    <- {"id": 1, "error": {"kind": "input" | "version" | "internal", "message": "..."}}
+
+A method is a module of this package with a `Params` type and `run(params)`.
+"""
+
+import json
+import traceback
+from collections.abc import Iterator
+from importlib import import_module
+from typing import IO, Any
+
+import msgspec
+
+from context_doctor import __version__
+from context_doctor.core.errors import InputError
+from context_doctor.core.model import Language, Phrase, Value
+from context_doctor.output.json import encode
+
+METHODS = ("audit", "guard", "history")
+MAX_LINE_BYTES = 32 * 1024 * 1024
+
+
+class _Request(Value, frozen=True):
+    id: int
+    version: str
+    method: str
+    params: dict[str, Any]
+
+
+def serve(requests: IO[bytes], replies: IO[bytes]) -> None:
+    """Answer every line until the input ends. No line can stop the engine."""
+    for line in _lines(requests):
+        replies.write(_answer(line) + b"\n")
+        replies.flush()
+
+
+def _lines(stream: IO[bytes]) -> Iterator[bytes]:
+    """Each line that is not blank; of one past the limit, only enough to show that it is."""
+    while line := stream.readline(MAX_LINE_BYTES + 1):
+        rest = line
+        while rest and not rest.endswith(b"\n"):
+            rest = stream.readline(1024 * 1024)
+        if not line.isspace():
+            yield line
+
+
+def _answer(line: bytes) -> bytes:
+    number = None
+    lang: Language = "en"
+    try:
+        request = _parse(line)
+        number, lang = request.id, "zh" if request.params.get("lang") == "zh" else "en"
+        if request.version != __version__:
+            return _error(number, "version", __version__)
+        return encode({"id": number, "result": _run(request)})
+    except InputError as error:
+        return _error(number, "input", error.say(lang))
+    except msgspec.ValidationError as error:
+        return _error(number, "input", str(error))
+    except Exception as error:  # A fault of ours must not cost the next caller its answer.
+        traceback.print_exc()
+        return _error(number, "internal", type(error).__name__)
+
+
+def _parse(line: bytes) -> _Request:
+    if len(line) > MAX_LINE_BYTES:
+        raise InputError(
+            Phrase(
+                f"a request is over the limit of {MAX_LINE_BYTES:,} bytes",
+                f"请求超过 {MAX_LINE_BYTES:,} 字节的上限",
+            )
+        )
+    try:  # msgspec's own decoder refuses half a surrogate pair, which the host can send.
+        return msgspec.convert(json.loads(line), _Request)
+    except (ValueError, RecursionError) as error:
+        raise InputError(Phrase(f"not a request: {error}", f"不是有效的请求：{error}")) from error
+
+
+def _run(request: _Request) -> object:
+    if request.method not in METHODS:
+        names = ", ".join(METHODS)
+        raise InputError(
+            Phrase(f"unknown method: choose from {names}", f"未知的方法：可选 {names}")
+        )
+    method = import_module(f"{__package__}.{request.method}")
+    try:
+        params = msgspec.convert(request.params, method.Params)
+    except UnicodeEncodeError as error:
+        cause = Phrase("a key or an option is not valid Unicode", "有键名或选项不是有效的 Unicode")
+        raise InputError(cause) from error
+    return method.run(params)
+
+
+def _error(number: int | None, kind: str, message: str) -> bytes:
+    return encode({"id": number, "error": {"kind": kind, "message": message}})
