@@ -28,7 +28,7 @@ def decode(text: bytes | Raw, shape: type[T]) -> T:
         except msgspec.ValidationError:
             raise
         except msgspec.DecodeError:  # JavaScript can write half a surrogate pair.
-            parsed = json.loads(bytes(text))
+            parsed = json.loads(bytes(text).decode())
             key = _UNDECODED.get(shape)
             if isinstance(parsed, dict) and key in parsed:
                 parsed[key] = Raw(json.dumps(parsed[key]).encode())
