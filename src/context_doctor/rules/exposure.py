@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from context_doctor.core.model import Catalog, Finding, Phrase, Severity, Vocabulary
-from context_doctor.core.secrets import find_secrets, mask
+from context_doctor.core.secrets import find_secrets
 from context_doctor.core.tokens import count
 from context_doctor.rules.wording import fingerprint, line_finder
 
@@ -14,7 +14,7 @@ _SECRET = Phrase(
     "Revoke it, and name an environment variable instead.",
     "此行疑似含有密钥，每次请求都会把它发给服务商。请吊销它，并改为引用环境变量。",
 )
-_TAGS = range(0xE0000, 0xE0080)  # An unseen copy of ASCII, which models can read.
+_TAGS = range(0xE0000, 0xE0080)  # An invisible copy of ASCII, which models can read.
 _SELECTORS = range(0xE0100, 0xE01F0)  # One picks a glyph; a run of them carries bytes.
 _REORDERING = (*range(0x202A, 0x202F), *range(0x2066, 0x206A))
 _BLANK = "\u00ad\u180e\u200b\u2060\u2061\u2062\u2063\u2064\u3164\ufeff\uffa0"
@@ -39,16 +39,20 @@ def in_catalog(catalog: Catalog, vocabulary: Vocabulary) -> Iterator[Finding]:
     text = "\n".join(skill.sent.replace("\n", " ") for skill in skills)  # One scan for them all.
     for found in in_text(None, text, text, vocabulary):
         skill = skills[(found.line or 1) - 1]
-        yield replace(found, path=skill.origin.path, line=skill.line, subject=skill.name)
+        yield replace(found, path=skill.origin.path, line=skill.line)
 
 
 def _secrets(path: str | None, text: str, sent: str) -> Iterator[Finding]:
     if not (secrets := [secret for secret in find_secrets(text) if secret.certain]):
         return
     leaving = {sent[secret.start : secret.end] for secret in find_secrets(sent)}
-    line_of, lines = line_finder(text), text.split("\n")
-    for line in sorted({line_of(s.start) for s in secrets if text[s.start : s.end] in leaving}):
-        subject = fingerprint(mask(lines[line - 1]).strip())
+    line_of, by_line = line_finder(text), dict[int, list[str]]()
+    for start, end, _ in secrets:
+        if text[start:end] in leaving:
+            by_line.setdefault(line_of(start), []).append(text[start:end])
+    for line, values in by_line.items():
+        # The values, so that `check` takes a replaced secret for a new one. No output shows this.
+        subject = fingerprint(" ".join(values))
         yield Finding("secret", "high", _SECRET, path, line, subject=subject)
 
 
@@ -71,7 +75,7 @@ def _invisible(
         f"此行含有不可见字符（{len(hidden):,} 个：{names}）{risk.zh}。请删除。",
     )
     saves = max(0, count(line, vocabulary) - count(visible, vocabulary))
-    subject = fingerprint(mask(visible).strip())
+    subject = fingerprint(line.strip())
     yield Finding("invisible-character", severity, text, path, number, saves, subject)
 
 

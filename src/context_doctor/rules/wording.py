@@ -7,7 +7,7 @@ from itertools import accumulate
 from zlib import crc32
 
 from context_doctor.core.model import Vocabulary, is_estimate
-from context_doctor.core.secrets import mask
+from context_doctor.core.secrets import mask_strictly
 from context_doctor.core.tree import is_within
 
 _PREVIEW = 160
@@ -19,7 +19,7 @@ def shown(path: str, root: str) -> str:
 
 
 def preview(text: str) -> str:
-    line = " ".join(mask(text).split())
+    line = " ".join(mask_strictly(text).split())
     return line if len(line) <= _PREVIEW else line[: _PREVIEW - 1] + "…"
 
 

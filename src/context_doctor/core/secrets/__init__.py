@@ -1,0 +1,65 @@
+"""Finds credentials in text, so that a rule can report them and no output shows them."""
+
+from collections.abc import Iterable
+from itertools import chain
+
+from context_doctor.core.secrets.formats import by_format
+from context_doctor.core.secrets.keywords import by_keyword
+from context_doctor.core.secrets.syntax import by_syntax, in_urls
+from context_doctor.core.secrets.values import Secret, password_like_words
+
+__all__ = [
+    "MASK",
+    "Secret",
+    "find_possible_secrets",
+    "find_secrets",
+    "mask",
+    "mask_name",
+    "mask_strictly",
+]
+
+MASK = "[masked]"
+
+
+def find_secrets(text: str) -> list[Secret]:
+    """What a format, a keyword or its place marks as a secret. In order, and never overlapping."""
+    return _merged(chain(by_format(text), in_urls(text), by_syntax(text), by_keyword(text)))
+
+
+def find_possible_secrets(text: str) -> list[Secret]:
+    """Also every word that looks like a password, for users' text that we are about to print."""
+    return _merged(chain(find_secrets(text), password_like_words(text)))
+
+
+def mask(text: str) -> str:
+    """Mask before shortening a text: the first half of a secret may no longer look like one."""
+    return _masked(text, find_secrets(text))
+
+
+def mask_strictly(text: str) -> str:
+    """For previews and command lines, where a hidden harmless word costs little."""
+    return _masked(text, find_possible_secrets(text))
+
+
+def mask_name(text: str) -> str:
+    """For a path, a name or a URL, which must stay usable: only what is a secret by its form."""
+    return _masked(text, _merged(chain(by_format(text), in_urls(text))))
+
+
+def _merged(secrets: Iterable[Secret]) -> list[Secret]:
+    merged: list[Secret] = []
+    for secret in sorted(secrets):
+        if merged and secret.start < (last := merged[-1]).end:
+            certain = last.certain or secret.certain
+            merged[-1] = Secret(last.start, max(last.end, secret.end), certain)
+        else:
+            merged.append(secret)
+    return merged
+
+
+def _masked(text: str, secrets: list[Secret]) -> str:
+    kept, position = [], 0
+    for secret in secrets:
+        kept.append(text[position : secret.start])
+        position = secret.end
+    return MASK.join([*kept, text[position:]])
