@@ -29,7 +29,21 @@ from context_doctor.output.document import (
 from context_doctor.output.terminal import Screen, width
 
 MARKUP = [
-    *("- a", "+ a", "* a", "1. a", "12) a", "---", "- - -", "===", "# a", "> a", "    a", "~~a~~"),
+    *(
+        "- a",
+        "+ a",
+        "* a",
+        "1. a",
+        "12) a",
+        "---",
+        "- - -",
+        "-- -",
+        "===",
+        "# a",
+        "> a",
+        "    a",
+        "~~a~~",
+    ),
     *("```", "a | b", "[a](b)", "![a](b)", "<b>a</b>", "&amp;", "$a$", "a\\", "_a_", "[a]: b"),
 ]
 QUICK = settings(max_examples=60, derandomize=True, deadline=None, database=None)

@@ -18,7 +18,7 @@ from context_doctor.output.escape import code_lines, markdown
 from context_doctor.output.terminal import Screen
 
 # At the start of a line, these would begin a list or a rule.
-_BLOCK_START = r"^(\d+(?=[.)](?: |$))|(?=[-+](?:[- ]|$)))"
+_BLOCK_START = r"^(\d+(?=[.)](?: |$))|(?=[-+](?: |$)|[- ]+$))"
 
 
 def render(document: Document) -> str:
