@@ -2,18 +2,29 @@
 
 import os
 import subprocess
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from typing import IO
 
 from context_doctor.core.errors import InputError
+from context_doctor.core.model import Phrase
+from context_doctor.core.tree import is_within
 
-# Only plumbing that applies no filter, hook or pager is used. Two ways to run a program remain:
-# the file monitor, and the fetch by which a partial clone gets an object that it lacks.
+# We use only plumbing commands, which run no filter, hook or pager. These settings turn off the
+# two other ways to run a program: the file monitor, and the lazy fetch of a partial clone.
 _COMMAND = ("git", "-c", "core.fsmonitor=")
-_ENVIRONMENT = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none", "GIT_OPTIONAL_LOCKS": "0"}
+_ENVIRONMENT = {
+    "GIT_NO_LAZY_FETCH": "1",
+    "GIT_ALLOW_PROTOCOL": "none",
+    "GIT_OPTIONAL_LOCKS": "0",
+    "GIT_FLUSH": "1",
+}
 # A hook inherits these, and they may name another repository than the one asked for.
 _INHERITED = ("GIT_DIR", "GIT_COMMON_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE")
+_MISSING = Phrase(
+    "its content is missing from this clone; use a full clone",
+    "此克隆中缺少它的内容；请使用完整克隆",
+)
 
 
 def is_repository(root: str) -> bool:
@@ -28,33 +39,47 @@ class Git(ExitStack):
     def __init__(self, root: str) -> None:
         super().__init__()
         self.root = root
-        self._readers: dict[str, subprocess.Popen[bytes]] = {}
+        self._batches: dict[tuple[str, ...], subprocess.Popen[bytes]] = {}
 
-    def begin(self, *words: str) -> Callable[[], str]:
-        """Start a command. Calling the result waits for its output."""
-        process = self._start(*words)
+    def begin(self, *words: str, index: str | None = None) -> Callable[[], str]:
+        """Start a command, on another `index` file if given. The result waits for its output."""
+        process = self._start(*words, index=index)
 
         def finish() -> str:
             output, errors = process.communicate()
             if process.returncode:
                 cause = os.fsdecode(errors).strip().partition("\n")[0]
-                raise InputError(f"{self.root}: git {words[0]} failed: {cause}")
+                failed = Phrase(f"git {words[0]} failed: {cause}", f"git {words[0]} 失败：{cause}")
+                raise InputError(failed, self.root)
             return os.fsdecode(output)
 
         return finish
 
-    def fork_point(self, ref: str) -> str:
-        """The commit at which HEAD left `ref`, so that later work there plays no part."""
-        if not is_repository(self.root):
-            raise InputError(f"--base {ref}: {self.root} is not a git repository")
-        commit = self._ask("rev-parse", "-q", "--verify", "--end-of-options", f"{ref}^{{commit}}")
-        found = commit.isalnum()  # For `^REF`, git answers with a negated name.
-        if found and (fork := self._ask("merge-base", commit, "HEAD")):
-            return fork
-        cause = "shares no history with HEAD" if found else "names no commit"
-        if self.begin("rev-parse", "--is-shallow-repository")().strip() == "true":
-            cause += " in this shallow clone; run `git fetch --unshallow`, or set fetch-depth: 0"
-        raise InputError(f"--base {ref}: {cause}")
+    def ask(self, *words: str) -> str:
+        """The output of a command, or an empty string if it fails."""
+        process = self._start(*words)
+        output, _ = process.communicate()
+        return "" if process.returncode else os.fsdecode(output).strip()
+
+    def commit_of(self, ref: str) -> str | None:
+        commit = self.ask("rev-parse", "-q", "--verify", "--end-of-options", f"{ref}^{{commit}}")
+        return commit if commit.isalnum() else None  # For `^REF`, git prints a negated name.
+
+    def empty_tree(self) -> str:
+        return self.begin("hash-object", "-t", "tree", "--stdin")().strip()
+
+    def hook_index(self) -> str | None:
+        """The temporary index of `git commit --all` or `git commit FILE`, inside their hooks."""
+        if not (index := os.environ.get("GIT_INDEX_FILE")):
+            return None
+        index, folder = os.path.realpath(index), self.ask("rev-parse", "--absolute-git-dir")
+        return index if is_within(index, os.path.realpath(folder)) else None
+
+    def attributes(self, path: str, *names: str) -> list[str]:
+        """The value of each attribute: "set", "unset", "unspecified" or its text."""
+        replies = self._send(os.fsencode(path) + b"\0", "check-attr", "-z", "--stdin", *names)
+        fields = [b"".join(_until_nul(replies)) for _ in range(3 * len(names))]
+        return [os.fsdecode(value) for value in fields[2::3]]
 
     def size(self, name: str, path: str) -> int:
         """Of an object; `path` is for the message if the clone lacks it."""
@@ -65,26 +90,27 @@ class Git(ExitStack):
         return replies.read(size + 1)[:-1]
 
     def _request(self, mode: str, name: str, path: str) -> tuple[int, IO[bytes]]:
-        if mode not in self._readers:
-            self._readers[mode] = self._start("cat-file", mode)
-        requests, replies = self._readers[mode].stdin, self._readers[mode].stdout
-        assert requests is not None
-        assert replies is not None
-        requests.write(f"{name}\n".encode())
-        requests.flush()
+        replies = self._send(f"{name}\n".encode(), "cat-file", mode)
         header = replies.readline().split()
         if len(header) != 3:
-            raise InputError(f"{path}: its content is missing from this clone; use a full clone")
+            raise InputError(_MISSING, path)
         return int(header[2]), replies
 
-    def _ask(self, *words: str) -> str:
-        """One line, or nothing if git says no."""
-        process = self._start(*words)
-        output, _ = process.communicate()
-        return "" if process.returncode else output.decode().strip()
+    def _send(self, request: bytes, *words: str) -> IO[bytes]:
+        """Write to a command that stays open for more requests, and return its output."""
+        if words not in self._batches:
+            self._batches[words] = self._start(*words)
+        requests, replies = self._batches[words].stdin, self._batches[words].stdout
+        assert requests is not None
+        assert replies is not None
+        requests.write(request)
+        requests.flush()
+        return replies
 
-    def _start(self, *words: str) -> subprocess.Popen[bytes]:
+    def _start(self, *words: str, index: str | None = None) -> subprocess.Popen[bytes]:
         environment = {key: value for key, value in os.environ.items() if key not in _INHERITED}
+        if index:
+            environment["GIT_INDEX_FILE"] = index
         try:
             process = subprocess.Popen(
                 [*_COMMAND, "-C", self.root, "--work-tree=.", *words],
@@ -94,5 +120,12 @@ class Git(ExitStack):
                 stderr=subprocess.PIPE,
             )
         except OSError as error:
-            raise InputError(f"{self.root}: cannot run git to read it: {error.strerror}") from error
+            why = error.strerror
+            cause = Phrase(f"cannot run git to read it: {why}", f"无法运行 git 来读取它：{why}")
+            raise InputError(cause, self.root) from error
         return self.enter_context(process)
+
+
+def _until_nul(stream: IO[bytes]) -> Iterator[bytes]:
+    while (byte := stream.read(1)) not in (b"\0", b""):
+        yield byte

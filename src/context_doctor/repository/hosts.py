@@ -3,12 +3,13 @@
 import os
 
 from context_doctor.core.errors import InputError
+from context_doctor.core.model import Phrase
 from context_doctor.core.settings import FILE_NAME, Settings, load_settings
 from context_doctor.core.tree import Tree
 from context_doctor.hosts import HOSTS
 from context_doctor.hosts.interface import Setup
 
-# Some hosts put absolute paths into the request, so a figure would move with the checkout's place.
+# Some hosts put absolute paths into the request, so every checkout is mounted at one path.
 ROOT, _HOME = os.path.abspath("/repo"), os.path.abspath("/home/user")
 
 
@@ -23,8 +24,10 @@ def team_hosts(settings: Settings) -> tuple[str, ...]:
 def team_settings(tree: Tree, root: str) -> Settings:
     settings = load_settings(tree, root)
     if unknown := [name for name in settings.hosts or () if name not in HOSTS]:
-        raise InputError(
-            f"{os.path.join(root, FILE_NAME)}: unknown host {unknown[0]!r} in hosts: "
-            f"choose from {', '.join(HOSTS)}"
+        name, known = unknown[0], ", ".join(HOSTS)
+        cause = Phrase(
+            f"unknown host {name!r} in hosts: choose from {known}",
+            f"hosts 中有未知的宿主 {name!r}：可选 {known}",
         )
+        raise InputError(cause, os.path.join(root, FILE_NAME))
     return settings

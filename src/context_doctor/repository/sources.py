@@ -6,12 +6,15 @@ from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import Literal, NamedTuple, Protocol
 
+from context_doctor.core.errors import InputError
+from context_doctor.core.model import Phrase
 from context_doctor.core.tree import Disk
 from context_doctor.repository.git import Git, is_repository
 
 _LINK, _SUBMODULE = "120000", "160000"
 _LARGEST_TEXT = 8 * 1024 * 1024  # No host reads an instruction file of this size whole.
 _INSTALLED = (".git", "node_modules", ".venv")
+_UNMERGED = Phrase("it has a merge conflict; resolve and stage it", "它有合并冲突；请解决后暂存")
 
 
 class Node(NamedTuple):
@@ -33,16 +36,16 @@ class Source(Protocol):
     def read(self, path: str, limit: int) -> bytes: ...
 
 
-class Commit:
-    marked = True
+class _Stored:
+    """Files that git has stored, by mode and object name."""
 
-    def __init__(self, git: Git, commit: str) -> None:
-        self._git = git
-        self._listing = git.begin("ls-tree", "-r", "-z", commit)
+    marked = True
+    _git: Git
 
     @cached_property
     def _records(self) -> dict[str, str]:
-        return _by_path(self._listing())
+        """For each path: its mode, a field that is not used, and its object name."""
+        raise NotImplementedError
 
     @cached_property
     def paths(self) -> list[str]:
@@ -54,6 +57,51 @@ class Commit:
 
     def read(self, path: str, limit: int) -> bytes:
         return self._git.blob(self._records[path].split()[2], path)[:limit]
+
+
+class Commit(_Stored):
+    def __init__(self, git: Git, commit: str) -> None:
+        self._git = git
+        self._listing = git.begin("ls-tree", "-r", "-z", commit)
+
+    @cached_property
+    def _records(self) -> dict[str, str]:
+        return _by_path(self._listing())
+
+
+class Index(_Stored):
+    """The staged files: what `git commit` would commit."""
+
+    def __init__(self, git: Git) -> None:
+        self._git = git
+        # Unlike `ls-files`, this omits what `git add --intent-to-add` has only announced.
+        words = ("diff-index", "-z", "--cached", "--ita-invisible-in-index", git.empty_tree())
+        self._listing = git.begin(*words, index=git.hook_index())
+
+    @cached_property
+    def _records(self) -> dict[str, str]:
+        fields = self._listing().split("\0")
+        records = dict(zip(fields[1::2], fields[::2], strict=False))
+        for path, record in records.items():
+            if record.endswith("U"):
+                raise InputError(_UNMERGED, os.path.join(self._git.root, path))
+        return {path: record.partition(" ")[2] for path, record in records.items()}
+
+
+class Empty:
+    """A repository before its first commit."""
+
+    marked = True
+
+    @property
+    def paths(self) -> list[str]:
+        return []
+
+    def node(self, path: str) -> None:
+        return None
+
+    def read(self, path: str, limit: int) -> bytes:
+        raise FileNotFoundError(path)
 
 
 class Folder:
@@ -100,12 +148,15 @@ class Folder:
 
 
 class Checkout(Folder):
-    """What `git add --all` would commit, whatever this machine's git made of it on the way out."""
+    """The files that `git add --all` would commit.
+
+    With `stored_line_ends` their content is what git would store, and otherwise what is on disk.
+    """
 
     def __init__(self, git: Git, *, stored_line_ends: bool) -> None:
         super().__init__(git.root)
         self._git, self._stored_line_ends = git, stored_line_ends
-        self._tracked = git.begin("ls-files", "-z", "-t", "--stage")
+        self._tracked = git.begin("ls-files", "-z", "-v", "--stage")
         self._new = git.begin("ls-files", "-z", "--others", "--exclude-standard")
 
     @cached_property
@@ -121,22 +172,45 @@ class Checkout(Folder):
 
     def node(self, path: str) -> Node | None:
         node = super().node(path)
-        if path not in self._records:
-            return node
-        tag, mode, name = self._records[path].split(maxsplit=3)[:3]
-        if mode == _SUBMODULE or (node is None and tag == "S"):  # S: outside a sparse checkout.
-            return _stored(self._git, mode, name, path)
-        if node is None or node.kind != "file" or node.size > _LARGEST_TEXT:
-            return node
-        if mode == _LINK:  # Without core.symlinks, git writes a link's target into a plain file.
-            link = _stored(self._git, mode, name, path)
-            return link if link.data == self.read(path, node.size) else node
+        if path in self._records:
+            tag, mode, name = self._records[path].split(maxsplit=3)[:3]
+            # `git add` passes over a file marked skip-worktree (S) or assume-unchanged (h, s).
+            skipped = tag in "Shs" and (node is None or self._stored_line_ends)
+            if mode == _SUBMODULE or skipped:
+                return _stored(self._git, mode, name, path)
+            if mode == _LINK and node and node.kind == "file":
+                # Without core.symlinks, git writes a link's target into a plain file.
+                link = _stored(self._git, mode, name, path)
+                if link.data == self.read(path, _LARGEST_TEXT):
+                    return link
         if not (self._stored_line_ends and path.endswith(".md")):
             return node
-        data = self.read(path, node.size)
-        if b"\r\n" in data and b"\r\n" not in self._git.blob(name, path):
-            data = data.replace(b"\r\n", b"\n")
+        if node is None or node.kind != "file" or node.size > _LARGEST_TEXT:
+            return node
+        data = self.read(path, node.size)  # Its stored size matters: hosts cut by bytes.
         return Node("file", len(data), data)
+
+    def read(self, path: str, limit: int) -> bytes:
+        data = super().read(path, limit)
+        if self._stored_line_ends and b"\r\n" in data and self._converts_to_lf(path, data):
+            return data.replace(b"\r\n", b"\n")
+        return data
+
+    def _converts_to_lf(self, path: str, data: bytes) -> bool:
+        """The rules of gitattributes(5), under "text" and "eol"."""
+        text, eol = self._git.attributes(path, "text", "eol")
+        if text in ("set", "unset"):
+            return text == "set"
+        if text != "auto" and eol in ("lf", "crlf"):
+            return True
+        if b"\0" in data or not (text == "auto" or self._autocrlf):
+            return False
+        record = self._records.get(path)
+        return not record or b"\r\n" not in self._git.blob(record.split()[2], path)
+
+    @cached_property
+    def _autocrlf(self) -> bool:
+        return self._git.ask("config", "--type=bool-or-str", "core.autocrlf") in ("true", "input")
 
 
 def working_files(git: Git, *, stored_line_ends: bool) -> Source:

@@ -1,4 +1,4 @@
-"""A disk on which nothing exists but one repository."""
+"""A file tree that holds one repository and nothing else."""
 
 import errno
 import os
@@ -23,8 +23,11 @@ class _Place(NamedTuple):
 class View:
     """The source's files, mounted at `root`. An empty `.git` stands in for the real one."""
 
-    def __init__(self, source: Source, root: str) -> None:
+    def __init__(self, source: Source, root: str, *, as_checkout: bool = False) -> None:
+        """With `as_checkout` there is a `.git` even if the source has none."""
         self.source, self.root = source, root
+        self._marked = as_checkout or source.marked
+        self.opened: dict[str, bytes] = {}  # Each file read and link followed, with its content.
         self.unseen: set[str] = set()  # Submodules entered, and links followed out of the root.
         self._places = {root: _Place(root, "", _DIRECTORY)}
 
@@ -38,7 +41,10 @@ class View:
         inside, node = self._existing(path)
         if inside is None or node.kind != "file":
             raise _failure(errno.EISDIR, path)
-        return self.source.read(inside, limit) if node.data is None else node.data[:limit]
+        data = self.source.read(inside, limit) if node.data is None else node.data[:limit]
+        real = self.real(path)
+        self.opened[real] = max(data, self.opened.get(real, b""), key=len)
+        return data
 
     def entries(self, path: str) -> list[str]:
         inside, node = self._existing(path)
@@ -76,7 +82,7 @@ class View:
             path = parent
         for path, name in reversed(missing):
             place = self._step(place, name, links)
-            if place.error != errno.ELOOP:  # A path deep in a loop may be sound on its own.
+            if place.error != errno.ELOOP:  # With fewer links before it, it may resolve.
                 self._places[path] = place
         return place
 
@@ -101,6 +107,7 @@ class View:
             return _Place(real, inside, None, error.errno or errno.EIO)
         if node is None or node.kind != "link":
             return _Place(real, inside, node)
+        self.opened[real] = node.data or b""
         if links == _MOST_LINKS:
             return _Place(real, inside, None, errno.ELOOP)
         place = self._find(os.path.join(parent.real, os.fsdecode(node.data or b"")), links + 1)
@@ -113,12 +120,12 @@ class View:
         index = bisect_left(paths, inside)
         if index < len(paths) and paths[index] == inside:
             node = self.source.node(inside)
-            if node and node.kind != "other":  # Else a directory may have taken a file's place.
+            if node and node.kind != "other":  # A directory may have replaced a tracked file.
                 return node
         index = bisect_left(paths, f"{inside}/", index)
         if index < len(paths) and paths[index].startswith(f"{inside}/"):
             return _DIRECTORY
-        return _DIRECTORY if inside == ".git" and self.source.marked else None
+        return _DIRECTORY if inside == ".git" and self._marked else None
 
     def _children(self, prefix: str) -> Iterator[str]:
         paths = self.source.paths
@@ -126,7 +133,7 @@ class View:
         while index < len(paths) and paths[index].startswith(prefix):
             name, slash, _ = paths[index][len(prefix) :].partition("/")
             yield name
-            # "0" follows "/", so this passes over all that a directory holds.
+            # "0" sorts right after "/", so this skips the directory's contents.
             index = bisect_left(paths, f"{prefix}{name}0", index) if slash else index + 1
 
 

@@ -6,6 +6,7 @@ defaults come from context-doctor.toml at the project root. Exit 1 means that th
 examples:
   context-doctor check --budget 8000
   context-doctor check --base origin/main --format markdown
+  context-doctor check --staged --base HEAD
 """
 
 from argparse import ArgumentParser, Namespace
@@ -28,6 +29,11 @@ def configure(parser: ArgumentParser) -> None:
         help="show what changed since the branch left this ref, and fail only on what is new",
     )
     parser.add_argument(
+        "--staged",
+        action="store_true",
+        help="check the staged files; in pre-commit's pre-push stage, the commit being pushed",
+    )
+    parser.add_argument(
         "--fail-on", choices=SEVERITIES, help="the mildest finding that fails (default: high)"
     )
     options.add_output(parser, "markdown", "json", "sarif")
@@ -39,7 +45,12 @@ def run(args: Namespace) -> int:
     from context_doctor.features.check.work import check_repository
 
     verdict = check_repository(
-        args.path, budget=args.budget, base=args.base, fail_on=args.fail_on, lang=args.lang
+        args.path,
+        budget=args.budget,
+        base=args.base,
+        staged=args.staged,
+        fail_on=args.fail_on,
+        lang=args.lang,
     )
     if args.format == "sarif":
         from context_doctor.features.check.sarif import sarif

@@ -1,101 +1,71 @@
-"""Tells new findings from those that the base had, and lists each finding once."""
+"""Pairs each request with the one that it was at the base, following renames."""
 
-import os
-from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
-from msgspec.structs import replace
-
-from context_doctor.core.model import SEVERITIES, Finding
-from context_doctor.core.tree import kind_of
-from context_doctor.features.check.reading import Judged, Reading
+from context_doctor.core.model import Context
+from context_doctor.features.check.reading import Reading, Reviewed, Start
+from context_doctor.features.check.renames import old_path, renamed_directories, renamed_files
 
 
-class Distinct(NamedTuple):
-    finding: Finding
-    directory: str
-    hosts: list[str]
-    new: bool
+class Pair(NamedTuple):
+    before: Reviewed
+    after: Reviewed
 
 
-def distinct_findings(now: Reading, then: Reading | None) -> list[Distinct]:
-    """New ones first, then the worst first. Without a base, all are new."""
-    baseline = _Baseline(now, then) if then else None
-    groups: dict[Hashable, list[Distinct]] = defaultdict(list)
-    for judged in _standing(now):
-        news = baseline.news(judged) if baseline else (True for _ in judged.findings)
-        for finding, new in zip(judged.findings, news, strict=True):
-            if finding.path and kind_of(now.view, finding.path):
-                # A file that hosts reach under several names is to be mended once.
-                finding = replace(finding, path=now.view.real(finding.path))
-            found = Distinct(finding, judged.directory, [judged.host], new)
-            groups[finding.rule, finding.path, finding.line, finding.subject].append(found)
-    merged = (
-        min(group, key=_rank)._replace(hosts=list(dict.fromkeys(d.hosts[0] for d in group)))
-        for group in groups.values()
-    )
-    return sorted(merged, key=_rank)
+class Comparison:
+    """Two readings of the same hosts and directories. All that says what changed starts here."""
+
+    def __init__(self, before: Reading, after: Reading) -> None:
+        self.before, self.after = before, after
+        for reading in (before, after):
+            _open_unsent_files(reading)
+        old, new = before.view.opened, after.view.opened
+        self.renamed_files = renamed_files(old, new)
+        self._directories = {
+            name: renamed_directories(self.renamed_files, old, new, host.landmarks())
+            for name, host in after.hosts.items()
+        }
+        self._renamed = {
+            new: old for names in self._directories.values() for new, old in names.items()
+        } | self.renamed_files
+        self.pairs = {
+            start: Pair(before.requests[self._old_start(start)], request)
+            for start, request in after.requests.items()
+        }
+
+    def old_path(self, path: str) -> str:
+        return old_path(path, self._renamed) if self._renamed else path
+
+    def has_renames(self, context: Context) -> bool:
+        if not self._renamed:
+            return False
+        paths = [context.cwd, *(file.path for file in context.instructions.files)]
+        paths += (skill.origin.path for skill in context.catalog.skills if skill.origin.path)
+        return any(self.old_path(path) != path for path in paths)
+
+    def only_names_grew(self, start: Start) -> bool:
+        """Hosts send paths too, so a rename can add tokens without adding any text."""
+        before, after = (side.context for side in self.pairs[start])
+        same_text = _tokens_without_names(after) <= _tokens_without_names(before)
+        return same_text and self.has_renames(after)
+
+    def _old_start(self, start: Start) -> Start:
+        old = Start(start.host, self._directories[start.host].get(start.directory, ""))
+        return old if old in self.before.requests else start
 
 
-def _rank(found: Distinct) -> tuple[bool, int, int]:
-    return not found.new, SEVERITIES.index(found.finding.severity), -found.finding.saves_tokens
+def _open_unsent_files(reading: Reading) -> None:
+    """Renames are found among the files that were opened, and a host does not open all of these."""
+    for request in reading.requests.values():
+        for item in request.context.left_out:
+            if item.path and item.kind == "instruction":
+                reading.text_of(item.path)
+        for file in request.context.instructions.files:
+            for unsent in file.unsent_imports:
+                reading.text_of(unsent.target)
 
 
-def _standing(reading: Reading) -> Iterator[Judged]:
-    """An ignore comment is unused only if no directory, on any host, has a use for it."""
-    unused = Counter(
-        place
-        for judged in reading.judged
-        for place in {(f.path, f.line) for f in judged.findings if f.rule == "unused-ignore"}
-    )
-    for judged in reading.judged:
-        yield judged._replace(
-            findings=[
-                f
-                for f in judged.findings
-                if f.rule != "unused-ignore" or unused[f.path, f.line] >= reading.senders[f.path]
-            ]
-        )
-
-
-class _Baseline:
-    """Findings are matched directory by directory: a fault that spreads to one more is new there.
-
-    Lines play no part, and a file that was moved takes its findings along.
-    """
-
-    def __init__(self, now: Reading, then: Reading) -> None:
-        self._then = then
-        self._known: dict[Hashable, Counter[Hashable]] = defaultdict(Counter)
-        self._gone: Counter[Hashable] = Counter()
-        for judged in _standing(then):
-            self._known[_scope(judged)] |= _tally(judged.findings, moved=False)
-            gone = [f for f in judged.findings if f.path and not kind_of(now.view, f.path)]
-            self._gone |= _tally(gone, moved=True)
-
-    def news(self, judged: Judged) -> Iterator[bool]:
-        seen: Counter[Hashable] = Counter()
-        for finding in judged.findings:
-            moved = finding.path is not None and not kind_of(self._then.view, finding.path)
-            key = _identity(finding, moved=moved), finding.severity
-            seen[key] += 1
-            yield seen[key] > (self._gone if moved else self._known[_scope(judged)])[key]
-
-
-def _scope(judged: Judged) -> Hashable:
-    return judged.host, None if judged.shared else judged.directory
-
-
-def _identity(finding: Finding, *, moved: bool) -> Hashable:
-    path = os.path.basename(finding.path or "") if moved else finding.path
-    return finding.rule, path, finding.subject
-
-
-def _tally(findings: list[Finding], *, moved: bool) -> Counter[Hashable]:
-    """A finding also excuses itself at any milder severity."""
-    return Counter(
-        (_identity(finding, moved=moved), severity)
-        for finding in findings
-        for severity in SEVERITIES[SEVERITIES.index(finding.severity) :]
-    )
+def _tokens_without_names(context: Context) -> int:
+    texts = sum(file.tokens for file in context.instructions.files)
+    texts += sum(skill.description_tokens for skill in context.catalog.skills)
+    return context.tokens - context.instructions.block_tokens - context.catalog.block_tokens + texts

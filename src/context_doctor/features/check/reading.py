@@ -1,23 +1,17 @@
-"""Prices and judges the directories of one state of a repository."""
+"""Predicts and reviews the request of each host and directory, in one revision of a repository."""
 
 import os
 from collections import Counter
 from collections.abc import Hashable, Iterable
+from functools import cache
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from context_doctor.core.errors import InputError
-from context_doctor.core.model import (
-    Catalog,
-    Context,
-    Finding,
-    Instructions,
-    Tools,
-    Unknown,
-    is_estimate,
-)
+from context_doctor.core.model import Catalog, Context, Finding, Instructions, Tools, Unknown
 from context_doctor.core.settings import Settings
+from context_doctor.core.tree import is_within, read_if_there
 from context_doctor.hosts import open_host
 from context_doctor.repository.hosts import ROOT, repository_only, team_hosts
 from context_doctor.repository.lenient import LenientHost
@@ -26,85 +20,96 @@ from context_doctor.repository.view import View
 from context_doctor.rules import Review
 from context_doctor.rules.wording import shown
 
-_EMPTY = os.path.abspath("/empty")
+_LONGEST_TEXT = 8 * 1024 * 1024
 
 
-class Cost(NamedTuple):
-    tokens: int
-    heaviest: str | None
-    estimated: bool
+class Start(NamedTuple):
+    """Where a session starts."""
 
-
-class Judged(NamedTuple):
     host: str
     directory: str
-    shared: bool  # About skills and tools, which many directories have in common.
-    findings: list[Finding]
+
+
+class Reviewed(NamedTuple):
+    context: Context
+    instruction_findings: list[Finding]
+    other_findings: list[Finding]  # Directories with the same skills and tools share this list.
 
 
 class Reading:
     def __init__(
-        self, source: Source, prefix: str, settings: Settings, *, past: bool = False
+        self, source: Source, prefix: str, settings: Settings, *, is_base: bool = False
     ) -> None:
-        """`prefix` leads to the source's files in a message, as `main:` does to those of a ref."""
-        view, self._prefix = View(source, ROOT), prefix
+        """Messages put `prefix` before a file's relative path: the real root, or `main:`."""
+        view, self._prefix = View(source, ROOT, as_checkout=True), prefix
         self.view, self._review = view, Review(view, settings)
-        opened = LenientHost if past else open_host
+        opened = LenientHost if is_base else open_host
         self.hosts = {name: opened(name, repository_only(view)) for name in team_hosts(settings)}
-        self.costs: dict[tuple[str, str], Cost] = {}
-        self.judged: list[Judged] = []
-        self.senders: Counter[str | None] = Counter()  # How many of `judged` hold each file.
+        self.requests: dict[Start, Reviewed] = {}
         self.unknown: dict[Unknown, None] = {}
         self.unseen: set[str] = set()
-        self._shared: set[Hashable] = set()
+        self.text_of = cache(lambda path: read_if_there(view, path, _LONGEST_TEXT))
+        self._shared: dict[Hashable, list[Finding]] = {}
+        self._reviews: Counter[str | None] = Counter()  # How often each file was reviewed.
+        self._unused: Counter[Hashable] = Counter()  # How often each ignore comment was unused.
 
-    def read(self, host: str, directories: Iterable[str]) -> None:
-        always_unknown = self._predict(host, _EMPTY).unknown  # Not the repository's doing.
-        for directory in directories:
-            context = self._predict(host, directory)
-            self.unknown |= {gap: None for gap in context.unknown if gap not in always_unknown}
-            self.costs[host, directory] = self._cost(context)
-            self._judge_instructions(host, context)
-            self._judge_the_rest(host, context)
+    def read(self, starts: Iterable[Start]) -> None:
+        for start in starts:
+            context = self._predict(start)
+            self.unknown |= dict.fromkeys(context.unknown)
+            self.requests[start] = Reviewed(
+                context, self._review_instructions(context), self._review_the_rest(context)
+            )
+
+    def is_needed_elsewhere(self, finding: Finding) -> bool:
+        """Whether it reports an ignore comment as unused that another directory or host uses."""
+        if finding.rule != "unused-ignore":
+            return False
+        return self._unused[finding.path, finding.line] < self._reviews[finding.path]
 
     def broken_configs(self) -> list[str]:
-        """Those that a past state was read without."""
+        """The config files that the base was read without."""
         hosts = (host for host in self.hosts.values() if isinstance(host, LenientHost))
         return sorted(self._prefix + shown(path, ROOT) for host in hosts for path in host.skipped)
 
-    def _predict(self, host: str, directory: str) -> Context:
-        self.view.unseen.clear()  # What a rule looked up is no part of a request.
+    def _predict(self, start: Start) -> Context:
+        self.view.unseen.clear()  # Forget what the rules looked up: it is not in any request.
         try:
-            context = self.hosts[host].predict(directory)
+            context = self.hosts[start.host].predict(start.directory)
         except InputError as error:
-            raise InputError(str(error).replace(ROOT + os.sep, self._prefix, 1)) from error
+            if error.path is None:
+                raise InputError(str(error).replace(ROOT + os.sep, self._prefix, 1)) from error
+            if not is_within(error.path, ROOT):
+                raise
+            raise InputError(error.cause, self._prefix + shown(error.path, ROOT)) from error
         self.unseen |= self.view.unseen
-        return context
+        known = (i for i in context.left_out if i.state != "invalid" or self._is_visible(i.path))
+        return replace(context, left_out=tuple(known))
 
-    def _cost(self, context: Context) -> Cost:
-        files = [(file.tokens, file.real_path) for file in context.instructions.files]
-        files = files or [
-            (skill.tokens, self.view.real(skill.origin.path))
-            for skill in context.catalog.skills
-            if skill.origin.path and not skill.stock
-        ]
-        heaviest = shown(max(files)[1], self.view.root) if files else None
-        estimated = is_estimate(context.host.vocabulary)
-        return Cost(context.tokens - context.stock_tokens, heaviest, estimated)
+    def _is_visible(self, path: str | None) -> bool:
+        """A link out of the repository or into a submodule looks broken here, but may work."""
+        real = self.view.real(path or ROOT)
+        unseen = (os.path.join(ROOT, name) for name in self.unseen)
+        return is_within(real, ROOT) and not any(
+            real != folder and is_within(real, folder) for folder in unseen
+        )
 
-    def _judge_instructions(self, host: str, context: Context) -> None:
+    def _review_instructions(self, context: Context) -> list[Finding]:
         left_out = tuple(item for item in context.left_out if item.kind == "instruction")
         part = replace(context, catalog=Catalog(), tools=Tools(), conflicts=(), left_out=left_out)
-        findings = self._review.find(part)
-        self.judged.append(Judged(host, context.cwd, False, findings))
-        self.senders.update(file.path for file in context.instructions.files)
+        return self._find(part, (file.path for file in context.instructions.files))
 
-    def _judge_the_rest(self, host: str, context: Context) -> None:
+    def _review_the_rest(self, context: Context) -> list[Finding]:
         """Once for all the directories that share it, or the work would be directories x skills."""
         left_out = tuple(item for item in context.left_out if item.kind != "instruction")
-        if (key := (host, context.catalog, context.tools, left_out)) not in self._shared:
-            self._shared.add(key)
+        key = context.host.name, context.catalog, context.tools, left_out
+        if key not in self._shared:
             part = replace(context, instructions=Instructions(), left_out=left_out)
-            findings = self._review.find(part)
-            self.judged.append(Judged(host, context.cwd, True, findings))
-            self.senders.update(skill.origin.path for skill in context.catalog.skills)
+            self._shared[key] = self._find(part, (s.origin.path for s in context.catalog.skills))
+        return self._shared[key]
+
+    def _find(self, context: Context, paths: Iterable[str | None]) -> list[Finding]:
+        findings = self._review.find(context)
+        self._reviews.update(paths)
+        self._unused.update({(f.path, f.line) for f in findings if f.rule == "unused-ignore"})
+        return findings

@@ -5,7 +5,7 @@ from context_doctor.core.model import Severity, Value
 
 class Base(Value, frozen=True):
     ref: str
-    commit: str  # Where HEAD left `ref`.
+    commit: str | None  # Where the branch left `ref`. None before the first commit.
 
 
 class Request(Value, frozen=True):
@@ -19,6 +19,7 @@ class Request(Value, frozen=True):
     heaviest: str | None  # The file that adds the most.
     over_budget: bool
     fails: bool
+    renamed_from: str | None = None  # The directory at the base that `change` compares with.
 
 
 class Problem(Value, frozen=True):

@@ -69,7 +69,9 @@ class CheckOutline:
         en = f"Checked {counted(number, 'directory', 'directories')} on {', '.join(titles)}"
         zh = f"已在 {'、'.join(titles)} 上检查 {number:,} 个目录"
         if verdict.base:
-            base = f"{verdict.base.ref} ({verdict.base.commit[:7]})"
+            base = self.say("an empty repository", "空仓库")
+            if verdict.base.commit:
+                base = f"{verdict.base.ref} ({verdict.base.commit[:7]})"
             en, zh = f"{en}, against {base}", f"{zh}，对比基准为 {base}"
         if verdict.budget is not None and not any(r.fails for r in verdict.requests):
             en, zh = f"{en}; the budget is {verdict.budget:,}", f"{zh}；预算为 {verdict.budget:,}"

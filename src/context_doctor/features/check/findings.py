@@ -1,0 +1,134 @@
+"""Lists each finding once, with the hosts that have it, and says whether it is new."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterator
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from context_doctor.core.model import SEVERITIES, Finding, Phrase
+from context_doctor.core.secrets import mask
+from context_doctor.core.settings import Settings
+from context_doctor.core.tree import kind_of
+from context_doctor.features.check.baseline import Baseline, Side
+from context_doctor.features.check.comparison import Comparison
+from context_doctor.features.check.losses import Loss, Losses
+from context_doctor.features.check.reading import Reading, Start
+from context_doctor.hosts import HOSTS
+from context_doctor.output.plural import counted
+from context_doctor.rules import ignores
+
+_LOST = "instructions-lost"
+# A loss in these states already has a finding, under the rule given here.
+_RULE_OF = {
+    "truncated": "instructions-cut",
+    "dropped": "instructions-cut",
+    "invalid": "unreadable-instructions",
+}
+
+
+class Distinct(NamedTuple):
+    finding: Finding
+    directory: str
+    hosts: list[str]
+    new: bool
+
+
+_Found = tuple[Start, Finding, bool]
+
+
+def distinct_findings(
+    reading: Reading, comparison: Comparison | None, settings: Settings
+) -> list[Distinct]:
+    """New ones first, then the worst first. Without a base, all are new."""
+    groups: dict[Hashable, list[Distinct]] = defaultdict(list)
+    for start, finding, new in _compared(comparison) if comparison else _all(reading):
+        if finding.rule in settings.disable or reading.is_needed_elsewhere(finding):
+            continue
+        if (finding.rule, finding.subject) == ("unused-ignore", _LOST):
+            continue  # The rules see one revision, so they cannot tell whether it is used.
+        if finding.path and kind_of(reading.view, finding.path):
+            # Hosts may reach one file under several names.
+            finding = replace(finding, path=reading.view.real(finding.path))
+        found = Distinct(finding, start.directory, [start.host], new)
+        groups[finding.rule, finding.path, finding.line, finding.subject].append(found)
+    merged = (
+        min(group, key=_rank)._replace(hosts=list(dict.fromkeys(d.hosts[0] for d in group)))
+        for group in groups.values()
+    )
+    return sorted(merged, key=_rank)
+
+
+def _rank(found: Distinct) -> tuple[bool, int, int]:
+    return not found.new, SEVERITIES.index(found.finding.severity), -found.finding.saves_tokens
+
+
+def _all(reading: Reading) -> Iterator[_Found]:
+    listed = set()
+    for start, request in reading.requests.items():
+        for findings in (request.instruction_findings, request.other_findings):
+            if id(findings) not in listed:
+                listed.add(id(findings))
+                yield from ((start, finding, True) for finding in findings)
+
+
+def _compared(comparison: Comparison) -> Iterator[_Found]:
+    baseline, losses, listed = Baseline(comparison), Losses(comparison), set()
+    for start, (before, after) in comparison.pairs.items():
+        lost = {(_rule_of(loss), loss.path): loss for loss in losses.at(start)}
+        for old, findings in (
+            (before.instruction_findings, after.instruction_findings),
+            (before.other_findings, after.other_findings),
+        ):
+            if (id(old), id(findings)) in listed:
+                continue
+            listed.add((id(old), id(findings)))
+            news = baseline.are_new(Side(before.context, old), Side(after.context, findings))
+            for finding, new in zip(findings, news, strict=True):
+                if not new and (loss := lost.get((finding.rule, finding.path or ""))):
+                    yield start, _worsened(finding, loss), True
+                else:
+                    yield start, finding, new
+        for (rule, _), loss in lost.items():
+            if rule == _LOST and (found := _lost(comparison.after, start.host, loss)):
+                yield start, found, True
+
+
+def _rule_of(loss: Loss) -> str:
+    return _RULE_OF.get(loss.left_out.state, _LOST) if loss.left_out else _LOST
+
+
+def _worsened(finding: Finding, loss: Loss) -> Finding:
+    number, first = len(loss.lines), loss.lines[0]
+    text = Phrase(
+        f"This change loses {counted(number, 'more line', 'more lines')}, from line {first}. "
+        + finding.text.en,
+        f"此改动又丢失了 {number:,} 行（从第 {first} 行起）。{finding.text.zh}",
+    )
+    return replace(finding, text=text)
+
+
+def _lost(reading: Reading, host: str, loss: Loss) -> Finding | None:
+    """None if ignore comments cover all of it."""
+    comments = ignores.in_instructions(reading.text_of(loss.path))
+    covered = [comment.covers for comment in comments if comment.rule == _LOST]
+    lines = [line for line in loss.lines if not any(line in span for span in covered)]
+    if covered and not lines:
+        return None
+    what = Phrase("this skill", "此技能")
+    if lines:
+        what = Phrase(f"{counted(len(lines), 'line', 'lines')} here", f"此处的 {len(lines):,} 行")
+    if loss.left_out:
+        why = loss.left_out.reason
+    else:
+        keeper = HOSTS[loss.kept_by or host].title
+        why = Phrase(
+            f"{keeper} still does. Keep the text where both hosts read it, or remove it for both.",
+            f"而 {keeper} 仍会收到。请放在两个宿主都会读取的位置，或一并删除。",
+        )
+    title = HOSTS[host].title
+    text = Phrase(
+        mask(f"After this change, {title} does not get {what.en}. {why.en}"),
+        mask(f"此改动之后，{title} 收不到{what.zh}。{why.zh}"),
+    )
+    return Finding(_LOST, "high", text, loss.path, min(lines, default=1), subject=host)

@@ -1,0 +1,137 @@
+"""Finds text that the repository still has, but that a host does not get because of the change."""
+
+from collections.abc import Hashable, Iterator
+from typing import NamedTuple
+
+from context_doctor.core.model import Context, LeftOut
+from context_doctor.features.check.comparison import Comparison
+from context_doctor.features.check.reading import Reading, Start
+from context_doctor.features.check.texts import Texts, statements, word_start
+
+_CUT = ("truncated", "dropped")
+
+
+class Loss(NamedTuple):
+    path: str
+    lines: list[int]  # Empty for a skill.
+    left_out: LeftOut | None = None  # Why the host does not send the file, if it knows the file.
+    kept_by: str | None = None  # Otherwise, a host that still gets it.
+
+
+class _Unsent(NamedTuple):
+    item: LeftOut
+    text: str
+    lines_above: int
+
+
+class Losses:
+    def __init__(self, comparison: Comparison) -> None:
+        self._comparison = comparison
+        self._catalogs: set[Hashable] = set()
+
+    def at(self, start: Start) -> Iterator[Loss]:
+        before, after = (side.context for side in self._comparison.pairs[start])
+        others = [
+            pair.after.context
+            for host in self._comparison.after.hosts
+            if host != start.host and (pair := self._comparison.pairs.get(Start(host, after.cwd)))
+        ]
+        left_out = list(self._left_out(before, after, others))
+        yield from left_out
+        explained = {self._comparison.after.view.real(loss.path) for loss in left_out}
+        yield from (loss for loss in _kept(before, after, others) if loss.path not in explained)
+        key = start.host, before.catalog, after.catalog, *(other.catalog for other in others)
+        if key not in self._catalogs:  # Once for all the directories that share these skills.
+            self._catalogs.add(key)
+            yield from _kept_skills(before, after, others)
+
+    def _left_out(self, before: Context, after: Context, others: list[Context]) -> Iterator[Loss]:
+        """Lines in the files, or ends of files, that the host knows and does not send."""
+        was_sent, is_sent = _sent(before), _sent(after)
+        was_unsent = Texts(part.text for part in _unsent(self._comparison.before, before))
+        for item, text, lines_above in _unsent(self._comparison.after, after):
+            unchanged = text in was_unsent.texts and was_sent.texts == is_sent.texts
+            if unchanged or not item.path or self._is_excused(item, before, after):
+                continue
+            # New text is lost if it is cut, or if it is in a file that no host of the team gets.
+            counts_new = item.state in (*_CUT, "invalid", "shadowed")
+            readers = Texts(()) if item.state in _CUT else _sent(*others)
+            lines = [
+                lines_above + number
+                for line, number in statements(text).items()
+                if was_sent.has_line(line)
+                or (counts_new and not was_unsent.has_words(line) and not readers.has_line(line))
+                if not is_sent.has_words(line)
+            ]
+            if lines:
+                yield Loss(item.path, lines, left_out=item)
+
+    def _is_excused(self, item: LeftOut, before: Context, after: Context) -> bool:
+        comparison, path = self._comparison, item.path or ""
+        old_path = comparison.old_path(path)
+        same = comparison.after.text_of(path) == comparison.before.text_of(old_path)
+        if item.state == "hidden":  # The author edited it or moved it there, to load on demand.
+            return not same or old_path != path
+        if item.state == "truncated":  # Longer paths in the message move the cut a little.
+            same_room = after.instructions.block_bytes + 3 >= before.instructions.block_bytes
+            renamed = comparison.has_renames(after)
+            return renamed and same_room and _whole_texts(after) == _whole_texts(before)
+        # An import may point to a file that is read when needed. `unsent-import` judges those.
+        imports = (i.target for file in after.instructions.files for i in file.unsent_imports)
+        return item.state == "not-read" and not same and path in imports
+
+
+def _kept(before: Context, after: Context, others: list[Context]) -> Iterator[Loss]:
+    """Lines that this host no longer gets, though another host does."""
+    is_sent = _sent(after)
+    changed = (text for text in _sent(before).texts if others and text not in is_sent.texts)
+    gone = {
+        line
+        for text in changed
+        for line in statements(text)
+        # Unrelated sections often have the same heading.
+        if not line.startswith("#") and _sent(*others).has_line(line)
+        if not is_sent.has_words(line)
+    }
+    cut = {item.path for item in after.left_out if item.state in _CUT}
+    for other in others:
+        for file in other.instructions.files:
+            if found := gone.intersection(statements(file.sent)) if gone else None:
+                gone -= found
+                numbers = statements(file.text)
+                if cut.isdisjoint((file.path, file.real_path)):
+                    lines = sorted(numbers.get(line, 1) for line in found)
+                    yield Loss(file.real_path, lines, kept_by=other.host.name)
+
+
+def _kept_skills(before: Context, after: Context, others: list[Context]) -> Iterator[Loss]:
+    """Skills that this host no longer finds, though another host does."""
+    known = {skill.name for skill in after.catalog.skills} | {item.name for item in after.left_out}
+    descriptions = {skill.description for skill in after.catalog.skills}
+    gone = {s.name for s in before.catalog.skills if s.description not in descriptions} - known
+    for other in others:
+        for skill in other.catalog.skills:
+            if skill.name in gone and skill.origin.path and not skill.stock:
+                gone.remove(skill.name)
+                yield Loss(skill.origin.path, [], kept_by=other.host.name)
+
+
+def _unsent(reading: Reading, context: Context) -> Iterator[_Unsent]:
+    sent = {file.path: file for file in context.instructions.files}
+    for item in context.left_out:
+        if item.kind != "instruction" or not item.path or item.state == "duplicate":
+            continue
+        if item.path not in sent:
+            yield _Unsent(item, reading.text_of(item.path), 0)
+        elif item.state == "truncated":
+            text, kept = sent[item.path].text, sent[item.path].sent.removeprefix("\ufeff")
+            cut = word_start(text, len(kept.rstrip("\ufffd")))  # It may split a character.
+            yield _Unsent(item, text[cut:], text.count("\n", 0, cut))
+
+
+def _sent(*contexts: Context) -> Texts:
+    return Texts(file.sent for context in contexts for file in context.instructions.files)
+
+
+def _whole_texts(context: Context) -> list[str]:
+    return [file.text for file in context.instructions.files]

@@ -1,0 +1,53 @@
+"""Tells whether a line occurs in some texts, whatever their spacing and wrapping."""
+
+import re
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+
+_RUN = 4  # A line was only rewrapped if each run of this many words is in the text.
+_CJK = "\u2e80-\ua4cf"  # Written without spaces, so each character counts as a word.
+_WORD = rf"[^\W{_CJK}]+|[^\s>]"  # Without `>`, which starts each line of a wrapped quotation.
+_NO_STATEMENT = r"\W*|[`~]{3,}\S*|<!--.*-->"  # A rule, a code fence or a comment.
+
+
+class Texts:
+    def __init__(self, texts: Iterable[str]) -> None:
+        self.texts = tuple(texts)
+
+    def has_line(self, line: str) -> bool:
+        return any(line in statements(text) for text in self.texts)
+
+    def has_words(self, line: str) -> bool:
+        """Like `has_line`, but the words may be part of a longer line, or spread over several."""
+        if self.has_line(line):
+            return True
+        words = re.findall(_WORD, line)
+        length = min(len(words), _RUN)
+        runs = set(_runs(words, length))
+        return any(runs <= _runs_of(text, length) for text in self.texts)
+
+
+@lru_cache(maxsize=256)
+def statements(text: str) -> dict[str, int]:
+    """Each line that says something, with spaces collapsed, and where it first occurs."""
+    found: dict[str, int] = {}
+    for number, line in enumerate(text.removeprefix("\ufeff").split("\n"), 1):
+        if not re.fullmatch(_NO_STATEMENT, line := " ".join(line.split())):
+            found.setdefault(line, number)
+    return found
+
+
+def word_start(text: str, offset: int) -> int:
+    """The start of the word in which `offset` lies."""
+    while offset and re.fullmatch(rf"[^\W{_CJK}]{{2}}", text[offset - 1 : offset + 1]):
+        offset -= 1
+    return offset
+
+
+@lru_cache(maxsize=64)
+def _runs_of(text: str, length: int) -> frozenset[int]:
+    return frozenset(_runs(re.findall(_WORD, text), length))
+
+
+def _runs(words: list[str], length: int) -> Iterator[int]:
+    return map(hash, zip(*(words[n:] for n in range(length)), strict=False))
