@@ -110,11 +110,11 @@ def test_an_imported_file_is_listed_as_not_read_unless_the_import_is_code(worksp
 @pytest.mark.parametrize(
     ("make", "state", "cause"),
     [
-        (os.mkfifo, "not-read", "not a regular file"),
-        (lambda path: path.mkdir(), "not-read", "not a regular file"),
+        (os.mkfifo, "invalid", "not a regular file"),
+        (lambda path: path.mkdir(), "invalid", "not a regular file"),
         (lambda path: path.symlink_to("nowhere"), "invalid", "link to nothing"),
         (lambda path: path.symlink_to(path), "invalid", "symbolic links"),
-        (lambda path: path.symlink_to("/dev/zero"), "not-read", "not a regular file"),
+        (lambda path: path.symlink_to("/dev/zero"), "invalid", "not a regular file"),
         (lambda path: path.write_text("Rules", "utf-16"), "invalid", "UTF-16"),
         (lambda path: path.write_text("Café", "latin-1"), "invalid", "not valid UTF-8"),
         (lambda path: path.touch() or os.truncate(path, 2**40), "dropped", f"{SOURCE_CAP:,}"),

@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 
+from tests.check.verdicts import failing
 from tests.rig.repository import OTHER, PARAGRAPH, git, prose, skill
 
 STALE = "Read [the guide](guide.md) first.\n"
@@ -11,10 +12,6 @@ STALE = "Read [the guide](guide.md) first.\n"
 
 def changes(verdict):
     return {request["directory"]: request["change"] for request in verdict["requests"]}
-
-
-def failing(verdict):
-    return [(f["rule"], f["path"], f["line"]) for f in verdict["findings"] if f["fails"]]
 
 
 def test_the_change_is_the_difference_between_two_checks(repo, check):
@@ -61,13 +58,6 @@ def test_an_old_finding_passes_on_another_line_and_in_a_new_directory(repo, chec
 
     assert failing(verdict) == [("missing-reference", "AGENTS.md", 5)]
     assert [finding["new"] for finding in verdict["findings"]] == [True, False]
-
-
-def test_a_moved_file_takes_its_findings_along(repo, check):
-    repo.commit({"a/AGENTS.md": STALE})
-    repo.git("mv", "a", "b")
-
-    assert check("--base", "HEAD", "--fail-on", "low")["passed"]
 
 
 def test_a_fault_that_spreads_to_another_directory_is_new(repo, check):

@@ -3,14 +3,10 @@ import shutil
 import pytest
 
 from context_doctor import audit
+from tests.check.verdicts import ALL_HOSTS, sizes
 from tests.rig.repository import OTHER, PARAGRAPH, git, prose, skill
 
-ALL_HOSTS = {"context-doctor.toml": 'hosts = ["dsh", "codex", "claude"]\n'}
 BROKEN = {".agents/skills/cut/SKILL.md": skill("cut", "Use when: cutting video")}
-
-
-def sizes(verdict):
-    return {request["directory"]: request["tokens"] for request in verdict["requests"]}
 
 
 def rules(verdict):

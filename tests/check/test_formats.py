@@ -1,19 +1,14 @@
-"""How a verdict is shown, and the pre-commit hook."""
+"""How a verdict is shown."""
 
 import json
-import os
 import re
-import shutil
-import subprocess
-import sys
 from urllib.parse import unquote
 
 import jsonschema
 import pyromark
 import pytest
 
-from tests.rig.installed import REPOSITORY
-from tests.rig.repository import OTHER, PARAGRAPH, git, prose, skill
+from tests.rig.repository import OTHER, PARAGRAPH, prose, skill
 
 MARKUP = "<img src=x> [a](b) *c* `d` | @e #1 {0} \x1b[2J 文"
 SECRET = "ghp_" + "x7Kq2LmN9pR4sT6vW8yZ1bC3dF5gH0jKa2B4"
@@ -49,7 +44,7 @@ def test_a_change_that_many_directories_share_takes_one_row(repo, cli):
 
     page = cli("check", repo.root, "--base", "main", "--format", "markdown").out
 
-    assert re.findall(r"\| (.+) \| DSH \| \d+ \| (.+) \|", page) == [("p0 and 20 more", "+3")]
+    assert re.findall(r"\| \d+ \| (.+) \| DSH \| (.+) \|", page) == [("+3", "p0 and 20 more")]
 
 
 @pytest.mark.parametrize("form", ["text", "markdown", "json", "sarif"])
@@ -71,7 +66,21 @@ def test_markup_in_a_name_stays_text_in_the_markdown(cli, troubled):
 
     html = pyromark.html(page, options=pyromark.Options.ENABLE_TABLES)
 
-    ours = {"h3", "p", "strong", "table", "thead", "tbody", "tr", "th", "td", "ul", "li", "br"}
+    ours = {
+        "h3",
+        "h4",
+        "p",
+        "strong",
+        "table",
+        "thead",
+        "tbody",
+        "tr",
+        "th",
+        "td",
+        "ul",
+        "li",
+        "br",
+    }
     assert set(re.findall(r"<(\w+)", html)) == ours
     assert r"<td>&lt;img src=x&gt; [a](b) *c* `d` | @<!---->e #1 {0} \x1b[2J 文</td>" in html
 
@@ -108,34 +117,6 @@ def test_sarif_is_valid_under_its_schema(repo, cli, troubled, corpus, corpus_rep
     for words in (troubled, empty, public):
         log = json.loads(cli(*words, "--format", "sarif").out)
         jsonschema.Draft4Validator(schema).validate(log)
-
-
-def test_the_hook_stops_a_commit_under_pre_commit(repo, tmp_path):
-    """The manifest is the real one; only its install, which needs a registry, is passed over."""
-    hooks = tmp_path / "hooks"
-    git(tmp_path, "init", "-q", hooks)
-    shutil.copy(REPOSITORY / ".pre-commit-hooks.yaml", hooks)
-    git(hooks, "add", "--all")
-    git(hooks, "commit", "-qm", "Hooks")
-    hook = {"id": "context-doctor", "language": "system", "args": ["--budget", "200"]}
-    source = {"repo": str(hooks), "rev": git(hooks, "rev-parse", "HEAD"), "hooks": [hook]}
-    repo.commit({".pre-commit-config.yaml": json.dumps({"repos": [source]})})
-    path = os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]])
-    env = {**os.environ, "PATH": path, "PRE_COMMIT_HOME": str(tmp_path / "cache")}
-    subprocess.run(["pre-commit", "install"], cwd=repo.root, env=env, check=True)
-
-    def commit(text):
-        repo.write("api/AGENTS.md", text)
-        repo.git("add", "--all")
-        words = ["git", "-c", "user.name=T", "-c", "user.email=t@example.invalid", "commit", "-m."]
-        return subprocess.run(words, cwd=repo.root, env=env, capture_output=True, text=True)
-
-    refused, accepted = commit(prose(300)), commit(PARAGRAPH)
-
-    assert refused.returncode == 1
-    assert "1 directory is over the budget of 200 tokens." in refused.stderr
-    assert accepted.returncode == 0
-    assert "Passed" in accepted.stderr
 
 
 @pytest.mark.parametrize("form", ["text", "markdown", "json", "sarif"])

@@ -4,6 +4,7 @@ from context_doctor.core.model import Phrase
 
 TITLES = {
     "instructions-cut": Phrase("Instructions cut by the budget", "指令被预算截断"),
+    "instructions-lost": Phrase("Text that a change hides from a host", "改动后宿主收不到的文本"),
     "unreadable-instructions": Phrase(
         "Instructions that the host cannot read", "宿主无法读取的指令"
     ),

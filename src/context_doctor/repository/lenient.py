@@ -2,7 +2,6 @@
 
 import errno
 import os
-import re
 from collections.abc import Callable
 from typing import TypeVar
 
@@ -18,7 +17,7 @@ T = TypeVar("T")
 
 
 class LenientHost:
-    """For a config that is not the user's to mend: one in a past commit, or of an unused host."""
+    """For config that the user need not repair: that of a past commit, or of an unused host."""
 
     def __init__(self, name: str, setup: Setup) -> None:
         self.skipped: set[str] = set()
@@ -39,10 +38,9 @@ class LenientHost:
                 )
                 return question(self._host)
             except InputError as error:
-                path = re.split(r"(?::\d+)?: ", str(error))[0]  # Each message opens with its file.
-                if not (os.path.isabs(path) and kind_of(self._tree, path)):
+                if error.path is None or not kind_of(self._tree, error.path):
                     raise
-                self.skipped.add(path)
+                self.skipped.add(error.path)
                 self._host, self._tree = None, _Without(self._setup.tree, self.skipped)
 
 

@@ -5,18 +5,13 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable
 from typing import NamedTuple
 
-from context_doctor.core.model import SEVERITIES, Context, Finding
+from context_doctor.core.model import SEVERITIES, Finding
 from context_doctor.features.check.comparison import Comparison
-from context_doctor.features.check.reading import Reading
+from context_doctor.features.check.reading import Part, Reading
 from context_doctor.repository.hosts import ROOT
 
 # These are about a whole request, and point at whichever file is the largest.
 _TOTALS = ("instructions-size", "catalog-size", "tool-count")
-
-
-class Side(NamedTuple):
-    context: Context
-    findings: list[Finding]
 
 
 class _Identity(NamedTuple):
@@ -32,19 +27,19 @@ class Baseline:
         self._in_renamed: dict[str, Counter[Hashable]] = defaultdict(Counter)
         sources = set(comparison.renamed_files.values())
         reviews = {
-            id(findings): (start.host, Side(request.context, findings))
+            id(part): (start.host, part)
             for start, request in comparison.before.requests.items()
-            for findings in (request.instruction_findings, request.other_findings)
+            for part in request.parts
             if sources
         }
-        for host, side in reviews.values():
+        for host, part in reviews.values():
             self._in_renamed[host] |= _tally(
                 (identity.by_file, finding)
-                for finding, identity in self._old(side)
+                for finding, identity in self._old(part)
                 if comparison.before.view.real(finding.path or ROOT) in sources
             )
 
-    def are_new(self, before: Side, after: Side) -> list[bool]:
+    def are_new(self, before: Part, after: Part) -> list[bool]:
         """For each finding of `after`. One old finding excuses one of today's, no worse than it."""
         if not after.findings:
             return []
@@ -68,17 +63,19 @@ class Baseline:
             new[number] = by_content[key] < 0
         return new
 
-    def _old(self, side: Side) -> list[tuple[Finding, _Identity]]:
+    def _old(self, part: Part) -> list[tuple[Finding, _Identity]]:
         reading = self._comparison.before
-        pairs = zip(side.findings, _identities(reading, side, lambda path: path), strict=True)
+        pairs = zip(part.findings, _identities(reading, part, lambda path: path), strict=True)
         return [pair for pair in pairs if not reading.is_needed_elsewhere(pair[0])]
 
 
-def _identities(reading: Reading, side: Side, old_path: Callable[[str], str]) -> list[_Identity]:
-    context = side.context
+def _identities(reading: Reading, part: Part, old_path: Callable[[str], str]) -> list[_Identity]:
+    context = part.context
+    of_one_file = {loss.kind for loss in context.losses}  # Their subjects are keys, not text.
     names = {(item.path, item.name): "" for item in context.left_out}
-    if any((finding.path or "").endswith(".md") and finding.subject for finding in side.findings):
-        names |= {(s.origin.path, s.name): s.description for s in context.catalog.skills}
+    names |= {
+        (skill.origin.path, skill.name): skill.description for skill in context.catalog.skills
+    }
 
     def identity(finding: Finding) -> _Identity:
         rule, subject = finding.rule, finding.subject
@@ -90,9 +87,12 @@ def _identities(reading: Reading, side: Side, old_path: Callable[[str], str]) ->
             return _Identity((rule, path), (rule, description or subject))
         if (named := os.path.normpath(os.path.join(ROOT, subject))) in reading.view.opened:
             subject = old_path(named)
-        return _Identity((rule, path, subject), (rule, subject or path))
+        by_file = rule, path, subject
+        return _Identity(
+            by_file, (rule, subject) if subject and rule not in of_one_file else by_file
+        )
 
-    return [identity(finding) for finding in side.findings]
+    return [identity(finding) for finding in part.findings]
 
 
 def _tally(keyed: Iterable[tuple[Hashable, Finding]]) -> Counter[Hashable]:

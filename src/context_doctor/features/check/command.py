@@ -36,12 +36,12 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--fail-on", choices=SEVERITIES, help="the mildest finding that fails (default: high)"
     )
-    options.add_output(parser, "markdown", "json", "sarif")
+    options.add_output(parser, "json", "sarif")
 
 
 def run(args: Namespace) -> int:
     options.prepare_tokenizer()
-    from context_doctor.features.check import layout as views
+    from context_doctor.features.check.view import view
     from context_doctor.features.check.work import check_repository
 
     verdict = check_repository(
@@ -57,5 +57,5 @@ def run(args: Namespace) -> int:
 
         options.print_json(sarif(verdict, args.lang))
     else:
-        options.print_report(verdict, args, views.text, views.markdown)
+        options.print_result(verdict, args, view)
     return int(not verdict.passed)

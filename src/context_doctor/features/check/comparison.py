@@ -56,13 +56,14 @@ class Comparison:
 
 def _open_unsent_files(reading: Reading) -> None:
     """Renames are found among the files that were opened, and a host does not open all of these."""
-    for request in reading.requests.values():
-        for item in request.context.left_out:
-            if item.path and item.kind == "instruction":
-                reading.text_of(item.path)
-        for file in request.context.instructions.files:
-            for unsent in file.unsent_imports:
-                reading.text_of(unsent.target)
+    paths: set[str | None] = set()
+    for context, _ in reading.requests.values():
+        paths.update(item.path for item in context.left_out)
+        paths.update(loss.path for loss in context.losses)
+        paths.update(i.target for file in context.instructions.files for i in file.unsent_imports)
+    for path in paths - reading.view.opened.keys():
+        if path:
+            reading.text_of(path)
 
 
 def _tokens_without_names(context: Context) -> int:

@@ -10,9 +10,9 @@ from context_doctor.core.model import SEVERITIES, Finding, Phrase
 from context_doctor.core.secrets import mask
 from context_doctor.core.settings import Settings
 from context_doctor.core.tree import kind_of
-from context_doctor.features.check.baseline import Baseline, Side
+from context_doctor.features.check.baseline import Baseline
 from context_doctor.features.check.comparison import Comparison
-from context_doctor.features.check.losses import Loss, Losses
+from context_doctor.features.check.losses import Losses, LostText
 from context_doctor.features.check.reading import Reading, Start
 from context_doctor.hosts import HOSTS
 from context_doctor.output.plural import counted
@@ -66,25 +66,21 @@ def _rank(found: Distinct) -> tuple[bool, int, int]:
 def _all(reading: Reading) -> Iterator[_Found]:
     listed = set()
     for start, request in reading.requests.items():
-        for findings in (request.instruction_findings, request.other_findings):
-            if id(findings) not in listed:
-                listed.add(id(findings))
-                yield from ((start, finding, True) for finding in findings)
+        for part in request.parts:
+            if id(part) not in listed:
+                listed.add(id(part))
+                yield from ((start, finding, True) for finding in part.findings)
 
 
 def _compared(comparison: Comparison) -> Iterator[_Found]:
     baseline, losses, listed = Baseline(comparison), Losses(comparison), set()
     for start, (before, after) in comparison.pairs.items():
         lost = {(_rule_of(loss), loss.path): loss for loss in losses.at(start)}
-        for old, findings in (
-            (before.instruction_findings, after.instruction_findings),
-            (before.other_findings, after.other_findings),
-        ):
-            if (id(old), id(findings)) in listed:
+        for old, part in zip(before.parts, after.parts, strict=True):
+            if (id(old), id(part)) in listed:
                 continue
-            listed.add((id(old), id(findings)))
-            news = baseline.are_new(Side(before.context, old), Side(after.context, findings))
-            for finding, new in zip(findings, news, strict=True):
+            listed.add((id(old), id(part)))
+            for finding, new in zip(part.findings, baseline.are_new(old, part), strict=True):
                 if not new and (loss := lost.get((finding.rule, finding.path or ""))):
                     yield start, _worsened(finding, loss), True
                 else:
@@ -94,11 +90,11 @@ def _compared(comparison: Comparison) -> Iterator[_Found]:
                 yield start, found, True
 
 
-def _rule_of(loss: Loss) -> str:
+def _rule_of(loss: LostText) -> str:
     return _RULE_OF.get(loss.left_out.state, _LOST) if loss.left_out else _LOST
 
 
-def _worsened(finding: Finding, loss: Loss) -> Finding:
+def _worsened(finding: Finding, loss: LostText) -> Finding:
     number, first = len(loss.lines), loss.lines[0]
     text = Phrase(
         f"This change loses {counted(number, 'more line', 'more lines')}, from line {first}. "
@@ -108,7 +104,7 @@ def _worsened(finding: Finding, loss: Loss) -> Finding:
     return replace(finding, text=text)
 
 
-def _lost(reading: Reading, host: str, loss: Loss) -> Finding | None:
+def _lost(reading: Reading, host: str, loss: LostText) -> Finding | None:
     """None if ignore comments cover all of it."""
     comments = ignores.in_instructions(reading.text_of(loss.path))
     covered = [comment.covers for comment in comments if comment.rule == _LOST]

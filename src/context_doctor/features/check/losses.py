@@ -11,7 +11,7 @@ from context_doctor.features.check.texts import Texts, statements, word_start
 _CUT = ("truncated", "dropped")
 
 
-class Loss(NamedTuple):
+class LostText(NamedTuple):
     path: str
     lines: list[int]  # Empty for a skill.
     left_out: LeftOut | None = None  # Why the host does not send the file, if it knows the file.
@@ -29,7 +29,7 @@ class Losses:
         self._comparison = comparison
         self._catalogs: set[Hashable] = set()
 
-    def at(self, start: Start) -> Iterator[Loss]:
+    def at(self, start: Start) -> Iterator[LostText]:
         before, after = (side.context for side in self._comparison.pairs[start])
         others = [
             pair.after.context
@@ -45,7 +45,9 @@ class Losses:
             self._catalogs.add(key)
             yield from _kept_skills(before, after, others)
 
-    def _left_out(self, before: Context, after: Context, others: list[Context]) -> Iterator[Loss]:
+    def _left_out(
+        self, before: Context, after: Context, others: list[Context]
+    ) -> Iterator[LostText]:
         """Lines in the files, or ends of files, that the host knows and does not send."""
         was_sent, is_sent = _sent(before), _sent(after)
         was_unsent = Texts(part.text for part in _unsent(self._comparison.before, before))
@@ -64,7 +66,7 @@ class Losses:
                 if not is_sent.has_words(line)
             ]
             if lines:
-                yield Loss(item.path, lines, left_out=item)
+                yield LostText(item.path, lines, left_out=item)
 
     def _is_excused(self, item: LeftOut, before: Context, after: Context) -> bool:
         comparison, path = self._comparison, item.path or ""
@@ -81,7 +83,7 @@ class Losses:
         return item.state == "not-read" and not same and path in imports
 
 
-def _kept(before: Context, after: Context, others: list[Context]) -> Iterator[Loss]:
+def _kept(before: Context, after: Context, others: list[Context]) -> Iterator[LostText]:
     """Lines that this host no longer gets, though another host does."""
     is_sent = _sent(after)
     changed = (text for text in _sent(before).texts if others and text not in is_sent.texts)
@@ -101,10 +103,10 @@ def _kept(before: Context, after: Context, others: list[Context]) -> Iterator[Lo
                 numbers = statements(file.text)
                 if cut.isdisjoint((file.path, file.real_path)):
                     lines = sorted(numbers.get(line, 1) for line in found)
-                    yield Loss(file.real_path, lines, kept_by=other.host.name)
+                    yield LostText(file.real_path, lines, kept_by=other.host.name)
 
 
-def _kept_skills(before: Context, after: Context, others: list[Context]) -> Iterator[Loss]:
+def _kept_skills(before: Context, after: Context, others: list[Context]) -> Iterator[LostText]:
     """Skills that this host no longer finds, though another host does."""
     known = {skill.name for skill in after.catalog.skills} | {item.name for item in after.left_out}
     descriptions = {skill.description for skill in after.catalog.skills}
@@ -113,7 +115,7 @@ def _kept_skills(before: Context, after: Context, others: list[Context]) -> Iter
         for skill in other.catalog.skills:
             if skill.name in gone and skill.origin.path and not skill.stock:
                 gone.remove(skill.name)
-                yield Loss(skill.origin.path, [], kept_by=other.host.name)
+                yield LostText(skill.origin.path, [], kept_by=other.host.name)
 
 
 def _unsent(reading: Reading, context: Context) -> Iterator[_Unsent]:

@@ -30,10 +30,16 @@ class Start(NamedTuple):
     directory: str
 
 
+class Part(NamedTuple):
+    """The findings about one part of a request: its instructions, or its skills and tools."""
+
+    context: Context  # Holds only that part.
+    findings: list[Finding]
+
+
 class Reviewed(NamedTuple):
     context: Context
-    instruction_findings: list[Finding]
-    other_findings: list[Finding]  # Directories with the same skills and tools share this list.
+    parts: tuple[Part, Part]  # Directories with the same skills and tools share the second.
 
 
 class Reading:
@@ -49,7 +55,7 @@ class Reading:
         self.unknown: dict[Unknown, None] = {}
         self.unseen: set[str] = set()
         self.text_of = cache(lambda path: read_if_there(view, path, _LONGEST_TEXT))
-        self._shared: dict[Hashable, list[Finding]] = {}
+        self._shared: dict[Hashable, Part] = {}
         self._reviews: Counter[str | None] = Counter()  # How often each file was reviewed.
         self._unused: Counter[Hashable] = Counter()  # How often each ignore comment was unused.
 
@@ -58,7 +64,7 @@ class Reading:
             context = self._predict(start)
             self.unknown |= dict.fromkeys(context.unknown)
             self.requests[start] = Reviewed(
-                context, self._review_instructions(context), self._review_the_rest(context)
+                context, (self._review_instructions(context), self._review_the_rest(context))
             )
 
     def is_needed_elsewhere(self, finding: Finding) -> bool:
@@ -77,9 +83,7 @@ class Reading:
         try:
             context = self.hosts[start.host].predict(start.directory)
         except InputError as error:
-            if error.path is None:
-                raise InputError(str(error).replace(ROOT + os.sep, self._prefix, 1)) from error
-            if not is_within(error.path, ROOT):
+            if error.path is None or not is_within(error.path, ROOT):
                 raise
             raise InputError(error.cause, self._prefix + shown(error.path, ROOT)) from error
         self.unseen |= self.view.unseen
@@ -94,22 +98,22 @@ class Reading:
             real != folder and is_within(real, folder) for folder in unseen
         )
 
-    def _review_instructions(self, context: Context) -> list[Finding]:
+    def _review_instructions(self, context: Context) -> Part:
         left_out = tuple(item for item in context.left_out if item.kind == "instruction")
         part = replace(context, catalog=Catalog(), tools=Tools(), conflicts=(), left_out=left_out)
         return self._find(part, (file.path for file in context.instructions.files))
 
-    def _review_the_rest(self, context: Context) -> list[Finding]:
+    def _review_the_rest(self, context: Context) -> Part:
         """Once for all the directories that share it, or the work would be directories x skills."""
         left_out = tuple(item for item in context.left_out if item.kind != "instruction")
         key = context.host.name, context.catalog, context.tools, left_out
         if key not in self._shared:
-            part = replace(context, instructions=Instructions(), left_out=left_out)
+            part = replace(context, instructions=Instructions(), left_out=left_out, losses=())
             self._shared[key] = self._find(part, (s.origin.path for s in context.catalog.skills))
         return self._shared[key]
 
-    def _find(self, context: Context, paths: Iterable[str | None]) -> list[Finding]:
+    def _find(self, context: Context, paths: Iterable[str | None]) -> Part:
         findings = self._review.find(context)
         self._reviews.update(paths)
         self._unused.update({(f.path, f.line) for f in findings if f.rule == "unused-ignore"})
-        return findings
+        return Part(context, findings)

@@ -11,7 +11,7 @@ from context_doctor.core.model import Language, Phrase
 from context_doctor.core.rulebook import TITLES
 from context_doctor.core.settings import FILE_NAME
 from context_doctor.features.check.result import Request, Verdict
-from context_doctor.features.check.view import CheckOutline
+from context_doctor.features.check.view import CheckView
 from context_doctor.hosts import HOSTS
 from context_doctor.output.escape import plain
 
@@ -23,11 +23,11 @@ Json = dict[str, Any]
 
 
 def sarif(verdict: Verdict, lang: Language) -> Json:
-    outline = CheckOutline(verdict, lang)
+    words = CheckView(verdict, lang)
     results = [
-        *_over_budget(outline),
+        *_over_budget(words),
         *(
-            _result(p.rule, _LEVELS[p.severity], outline.message(p), p.path, p.line, p.new)
+            _result(p.rule, _LEVELS[p.severity], words.message(p), p.path, p.line, p.new)
             for p in verdict.findings
         ),
     ]
@@ -51,9 +51,9 @@ def sarif(verdict: Verdict, lang: Language) -> Json:
     }
 
 
-def _over_budget(outline: CheckOutline) -> Iterator[Json]:
-    """One result for each file that weighs most somewhere: one file can sink every directory."""
-    verdict = outline.verdict
+def _over_budget(words: CheckView) -> Iterator[Json]:
+    """One result for each heaviest file, as one file can put every directory over the budget."""
+    verdict = words.verdict
     worst: dict[str | None, Request] = {}
     for request in verdict.requests:
         if request.over_budget:
@@ -61,7 +61,7 @@ def _over_budget(outline: CheckOutline) -> Iterator[Json]:
     for path, request in worst.items():
         host, place = HOSTS[request.host].title, request.directory
         tokens = f"{'~' * request.estimated}{request.tokens:,}"
-        text = outline.say(
+        text = words.say(
             f"Started in {place}, each {host} request gets {tokens} tokens from the repository. "
             f"The budget is {verdict.budget:,}, and this file adds the most.",
             f"在 {place} 中启动时，仓库给 {host} 的每次请求增加 {tokens} token，"
@@ -73,7 +73,7 @@ def _over_budget(outline: CheckOutline) -> Iterator[Json]:
 def _result(
     rule: str, level: str, text: str, path: str | None, line: int | None, new: bool | None
 ) -> Json:
-    # Code scanning refuses a result without a place, so the settings file stands in.
+    # Code scanning rejects a result without a location, so the settings file is the default.
     artifact = {"uri": quote(os.fsencode(path or FILE_NAME)), "uriBaseId": "%SRCROOT%"}
     place = {"artifactLocation": artifact, "region": {"startLine": line or 1}}
     state = {} if new is None else {"baselineState": "new" if new else "unchanged"}

@@ -1,44 +1,59 @@
-"""What the views say of a verdict, worded once. Text is still raw: each view escapes it."""
+"""A verdict for a terminal, and for a pull-request comment."""
 
 from collections.abc import Iterator
 from functools import cached_property
-from typing import NamedTuple
 
-from context_doctor.core.model import Language, Phrase
-from context_doctor.features.audit.view import SEVERITY_NAMES, Note, grouped
+from context_doctor.core.model import Language
 from context_doctor.features.check.result import Problem, Request, Verdict
+from context_doctor.features.wording import SEVERITY_NAMES, Words, grouped
 from context_doctor.hosts import HOSTS
+from context_doctor.output.document import (
+    Block,
+    Column,
+    Document,
+    Items,
+    Note,
+    Section,
+    Table,
+    Text,
+)
 from context_doctor.output.plural import counted
 
 _ROWS, _FAILURES = 10, 30  # A pull-request comment holds 65,536 characters at most.
 
 
-class Row(NamedTuple):
-    tokens: str
-    change: str
-    host: str
-    directory: str
-    remark: str
-    fails: bool
+def view(verdict: Verdict, lang: Language) -> Document:
+    return CheckView(verdict, lang).document()
 
 
-class CheckOutline:
+class CheckView(Words):
     def __init__(self, verdict: Verdict, lang: Language) -> None:
-        self.verdict, self.lang = verdict, lang
+        super().__init__(lang)
+        self.verdict = verdict
         self._listed = [r for r in verdict.requests if r.change != 0]  # All, without a base.
-        self._news = [problem for problem in verdict.findings if problem.new is not False]
-        self._failing = [problem for problem in self._news if problem.fails]
+        self._new = [problem for problem in verdict.findings if problem.new is not False]
+        self._failing = [problem for problem in self._new if problem.fails]
 
-    def say(self, en: str, zh: str) -> str:
-        return Phrase(en, zh).say(self.lang)
+    def document(self) -> Document:
+        verdict, lists = self.verdict, self._lists()
+        passed = self.say("Context check passed", "上下文检查通过")
+        failed = self.say("Context check failed", "上下文检查未通过")
+        sizes = self.say(
+            "Tokens that the repository adds to a request", "仓库给每次请求增加的 token"
+        )
+        return Document(
+            title=passed if verdict.passed else failed,
+            style="red" if not verdict.passed else None if verdict.unknown else "green",
+            summary=list(self._summary()),
+            sections=[
+                Section(sizes, list(self._sizes())),
+                *(Section(title, [Items(notes)]) for title, notes in lists.items()),
+                Section("", list(self._closing(sum(map(len, lists.values()))))),
+            ],
+            level=3,
+        )
 
-    @property
-    def headline(self) -> str:
-        if self.verdict.passed:
-            return self.say("Context check passed", "上下文检查通过")
-        return self.say("Context check failed", "上下文检查未通过")
-
-    def summary(self) -> Iterator[str]:
+    def _summary(self) -> Iterator[str]:
         verdict = self.verdict
         if over := len({r.directory for r in verdict.requests if r.fails}):
             places, budget = counted(over, "directory", "directories"), f"{verdict.budget:,}"
@@ -77,14 +92,21 @@ class CheckOutline:
             en, zh = f"{en}; the budget is {verdict.budget:,}", f"{zh}；预算为 {verdict.budget:,}"
         return self.say(f"{en}.", f"{zh}。")
 
-    @property
-    def table_title(self) -> str:
-        return self.say(
-            "Tokens that the repository adds to a request", "仓库给每次请求增加的 token"
-        )
-
-    def rows(self) -> list[Row]:
-        return [self._row(*group) for group in self._tabled]
+    def _sizes(self) -> Iterator[Block]:
+        columns = [
+            Column(self.say("Tokens", "Token"), right=True, width=8),
+            Column(self.say("Change", "变化"), right=True),
+            Column(self.say("Host", "宿主")),
+            Column(self.say("Directory", "目录"), shorten=True),
+            Column(self.say("Budget", "预算")),
+        ]
+        yield Table(columns, [self._row(*group) for group in self._tabled])
+        if not self._listed:
+            yield Text(self.say("No request changes in size.", "各请求的大小均无变化。"), indent=1)
+        if rest := len(self._listed) - sum(map(len, self._tabled)):
+            yield Text(self.say(f"And {rest:,} more.", f"另有 {rest:,} 项。"), indent=1)
+        if any(group[0].estimated for group in self._tabled):
+            yield Text(self.say("~ marks an estimate.", "~ 表示估算值。"), indent=1)
 
     @cached_property
     def _tabled(self) -> list[list[Request]]:
@@ -94,55 +116,44 @@ class CheckOutline:
         hosts = grouped(alike, lambda group: group[0].host)
         return [group for groups in hosts for group in groups[: _ROWS // len(hosts)]]
 
-    def _row(self, request: Request, *alike: Request) -> Row:
+    def _row(self, request: Request, *alike: Request) -> list[Text]:
         mark = "~" * request.estimated
         excess = request.tokens - (self.verdict.budget or 0)
-        return Row(
+        directory = self._directory(request.directory)
+        if request.renamed_from:
+            directory = f"{self._directory(request.renamed_from)} → {directory}"
+        cells = (
             f"{mark}{request.tokens:,}",
             "" if request.change is None else f"{mark}{request.change:+,}",
             HOSTS[request.host].title,
-            self._directory(request.directory) + self._more(len(alike)),
+            directory + self.more(len(alike)),
             self.say(f"{mark}{excess:,} over", f"超出 {mark}{excess:,}") * request.over_budget,
-            request.fails,
         )
+        return [Text(cell, "red" if request.fails else None) for cell in cells]
 
     def _directory(self, name: str) -> str:
         return self.say("(root)", "（根目录）") if name == "." else name
 
-    def _more(self, others: int) -> str:
-        return self.say(f" and {others:,} more", f" 及另外 {others:,} 项") if others else ""
+    def _lists(self) -> dict[str, list[Note]]:
+        """By heading: each finding that fails, the worst of each other rule, and the unknowns."""
+        advice = grouped((p for p in self._new if not p.fails), lambda problem: problem.rule)
+        return {
+            self.say("Must be fixed", "必须修复"): [
+                self._note(p) for p in self._failing[:_FAILURES]
+            ],
+            self.say("Worth a look", "值得关注"): [self._note(*group) for group in advice],
+            self.say("Not counted", "未计入"): [
+                Note("?", gap.what, gap.why) for gap in self.verdict.unknown[:_ROWS]
+            ],
+        }
 
-    def under_table(self) -> Iterator[str]:
-        if not self._listed:
-            yield self.say("No request changes in size.", "各请求的大小均无变化。")
-        if rest := len(self._listed) - sum(map(len, self._tabled)):
-            yield self.say(f"And {rest:,} more.", f"另有 {rest:,} 项。")
-        if any(row.tokens.startswith("~") for row in self.rows()):
-            yield self.say("~ marks an estimate.", "~ 表示估算值。")
-
-    def lists(self) -> list[tuple[str, list[Note]]]:
-        """Each finding that fails, then the others of each rule folded into its worst."""
-        advice = grouped((p for p in self._news if not p.fails), lambda problem: problem.rule)
-        gaps = [Note("?", gap.what, gap.why) for gap in self.verdict.unknown[:_ROWS]]
-        titled = [
-            (
-                self.say("Must be fixed", "必须修复"),
-                [self.note_lines([p]) for p in self._failing[:_FAILURES]],
-            ),
-            (self.say("Worth a look", "值得关注"), [self.note_lines(group) for group in advice]),
-            (self.say("Not counted", "未计入"), gaps),
-        ]
-        return [(title, notes) for title, notes in titled if notes]
-
-    def note_lines(self, group: list[Problem]) -> Note:
-        first = group[0]
+    def _note(self, first: Problem, *alike: Problem) -> Note:
         place = (first.path or first.directory) + (f":{first.line}" if first.line else "")
-        head = f"{place}{self._more(len(group) - 1)} ({first.rule})"
-        tag = SEVERITY_NAMES[first.severity].say(self.lang)
-        return Note(tag, head, self.message(first), first.severity)
+        head = f"{place}{self.more(len(alike))} ({first.rule})"
+        return self.finding(first.severity, head, self.message(first))
 
     def message(self, problem: Problem) -> str:
-        """A finding's text, with the host and the directory where those are not plain."""
+        """A finding's text, with the host and the directory unless they are obvious."""
         where = []
         if len(problem.hosts) < self._host_count:
             where += [HOSTS[name].title for name in problem.hosts]
@@ -156,12 +167,12 @@ class CheckOutline:
     def _host_count(self) -> int:
         return len({request.host for request in self.verdict.requests})
 
-    def closing(self) -> Iterator[str]:
-        if old := len(self.verdict.findings) - len(self._news):
+    def _closing(self, notes: int) -> Iterator[str]:
+        if old := len(self.verdict.findings) - len(self._new):
             yield self.say(
                 f"{counted(old, 'finding was', 'findings were')} there before this change.",
                 f"另有 {old:,} 个问题在此改动之前就已存在。",
             )
-        shown = len(self._tabled) + sum(len(notes) for _, notes in self.lists())
+        shown = len(self._tabled) + notes
         if shown < len(self._listed) + len(self.verdict.findings) + len(self.verdict.unknown):
             yield self.say("--format json lists everything.", "用 --format json 查看完整列表。")

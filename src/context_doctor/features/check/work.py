@@ -130,7 +130,7 @@ def _requests(
     def cost(host: str, context: Context) -> int:
         return context.tokens - stock[Start(host, context.cwd)].tokens
 
-    for start, (context, _, _) in reading.requests.items():
+    for start, (context, _) in reading.requests.items():
         tokens, change, renamed_from = cost(start.host, context), None, None
         fails = over = budget is not None and tokens > budget
         if comparison:

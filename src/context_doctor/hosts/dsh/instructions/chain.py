@@ -110,7 +110,7 @@ class InstructionReader:
         try:
             kind, size = self._tree.stat(path)
             if kind != "file":
-                return _skipped(path, "not-read", unread.NOT_A_FILE)
+                return _skipped(path, "invalid", unread.NOT_A_FILE)
             if size > cap:
                 return _skipped(path, "dropped", _over_cap(size, cap))
             return decode(self._tree.read(path, size)), size
