@@ -66,21 +66,8 @@ def test_markup_in_a_name_stays_text_in_the_markdown(cli, troubled):
 
     html = pyromark.html(page, options=pyromark.Options.ENABLE_TABLES)
 
-    ours = {
-        "h3",
-        "h4",
-        "p",
-        "strong",
-        "table",
-        "thead",
-        "tbody",
-        "tr",
-        "th",
-        "td",
-        "ul",
-        "li",
-        "br",
-    }
+    table = {"table", "thead", "tbody", "tr", "th", "td"}
+    ours = {"h3", "h4", "p", "strong", "ul", "li", "br", *table}
     assert set(re.findall(r"<(\w+)", html)) == ours
     assert r"<td>&lt;img src=x&gt; [a](b) *c* `d` | @<!---->e #1 {0} \x1b[2J 文</td>" in html
 

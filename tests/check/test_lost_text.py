@@ -70,6 +70,12 @@ LOSSES = {
         "Agents.md",
     ),
     "deleted for one host": (APART, {"AGENTS.md": PARAGRAPH}, LOST, "CLAUDE.md"),
+    "moved to one host's file in a subdirectory": (
+        APART,
+        {"AGENTS.md": PARAGRAPH, "CLAUDE.md": PARAGRAPH, "a/CLAUDE.md": OTHER},
+        LOST,
+        "a/CLAUDE.md",
+    ),
     "moved to an import": (
         {**ALL_HOSTS, **BOTH},
         {"AGENTS.md": f"{PARAGRAPH}\n@docs/api.md\n", "docs/api.md": OTHER},

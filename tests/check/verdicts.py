@@ -17,7 +17,7 @@ def team(*hosts):
 
 def numbered(word, lines):
     """Lines of 100 bytes, no two of which are alike."""
-    return "".join(f"{word} {n} {f'{word}{n}x' * 30}"[:98] + ".\n" for n in range(lines))
+    return "".join(" ".join(f"{word}{n}x{k}" for k in range(20))[:98] + ".\n" for n in range(lines))
 
 
 ALL_HOSTS = team("dsh", "codex", "claude")

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from context_doctor.core.model import Context
+from context_doctor.core.tree import kind_of, upward
 from context_doctor.features.check.reading import Reading, Reviewed, Start
 from context_doctor.features.check.renames import old_path, renamed_directories, renamed_files
 
@@ -28,10 +29,21 @@ class Comparison:
         self._renamed = {
             new: old for names in self._directories.values() for new, old in names.items()
         } | self.renamed_files
-        self.pairs = {
+        pairs = {
             start: Pair(before.requests[self._old_start(start)], request)
             for start, request in after.requests.items()
         }
+        sources = set(self._renamed.values())
+        self.pairs = {
+            start: pair
+            for start, pair in pairs.items()
+            if start.directory not in sources or kind_of(after.view, start.directory)
+        }
+
+    def nearest(self, host: str, directory: str) -> Pair:
+        """A directory without files for this host has the request of the one above it."""
+        starts = (Start(host, folder) for folder in upward(directory))
+        return next(self.pairs[start] for start in starts if start in self.pairs)
 
     def old_path(self, path: str) -> str:
         return old_path(path, self._renamed) if self._renamed else path

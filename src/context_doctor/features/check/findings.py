@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
+from itertools import product, starmap
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -74,8 +75,18 @@ def _all(reading: Reading) -> Iterator[_Found]:
 
 def _compared(comparison: Comparison) -> Iterator[_Found]:
     baseline, losses, listed = Baseline(comparison), Losses(comparison), set()
-    for start, (before, after) in comparison.pairs.items():
+    reading = comparison.after
+    directories = sorted({start.directory for start in comparison.pairs})
+    for start in starmap(Start, product(reading.hosts, directories)):
+        if not kind_of(reading.view, start.directory):
+            continue
         lost = {(_rule_of(loss), loss.path): loss for loss in losses.at(start)}
+        for (rule, _), loss in lost.items():
+            if rule == _LOST and (found := _lost(reading, start.host, loss)):
+                yield start, found, True
+        if start not in reading.starts:
+            continue
+        before, after = comparison.pairs[start]
         for old, part in zip(before.parts, after.parts, strict=True):
             if (id(old), id(part)) in listed:
                 continue
@@ -85,9 +96,6 @@ def _compared(comparison: Comparison) -> Iterator[_Found]:
                     yield start, _worsened(finding, loss), True
                 else:
                     yield start, finding, new
-        for (rule, _), loss in lost.items():
-            if rule == _LOST and (found := _lost(comparison.after, start.host, loss)):
-                yield start, found, True
 
 
 def _rule_of(loss: LostText) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
-from context_doctor.core.model import Context, LeftOut
+from context_doctor.core.model import Context, LeftOut, State
 from context_doctor.features.check.comparison import Comparison
 from context_doctor.features.check.reading import Reading, Start
 from context_doctor.features.check.texts import Texts, statements, word_start
@@ -30,12 +30,11 @@ class Losses:
         self._catalogs: set[Hashable] = set()
 
     def at(self, start: Start) -> Iterator[LostText]:
-        before, after = (side.context for side in self._comparison.pairs[start])
-        others = [
-            pair.after.context
-            for host in self._comparison.after.hosts
-            if host != start.host and (pair := self._comparison.pairs.get(Start(host, after.cwd)))
-        ]
+        pairs = {
+            h: self._comparison.nearest(h, start.directory) for h in self._comparison.after.hosts
+        }
+        before, after = (side.context for side in pairs.pop(start.host))
+        others = [pair.after.context for pair in pairs.values()]
         left_out = list(self._left_out(before, after, others))
         yield from left_out
         explained = {self._comparison.after.view.real(loss.path) for loss in left_out}
@@ -51,19 +50,25 @@ class Losses:
         """Lines in the files, or ends of files, that the host knows and does not send."""
         was_sent, is_sent = _sent(before), _sent(after)
         was_unsent = Texts(part.text for part in _unsent(self._comparison.before, before))
+        elsewhere = _sent(*others)
+
+        def is_lost(line: str, state: State) -> bool:
+            if state == "not-read":  # If another host gets the line, `_kept` reports it.
+                return was_sent.has_line(line) and not elsewhere.has_line(line)
+            if was_sent.has_line(line):
+                return True
+            if state == "hidden" or was_unsent.has_words(line):
+                return False
+            return state in _CUT or not elsewhere.has_line(line)  # New, maybe for another host.
+
         for item, text, lines_above in _unsent(self._comparison.after, after):
             unchanged = text in was_unsent.texts and was_sent.texts == is_sent.texts
             if unchanged or not item.path or self._is_excused(item, before, after):
                 continue
-            # New text is lost if it is cut, or if it is in a file that no host of the team gets.
-            counts_new = item.state in (*_CUT, "invalid", "shadowed")
-            readers = Texts(()) if item.state in _CUT else _sent(*others)
             lines = [
                 lines_above + number
                 for line, number in statements(text).items()
-                if was_sent.has_line(line)
-                or (counts_new and not was_unsent.has_words(line) and not readers.has_line(line))
-                if not is_sent.has_words(line)
+                if is_lost(line, item.state) and not is_sent.has_words(line)
             ]
             if lines:
                 yield LostText(item.path, lines, left_out=item)
@@ -85,14 +90,14 @@ class Losses:
 
 def _kept(before: Context, after: Context, others: list[Context]) -> Iterator[LostText]:
     """Lines that this host no longer gets, though another host does."""
-    is_sent = _sent(after)
+    is_sent, elsewhere = _sent(after), _sent(*others)
     changed = (text for text in _sent(before).texts if others and text not in is_sent.texts)
     gone = {
         line
         for text in changed
         for line in statements(text)
         # Unrelated sections often have the same heading.
-        if not line.startswith("#") and _sent(*others).has_line(line)
+        if not line.startswith("#") and elsewhere.has_line(line)
         if not is_sent.has_words(line)
     }
     cut = {item.path for item in after.left_out if item.state in _CUT}

@@ -3,7 +3,7 @@
 import os
 from collections import Counter
 from collections.abc import Hashable, Iterable
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -13,6 +13,7 @@ from context_doctor.core.model import Catalog, Context, Finding, Instructions, T
 from context_doctor.core.settings import Settings
 from context_doctor.core.tree import is_within, read_if_there
 from context_doctor.hosts import open_host
+from context_doctor.repository.directories import distinct_directories
 from context_doctor.repository.hosts import ROOT, repository_only, team_hosts
 from context_doctor.repository.lenient import LenientHost
 from context_doctor.repository.sources import Source
@@ -59,8 +60,21 @@ class Reading:
         self._reviews: Counter[str | None] = Counter()  # How often each file was reviewed.
         self._unused: Counter[Hashable] = Counter()  # How often each ignore comment was unused.
 
+    @cached_property
+    def starts(self) -> set[Start]:
+        """Where a request can differ from that of the directory above."""
+        return self.starts_in(self.view.source)
+
+    def starts_in(self, source: Source) -> set[Start]:
+        return {
+            Start(name, directory)
+            for name, host in self.hosts.items()
+            for directory in distinct_directories(ROOT, source.paths, host.landmarks())
+        }
+
     def read(self, starts: Iterable[Start]) -> None:
-        for start in starts:
+        hosts = list(self.hosts)
+        for start in sorted(starts, key=lambda start: (hosts.index(start.host), start.directory)):
             context = self._predict(start)
             self.unknown |= dict.fromkeys(context.unknown)
             self.requests[start] = Reviewed(

@@ -17,7 +17,6 @@ from context_doctor.features.check.reading import Reading, Start
 from context_doctor.features.check.result import Gap, Problem, Request, Verdict
 from context_doctor.features.check.revisions import Revisions, choose_revisions
 from context_doctor.hosts import open_host
-from context_doctor.repository.directories import distinct_directories
 from context_doctor.repository.git import Git
 from context_doctor.repository.hosts import ROOT, repository_only, team_settings
 from context_doctor.repository.sources import Empty
@@ -90,7 +89,8 @@ def _root(directory: str) -> str:
 def _check(root: str, revisions: Revisions, settings: Settings, lang: Language) -> Verdict:
     files, base, base_files = revisions
     after = Reading(files, os.path.join(root, ""), settings)
-    starts = _starts(after, revisions)
+    # The base's directories count too: one that has lost its last file has changed.
+    starts = after.starts | (after.starts_in(base_files) if base_files else set())
     after.read(starts)
     comparison = None
     if base and base_files:
@@ -107,17 +107,7 @@ def _check(root: str, revisions: Revisions, settings: Settings, lang: Language) 
     return Verdict(passed, settings.budget, settings.fail_on, base, requests, problems, gaps)
 
 
-def _starts(reading: Reading, revisions: Revisions) -> list[Start]:
-    """The base's directories count too: one that has lost its last file has changed."""
-    paths = revisions.files.paths + (revisions.base_files.paths if revisions.base_files else [])
-    return [
-        Start(name, directory)
-        for name, host in reading.hosts.items()
-        for directory in sorted(distinct_directories(ROOT, paths, host.landmarks()))
-    ]
-
-
-def _in_empty_project(starts: list[Start]) -> dict[Start, Context]:
+def _in_empty_project(starts: set[Start]) -> dict[Start, Context]:
     """The requests without the repository's files and settings. All beyond them is its cost."""
     setup = repository_only(View(Empty(), ROOT))
     hosts = {name: open_host(name, setup) for name in {start.host for start in starts}}
@@ -131,12 +121,15 @@ def _requests(
         return context.tokens - stock[Start(host, context.cwd)].tokens
 
     for start, (context, _) in reading.requests.items():
+        if comparison and start not in comparison.pairs:
+            continue  # It was renamed, and is listed under its new name.
         tokens, change, renamed_from = cost(start.host, context), None, None
         fails = over = budget is not None and tokens > budget
         if comparison:
             old = comparison.pairs[start].before.context
             change = tokens - cost(start.host, old)
-            fails = over and change > 0 and not comparison.only_names_grew(start)
+            grew = change > 0 and start in reading.starts  # Else the directory above is judged.
+            fails = over and grew and not comparison.only_names_grew(start)
             renamed_from = shown(old.cwd, ROOT) if old.cwd != context.cwd else None
         yield Request(
             directory=shown(start.directory, ROOT),
