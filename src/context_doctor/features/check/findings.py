@@ -92,8 +92,8 @@ def _compared(comparison: Comparison) -> Iterator[_Found]:
                 continue
             listed.add((id(old), id(part)))
             for finding, new in zip(part.findings, baseline.are_new(old, part), strict=True):
-                if not new and (loss := lost.get((finding.rule, finding.path or ""))):
-                    yield start, _worsened(finding, loss), True
+                if not new and (worse := lost.get((finding.rule, finding.path or ""))):
+                    yield start, _worsened(finding, worse), True
                 else:
                     yield start, finding, new
 
