@@ -25,6 +25,19 @@ def add_path(parser: ArgumentParser, meaning: str = "the working directory") -> 
     )
 
 
+def add_log_source(parser: ArgumentParser) -> None:
+    """Add `--host` and `--profile` to a command that reads session logs."""
+    hosts = "|".join(name for name, host in HOSTS.items() if host.has_logs)
+    add = parser.add_argument
+    add("--host", default=DEFAULT_HOST, metavar=hosts, help="the agent whose logs are read")
+    add(
+        "--profile",
+        metavar="NAME",
+        help="the DSH profile that ran the sessions, which a log does not name "
+        "(default: web for a session with a preset, else headless)",
+    )
+
+
 def add_output(parser: ArgumentParser, *formats: str) -> None:
     """Add `--lang`. With `formats`, such as JSON, add `--format` for those and a view's."""
     if formats:

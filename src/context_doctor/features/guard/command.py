@@ -17,13 +17,14 @@ from context_doctor.features.guard.result import DEFAULT_THRESHOLD
 
 def configure(parser: ArgumentParser) -> None:
     options.add_path(parser, "the project whose latest session is read")
-    parser.add_argument(
+    add = parser.add_argument
+    add(
         "--session",
         default="latest",
         metavar="ID|FILE|latest",
-        help="the session to read (default: latest)",
+        help="the session (default: latest)",
     )
-    parser.add_argument(
+    add(
         "--threshold",
         type=float,
         default=DEFAULT_THRESHOLD,
@@ -31,19 +32,13 @@ def configure(parser: ArgumentParser) -> None:
         help="always advise compacting from this share of the window; above 0 and at most 1 "
         "(default: %(default)s)",
     )
-    parser.add_argument(
+    add(
         "--watch",
         action="store_true",
         help="follow the session and print a line for each change, until Ctrl-C. "
         "With --format json, each line is an object",
     )
-    parser.add_argument(
-        "--profile",
-        metavar="NAME",
-        help="the profile whose settings apply, which a log does not name "
-        "(default: web for a session with a preset, else headless)",
-    )
-    parser.add_argument("--host", default="dsh", metavar="dsh", help="only DSH has a guard")
+    options.add_log_source(parser)
     options.add_output(parser, "json")
 
 

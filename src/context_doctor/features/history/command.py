@@ -49,19 +49,13 @@ def configure(parser: ArgumentParser) -> None:
         help="the price of a million prompt tokens on a cache hit and on a miss, in any "
         "currency. Without it no costs are shown",
     )
-    add(
-        "--profile",
-        metavar="NAME",
-        help="the profile whose settings the suggestions edit, which a log does not name "
-        "(default: web for a session with a preset, else headless)",
-    )
+    options.add_log_source(parser)
     add(
         "--detail",
         choices=("summary", "developer"),
         default="summary",
         help="with developer, list every row in text, as the other formats always do",
     )
-    add("--host", default="dsh", metavar="dsh", help="only DSH's logs are read")
     options.add_output(parser, "json")
 
 
