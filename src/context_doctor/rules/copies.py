@@ -4,17 +4,17 @@ import os
 from collections.abc import Iterator
 from functools import lru_cache
 
-from context_doctor.core.model import Finding, InstructionFile, Phrase, Severity, Value, Vocabulary
-from context_doctor.rules.passages import Copy, passages
+from context_doctor.core.model import Finding, InstructionFile, Phrase, Severity, Value
+from context_doctor.rules.passages import Copy, is_prose, passages
 from context_doctor.rules.similarity import Index, Shingles, shingles, words
 from context_doctor.rules.statements import Relation, prose_length, relate
 from context_doctor.rules.twins import twin_finding, twins
-from context_doctor.rules.wording import fingerprint, place
+from context_doctor.rules.wording import fingerprint, place, shown
 
 _ALIKE = 0.6
 _FEWEST_WORDS = 6
 _FIELD_WORDS, _LABEL_WORDS, _LABEL_LENGTH = 2, 8, 120
-_SHELVES = 8
+_MOST_GROUPS = 8
 _DIFFERENCES = {
     "negation": Phrase("one forbids what the other asks for", "一处肯定，另一处否定"),
     "number": Phrase("a number differs", "其中的数字不同"),
@@ -30,7 +30,7 @@ class _Text(Value, frozen=True):
     shingles: Shingles
 
 
-class _Shelf:
+class _Group:
     """The passages of some files, indexed once for all the directories that send them."""
 
     def __init__(self, files: Files) -> None:
@@ -56,59 +56,73 @@ class _Shelf:
         return (match[0], self._indexed[match[1]]) if match else None
 
 
-_shelf = lru_cache(maxsize=32)(_Shelf)
+_indexed = lru_cache(maxsize=32)(_Group)
 
 
-def copies(files: Files, root: str, vocabulary: Vocabulary) -> Iterator[Finding]:
-    """A file is compared with each shelf before it, so a long chain shares the last shelf."""
-    groups: list[Files] = [(file,) for file in files[: _SHELVES - 1]]
-    groups += [files[_SHELVES - 1 :]] if len(files) >= _SHELVES else []
+def copies(files: Files, root: str) -> Iterator[Finding]:
+    """Each file is a group, compared with the groups before it. A long chain's end is one group."""
+    files = tuple(file for file in files if is_prose(file))
+    groups: list[Files] = [(file,) for file in files[: _MOST_GROUPS - 1]]
+    groups += [files[_MOST_GROUPS - 1 :]] if len(files) >= _MOST_GROUPS else []
     for stop in range(1, len(groups) + 1):
-        yield from _in_last_group(tuple(groups[:stop]), root, vocabulary)
+        yield from _in_last_group(tuple(groups[:stop]), root)
 
 
 @lru_cache(maxsize=128)
-def _in_last_group(groups: tuple[Files, ...], root: str, vocabulary: Vocabulary) -> list[Finding]:
-    *earlier, last = map(_shelf, groups)
+def _in_last_group(groups: tuple[Files, ...], root: str) -> list[Finding]:
+    *earlier, last = map(_indexed, groups)
     twin_of = twins([file for group in groups for file in group])
-    found = [twin_finding(f, twin_of[f], root, vocabulary) for f in groups[-1] if f in twin_of]
+    found = [twin_finding(f, twin_of[f], root) for f in groups[-1] if f in twin_of]
     for text, near in last.texts:
         first = next(s.firsts[text.key] for s in (*earlier, last) if text.key in s.firsts)
         if first is not text:
-            finding = _identical(text, first, root, vocabulary)
-        elif matches := [m for m in (*(shelf.nearest(text) for shelf in earlier), near) if m]:
-            finding = _edited(text, max(matches, key=lambda match: match[0])[1], root, vocabulary)
+            finding = _identical(text, first, root)
+        elif matches := [m for m in (*(group.nearest(text) for group in earlier), near) if m]:
+            finding = _edited(text, max(matches, key=lambda match: match[0])[1], root)
         else:
             continue
-        # One finding speaks for all that twins share, but not for where they disagree.
+        # The twin-files finding covers what twins share, but not where they disagree.
         if finding and (text.copy.file not in twin_of or finding.rule == "conflicting-copy"):
             found.append(finding)
     return found
 
 
-def _identical(text: _Text, first: _Text, root: str, vocabulary: Vocabulary) -> Finding | None:
+def _identical(text: _Text, first: _Text, root: str) -> Finding | None:
     if _is_label(text, first):
         return None
     where = place(first.copy.file.path, first.copy.block.line, root)
+    condition = _when_to_remove(text, first, root)
     message = Phrase(
-        f"This repeats {where} word for word. Keep one copy.",
-        f"此段与 {where} 一字不差。请只保留一份。",
+        f"This repeats {where} word for word. Remove it only if {condition.en}.",
+        f"此段与 {where} 一字不差。只有{condition.zh}，才可删除。",
     )
-    return _at(text, "duplicate-paragraph", message, text.copy.tokens(vocabulary))
+    return _at(text, "duplicate-paragraph", message)
 
 
-def _edited(text: _Text, other: _Text, root: str, vocabulary: Vocabulary) -> Finding | None:
+def _when_to_remove(text: _Text, kept: _Text, root: str) -> Phrase:
+    """What we have not proved. `advice.py` replaces it with an edit where it can."""
+    if text.copy.file.path == kept.copy.file.path:
+        return Phrase("it means the same in both places", "两处含义相同")
+    other = shown(kept.copy.file.path, root)
+    return Phrase(
+        f"it means the same in both places, and every agent that reads this file "
+        f"also reads {other}",
+        f"两处含义相同，且读取此文件的每个代理也都会读取 {other}",
+    )
+
+
+def _edited(text: _Text, other: _Text, root: str) -> Finding | None:
     relation = _relation(text, other)
     where = place(other.copy.file.path, other.copy.block.line, root)
     if relation == "parallel" or (relation == "same" and _is_label(text, other)):
         return None
     if relation == "same":
+        condition = _when_to_remove(text, other, root)
         message = Phrase(
-            f"This says nearly the same as {where}. Merge the two.",
-            f"此段与 {where} 几乎相同。请合并为一段。",
+            f"This says nearly the same as {where}. Merge it into that text only if {condition.en}.",
+            f"此段与 {where} 几乎相同。只有{condition.zh}，才可并入该处。",
         )
-        saves = min(text.copy.tokens(vocabulary), other.copy.tokens(vocabulary))
-        return _at(text, "edited-copy", message, saves)
+        return _at(text, "edited-copy", message)
     difference = _DIFFERENCES[relation]
     message = Phrase(
         f"This is nearly the same as {where}, but {difference.en}, and the model gets both. "
@@ -116,7 +130,7 @@ def _edited(text: _Text, other: _Text, root: str, vocabulary: Vocabulary) -> Fin
         f"此段与 {where} 几乎相同，但{difference.zh}，而模型两段都会收到。"
         "请更正其一，或写明各自何时适用。",
     )
-    return _at(text, "conflicting-copy", message, 0)
+    return _at(text, "conflicting-copy", message)
 
 
 def _relation(text: _Text, other: _Text) -> Relation:
@@ -145,7 +159,7 @@ def _is_label(text: _Text, other: _Text) -> bool:
     )
 
 
-def _at(text: _Text, rule: str, message: Phrase, saves: int) -> Finding:
+def _at(text: _Text, rule: str, message: Phrase) -> Finding:
     file, block = text.copy
     severity: Severity = "low" if rule == "edited-copy" else "medium"
-    return Finding(rule, severity, message, file.path, block.line, saves, fingerprint(text.key))
+    return Finding(rule, severity, message, file.path, block.line, subject=fingerprint(text.key))

@@ -1,5 +1,6 @@
 """The blocks of an instruction file that are sent and say enough to be worth comparing."""
 
+import os
 from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
@@ -10,7 +11,8 @@ from context_doctor.rules.blocks import Block, split_blocks
 from context_doctor.rules.ignores import without_comments
 
 _FEWEST_BYTES = 40  # Shorter lines repeat by chance, and cost next to nothing.
-_SPOKEN = ("paragraph", "item", "code", "table", "quote")
+_PROSE = ("", ".md", ".mdc", ".mdx", ".markdown", ".txt", ".rst")
+_COMPARED = ("paragraph", "item", "code", "table", "quote")
 
 
 class Passage(Value, frozen=True):
@@ -29,6 +31,11 @@ class Copy(NamedTuple):
 def current_files(context: Context) -> tuple[InstructionFile, ...]:
     """Without the outdated texts that a session carries: editing the file cannot change those."""
     return tuple(file for file in context.instructions.files if not file.superseded)
+
+
+def is_prose(file: InstructionFile) -> bool:
+    """An import can bring in source code, which repeats itself for its own reasons."""
+    return os.path.splitext(file.path)[1].lower() in _PROSE
 
 
 def block_key(block: Block) -> str:
@@ -52,14 +59,14 @@ def sent_blocks(text: str, sent: str) -> tuple[Block, ...]:
 
 @lru_cache(maxsize=128)
 def passages(text: str, sent: str) -> tuple[Passage, ...]:
-    found = (Passage(b, block_key(b)) for b in sent_blocks(text, sent) if b.kind in _SPOKEN)
+    found = (Passage(b, block_key(b)) for b in sent_blocks(text, sent) if b.kind in _COMPARED)
     return tuple(p for p in found if len(p.key.encode(errors="replace")) >= _FEWEST_BYTES)
 
 
 def identical_copies(files: Iterable[InstructionFile]) -> list[list[Copy]]:
     """Each passage that is sent more than once, with its copies in load order."""
     groups: dict[str, list[Copy]] = {}
-    for file in files:
+    for file in filter(is_prose, files):
         for passage in passages(file.text, file.sent):
             groups.setdefault(passage.key, []).append(Copy(file, passage.block))
     return [copies for copies in groups.values() if len(copies) > 1]

@@ -2,13 +2,16 @@
 
 import os
 import re
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from context_doctor.core.model import Finding, InstructionFile, Phrase
-from context_doctor.core.tree import Tree, chain, is_within, kind_of, read_if_there
+from context_doctor.core.tree import Tree, chain, is_within, kind_of
 from context_doctor.rules.passages import sent_blocks
+from context_doctor.rules.paths import entries, git_ignores
 from context_doctor.rules.wording import preview
 
 _LINK_OR_CODE = r"\]\(([^\s()#?]++)[^\s()]*+\)|`([^`]++)`"
@@ -24,6 +27,8 @@ _MAY_BE_ABSENT = (
     r"|delet|legacy|old\b|former|not?\b|never|(?:that|other|their) repo|upstream)|n't"
     r"|创建|新建|新增|生成|写入|输出|如|若|删除|旧|不|禁止|上游|该仓库"
 )
+_PATH_LIKE = r"(?<![\w.@-])[\w.@-]*+(?:/[\w.@-]*+)++|(?<=`)[\w.@-]++(?=`)"
+_MOST_FOLDERS = 50  # Of those that the text around one reference names.
 _MANY, _NEARLY_ALL = 5, 0.75
 _MOST_JUDGED = 100  # In one file: each takes several look-ups.
 
@@ -46,13 +51,16 @@ def missing_references(tree: Tree, file: InstructionFile, root: str) -> Iterator
     if len(absent) >= _MANY and len(absent) > _NEARLY_ALL * len(references):
         return  # The file describes a tree that is not here: a sparse checkout, or a template.
     for reference in absent[:_MOST_JUDGED]:
-        if _is_stale(tree, reference, bases, root):
+        if _is_stale(tree, reference, bases, root) and not _is_under_any(
+            tree, _folders_named_near(reference, file, bases, root), reference.target
+        ):
             target = preview(reference.target)
             text = Phrase(
-                f"{target} does not exist. Correct the path, or remove the reference.",
-                f"{target} 不存在。请更正路径，或删除这处引用。",
+                f"{target} does not exist. Correct the path, or remove it if the file is gone.",
+                f"{target} 不存在。请更正路径；若文件已删除，请去掉这个路径。",
             )
-            yield Finding("missing-reference", "low", text, file.path, reference.line, 0, target)
+            line = reference.line
+            yield Finding("missing-reference", "low", text, file.path, line, subject=target)
 
 
 @lru_cache(maxsize=128)
@@ -68,6 +76,22 @@ def _references(text: str, sent: str) -> tuple[_Reference, ...]:
                     around = line[max(0, match.start() - 200) : match.end() + 200]
                     found.setdefault(target, _Reference(number, target, is_link, around))
     return tuple(found.values())
+
+
+def _folders_named_near(
+    reference: _Reference, file: InstructionFile, bases: list[str], root: str
+) -> Iterator[str]:
+    """Prose may give a path from a folder that its block, section or headings name."""
+    if reference.is_link:
+        return
+    blocks = sent_blocks(file.text, file.sent)
+    own = bisect_right(blocks, reference.line, key=lambda block: block.line) - 1
+    earlier = takewhile(lambda block: block.kind != "heading", reversed(blocks[:own]))
+    texts = [blocks[own].text, *blocks[own].headings, *(block.text for block in earlier)]
+    names = (match[0] for text in texts for match in re.finditer(_PATH_LIKE, text, re.ASCII))
+    for name in islice(names, _MOST_FOLDERS):
+        folders = (os.path.normpath(os.path.join(base, name.rstrip("./"))) for base in bases)
+        yield from (folder for folder in folders if is_within(folder, root))
 
 
 def _is_relative_path(target: str) -> bool:
@@ -95,45 +119,13 @@ def _is_stale(tree: Tree, reference: _Reference, bases: list[str], root: str) ->
             return False
         if re.match(_TOOL_FOLDER, reference.target):
             return False
-        parts = (os.path.join(root, name) for name in _entries(tree, root))
+        parts = (os.path.join(root, name) for name in entries(tree, root))
         if _is_under_any(tree, parts, reference.target):
             return False
-    return not any(_git_ignores(tree, path, root) for path in paths)
+    return not any(git_ignores(tree, path, root) for path in paths)
 
 
 def _has_kin(tree: Tree, path: str) -> bool:
     """Whether its folder exists, and holds files of its type."""
     extension = os.path.splitext(path)[1]
-    return any(name.endswith(extension) for name in _entries(tree, os.path.dirname(path)))
-
-
-def _entries(tree: Tree, folder: str) -> list[str]:
-    try:
-        return tree.entries(folder)
-    except (OSError, ValueError):
-        return []
-
-
-def _git_ignores(tree: Tree, path: str, root: str) -> bool:
-    """Such a file is made by a build or by each developer. When in doubt, this says yes."""
-    for folder in chain(root, os.path.dirname(path)):
-        listing = read_if_there(tree, os.path.join(folder, ".gitignore"), 65_536)
-        relative = "/" + path.removeprefix(os.path.join(folder, "")).replace(os.sep, "/") + "/"
-        if any(_matches(relative, pattern) for pattern in _patterns(listing)):
-            return True
-    return False
-
-
-@lru_cache(maxsize=64)
-def _patterns(listing: str) -> list[str]:
-    lines = (line.strip().strip("/").removeprefix("**/") for line in listing.split("\n"))
-    return [line for line in lines if line and line[0] not in "#!"]
-
-
-def _matches(relative: str, pattern: str) -> bool:
-    # Compiling a glob is slow, and its longest plain part rules out nearly all of them.
-    if max(re.split(r"[*?]+/?|\[[^][]*+]", pattern), key=len) not in relative:
-        return False
-    from fnmatch import fnmatchcase
-
-    return fnmatchcase(relative, f"*/{pattern.replace('**/', '*')}/*")
+    return any(name.endswith(extension) for name in entries(tree, os.path.dirname(path)))

@@ -1,7 +1,7 @@
 """Runs every rule on a Context, and honours what the project turned off."""
 
 from collections.abc import Iterator
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 
 from msgspec.structs import replace
 
@@ -16,11 +16,14 @@ from context_doctor.core.model import (
 )
 from context_doctor.core.secrets import mask
 from context_doctor.core.settings import Settings
-from context_doctor.core.tree import Tree, read_if_there
+from context_doctor.core.tree import Tree, chain, read_if_there
 from context_doctor.rules import exposure, ignores, left_out, losses, size, skills, tools
 from context_doctor.rules.copies import copies
+from context_doctor.rules.imports import unsent_imports
+from context_doctor.rules.name_clashes import shadowed_skills
 from context_doctor.rules.passages import current_files
 from context_doctor.rules.references import missing_references
+from context_doctor.rules.standalone import by_project, ships_alone
 
 _COMMENT_REACH = 1 << 20
 
@@ -31,6 +34,7 @@ class Review:
     def __init__(self, tree: Tree, settings: Settings) -> None:
         self._tree, self._disabled = tree, settings.disable
         self._missing = cache(lambda file, root: list(missing_references(tree, file, root)))
+        self._ships_alone = cache(partial(ships_alone, tree))
         self._comments = cache(self._read_comments)
 
     def find(self, context: Context) -> list[Finding]:
@@ -40,14 +44,20 @@ class Review:
 
     def _all(self, context: Context) -> Iterator[Finding]:
         files, root, vocabulary = current_files(context), context.root, context.host.vocabulary
+        standalone = tuple(f for f in chain(root, context.cwd)[1:] if self._ships_alone(root, f))
         yield from left_out.left_out(context)
+        yield from unsent_imports(self._tree, context)
+        for conflict in context.conflicts:
+            yield from shadowed_skills(self._tree, conflict, root, standalone)
         yield from losses.losses(context)
         yield from size.instructions_size(context)
-        yield from copies(files, root, vocabulary)
+        for group in by_project(files, lambda file: file.path, standalone):
+            yield from copies(group, root)
         for file in files:
             yield from _in_file(file, vocabulary)
             yield from self._missing(file, root)
-        yield from _in_catalog(context.catalog, vocabulary)
+        yield from size.catalog_size(self._tree, context)
+        yield from _in_catalog(context.catalog, vocabulary, standalone)
         yield from tools.tool_sizes(context.tools, vocabulary)
         yield from tools.repeated_tools(context.tools)
 
@@ -79,11 +89,13 @@ def _in_file(file: InstructionFile, vocabulary: Vocabulary) -> list[Finding]:
 
 
 @lru_cache(maxsize=8)
-def _in_catalog(catalog: Catalog, vocabulary: Vocabulary) -> list[Finding]:
+def _in_catalog(
+    catalog: Catalog, vocabulary: Vocabulary, standalone: tuple[str, ...]
+) -> list[Finding]:
+    groups = by_project(catalog.skills, lambda skill: skill.origin.path, standalone)
     return [
-        *size.catalog_size(catalog, vocabulary),
         *skills.clipped_descriptions(catalog),
-        *skills.repeated_descriptions(catalog),
+        *(finding for group in groups for finding in skills.repeated_descriptions(group)),
         *exposure.in_catalog(catalog, vocabulary),
     ]
 

@@ -1,12 +1,25 @@
-"""Instructions and catalogs that are too large. The saving is what lies over the limit."""
+"""Instructions and catalogs that are too large.
 
-from collections.abc import Iterator
+What to move or hide takes judgement, so these findings state no edit and promise no saving.
+"""
 
-from context_doctor.core.model import Catalog, Context, Finding, Phrase, Vocabulary
+import os
+import re
+from collections.abc import Iterable, Iterator
+
+from context_doctor.core.model import Context, Finding, Phrase, Skill
+from context_doctor.core.tree import Tree, read_if_there
 from context_doctor.rules.wording import figure
 
 INSTRUCTION_TOKENS = 8_000
 CATALOG_TOKENS = 3_000
+# Not into skills: each of those adds a catalog line to the requests of every directory.
+MOVE_TO_LINKED_FILE = Phrase(
+    "move what few tasks need into a linked file, and leave a line that says when to read it",
+    "把只有少数任务用到的内容移到单独的文件，并留下一行链接，说明何时去读它",
+)
+_SEARCHED_BYTES = 1 << 20
+_NAMES_SHOWN = 3
 
 
 def instructions_size(context: Context) -> Iterator[Finding]:
@@ -19,29 +32,78 @@ def instructions_size(context: Context) -> Iterator[Finding]:
             share = Phrase(f", {part} of them here", f"，此文件占 {part}")
         text = Phrase(
             f"Instructions cost {total} tokens a request{share.en}. "
-            f"To get under {INSTRUCTION_TOKENS:,}, move what few tasks need into skills.",
+            f"To get under {INSTRUCTION_TOKENS:,}, {MOVE_TO_LINKED_FILE.en}.",
             f"指令在每次请求中占 {total} token{share.zh}。"
-            f"请把只有少数任务用到的内容移入技能，降到 {INSTRUCTION_TOKENS:,} 以内。",
+            f"要降到 {INSTRUCTION_TOKENS:,} 以内，请{MOVE_TO_LINKED_FILE.zh}。",
         )
-        excess = tokens - INSTRUCTION_TOKENS
-        yield Finding("instructions-size", "medium", text, largest.path, 1, excess)
+        yield Finding("instructions-size", "medium", text, largest.path, 1)
 
 
-def catalog_size(catalog: Catalog, vocabulary: Vocabulary) -> Iterator[Finding]:
-    """The host's own skills are not the user's to answer for."""
+def catalog_size(tree: Tree, context: Context) -> Iterator[Finding]:
+    """The host's own skills do not count."""
+    catalog, vocabulary = context.catalog, context.host.vocabulary
     added = [skill for skill in catalog.skills if not skill.stock]
     tokens = catalog.block_tokens - sum(skill.tokens for skill in catalog.skills if skill.stock)
-    if added and tokens > CATALOG_TOKENS:
-        top = max(added, key=lambda skill: skill.tokens)
-        total, part = figure(tokens, vocabulary), figure(top.tokens, vocabulary)
-        switch = top.off.setting if top.off and "\n" not in top.off.setting else ""
-        how = Phrase(f" ({switch})", f"（{switch}）") if switch else Phrase("", "")
-        text = Phrase(
-            f"{len(added):,} skills cost {total} tokens a request, this one the most "
-            f"({part}). To get under {CATALOG_TOKENS:,}, shorten descriptions and hide "
-            f"skills that you seldom use{how.en}.",
-            f"{len(added):,} 个技能在每次请求中占 {total} token，此技能最多（{part}）。"
-            f"请缩短描述，并隐藏不常用的技能{how.zh}，降到 {CATALOG_TOKENS:,} 以内。",
+    if not added or tokens <= CATALOG_TOKENS:
+        return
+    named = named_skills(added, _instruction_texts(tree, context))
+    hideable = [skill for skill in added if skill.name not in named]
+    top = max(hideable or added, key=lambda skill: skill.tokens)
+    total, part = figure(tokens, vocabulary), figure(top.tokens, vocabulary)
+    hiding = _how_to_hide(top, named) if hideable else Phrase("", "")
+    text = Phrase(
+        f"{len(added):,} skills cost {total} tokens a request, {part} of them here. "
+        f"To get under {CATALOG_TOKENS:,}, shorten their descriptions.{hiding.en}",
+        f"{len(added):,} 个技能在每次请求中占 {total} token，此技能占 {part}。"
+        f"要降到 {CATALOG_TOKENS:,} 以内，请缩短描述。{hiding.zh}",
+    )
+    yield Finding("catalog-size", "medium", text, top.origin.path, top.line)
+
+
+def named_skills(skills: Iterable[Skill], instructions: Iterable[str]) -> list[str]:
+    """The skills that the instructions, or another skill's description, mention by name."""
+    listed = list(skills)
+    text = "\n".join(instructions).lower()
+    descriptions = "\n".join(skill.sent for skill in listed).lower()
+
+    def is_named(skill: Skill) -> bool:
+        name = skill.name.lower().rpartition(":")[2]  # Without a plugin's prefix.
+        own = _mentions(name, skill.sent.lower())
+        return bool(_mentions(name, text)) or _mentions(name, descriptions) > own
+
+    return [skill.name for skill in listed if is_named(skill)]
+
+
+def _mentions(name: str, text: str) -> int:
+    """How often `name` occurs, other than as a part of a longer name."""
+    parts = text.split(name) if name else [text]
+    ends = (before[-1:] + after[:1] for before, after in zip(parts, parts[1:], strict=False))
+    return sum(not re.search(r"[a-z0-9-]", around) for around in ends)
+
+
+def _instruction_texts(tree: Tree, context: Context) -> Iterator[str]:
+    """Also those that this host cuts or does not read, since another host may send them."""
+    yield from (file.text for file in context.instructions.files)
+    for item in context.left_out:
+        if item.kind == "instruction" and item.path:
+            yield read_if_there(tree, item.path, _SEARCHED_BYTES)
+
+
+def _how_to_hide(skill: Skill, named: list[str]) -> Phrase:
+    how = keep = Phrase("", "")
+    if (off := skill.off) and skill.origin.path:
+        folder = os.path.join(os.path.dirname(skill.origin.path), "")
+        file = off.file.removeprefix(folder).replace(os.sep, "/")
+        setting = " / ".join(line.strip() for line in off.setting.split("\n"))
+        how = Phrase(f" (`{setting}` in {file})", f"（在 {file} 中写 `{setting}`）")
+    if named:
+        names = ", ".join(named[:_NAMES_SHOWN]) + (", …" if len(named) > _NAMES_SHOWN else "")
+        keep = Phrase(
+            f" Keep those named here ({len(named):,}): {names.rstrip('.')}",
+            f"请保留此处提到的 {len(named):,} 个：{names}",
         )
-        excess = tokens - CATALOG_TOKENS
-        yield Finding("catalog-size", "medium", text, top.origin.path, top.line, excess)
+    return Phrase(
+        f" You can also hide a skill that you seldom use{how.en}, "
+        f"unless an instruction file or another skill names it.{keep.en}",
+        f"不常用的技能也可以隐藏{how.zh}，但指令文件或其他技能提到的除外。{keep.zh}",
+    )

@@ -1,6 +1,6 @@
 """Descriptions that keep the model from picking the right skill."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from context_doctor.core.model import Catalog, Finding, Phrase, Severity, Skill
 from context_doctor.rules.duplicates import same_description
@@ -26,8 +26,9 @@ def clipped_descriptions(catalog: Catalog) -> Iterator[Finding]:
         elif not skill.sent:
             text = Phrase(
                 f"The catalog is full, so the model sees only the name {name}. "
-                "Shorten descriptions, or remove skills.",
-                f"技能目录已满，模型只能看到 {name} 这个名称。请缩短描述或删减技能。",
+                "Shorten descriptions, or hide skills that no instruction file names.",
+                f"技能目录已满，模型只能看到 {name} 这个名称。"
+                "请缩短描述，或隐藏指令文件没有提到的技能。",
             )
             yield _about(skill, "clipped-description", "medium", text)
         else:
@@ -40,20 +41,19 @@ def clipped_descriptions(catalog: Catalog) -> Iterator[Finding]:
             yield _about(skill, "clipped-description", "low", text)
 
 
-def repeated_descriptions(catalog: Catalog) -> Iterator[Finding]:
+def repeated_descriptions(listed: Iterable[Skill]) -> Iterator[Finding]:
     """The description is all that the model has to choose by."""
-    skills = sorted((s for s in catalog.skills if s.sent), key=lambda skill: not skill.stock)
+    skills = sorted((s for s in listed if s.sent), key=lambda skill: not skill.stock)
     repeats = set()
     for first, *others in same_description(skills):
         repeats.update(others)
         for skill in others:
             if not skill.stock and skill.name != first.name:  # Else it is a shadowed-skill.
                 text = Phrase(
-                    f"{skill.name} has the same description as {first.name}. "
-                    "Remove one, or say how they differ.",
-                    f"{skill.name} 与 {first.name} 的描述完全相同。请删除其一，或写明区别。",
+                    f"{skill.name} has the same description as {first.name}. Say how they differ.",
+                    f"{skill.name} 与 {first.name} 的描述完全相同。请写明区别。",
                 )
-                yield _about(skill, "duplicate-description", "medium", text, skill.tokens)
+                yield _about(skill, "duplicate-description", "medium", text)
     distinct = [skill for skill in skills if skill not in repeats]
     index = Index()
     for skill in distinct:
@@ -62,12 +62,11 @@ def repeated_descriptions(catalog: Catalog) -> Iterator[Finding]:
         index.add(own)
         if match and not skill.stock and (other := distinct[match[1]].name) != skill.name:
             text = Phrase(
-                f"{skill.name} has nearly the same description as {other}. "
-                "Say how they differ, or merge the skills.",
-                f"{skill.name} 与 {other} 的描述几乎相同。请写明区别，或合并这两个技能。",
+                f"{skill.name} has nearly the same description as {other}. Say how they differ.",
+                f"{skill.name} 与 {other} 的描述几乎相同。请写明区别。",
             )
-            yield _about(skill, "similar-description", "low", text, skill.tokens)
+            yield _about(skill, "similar-description", "low", text)
 
 
-def _about(skill: Skill, rule: str, severity: Severity, text: Phrase, saves: int = 0) -> Finding:
-    return Finding(rule, severity, text, skill.origin.path, skill.line, saves, skill.name)
+def _about(skill: Skill, rule: str, severity: Severity, text: Phrase) -> Finding:
+    return Finding(rule, severity, text, skill.origin.path, skill.line, subject=skill.name)

@@ -21,8 +21,8 @@ def tool_sizes(tools: Tools, vocabulary: Vocabulary) -> Iterator[Finding]:
         tokens = sum(tool.tokens for tool in own)
         if name and (tokens > SERVER_TOKENS or len(own) > SERVER_TOOLS):
             server = _server(tools, name)
-            saves = server.saves_tokens or tokens
-            cost = figure(saves, vocabulary)
+            saves = server.saves_tokens
+            cost = figure(saves or tokens, vocabulary)
             text = Phrase(
                 f"The MCP server {name} adds {len(own):,} tools and {cost} tokens to every "
                 "request. Turn it off where you do not need it, or have it list fewer tools.",
@@ -38,8 +38,7 @@ def tool_sizes(tools: Tools, vocabulary: Vocabulary) -> Iterator[Finding]:
             f"除宿主自带的工具外还有 {len(added):,} 个，工具越多，模型越容易选错。"
             f"请关闭部分服务器或插件，减到 {ADDED_TOOLS} 个以内。",
         )
-        least = sum(sorted(tool.tokens for tool in added)[:-ADDED_TOOLS])
-        yield Finding("tool-count", "medium", text, server.path, server.line, least)
+        yield Finding("tool-count", "medium", text, server.path, server.line)
 
 
 def repeated_tools(tools: Tools) -> Iterator[Finding]:
@@ -52,7 +51,7 @@ def repeated_tools(tools: Tools) -> Iterator[Finding]:
                 f"{tool.name} 与 {first.name} 的描述和参数完全相同。若非两个都需要，请关闭其一。",
             )
             yield Finding(
-                "duplicate-tool", "medium", text, server.path, server.line, tool.tokens, tool.name
+                "duplicate-tool", "medium", text, server.path, server.line, subject=tool.name
             )
 
 

@@ -1,12 +1,11 @@
-"""Two files that one host sends both of: kept for different agents, or one a link to the other."""
+"""Nearly identical files, or two names of one file, of which the host sends both."""
 
 import os
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise
 
-from context_doctor.core.model import Finding, InstructionFile, Phrase, Vocabulary
-from context_doctor.core.tokens import count
+from context_doctor.core.model import Finding, InstructionFile, Phrase
 from context_doctor.rules.wording import shown
 
 _SHARED = 0.7
@@ -25,27 +24,25 @@ def twins(files: Sequence[InstructionFile]) -> dict[InstructionFile, Instruction
     } | linked
 
 
-def twin_finding(
-    file: InstructionFile, twin: InstructionFile, root: str, vocabulary: Vocabulary
-) -> Finding:
-    if file.real_path == twin.real_path:  # To delete a paragraph here would delete its only copy.
+def twin_finding(file: InstructionFile, twin: InstructionFile, root: str) -> Finding:
+    """Another host may read only one of the two, so the advice has a condition."""
+    if file.real_path == twin.real_path:
         one, other = shown(twin.path, root), shown(file.path, root)
         text = Phrase(
             f"A link makes {one} and {other} one file, and it is sent twice. "
-            "Remove the link, or give its target a name that the host does not load.",
+            "Remove the link only if every agent that reads it also reads its target.",
             f"{one} 和 {other} 经链接指向同一个文件，它会被发送两次。"
-            "请删除链接，或把目标文件改成宿主不会加载的名称。",
+            "只有读取该链接的每个代理也都会读取其目标文件，才可删除链接。",
         )
-        return Finding("twin-files", "medium", text, file.path, 1, file.tokens, one)
-    name, known = os.path.basename(twin.path), _lines(twin.sent)
-    own = [line for line in file.sent.split("\n") if line.strip() and line.strip() not in known]
+        return Finding("twin-files", "medium", text, file.path, 1, subject=one)
+    name = os.path.basename(twin.path)
     text = Phrase(
-        f"This file is nearly the same as {name}, and both are sent. "
-        "Merge them, and make one a link to the other.",
-        f"此文件与 {name} 几乎相同，两个都会被发送。请合并内容，并把其中一个改为指向另一个的链接。",
+        f"This file is nearly the same as {name}, and both are sent. If the lines that differ "
+        f"suit every agent, add them to {name}, and replace this file with a link to it.",
+        f"此文件与 {name} 几乎相同，两个都会被发送。若不同的那几行适用于所有代理，"
+        f"请把它们加入 {name}，再把此文件换成指向它的链接。",
     )
-    saves = max(0, file.tokens - count("".join(f"{line}\n" for line in own), vocabulary))
-    return Finding("twin-files", "medium", text, file.path, 1, saves, name)
+    return Finding("twin-files", "medium", text, file.path, 1, subject=name)
 
 
 @lru_cache(maxsize=128)

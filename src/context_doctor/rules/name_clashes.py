@@ -1,0 +1,59 @@
+"""Skills that share a name. The host picks the winner, often not the one that people expect."""
+
+import os
+from collections.abc import Iterator, Sequence
+
+from context_doctor.core.model import Conflict, Finding, Origin, Phrase
+from context_doctor.core.tree import Tree, is_within
+from context_doctor.rules.standalone import project_of, same_text
+from context_doctor.rules.wording import shown
+
+
+def shadowed_skills(
+    tree: Tree, conflict: Conflict, root: str, standalone: Sequence[str]
+) -> Iterator[Finding]:
+    """The advice is never to remove one: another host may read only that one."""
+    name, first = conflict.name, conflict.winner
+    winner = shown(first.path, root) if first.path else first.source
+    for loser in conflict.shadowed:
+        if _in_different_projects(first, loser, root, standalone):
+            continue
+        is_copy = bool(first.path and loser.path and same_text(tree, first.path, loser.path))
+        if conflict.all_sent and is_copy:
+            text = Phrase(
+                f"This is a copy of {winner}, and the host lists both. "
+                "If the two folders hold the same files, replace this one with a link to the other.",
+                f"此技能是 {winner} 的副本，宿主会把两个都列出。"
+                "若两个文件夹的内容相同，请把这一个换成指向另一个的链接。",
+            )
+        elif conflict.all_sent:
+            text = Phrase(
+                f"{winner} is also named {name}, and the host lists both. Rename one.",
+                f"{winner} 也叫 {name}，宿主会把两个都列出。请重命名其中一个。",
+            )
+        elif is_copy or _is_override(first, loser, root):
+            continue
+        else:
+            text = Phrase(
+                f"The model never sees this skill: {winner} takes the name {name}. Rename one.",
+                f"模型看不到此技能：名称 {name} 已被 {winner} 占用。请重命名其中一个。",
+            )
+        yield Finding("shadowed-skill", "medium", text, loser.path or first.path, 1, subject=name)
+
+
+def _in_different_projects(
+    one: Origin, other: Origin, root: str, standalone: Sequence[str]
+) -> bool:
+    """A clash with a skill of the user's own is a fault in a standalone folder too."""
+    in_repository = all(origin.path and is_within(origin.path, root) for origin in (one, other))
+    return in_repository and project_of(one.path, standalone) != project_of(other.path, standalone)
+
+
+def _is_override(winner: Origin, loser: Origin, root: str) -> bool:
+    """A subfolder's own skill replaces the project's there on purpose, and nowhere else."""
+    if not (winner.path and loser.path and is_within(loser.path, root)):
+        return False
+    inner, outer = (
+        p.removeprefix(root).partition(f"{os.sep}.")[0] for p in (winner.path, loser.path)
+    )
+    return is_within(winner.path, root) and inner != outer and is_within(root + inner, root + outer)
