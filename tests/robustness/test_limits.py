@@ -153,6 +153,22 @@ LIMITS = {
 }
 
 
+DENSE = {
+    "table": "|a|b|\n|-|-|\n" + "| 1 | 2 |\n" * 330_000,
+    "emphasis": "*a* " * 1_000_000,
+    "nested list": "- a\n" + "  - b\n" * 650_000,
+}
+
+
+@pytest.mark.parametrize("name", DENSE if os.environ.get("ALL_LIMITS") else ["table"])
+def test_dense_markup_within_the_size_limit_fits_in_memory(workspace, name):
+    workspace.write("CLAUDE.md", DENSE[name])
+
+    done = run(workspace, "--host claude --format json", before=CAPPED)
+
+    assert json.loads(done.stdout)["injected"]["instructions"]["files"]
+
+
 @pytest.mark.parametrize(
     "name", [name for name, limit in LIMITS.items() if limit.cheap or os.environ.get("ALL_LIMITS")]
 )

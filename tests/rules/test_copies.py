@@ -14,14 +14,14 @@ def in_two_files(first, second):
 
 
 @pytest.mark.parametrize("paragraph", [RULE, RULE_ZH])
-def test_a_repeated_paragraph_saves_exactly_what_its_removal_saves(paragraph):
+def test_a_repeated_paragraph_names_the_other_copy_and_when_it_can_go(paragraph):
     text = f"# App\n\n{paragraph}\n\n\n{OTHER}\n"
 
     [finding] = find(file("AGENTS.md", f"{paragraph}\n"), file("app/AGENTS.md", text))
 
     assert (finding.rule, finding.line) == ("duplicate-paragraph", 3)
     assert finding.path == at("app/AGENTS.md")
-    assert finding.saves_tokens == count(text) - count(f"# App\n\n{OTHER}\n")
+    assert "every agent that reads this file also reads AGENTS.md" in finding.text.en
     assert "AGENTS.md:1" in finding.text.en
     assert "AGENTS.md:1" in finding.text.zh
 
@@ -124,7 +124,7 @@ def test_twin_files_are_one_finding_beside_their_conflicts():
     twin, conflict = find(agents, claude)
 
     assert spots([twin, conflict]) == [("twin-files", 1), ("conflicting-copy", 7)]
-    assert (twin.path, twin.saves_tokens) == (claude.path, count(shared))
+    assert twin.path == claude.path
 
 
 def test_a_finding_keeps_its_subject_when_lines_move():
@@ -154,5 +154,5 @@ def test_a_file_sent_twice_through_a_link_is_one_finding_and_no_paragraph_is_cal
 
     [finding] = find(file("AGENTS.md", text, real_path=real), file(".agents/AGENTS.md", text))
 
-    assert (finding.rule, finding.saves_tokens) == ("twin-files", count(text))
+    assert finding.rule == "twin-files"
     assert finding.text.en.startswith("A link makes AGENTS.md and .agents/AGENTS.md one file")

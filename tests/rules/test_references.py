@@ -52,5 +52,24 @@ def test_what_need_not_exist_here_is_not_reported(missing, text):
     assert missing(text) == []
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "- Under `.agents/skills`, read `docs/RUNBOOK.md` first.",
+        "- `docs/RUNBOOK.md` lies in .agents/skills/.",
+        "Everything is in `.agents/skills/`:\n\n- Start here.\n- `docs/RUNBOOK.md`",
+        "## Skills (.agents/skills)\n\n### Reading\n\nSee `docs/RUNBOOK.md`.",
+        "| Folder | File |\n|-|-|\n| `.agents/skills` | `docs/RUNBOOK.md` |",
+        "手册位于.agents/skills下的 `docs/RUNBOOK.md`。",
+    ],
+)
+def test_a_path_may_start_at_a_folder_that_the_text_around_it_names(missing, workspace, text):
+    assert [target for target, _ in missing(text)] == ["docs/RUNBOOK.md"]
+
+    workspace.write(".agents/skills/docs/RUNBOOK.md", "")
+
+    assert missing(text) == []
+
+
 def test_a_global_file_speaks_of_other_projects_too(missing):
     assert missing("See [this](gone.md).", scope="global") == []

@@ -20,9 +20,7 @@ def test_skills_with_one_description_are_reported_after_the_first():
     [listed] = rules.duplicate_descriptions(context(skills=skills))
 
     assert spots(findings) == [("duplicate-description", 3)] * 2
-    assert {(f.path, f.saves_tokens) for f in findings} == {
-        (s.origin.path, s.tokens) for s in skills[1:]
-    }
+    assert {f.path for f in findings} == {s.origin.path for s in skills[1:]}
     assert (listed.name, listed.description, listed.count) == ("deploy", DEPLOY, 3)
 
 
@@ -59,7 +57,7 @@ def test_the_less_of_a_description_is_sent_the_worse_the_finding():
     ]
 
 
-def test_a_shadowed_skill_saves_tokens_only_where_the_host_lists_both():
+def test_skills_that_share_a_name_are_to_be_renamed():
     loser = skill("deploy", DEPLOY)
     winner = Origin("user", "filesystem", at("../home/deploy/SKILL.md"))
 
@@ -72,7 +70,7 @@ def test_a_shadowed_skill_saves_tokens_only_where_the_host_lists_both():
         0,
     )
     assert winner.path in hidden.text.en
-    assert both.saves_tokens == loser.tokens
+    assert both.text.en.endswith("the host lists both. Rename one.")
 
 
 def test_a_catalog_is_large_only_through_the_skills_that_were_added():
@@ -84,7 +82,6 @@ def test_a_catalog_is_large_only_through_the_skills_that_were_added():
     [finding] = find(skills=added)
 
     assert finding.rule == "catalog-size"
-    assert finding.saves_tokens == sum(skill.tokens for skill in added) - 3_000
     assert find(skills=[heavy("a", True), heavy("b", True), skill("c", DEPLOY)]) == []
 
 
@@ -93,7 +90,7 @@ def test_a_server_is_large_past_twenty_tools_or_four_thousand_tokens():
     for tools in (tools_of("docs", 21), tools_of("docs", 1, tokens=4_001)):
         [finding] = find(tools=tools)
         assert (finding.rule, finding.path, finding.line) == ("server-size", at("mcp.yaml"), 4)
-        assert finding.saves_tokens == 9_999
+        assert (finding.saves_tokens, finding.names) == (9_999, ("docs",))
 
 
 def test_stock_and_deferred_tools_do_not_count_as_added():
@@ -102,7 +99,7 @@ def test_stock_and_deferred_tools_do_not_count_as_added():
 
     assert find(tools=plugins(40)) == find(tools=plugins(60, stock=True)) == []
     assert find(tools=tools_of("docs", 60, tokens=5, on_demand_tokens=300)) == []
-    assert [(f.rule, f.saves_tokens) for f in find(tools=plugins(42))] == [("tool-count", 100)]
+    assert [(f.rule, f.saves_tokens) for f in find(tools=plugins(42))] == [("tool-count", 0)]
 
 
 def test_one_tool_from_two_servers_is_reported_once():
@@ -111,5 +108,5 @@ def test_one_tool_from_two_servers_is_reported_once():
     [finding] = find(tools=tools)
     [listed] = rules.duplicate_tools(context(tools=tools))
 
-    assert (finding.rule, finding.subject, finding.saves_tokens) == ("duplicate-tool", "b_read", 50)
+    assert (finding.rule, finding.subject, finding.saves_tokens) == ("duplicate-tool", "b_read", 0)
     assert (listed.schema_hash, listed.names, listed.tokens) == ("s", ("a_read", "b_read"), 50)

@@ -40,21 +40,6 @@ def test_a_link_to_a_file_is_not_a_copy_of_it(workspace, host):
     assert findings(workspace, host) == []
 
 
-@pytest.mark.parametrize("host", HOSTS)
-@pytest.mark.parametrize(("mark", "line_end"), [("", "\n"), ("\ufeff", "\r\n")])
-def test_removing_a_repeat_saves_what_was_promised(workspace, host, mark, line_end):
-    def write(*paragraphs):
-        name = "CLAUDE.md" if host == "claude" else "AGENTS.md"
-        workspace.write(name, mark + (line_end * 2).join(paragraphs) + line_end)
-
-    write(RULE, "# More", RULE, "The end.")
-    [finding], before = findings(workspace, host), predict(workspace, host).tokens
-    write(RULE, "# More", "The end.")
-
-    assert (finding.rule, finding.line) == ("duplicate-paragraph", 5)
-    assert finding.saves_tokens == before - predict(workspace, host).tokens
-
-
 def test_the_advice_for_a_starved_file_points_at_the_one_that_uses_the_budget(workspace):
     workspace.write("AGENTS.md", "x" * 32_760)
     cut, dropped = (
@@ -65,7 +50,7 @@ def test_the_advice_for_a_starved_file_points_at_the_one_that_uses_the_budget(wo
     found = findings(workspace, "codex", "a/b", "instructions-cut")
 
     assert {finding.path for finding in found} == {str(cut), str(dropped)}
-    assert all("Shorten AGENTS.md," in finding.text.en for finding in found)
+    assert all("In AGENTS.md, move" in finding.text.en for finding in found)
 
 
 def test_a_file_over_the_budget_is_reported_where_it_is_cut_and_as_large(workspace):
@@ -78,7 +63,6 @@ def test_a_file_over_the_budget_is_reported_where_it_is_cut_and_as_large(workspa
         ("instructions-cut", sent.sent.count("\n") + 1),
         ("instructions-size", 1),
     ]
-    assert large.saves_tokens == sent.tokens - 8_000
 
 
 def test_a_file_that_the_host_cannot_decode_is_a_high_finding(workspace):

@@ -39,7 +39,7 @@ def test_a_comment_at_the_spot_turns_a_finding_off(text):
 
 
 def test_a_comment_covers_one_block_and_the_rules_that_it_names():
-    assert spots(below_a_copy(f"{IGNORE}\n{RULE}\u200b\n\n{RULE}\n")) == [
+    assert sorted(spots(below_a_copy(f"{IGNORE}\n{RULE}\u200b\n\n{RULE}\n"))) == [
         ("duplicate-paragraph", 4),
         ("edited-copy", 2),
         ("invisible-character", 2),

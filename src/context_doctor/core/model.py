@@ -267,12 +267,12 @@ class Pressure(Value, frozen=True):
 
 
 class LineEdit(Value, frozen=True):
-    """Puts `text` in the place of `removes` lines, from `line` on. A missing file is created."""
+    """Takes whole lines out of a file. Line numbers are those before any of a finding's edits."""
 
     path: str
-    line: int  # Past the end of the file, the text is appended.
-    removes: int = 0
-    text: str = ""  # Whole lines, and never the user's own text.
+    line: int
+    line_count: int
+    move_to: str | None = None  # A new file to which the lines are appended.
 
 
 class Finding(Value, frozen=True):
@@ -283,6 +283,7 @@ class Finding(Value, frozen=True):
     line: int | None = None
     saves_tokens: int = 0  # The measured effect of `edits`, or of turning a server off.
     subject: str = ""  # Tells findings of one rule in one file apart; stable across edits.
+    names: tuple[str, ...] = ()  # The servers that `text` says to turn off.
     edits: tuple[LineEdit, ...] = ()  # What `text` says to do, where that needs no judgement.
 
 

@@ -20,6 +20,7 @@ class HostEntry(NamedTuple):
     # What it reads in a project by default. The other hosts report these as not read.
     instruction_names: tuple[str, ...]
     skill_folders: tuple[str, ...]  # Each holds a `skills` folder.
+    own_rules: str | None = None  # A folder of instruction files that no other host reads.
     has_logs: bool = False  # Its folder has `sessions.py`.
     expands_tilde: bool = False  # In the value of `home_variable`.
 
@@ -53,6 +54,7 @@ HOSTS = {
             *(".claude/CLAUDE.md", ".claude/AGENTS.md", ".claude/rules"),
         ),
         skill_folders=(".claude",),
+        own_rules=".claude/rules",
     ),
 }
 DEFAULT_HOST = "dsh"

@@ -1,9 +1,13 @@
 """Pure functions from a Context to findings, one file a family. None knows a host's name."""
 
-from context_doctor.core.model import Context, Finding
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from context_doctor.core.model import Context, Finding, worst_first
 from context_doctor.core.rulebook import TITLES
 from context_doctor.core.settings import Settings
 from context_doctor.core.tree import Tree
+from context_doctor.rules.copies import REPEATS
 from context_doctor.rules.duplicates import (
     DuplicateBlock,
     DuplicateDescription,
@@ -13,6 +17,9 @@ from context_doctor.rules.duplicates import (
     duplicate_tools,
 )
 from context_doctor.rules.review import Review
+
+if TYPE_CHECKING:
+    from context_doctor.rules.proof import Forecast
 
 __all__ = [
     "TITLES",
@@ -27,6 +34,19 @@ __all__ = [
 ]
 
 
-def find(context: Context, tree: Tree, settings: Settings) -> list[Finding]:
-    """Worst first. For many directories of one tree, keep a `Review`."""
-    return Review(tree, settings).find(context)
+def find(
+    context: Context,
+    tree: Tree,
+    settings: Settings,
+    forecast: "Callable[[Context], Forecast] | None" = None,
+) -> list[Finding]:
+    """Worst first. For many directories of one tree, keep a `Review`.
+
+    Without a `forecast` to prove and measure them, no finding has edits.
+    """
+    findings = Review(tree, settings).find(context)
+    if forecast and any(finding.rule in REPEATS for finding in findings):
+        from context_doctor.rules.advice import with_edits  # Slow to load, and seldom needed.
+
+        return worst_first(with_edits(findings, context, tree, forecast))
+    return findings

@@ -11,6 +11,7 @@ from context_doctor.rules.statements import Relation, prose_length, relate
 from context_doctor.rules.twins import twin_finding, twins
 from context_doctor.rules.wording import fingerprint, place, shown
 
+REPEATS = ("duplicate-paragraph", "twin-files")  # The rules whose findings can get an edit.
 _ALIKE = 0.6
 _FEWEST_WORDS = 6
 _FIELD_WORDS, _LABEL_WORDS, _LABEL_LENGTH = 2, 8, 120
@@ -119,7 +120,8 @@ def _edited(text: _Text, other: _Text, root: str) -> Finding | None:
     if relation == "same":
         condition = _when_to_remove(text, other, root)
         message = Phrase(
-            f"This says nearly the same as {where}. Merge it into that text only if {condition.en}.",
+            f"This says nearly the same as {where}. "
+            f"Merge it into that text only if {condition.en}.",
             f"此段与 {where} 几乎相同。只有{condition.zh}，才可并入该处。",
         )
         return _at(text, "edited-copy", message)

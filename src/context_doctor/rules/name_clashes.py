@@ -22,7 +22,7 @@ def shadowed_skills(
         if conflict.all_sent and is_copy:
             text = Phrase(
                 f"This is a copy of {winner}, and the host lists both. "
-                "If the two folders hold the same files, replace this one with a link to the other.",
+                "If the two folders hold the same files, make this one a link to the other.",
                 f"此技能是 {winner} 的副本，宿主会把两个都列出。"
                 "若两个文件夹的内容相同，请把这一个换成指向另一个的链接。",
             )

@@ -51,7 +51,7 @@ def sent_blocks(text: str, sent: str) -> tuple[Block, ...]:
     sent = sent.removeprefix("\ufeff")  # A host may send the BOM, which `text` never has.
     if sent.strip() == text.strip():
         return split_blocks(text)
-    if text.startswith(sent):
+    if text.startswith(sent) and not text[len(sent) :].lstrip().startswith("<!--"):
         return split_blocks(sent)[:-1]  # The cut may have gone through the last one.
     kept = {block_key(block) for block in split_blocks(sent)}
     return tuple(block for block in split_blocks(text) if block_key(block) in kept)

@@ -6,6 +6,7 @@ What to move or hide takes judgement, so these findings state no edit and promis
 import os
 import re
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
 from context_doctor.core.model import Context, Finding, Phrase, Skill
 from context_doctor.core.tree import Tree, read_if_there
@@ -77,7 +78,7 @@ def named_skills(skills: Iterable[Skill], instructions: Iterable[str]) -> list[s
 def _mentions(name: str, text: str) -> int:
     """How often `name` occurs, other than as a part of a longer name."""
     parts = text.split(name) if name else [text]
-    ends = (before[-1:] + after[:1] for before, after in zip(parts, parts[1:], strict=False))
+    ends = (before[-1:] + after[:1] for before, after in pairwise(parts))
     return sum(not re.search(r"[a-z0-9-]", around) for around in ends)
 
 
@@ -97,10 +98,11 @@ def _how_to_hide(skill: Skill, named: list[str]) -> Phrase:
         setting = " / ".join(line.strip() for line in off.setting.split("\n"))
         how = Phrase(f" (`{setting}` in {file})", f"（在 {file} 中写 `{setting}`）")
     if named:
-        names = ", ".join(named[:_NAMES_SHOWN]) + (", …" if len(named) > _NAMES_SHOWN else "")
+        names = ", ".join(named[:_NAMES_SHOWN])
+        end = Phrase(", …", " 等。") if len(named) > _NAMES_SHOWN else Phrase(".", "。")
         keep = Phrase(
-            f" Keep those named here ({len(named):,}): {names.rstrip('.')}",
-            f"请保留此处提到的 {len(named):,} 个：{names}",
+            f" Keep those that this request names ({len(named):,}): {names}{end.en}",
+            f"请保留本次请求提到的 {len(named):,} 个：{names}{end.zh}",
         )
     return Phrase(
         f" You can also hide a skill that you seldom use{how.en}, "

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from context_doctor.core.model import Finding, Phrase, Server, Tool, Tools, Vocabulary
 from context_doctor.rules.duplicates import same_signature
 from context_doctor.rules.wording import figure
@@ -21,24 +23,26 @@ def tool_sizes(tools: Tools, vocabulary: Vocabulary) -> Iterator[Finding]:
         tokens = sum(tool.tokens for tool in own)
         if name and (tokens > SERVER_TOKENS or len(own) > SERVER_TOOLS):
             server = _server(tools, name)
-            saves = server.saves_tokens
-            cost = figure(saves or tokens, vocabulary)
+            cost = figure(server.saves_tokens or tokens, vocabulary)
             text = Phrase(
                 f"The MCP server {name} adds {len(own):,} tools and {cost} tokens to every "
                 "request. Turn it off where you do not need it, or have it list fewer tools.",
                 f"MCP 服务器 {name} 给每次请求增加 {len(own):,} 个工具、{cost} token。"
                 "请在用不到的地方关闭它，或让它少提供一些工具。",
             )
-            yield Finding("server-size", "medium", text, server.path, server.line, saves, name)
+            yield _turn_off(server, "server-size", text, subject=name)
     if len(added) > ADDED_TOOLS:
         server = _server(tools, max(by_server, key=lambda name: len(by_server[name])) or "")
+        most = Phrase("", "")
+        if server.name:
+            most = Phrase(f" Start with {server.name}.", f"可先关闭 {server.name}。")
         text = Phrase(
             f"{len(added):,} tools come on top of the host's own, and the more there are, the "
-            f"worse a model chooses. Turn servers or plugins off to get to {ADDED_TOOLS}.",
+            f"worse a model chooses. Turn servers or plugins off to get to {ADDED_TOOLS}.{most.en}",
             f"除宿主自带的工具外还有 {len(added):,} 个，工具越多，模型越容易选错。"
-            f"请关闭部分服务器或插件，减到 {ADDED_TOOLS} 个以内。",
+            f"请关闭部分服务器或插件，减到 {ADDED_TOOLS} 个以内。{most.zh}",
         )
-        yield Finding("tool-count", "medium", text, server.path, server.line)
+        yield _turn_off(server, "tool-count", text, subject="")
 
 
 def repeated_tools(tools: Tools) -> Iterator[Finding]:
@@ -53,6 +57,14 @@ def repeated_tools(tools: Tools) -> Iterator[Finding]:
             yield Finding(
                 "duplicate-tool", "medium", text, server.path, server.line, subject=tool.name
             )
+
+
+def _turn_off(server: Server, rule: str, text: Phrase, *, subject: str) -> Finding:
+    """The host has measured the request without the server."""
+    finding = Finding(rule, "medium", text, server.path, server.line, subject=subject)
+    if not server.name:
+        return finding
+    return replace(finding, saves_tokens=server.saves_tokens, names=(server.name,))
 
 
 def _server(tools: Tools, name: str) -> Server:

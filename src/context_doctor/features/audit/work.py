@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -21,6 +22,9 @@ from context_doctor.features.audit.build import build_report
 from context_doctor.features.audit.result import Detail, Report
 from context_doctor.hosts import DEFAULT_HOST, HOSTS, host_home, open_host, open_logs
 from context_doctor.hosts.interface import Setup
+
+if TYPE_CHECKING:
+    from context_doctor.rules.proof import Forecast
 
 _SESSION_HAS_ITS_TOOLS = Phrase(
     "--session reports the tools that were sent: drop --tools and --probe-mcp",
@@ -88,5 +92,12 @@ def report_on(
             )
         )
     disk = Disk()
-    findings = rules.find(context, disk, load_settings(disk, project_root(disk, context.cwd)))
+    settings = load_settings(disk, project_root(disk, context.cwd))
+    findings = rules.find(context, disk, settings, _forecast)
     return build_report(context, findings, lang=lang, detail=detail, skill_bodies=skill_bodies)
+
+
+def _forecast(context: Context) -> "Forecast":
+    from context_doctor.repository.forecast import DiskForecast  # Few audits have an edit to test.
+
+    return DiskForecast(context)

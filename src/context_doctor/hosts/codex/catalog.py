@@ -17,6 +17,10 @@ from context_doctor.hosts.shared.stock import BUILT_IN
 _SCOPES = ("built", "admin", "project", "user")
 _MAX_DESCRIPTION, _MAX_BUDGET = 1_024, 10_000
 _HOW_TO_HIDE = Phrase("Add these lines to Codex's config.", "把这几行加入 Codex 的配置文件。")
+_HOW_TO_SET_POLICY = Phrase(
+    "Set this in the skill's agents/openai.yaml; typing $name still loads it.",
+    "在该技能的 agents/openai.yaml 中这样设置；输入 $名称 仍可加载它。",
+)
 
 
 class _Layout(NamedTuple):
@@ -146,9 +150,18 @@ def _listed(candidate: Candidate, place: str, sent: str, config: Config, config_
     origin = Origin(candidate.root.source, "filesystem", candidate.path)
     costs = count(_line(name, sent, place), "o200k"), count(sent, "o200k")
     clipped = sent != description and not config.features.omit_skill_descriptions
-    everywhere = not origin.source.startswith("project")
-    off = _off_switch(config_path, ("path", candidate.real_path), all_projects=everywhere)
+    if origin.source.startswith("project"):
+        off = _policy_switch(candidate.real_path)
+    else:
+        off = _off_switch(config_path, ("path", candidate.real_path), all_projects=True)
     return Skill(name, origin, description, sent, *costs, clipped, line, body, off=off)
+
+
+def _policy_switch(skill_file: str) -> OffSwitch:
+    """Codex ignores a project's `skills.config`, so only this file hides a skill for a team."""
+    path = os.path.join(os.path.dirname(skill_file), "agents", "openai.yaml")
+    setting = Setting("allow_implicit_invocation", False, table=("policy",))
+    return OffSwitch(path, "yaml", (setting,), _HOW_TO_SET_POLICY, False)
 
 
 def _off_switch(config_path: str, entry: tuple[str, str], *, all_projects: bool) -> OffSwitch:

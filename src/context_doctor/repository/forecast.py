@@ -1,0 +1,91 @@
+"""Predicts requests again with some files edited, for the audit's advice."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache, cached_property
+
+from context_doctor.core.model import Context
+from context_doctor.core.overlay import Overlay
+from context_doctor.core.tree import Disk, Tree
+from context_doctor.hosts import HOSTS, open_host
+from context_doctor.hosts.interface import Setup
+from context_doctor.repository.hosts import repository_only
+from context_doctor.repository.lenient import LenientHost
+from context_doctor.rules.proof import Reader
+
+_MOST_FOLDERS = 20_000
+_MOST_PLACES = 500
+_INSTALLED = frozenset((".git", "node_modules", ".venv"))
+_EMPTY_FOLDER = "context-doctor-probe"  # A host may treat imports differently in a subfolder.
+
+
+class DiskForecast:
+    """It walks the disk because an audit starts no program, not even git. It probes no server."""
+
+    def __init__(self, audited: Context) -> None:
+        self._audited = audited
+
+    def readers(self, path: str) -> list[Reader]:
+        """Empty for a file that is merely imported, or in a project too large to search."""
+        parts = os.path.relpath(path, self._audited.root).split(os.sep)
+        if self._landmarks.isdisjoint(parts):
+            return []
+        return [
+            reader
+            for reader in self._requests
+            if any(file.real_path == path for file in reader.context.instructions.files)
+        ]
+
+    def after(self, readers: Iterable[Reader], texts: Mapping[str, str]) -> Iterator[Context]:
+        setup = repository_only(Overlay(Disk(), texts))
+        host = cache(lambda name: LenientHost(name, setup))
+        return (host(reader.host).predict(reader.context.cwd) for reader in readers)
+
+    def saving(self, texts: Mapping[str, str]) -> int:
+        return self._tokens_before - self._instruction_tokens(Overlay(Disk(), texts))
+
+    @cached_property
+    def _tokens_before(self) -> int:
+        """A session may hold older text, so its saving is that of the next session."""
+        if self._audited.host.source == "disk":
+            return self._audited.instructions.block_tokens
+        return self._instruction_tokens(Disk())
+
+    def _instruction_tokens(self, tree: Tree) -> int:
+        host = self._audited.host
+        setup = Setup(tree, os.environ, profile=host.profile, preset=host.preset)
+        return open_host(host.name, setup).predict(self._audited.cwd).instructions.block_tokens
+
+    @cached_property
+    def _hosts(self) -> dict[str, LenientHost]:
+        """All of them, since any may be a colleague's."""
+        return {name: LenientHost(name, repository_only(Disk())) for name in HOSTS}
+
+    @cached_property
+    def _landmarks(self) -> frozenset[str]:
+        return frozenset().union(*(host.landmarks() for host in self._hosts.values()))
+
+    @cached_property
+    def _requests(self) -> list[Reader]:
+        folders = self._distinct_folders()
+        folders += [os.path.join(folder, _EMPTY_FOLDER) for folder in folders]
+        return [
+            Reader(name, HOSTS[name].title, HOSTS[name].own_rules, host.predict(folder))
+            for name, host in self._hosts.items()
+            for folder in folders
+        ]
+
+    def _distinct_folders(self) -> list[str]:
+        """Those whose request can differ from their parent's; none if there are too many."""
+        root = self._audited.root
+        found: list[str] = []
+        for n, (folder, subfolders, files) in enumerate(os.walk(root)):
+            if n >= _MOST_FOLDERS or len(found) > _MOST_PLACES:
+                return []
+            names = {*subfolders, *files}
+            subfolders[:] = set(subfolders) - _INSTALLED
+            if folder != root and ".git" in names:  # Another project.
+                subfolders.clear()
+            elif folder == root or not self._landmarks.isdisjoint(names):
+                found.append(folder)
+        return found
