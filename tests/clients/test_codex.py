@@ -28,7 +28,7 @@ def test_the_root_file_starves_the_nearest_ones_and_is_blamed(project, cli):
     assert project.left_out(context) == {"a/AGENTS.md": "truncated", "a/b/AGENTS.md": "dropped"}
     assert {item.blame for item in context.left_out} == {str(project.root / "AGENTS.md")}
     report = json.loads(cli("--host", "codex", project.root / "a/b", "--format", "json").out)
-    assert "Shorten AGENTS.md" in report["suggestions"][0]["text"]
+    assert "In AGENTS.md, move" in report["suggestions"][0]["text"]
 
 
 def test_an_override_hides_the_teams_file_and_imports_nothing(project):

@@ -1,5 +1,7 @@
 """Advice that needs judgement: it harms no host, and is not given where nothing is wrong."""
 
+from pathlib import Path
+
 import pytest
 
 from context_doctor import audit
@@ -15,9 +17,10 @@ def found(workspace, folder="", host="dsh", rule=None):
 
 
 def write_large_catalog(workspace):
-    names = [f"task-{n}" for n in range(30)]
+    """Large also on a host that lists names alone."""
+    names = [f"task-{n}" for n in range(220)]
     for n, name in enumerate(names):
-        words = " ".join(f"{n}w{k}" for k in range(65 if n else 90))
+        words = " ".join(f"{n}w{k}" for k in range(4 if n else 20))
         workspace.write(f".agents/skills/{name}/SKILL.md", skill(name, words))
     return names
 
@@ -58,11 +61,13 @@ def test_the_stated_setting_hides_a_skill_from_the_real_codex(workspace):
     _, setting, rest = suggestion.text.split("`")
     assert rest.startswith(" in agents/openai.yaml")
 
-    workspace.write(".agents/skills/task-0/agents/openai.yaml", setting)
+    folder = Path(suggestion.path).parent
+
+    workspace.write(f"{folder}/agents/openai.yaml", setting)
 
     request = client_oracle.record("codex", workspace.root, workspace.home)
     catalog = client_request.codex_catalog(request)
-    assert ("task-0:" in catalog, "task-1:" in catalog) == (False, True)
+    assert (f"{folder.name}/" in catalog, catalog.count("/task-")) == (False, 219)
 
 
 @pytest.mark.parametrize(

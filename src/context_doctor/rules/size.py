@@ -19,6 +19,11 @@ MOVE_TO_LINKED_FILE = Phrase(
     "move what few tasks need into a linked file, and leave a line that says when to read it",
     "把只有少数任务用到的内容移到单独的文件，并留下一行链接，说明何时去读它",
 )
+_SHORTEN = Phrase("Shorten the descriptions.", "请缩短描述。")
+_ALL_NAMED = Phrase(
+    "The instructions name them all, so merge related skills and update those names.",
+    "指令提到了所有这些技能，请合并相关的技能，并更新指令中的名称。",
+)
 _SEARCHED_BYTES = 1 << 20
 _NAMES_SHOWN = 3
 
@@ -51,12 +56,14 @@ def catalog_size(tree: Tree, context: Context) -> Iterator[Finding]:
     hideable = [skill for skill in added if skill.name not in named]
     top = max(hideable or added, key=lambda skill: skill.tokens)
     total, part = figure(tokens, vocabulary), figure(top.tokens, vocabulary)
-    hiding = _how_to_hide(top, named) if hideable else Phrase("", "")
+    remedies = [_SHORTEN] if any(skill.sent for skill in added) else []
+    remedies += [_how_to_hide(top, named)] if hideable else []
+    en, zh = zip(*remedies or [_ALL_NAMED], strict=True)
     text = Phrase(
-        f"{len(added):,} skills cost {total} tokens a request, {part} of them here. "
-        f"To get under {CATALOG_TOKENS:,}, shorten their descriptions.{hiding.en}",
-        f"{len(added):,} 个技能在每次请求中占 {total} token，此技能占 {part}。"
-        f"要降到 {CATALOG_TOKENS:,} 以内，请缩短描述。{hiding.zh}",
+        f"{len(added):,} skills cost {total} tokens a request, over the limit of "
+        f"{CATALOG_TOKENS:,}; this one costs {part}. {' '.join(en)}",
+        f"{len(added):,} 个技能在每次请求中占 {total} token，超过 {CATALOG_TOKENS:,} 的上限；"
+        f"此技能占 {part}。{''.join(zh)}",
     )
     yield Finding("catalog-size", "medium", text, top.origin.path, top.line)
 
@@ -105,7 +112,7 @@ def _how_to_hide(skill: Skill, named: list[str]) -> Phrase:
             f"请保留本次请求提到的 {len(named):,} 个：{names}{end.zh}",
         )
     return Phrase(
-        f" You can also hide a skill that you seldom use{how.en}, "
+        f"Hide a skill that you seldom use{how.en}, "
         f"unless an instruction file or another skill names it.{keep.en}",
-        f"不常用的技能也可以隐藏{how.zh}，但指令文件或其他技能提到的除外。{keep.zh}",
+        f"可隐藏不常用的技能{how.zh}，但指令文件或其他技能提到的除外。{keep.zh}",
     )
