@@ -16,9 +16,9 @@ class _Column:
     def __init__(self, column: Column, cells: Sequence[Cell], title: str) -> None:
         self.right, self.cells = column.right, [title, *cells]
         texts = (c.text if isinstance(c, Text) else c for c in cells if not isinstance(c, Bar))
-        text = max([column.width, *(width(plain(text)) for text in texts)])
+        text = max((width(plain(text)) for text in texts), default=0)
         bar = max((cell.width for cell in cells if isinstance(cell, Bar)), default=0)
-        self.width = max(width(plain(title)), text, bar)
+        self.width = max(width(plain(title)), text, bar, column.width)
         self.least = max(
             width(plain(title)),
             min(text, _LEAST_TEXT) if column.shorten else text,

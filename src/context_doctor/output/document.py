@@ -31,7 +31,7 @@ class Column(Struct, frozen=True):
     title: str = ""
     right: bool = False  # Aligned to the right, as figures are.
     shorten: bool = False  # A narrow terminal may cut the start of its cells, as of a path.
-    width: int = 0  # The least in a terminal, so that neighbouring tables line up.
+    width: int = 0  # Padded to this if a terminal has room, so that several tables line up.
 
 
 class Table(Struct, frozen=True):
