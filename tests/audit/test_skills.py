@@ -3,7 +3,7 @@ import os
 import pytest
 
 import context_doctor
-from context_doctor.hosts.dsh.skills.discovery import MAX_SKILL_BYTES
+from context_doctor.hosts.shared.files import MAX_BYTES
 from tests.audit.compare import expected, reported
 from tests.rig.dsh_oracle import figures, record
 from tests.rig.encoder import count_tokens
@@ -200,7 +200,7 @@ def test_a_huge_skill_is_listed_from_its_start_and_marked_as_not_exact(workspace
     report = context_doctor.audit(workspace.root)
 
     assert (names(report), report.total.exact) == (["deploy"], False)
-    assert f"{MAX_SKILL_BYTES:,}" in report.unknown[0].why
+    assert f"{MAX_BYTES:,}" in report.unknown[0].why
 
 
 def test_the_largest_bodies_are_priced_apart_from_the_total(workspace):

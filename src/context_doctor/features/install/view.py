@@ -7,7 +7,7 @@ from context_doctor import __version__
 from context_doctor.core.model import Language, Phrase
 from context_doctor.hosts.dsh.install.outcome import Change, Refusal
 from context_doctor.hosts.dsh.plugin import PACKAGE, ROW
-from context_doctor.hosts.dsh.version import line_of, release_of
+from context_doctor.hosts.dsh.version import nearest_release, release_of
 from context_doctor.output.escape import plain
 from context_doctor.output.terminal import short_path, width
 
@@ -27,7 +27,7 @@ def installed(version: str, changes: Sequence[Change], language: Language) -> st
         f"Context Doctor {__version__}（DSH {version}）",
     )
     notes = []
-    if release_of(version) != line_of(version):
+    if release_of(version) != nearest_release(version):
         notes.append(
             Phrase(
                 "This DSH was not tested. If it misbehaves, run: context-doctor uninstall",

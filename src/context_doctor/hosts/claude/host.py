@@ -19,12 +19,13 @@ from context_doctor.hosts.claude.stock import stock
 from context_doctor.hosts.claude.tools import predict_tools
 from context_doctor.hosts.claude.unseen import unseen
 from context_doctor.hosts.interface import Setup
-from context_doctor.hosts.shared.omissions import Settled, unread_skills
+from context_doctor.hosts.shared.omissions import unread_skills
+from context_doctor.hosts.shared.skills import BuiltCatalog
 from context_doctor.hosts.shared.stock import refuse_preset
 
 
 class _Skills(NamedTuple):
-    settled: Settled
+    settled: BuiltCatalog
     agents: tuple[PromptPart, ...]
 
 
@@ -98,9 +99,8 @@ class Claude:
         candidates, left_out = self._finder.find(folders)
         settled = settle(candidates, settings, self._reader.state.skill_usage)
         if root:
-            bases = [root] if setup.repository_only else [root, setup.home]
             known = {candidate.name for candidate in candidates}
-            left_out += unread_skills(setup.tree, bases, (".agents", ".codex", ".dsh"), known)
+            left_out += unread_skills(setup, root, "claude", known)
         settled = settled._replace(left_out=(*settled.left_out, *left_out))
         return _Skills(settled, self._finder.agents(folders, settings.denied))
 

@@ -16,7 +16,6 @@ from context_doctor.hosts.interface import Setup
 from context_doctor.hosts.shared import omissions
 
 _MAX_HOPS = 4
-_OTHER_NAMES = ("AGENTS.override.md", "AGENTS.local.md", "GEMINI.md")
 _OWN_NAMES = ("CLAUDE.md", os.path.join(".claude", "CLAUDE.md"))
 _AGENTS_NAMES = ("AGENTS.md", os.path.join(".claude", "AGENTS.md"))
 
@@ -52,7 +51,10 @@ class InstructionReader:
         self.parse = cache(lambda path: parse(tree, path, user))
         self.rules = cache(lambda folder: list(markdown_files(tree, os.path.join(folder, "rules"))))
         self._unread = cache(
-            lambda at: list(omissions.unread_instructions(tree, at, "CLAUDE.md", _OTHER_NAMES))
+            lambda at: [
+                *omissions.misspelt_instructions(tree, at, "CLAUDE.md"),
+                *omissions.unread_instructions(tree, at, "claude"),
+            ]
         )
         self._file = cache(_price)
 

@@ -13,8 +13,7 @@ from context_doctor.hosts.claude.settings import Settings, Usage
 from context_doctor.hosts.claude.skills import HIDE, Candidate
 from context_doctor.hosts.claude.stock import stock
 from context_doctor.hosts.shared.javascript import clip
-from context_doctor.hosts.shared.lookalikes import shadowed_skill
-from context_doctor.hosts.shared.omissions import Settled, name_clashes
+from context_doctor.hosts.shared.skills import BuiltCatalog, name_clashes, shadowed_skill
 from context_doctor.hosts.shared.stock import BUILT_IN, Size
 
 _WEEK_MS = 7 * 86_400_000
@@ -48,12 +47,12 @@ class _Row(NamedTuple):
 
 def settle(
     candidates: Sequence[Candidate], settings: Settings, usage: Mapping[str, Usage]
-) -> Settled:
+) -> BuiltCatalog:
     left_out = [candidate.hidden for candidate in candidates if candidate.hidden]
     visible = [candidate for candidate in candidates if not candidate.hidden]
     if "Skill" in settings.denied:
         left_out += (LeftOut("skill", c.origin.path, c.name, "hidden", _NO_TOOL) for c in visible)
-        return Settled(left_out=tuple(left_out))
+        return BuiltCatalog(left_out=tuple(left_out))
     winners: dict[str, Candidate] = {}
     for candidate in visible:
         if (winner := winners.setdefault(candidate.name, candidate)) is not candidate:
@@ -76,7 +75,7 @@ def settle(
             left_out.append(_name_only(skill, settings.listing_budget))
     conflicts = name_clashes(((c.name, c.origin) for c in visible), all_sent=False)
     catalog = Catalog(tuple(skills), size, tokens) if skills else Catalog()
-    return Settled(catalog, conflicts, tuple(left_out))
+    return BuiltCatalog(catalog, conflicts, tuple(left_out))
 
 
 def _overridable(candidate: Candidate) -> bool:

@@ -46,7 +46,7 @@ class Document(NamedTuple):
         return any(glob.removesuffix("/**") not in ("", "**") for glob in self.items("paths"))
 
     def line_of(self, key: str) -> int:
-        return front_matter.line_of(self.yaml, key)
+        return front_matter.key_line(self.yaml, key)
 
 
 def part(text: str) -> Document:

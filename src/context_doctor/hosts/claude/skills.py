@@ -14,7 +14,7 @@ from context_doctor.hosts.claude.memory_file import markdown_files
 from context_doctor.hosts.shared import omissions
 from context_doctor.hosts.shared.files import Loaded, entries, load, real_child
 from context_doctor.hosts.shared.javascript import SPACE, clip, dictionary_order
-from context_doctor.hosts.shared.lookalikes import misspelt, skill_count
+from context_doctor.hosts.shared.omissions import misspelt, skill_count
 
 HIDE = "disable-model-invocation"
 

@@ -4,14 +4,13 @@ import os
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from context_doctor.core.model import Catalog, LeftOut, OffSwitch, Origin, Phrase, Skill
+from context_doctor.core.model import Catalog, LeftOut, OffSwitch, Phrase, Skill
 from context_doctor.core.setting_syntax import Setting
 from context_doctor.core.tokens import byte_size, count
 from context_doctor.hosts.codex.config import Config
-from context_doctor.hosts.codex.skill_file import Header
-from context_doctor.hosts.codex.skills import Candidate, Root
+from context_doctor.hosts.codex.skills import CodexCandidate
 from context_doctor.hosts.codex.stock import Model, stock
-from context_doctor.hosts.shared.omissions import Settled, name_clashes
+from context_doctor.hosts.shared.skills import BuiltCatalog, Root, name_clashes
 from context_doctor.hosts.shared.stock import BUILT_IN
 
 _SCOPES = ("built", "admin", "project", "user")
@@ -24,34 +23,40 @@ _HOW_TO_SET_POLICY = Phrase(
 
 
 class _Layout(NamedTuple):
-    """Codex tries paths with aliases and without, and sends the layout of greater merit."""
+    """Codex tries paths with aliases and without, and sends the layout with the higher score."""
 
     places: list[str]
     sent: Sequence[str | None]
-    merit: tuple[int, int, int]  # More skills, then more of their descriptions, then a lower cost.
+    score: tuple[int, int, int]  # More skills, then more of their descriptions, then a lower cost.
 
 
-def built_ins(root: Root) -> Iterator[Candidate]:
-    """Only the size of their descriptions is kept, and that is all the budget needs."""
+def built_ins(root: Root) -> Iterator[CodexCandidate]:
+    """Built-in skills. Only their descriptions' sizes are recorded, so filler stands in."""
     for name, size in stock().skills.items():
-        header = Header(name, "x" * (size.bytes - 1), 1, "")
         real = os.path.join(root.path, name, "SKILL.md")
-        yield Candidate(name, header, root, f"{name}/SKILL.md", real, True)
+        yield CodexCandidate(
+            name,
+            "x" * (size.bytes - 1),
+            BUILT_IN,
+            root=root,
+            relative=f"{name}/SKILL.md",
+            real_path=real,
+        )
 
 
-def settle(
-    candidates: Sequence[Candidate],
+def build_catalog(
+    candidates: Sequence[CodexCandidate],
     real_roots: dict[Root, str],
     config: Config,
     model: Model,
     config_path: str,
-) -> Settled:
+) -> BuiltCatalog:
     """`real_roots` is in the order in which Codex numbers them."""
     if not candidates or not config.skills.include_instructions:
-        return Settled()
+        return BuiltCatalog()
     listed = sorted(candidates, key=_rank)
     described, budget = not config.features.omit_skill_descriptions, _budget(config, model)
-    wanted = [_clipped(c.header.description) if described else "" for c in listed]
+    wanted = [_clipped(c.description) if described else "" for c in listed]
     roots = {root: real.replace(os.sep, "/") for root, real in real_roots.items()}
     used = {candidate.root for candidate in listed}
     folders = list(dict.fromkeys(real for root, real in roots.items() if root in used))
@@ -59,7 +64,7 @@ def settle(
     aliases = {root: f"r{folders.index(roots[root])}" for root in used}
     layout = _lay_out(listed, wanted, aliases, budget, _table_cost(table, described))
     frame = stock().wrappers[model.wrapper].aliased[described]
-    if (absolute := _lay_out(listed, wanted, roots, budget, 0)).merit >= layout.merit:
+    if (absolute := _lay_out(listed, wanted, roots, budget, 0)).score >= layout.score:
         layout, frame, table = absolute, stock().wrappers[model.wrapper].absolute[described], ""
     skills, left_out = [], []
     size, tokens = frame.bytes + byte_size(table), frame.tokens + count(table, "o200k")
@@ -71,15 +76,15 @@ def settle(
         elif candidate.root.source != "built-in":
             left_out.append(_omitted(candidate, budget))
     conflicts = name_clashes(((skill.name, skill.origin) for skill in skills), all_sent=True)
-    return Settled(Catalog(tuple(skills), size, tokens), conflicts, tuple(left_out))
+    return BuiltCatalog(Catalog(tuple(skills), size, tokens), conflicts, tuple(left_out))
 
 
 def _lay_out(
-    listed: list[Candidate], wanted: list[str], roots: dict[Root, str], budget: int, table: int
+    listed: list[CodexCandidate], wanted: list[str], roots: dict[Root, str], budget: int, table: int
 ) -> _Layout:
     places = [f"{roots[candidate.root]}/{candidate.relative}" for candidate in listed]
     bare = [byte_size(_line(c.name, "", place)) for c, place in zip(listed, places, strict=True)]
-    sent = _share(bare, wanted, budget - table)
+    sent = _divide_budget(bare, wanted, budget - table)
     kept = [(size, text) for size, text in zip(bare, sent, strict=True) if text is not None]
     spent = table + sum(_cost(size + byte_size(text) + bool(text)) for size, text in kept)
     return _Layout(places, sent, (len(kept), sum(len(text) for _, text in kept), -spent))
@@ -92,7 +97,7 @@ def _table_cost(table: str, described: bool) -> int:
     return max(aliased - _cost(wrapper.absolute[described].bytes - tags), 0)
 
 
-def _rank(candidate: Candidate) -> tuple[int, str, str]:
+def _rank(candidate: CodexCandidate) -> tuple[int, str, str]:
     scope = candidate.root.source.partition("-")[0]
     return _SCOPES.index(scope), candidate.name, candidate.real_path
 
@@ -115,7 +120,7 @@ def _cost(size: int) -> int:
     return (size + 3) // 4
 
 
-def _share(bare: list[int], wanted: list[str], budget: int) -> Sequence[str | None]:
+def _divide_budget(bare: list[int], wanted: list[str], budget: int) -> Sequence[str | None]:
     """What is sent of each description; None where even the bare line does not fit."""
     pairs = zip(bare, wanted, strict=True)
     if sum(_cost(size + byte_size(text) + bool(text)) for size, text in pairs) <= budget:
@@ -140,21 +145,34 @@ def _share(bare: list[int], wanted: list[str], budget: int) -> Sequence[str | No
     return [text[:length] for text, length in zip(wanted, lengths, strict=True)]
 
 
-def _listed(candidate: Candidate, place: str, sent: str, config: Config, config_path: str) -> Skill:
-    name, (_, description, line, body) = candidate.name, candidate.header
+def _listed(
+    candidate: CodexCandidate, place: str, sent: str, config: Config, config_path: str
+) -> Skill:
+    name, description, origin = candidate.name, candidate.description, candidate.origin
     if candidate.root.source == "built-in":
         share = round(stock().skills[name].tokens * len(sent) / len(description))
         tokens = count(_line(name, "", place), "o200k") + share
         off = _off_switch(config_path, ("name", name), all_projects=True)
-        return Skill(name, BUILT_IN, "", "", tokens, share, stock=True, off=off)
-    origin = Origin(candidate.root.source, "filesystem", candidate.path)
-    costs = count(_line(name, sent, place), "o200k"), count(sent, "o200k")
+        return Skill(
+            name, BUILT_IN, "", "", tokens=tokens, description_tokens=share, stock=True, off=off
+        )
     clipped = sent != description and not config.features.omit_skill_descriptions
     if origin.source.startswith("project"):
         off = _policy_switch(candidate.real_path)
     else:
         off = _off_switch(config_path, ("path", candidate.real_path), all_projects=True)
-    return Skill(name, origin, description, sent, *costs, clipped, line, body, off=off)
+    return Skill(
+        name,
+        origin,
+        description,
+        sent=sent,
+        tokens=count(_line(name, sent, place), "o200k"),
+        description_tokens=count(sent, "o200k"),
+        clipped=clipped,
+        line=candidate.line,
+        body=candidate.body,
+        off=off,
+    )
 
 
 def _policy_switch(skill_file: str) -> OffSwitch:
@@ -169,9 +187,9 @@ def _off_switch(config_path: str, entry: tuple[str, str], *, all_projects: bool)
     return OffSwitch(config_path, "toml", (setting,), _HOW_TO_HIDE, all_projects)
 
 
-def _omitted(candidate: Candidate, budget: int) -> LeftOut:
+def _omitted(candidate: CodexCandidate, budget: int) -> LeftOut:
     reason = Phrase(
         f"The skills before it use up the catalog's budget of {budget:,} tokens.",
         f"排在前面的技能已用完技能目录 {budget:,} token 的预算。",
     )
-    return LeftOut("skill", candidate.path, candidate.name, "dropped", reason, 1)
+    return LeftOut("skill", candidate.origin.path, candidate.name, "dropped", reason, 1)

@@ -8,23 +8,19 @@ from typing import NamedTuple
 from context_doctor.core.model import Context, HostInfo, LeftOut, Phrase, PromptPart, Tools, Unknown
 from context_doctor.core.tokens import count
 from context_doctor.core.tree import chain, read_input
-from context_doctor.hosts.codex.catalog import built_ins, settle
+from context_doctor.hosts.codex.catalog import build_catalog, built_ins
 from context_doctor.hosts.codex.config import Configs, Layered
 from context_doctor.hosts.codex.instructions import NAMES, InstructionReader
-from context_doctor.hosts.codex.skills import Candidate, Root, SkillFinder
+from context_doctor.hosts.codex.skills import CodexCandidate, SkillFinder
 from context_doctor.hosts.codex.stock import stock
 from context_doctor.hosts.codex.tools import predict_tools
 from context_doctor.hosts.codex.unseen import additions, counting
 from context_doctor.hosts.interface import Setup
 from context_doctor.hosts.shared import omissions
 from context_doctor.hosts.shared.files import MAX_BYTES
-from context_doctor.hosts.shared.omissions import Settled
+from context_doctor.hosts.shared.skills import BuiltCatalog, Root
 from context_doctor.hosts.shared.stock import refuse_preset
 
-_BY_POLICY = Phrase(
-    "The policy in its agents/openai.yaml keeps it out of the catalog.",
-    "其 agents/openai.yaml 中的 policy 使它不出现在技能目录中。",
-)
 _BY_CONFIG = Phrase("skills.config turns it off.", "skills.config 关闭了它。")
 
 
@@ -46,7 +42,7 @@ class Codex:
         self._configs = Configs(setup)
         self._instructions = InstructionReader(setup, self._configs.home)
         self._finder = SkillFinder(setup, self._configs.home)
-        self._skills, self._prelude = cache(self._settle), cache(self._predict_prelude)
+        self._skills, self._prelude = cache(self._build_catalog), cache(self._predict_prelude)
 
     def landmarks(self) -> frozenset[str]:
         config = self._configs.user.config
@@ -64,10 +60,10 @@ class Codex:
             cwd,
             root,
             prelude.host,
-            prelude.system_tokens,
-            files.instructions,
-            skills.catalog,
-            prelude.tools,
+            system_tokens=prelude.system_tokens,
+            instructions=files.instructions,
+            catalog=skills.catalog,
+            tools=prelude.tools,
             left_out=(*files.left_out, *skills.left_out),
             conflicts=skills.conflicts,
             unknown=(*files.unknown, *prelude.unknown),
@@ -87,11 +83,15 @@ class Codex:
         stock_tools = sum(size.tokens for size in model.tools.values())
         return _Prelude(
             HostInfo("codex", stock().version, self._setup.profile, model=name, vocabulary="o200k"),
-            system + sum(part.tokens for part in parts),
-            tools,
-            (*unknown, *additions(self._setup.tree, config, layered.folders), counting(name)),
-            system + stock_tools + built_in,
-            parts,
+            system_tokens=system + sum(part.tokens for part in parts),
+            tools=tools,
+            unknown=(
+                *unknown,
+                *additions(self._setup.tree, config, layered.folders),
+                counting(name),
+            ),
+            stock_tokens=system + stock_tools + built_in,
+            system_parts=parts,
         )
 
     def _own_prompts(self, layered: Layered) -> Iterator[PromptPart]:
@@ -102,9 +102,11 @@ class Codex:
             layer = [it for it in layered.layers if "developer_instructions" in it.table][-1]
             yield PromptPart(layer.path, count(text, "o200k"))
 
-    def _settle(self, roots: tuple[Root, ...], layered: Layered, project: str | None) -> Settled:
+    def _build_catalog(
+        self, roots: tuple[Root, ...], layered: Layered, project: str | None
+    ) -> BuiltCatalog:
         setup, config = self._setup, layered.config
-        by_file: dict[str, Candidate] = {}
+        by_file: dict[str, CodexCandidate] = {}
         left_out: list[LeftOut] = []
         for root in roots:
             if root is not self._finder.system_root:
@@ -116,25 +118,26 @@ class Codex:
                 by_file.setdefault(candidate.real_path, candidate)
         shown = []
         for candidate in by_file.values():
-            if not (reason := self._why_hidden(candidate)):
+            hidden = self._disabled(candidate) or candidate.hidden
+            if not hidden:
                 shown.append(candidate)
             elif candidate.root is not self._finder.system_root:
-                left_out.append(LeftOut("skill", candidate.path, candidate.name, "hidden", reason))
+                left_out.append(hidden)
         if project:
             known = {c.relative.partition("/")[0] for c in by_file.values()}
-            bases = [project] if setup.repository_only else [project, setup.home]
-            left_out += omissions.unread_skills(setup.tree, bases, (".claude", ".dsh"), known)
+            left_out += omissions.unread_skills(setup, project, "codex", known)
         model = stock().model(config.model or stock().default_model)
         real_roots = {root: setup.tree.real(root.path) for root in roots}
         config_path = os.path.join(self._configs.home, "config.toml")
-        settled = settle(shown, real_roots, config, model, config_path)
-        return settled._replace(left_out=(*settled.left_out, *left_out))
+        built = build_catalog(shown, real_roots, config, model, config_path)
+        return built._replace(left_out=(*built.left_out, *left_out))
 
-    def _why_hidden(self, candidate: Candidate) -> Phrase | None:
-        """Of the user's rules the last that matches decides; a project's do not count."""
+    def _disabled(self, candidate: CodexCandidate) -> LeftOut | None:
+        """The last matching rule in the user's config decides. A project's rules are ignored."""
         configs, enabled = self._configs, True
         for rule in configs.user.config.skills.config:
             path = rule.path and self._setup.tree.real(configs.resolve(configs.home, rule.path))
             if path == candidate.real_path or rule.name == candidate.name:
                 enabled = rule.enabled
-        return _BY_CONFIG if not enabled else None if candidate.implicit else _BY_POLICY
+        name, path = candidate.name, candidate.origin.path
+        return None if enabled else LeftOut("skill", path, name, "hidden", _BY_CONFIG)

@@ -10,18 +10,15 @@ from msgspec.structs import replace
 from context_doctor.core.model import InstructionFile, Instructions, LeftOut, Phrase, Scope, Unknown
 from context_doctor.core.tokens import byte_size, count
 from context_doctor.core.tree import kind_of
+from context_doctor.hosts import HOSTS
 from context_doctor.hosts.codex.config import Config
 from context_doctor.hosts.interface import Setup
 from context_doctor.hosts.shared import omissions
 from context_doctor.hosts.shared.files import Loaded, load
 from context_doctor.hosts.shared.imports import find_imports
 
-NAMES = ("AGENTS.override.md", "AGENTS.md")
+NAMES = HOSTS["codex"].instruction_names
 
-_OTHER_NAMES = (
-    *("CLAUDE.md", "CLAUDE.local.md", "AGENTS.local.md", "GEMINI.md"),
-    *map(os.path.normpath, (".claude/CLAUDE.md", ".claude/rules", ".codex/AGENTS.md")),
-)
 _UNTRUSTED = Phrase(
     "The project is marked untrusted, or its budget is 0, so Codex reads none of its files.",
     "该项目被标记为不受信任，或预算为 0，Codex 不会读取其中的任何指令文件。",
@@ -35,7 +32,7 @@ class Chain(NamedTuple):
 
 
 class _Pick(NamedTuple):
-    """The one file that a directory gives, and the ones passed over."""
+    """The one file that Codex reads in a directory, and the ones that it skips."""
 
     path: str | None
     left_out: list[LeftOut]
@@ -62,7 +59,7 @@ class InstructionReader:
             left_out += (omissions.instruction(path, "not-read", _UNTRUSTED) for path in paths)
         sent = {path for file in files for path in (file.path, file.real_path)}
         files = [_without_imports_of(file, sent) for file in files]
-        # Another agent's name for a file that Codex does read is no loss.
+        # A link to a file that Codex does read is no loss.
         lost = (item for item in left_out if not self._is_alias(item, sent))
         unknown = (
             omissions.unread_end(file.path)
@@ -82,14 +79,16 @@ class InstructionReader:
         return loaded.data if isinstance(loaded, Loaded) else b""
 
     def _choose_global(self, home: str) -> _Pick:
-        """Here, unlike in a project, a blank override gives way."""
+        """In the home, unlike in a project, Codex skips a blank override file."""
         filled = (name for name in NAMES if _lossy(self._data(os.path.join(home, name))).strip())
         return self._choose(home, tuple(filled))
 
     def _choose(self, directory: str, names: tuple[str, ...]) -> _Pick:
-        others = (name for name in _OTHER_NAMES if name not in names)
-        unread = omissions.unread_instructions(self._tree, directory, "AGENTS.md", others)
-        left_out = [item for item in unread if item.name not in names]
+        misspelt = omissions.misspelt_instructions(self._tree, directory, "AGENTS.md")
+        left_out = [item for item in misspelt if item.name not in names]
+        left_out += omissions.unread_instructions(
+            self._tree, directory, "codex", read=NAMES + names
+        )
         chosen = None
         for path in (os.path.join(directory, name.strip()) for name in names if name.strip()):
             if chosen and kind_of(self._tree, path) == "file":
@@ -124,8 +123,17 @@ class InstructionReader:
         sent = sent.strip() if scope == "global" else sent
         imports = tuple(find_imports(self._tree, path, text, self._user))
         # Counted last: on a cold start, the parsing above overlaps the tokenizer's own start.
-        sizes = self._tree.stat(path).size, byte_size(sent), count(sent, "o200k")
-        return InstructionFile(path, self._tree.real(path), scope, text, sent, *sizes, imports)
+        return InstructionFile(
+            path,
+            self._tree.real(path),
+            scope,
+            text=text,
+            sent=sent,
+            bytes=self._tree.stat(path).size,
+            sent_bytes=byte_size(sent),
+            tokens=count(sent, "o200k"),
+            unsent_imports=imports,
+        )
 
     def _block(self, files: list[InstructionFile], cwd: str) -> Instructions:
         if not files:
@@ -163,11 +171,15 @@ def _cut(file: InstructionFile, room: int, budget: int, lost: int, blame: str | 
             f"The files above it use up the budget of {budget:,} bytes.",
             f"上层文件已用完 {budget:,} 字节的预算。",
         )
-        return omissions.instruction(file.path, "dropped", reason, 1, lost, blame)
+        return omissions.instruction(
+            file.path, "dropped", reason, line=1, lost_tokens=lost, blame=blame
+        )
     reason = Phrase(
         f"The chain is over the budget of {budget:,} bytes, so Codex sends only {room:,} of this "
         f"file's {file.bytes:,}.",
         f"指令链超出 {budget:,} 字节的预算，此文件的 {file.bytes:,} 字节中只发送了 {room:,}。",
     )
     line = file.sent.count("\n") + 1
-    return omissions.instruction(file.path, "truncated", reason, line, lost, blame)
+    return omissions.instruction(
+        file.path, "truncated", reason, line=line, lost_tokens=lost, blame=blame
+    )

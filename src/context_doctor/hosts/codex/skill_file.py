@@ -44,8 +44,8 @@ def read_skill(data: bytes) -> Header | Flaw:
         return Flaw(error.line, reason)
     name, description = (_text(yaml, key, fields.get(key)) for key in ("name", "description"))
     if fault := _fault(yaml, fields, name, description):
-        return Flaw(front_matter.line_of(yaml, fault[0]), fault[1])
-    line = front_matter.line_of(yaml, "description")
+        return Flaw(front_matter.key_line(yaml, fault[0]), fault[1])
+    line = front_matter.key_line(yaml, "description")
     return Header(name, description, line, text[fenced.end() :].strip())
 
 

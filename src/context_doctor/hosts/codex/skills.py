@@ -8,13 +8,14 @@ from typing import NamedTuple
 
 import msgspec
 
-from context_doctor.core.model import LeftOut, Phrase, State
+from context_doctor.core.model import LeftOut, Origin, Phrase, State
 from context_doctor.core.tree import kind_of
 from context_doctor.hosts.codex.config import SYSTEM_FOLDER
-from context_doctor.hosts.codex.skill_file import Flaw, Header, read_skill
+from context_doctor.hosts.codex.skill_file import Flaw, read_skill
 from context_doctor.hosts.interface import Setup
 from context_doctor.hosts.shared import front_matter, omissions
 from context_doctor.hosts.shared.files import Loaded, entries, load, real_child
+from context_doctor.hosts.shared.skills import Candidate, Root
 
 _MAX_DEPTH, _MAX_FOLDERS = 6, 2_000
 _MANIFEST_FOLDERS = (".codex-plugin", ".claude-plugin", ".cursor-plugin")
@@ -22,32 +23,24 @@ _LINKED = Phrase(
     "Codex skips a SKILL.md that is itself a link. Link its folder instead.",
     "Codex 会跳过本身是链接的 SKILL.md，请改为链接其所在目录。",
 )
+_BY_POLICY = Phrase(
+    "The policy in its agents/openai.yaml keeps it out of the catalog.",
+    "其 agents/openai.yaml 中的 policy 使它不出现在技能目录中。",
+)
 _TOO_MANY = Phrase(
     f"Codex searches only the first {_MAX_FOLDERS:,} folders in here.",
     f"Codex 只搜索其中的前 {_MAX_FOLDERS:,} 个目录。",
 )
 
 
-class Root(NamedTuple):
-    source: str
-    path: str
-
-
-class Candidate(NamedTuple):
-    name: str
-    header: Header
+class CodexCandidate(Candidate, frozen=True, kw_only=True):
     root: Root
     relative: str  # From the root, as the catalog shows it.
     real_path: str
-    implicit: bool  # Whether its policy lets the model pick it.
-
-    @property
-    def path(self) -> str:
-        return os.path.join(self.root.path, *self.relative.split("/"))
 
 
 class Found(NamedTuple):
-    candidates: list[Candidate]
+    candidates: list[CodexCandidate]
     left_out: list[LeftOut]
 
 
@@ -116,13 +109,23 @@ class SkillFinder:
         if isinstance(header, Flaw):
             return skip("invalid", header.reason, header.line)
         name = self._namespace(folder) + (header.name or " ".join(name.split()))
-        real = os.path.join(folder, "SKILL.md")
+        hidden = LeftOut("skill", path, name, "hidden", _BY_POLICY)
         found.candidates.append(
-            Candidate(name, header, root, relative, real, self._implicit(folder))
+            CodexCandidate(
+                name,
+                header.description,
+                Origin(root.source, "filesystem", path),
+                line=header.line,
+                body=header.body,
+                hidden=None if self._model_may_use(folder) else hidden,
+                root=root,
+                relative=relative,
+                real_path=os.path.join(folder, "SKILL.md"),
+            )
         )
         return None
 
-    def _implicit(self, folder: str) -> bool:
+    def _model_may_use(self, folder: str) -> bool:
         loaded = load(self._tree, os.path.join(folder, "agents", "openai.yaml"))
         if not isinstance(loaded, Loaded) or b"policy" not in loaded.data:
             return True

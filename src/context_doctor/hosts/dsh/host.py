@@ -12,9 +12,11 @@ from context_doctor.hosts.dsh.config import load_profile
 from context_doctor.hosts.dsh.instructions.chain import InstructionReader
 from context_doctor.hosts.dsh.settings import InstructionSettings, Line, SkillSettings
 from context_doctor.hosts.dsh.skills import discovery
-from context_doctor.hosts.dsh.skills.catalog import Settled, settle
+from context_doctor.hosts.dsh.skills.catalog import build_catalog
 from context_doctor.hosts.dsh.tools import Sources, learn_servers, predict_tools
 from context_doctor.hosts.interface import Setup
+from context_doctor.hosts.shared.omissions import unread_skills
+from context_doctor.hosts.shared.skills import BuiltCatalog, Root
 
 
 class Dsh:
@@ -25,7 +27,7 @@ class Dsh:
         self.instructions = InstructionReader(
             setup, self._instruction_settings, profile.homes, profile.line
         )
-        self._skills: dict[tuple[discovery.Root, ...], tuple[discovery.Found, Settled]] = {}
+        self._skills: dict[tuple[Root, ...], tuple[discovery.Found, BuiltCatalog]] = {}
 
     @cached_property
     def _servers(self) -> Sources:
@@ -51,7 +53,7 @@ class Dsh:
         """The instructions and skills alone."""
         profile, tree = self.profile, self.setup.tree
         root, instructions, left_out = self.instructions.read(cwd)
-        found, settled = self.skills_of(cwd)
+        found, built = self.skills_of(cwd)
         nested = (
             item
             for folder in chain(project_root(tree, cwd), cwd)[1:]
@@ -61,11 +63,18 @@ class Dsh:
         return Context(
             cwd,
             root,
-            HostInfo("dsh", profile.version, profile.name, profile.preset, profile.model),
+            HostInfo(
+                "dsh",
+                profile.version,
+                profile=profile.name,
+                preset=profile.preset,
+                model=profile.model,
+                vocabulary="deepseek",
+            ),
             instructions=instructions,
-            catalog=settled.catalog,
-            left_out=(*left_out, *found.left_out, *settled.left_out, *nested),
-            conflicts=settled.conflicts,
+            catalog=built.catalog,
+            left_out=(*left_out, *found.left_out, *built.left_out, *nested),
+            conflicts=built.conflicts,
             unknown=tuple(found.unknown),
         )
 
@@ -73,18 +82,18 @@ class Dsh:
     def max_description(self) -> int:
         return (self.profile.skills or SkillSettings()).catalog_description_max_length
 
-    def skills_of(self, cwd: str) -> tuple[discovery.Found, Settled]:
+    def skills_of(self, cwd: str) -> tuple[discovery.Found, BuiltCatalog]:
         roots = self.skill_roots(cwd)
         if roots not in self._skills:
             found = self._discover(roots, cwd)
-            self._skills[roots] = found, settle(found.candidates, self.max_description)
+            self._skills[roots] = found, build_catalog(found.candidates, self.max_description)
         return self._skills[roots]
 
-    def skill_roots(self, cwd: str) -> tuple[discovery.Root, ...]:
+    def skill_roots(self, cwd: str) -> tuple[Root, ...]:
         settings = self.profile.skills or SkillSettings()
         return tuple(discovery.roots(self.setup, settings, self.profile.homes, cwd))
 
-    def _discover(self, roots: tuple[discovery.Root, ...], cwd: str) -> discovery.Found:
+    def _discover(self, roots: tuple[Root, ...], cwd: str) -> discovery.Found:
         setup, project = self.setup, project_root(self.setup.tree, cwd)
         if self.profile.skills is None:
             folders = dict.fromkeys(root.path for root in roots)
@@ -94,6 +103,5 @@ class Dsh:
         known.update(
             os.path.basename(os.path.dirname(c.origin.path or "")) for c in found.candidates
         )
-        for base in dict.fromkeys([project] if setup.repository_only else [project, setup.home]):
-            found.left_out.extend(unread.other_skill_folders(setup.tree, base, known))
+        found.left_out.extend(unread_skills(setup, project, "dsh", known))
         return found

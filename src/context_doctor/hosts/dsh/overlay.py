@@ -1,6 +1,6 @@
-"""Lay what a session sent over what the disk predicts.
+"""Combine what a session really sent with the prediction from disk.
 
-What was sent decides the cost. The disk supplies what a log lacks: paths, sources and shadowing.
+Token counts come from what was sent. The disk adds what a log lacks: paths, sources and shadowing.
 """
 
 from msgspec.structs import replace
@@ -11,15 +11,16 @@ from context_doctor.core.tokens import byte_size
 from context_doctor.hosts.dsh.host import Dsh
 from context_doctor.hosts.dsh.instructions.sent import observe_instructions
 from context_doctor.hosts.dsh.observed import Block, Observed, SkillCandidate
-from context_doctor.hosts.dsh.skills.catalog import Candidate, Settled, listed, resent, settle
+from context_doctor.hosts.dsh.skills.catalog import build_catalog, hidden, listed, resent
 from context_doctor.hosts.dsh.skills.discovery import distinct
 from context_doctor.hosts.dsh.tokens import count_recent
 from context_doctor.hosts.dsh.tools import observe_tools
 from context_doctor.hosts.dsh.unread import SKILLS_OFF
 from context_doctor.hosts.interface import Setup
 from context_doctor.hosts.shared.javascript import clip, one_line
+from context_doctor.hosts.shared.skills import BuiltCatalog, Candidate
 
-_SETTLED_STATES = ("hidden", "shadowed", "dropped")
+_CATALOG_STATES = ("hidden", "shadowed", "dropped")
 
 
 def host_for(setup: Setup, observed: Observed) -> Dsh:
@@ -60,7 +61,7 @@ def observe(host: Dsh, observed: Observed, cwd: str | None = None) -> Context:
     candidates = host.skills_of(cwd)[0].candidates
     if observed.skills is not None:
         candidates = distinct(host.setup.tree, _live_candidates(observed.skills, candidates))
-        context = _with_live_skills(context, settle(candidates, host.max_description), host)
+        context = _with_live_skills(context, build_catalog(candidates, host.max_description), host)
     if observed.blocks is None:
         return replace(context, catalog=resent(context.catalog)) if observed.compacted else context
     context = observe_instructions(host, context, _of_kind(observed, "agent-instructions"))
@@ -93,22 +94,25 @@ def _live_candidates(live: tuple[SkillCandidate, ...], disk: list[Candidate]) ->
         twin = by_path.get(skill.path) or on_disk.get((skill.name, skill.source, description))
         twin = twin or Candidate(skill.name, description, Origin("", "", skill.path))
         origin = Origin(skill.source, skill.provider, twin.origin.path)
-        hidden_at = None if skill.model_invocable else twin.hidden_at or 1
+        line = (twin.hidden and twin.hidden.line) or 1
+        hiding = None if skill.model_invocable else hidden(skill.name, origin.path, line)
         candidates.append(
-            Candidate(skill.name, description, origin, twin.line, hidden_at, twin.body)
+            Candidate(
+                skill.name, description, origin, line=twin.line, body=twin.body, hidden=hiding
+            )
         )
     return candidates
 
 
-def _with_live_skills(context: Context, settled: Settled, host: Dsh) -> Context:
-    if not settled.catalog.skills and not settled.left_out:
+def _with_live_skills(context: Context, built: BuiltCatalog, host: Dsh) -> Context:
+    if not built.catalog.skills and not built.left_out:
         return replace(context, catalog=Catalog())  # The disk's reasons for that still hold.
-    kept = (i for i in context.left_out if i.kind != "skill" or i.state not in _SETTLED_STATES)
+    kept = (i for i in context.left_out if i.kind != "skill" or i.state not in _CATALOG_STATES)
     return replace(
         context,
-        catalog=settled.catalog if host.profile.skills else Catalog(),
-        conflicts=settled.conflicts,
-        left_out=(*kept, *settled.left_out),
+        catalog=built.catalog if host.profile.skills else Catalog(),
+        conflicts=built.conflicts,
+        left_out=(*kept, *built.left_out),
     )
 
 
@@ -129,7 +133,7 @@ def observe_catalog(
             continue
         winner = winners.get(name) or Candidate(name, sent, Origin("unknown", "unknown", None))
         if clip(winner.description, host.max_description) != sent:  # Edited since.
-            winner = winner._replace(description=sent)
+            winner = replace(winner, description=sent)
         skills.append(listed(winner, sent))
     names = {skill.name for skill in skills} - predicted.keys()  # Sent, whatever the disk now says.
     return replace(

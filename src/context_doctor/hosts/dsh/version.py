@@ -22,8 +22,8 @@ class _Package(Value, frozen=True):
     version: str
 
 
-def line_of(version: str) -> Line:
-    """The recorded line that is nearest to a version."""
+def nearest_release(version: str) -> Line:
+    """The recorded release that is nearest to a version."""
     return "0.1.5" if version.startswith(("0.0.", "0.1.")) else NEWEST
 
 

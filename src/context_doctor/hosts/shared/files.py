@@ -1,4 +1,4 @@
-"""Reading what a client reads: prose that may be broken, and config that holds credentials."""
+"""Read a host's instruction, skill and config files, within size limits."""
 
 import os
 from typing import NamedTuple, TypeVar
@@ -14,30 +14,31 @@ MAX_BYTES = 4 * 1_048_576
 MAX_CONFIG_BYTES = 64 * 1_048_576
 
 _T = TypeVar("_T")
-_ABSENT = (FileNotFoundError, NotADirectoryError, ValueError)
+ABSENT = (FileNotFoundError, NotADirectoryError, ValueError)  # ValueError: a NUL in the path.
+NOT_A_FILE = Phrase("It is not a regular file.", "它不是普通文件。")
+DANGLING = Phrase("It is a link to nothing.", "链接的目标不存在。")
 
 
 class Loaded(NamedTuple):
-    data: bytes  # The first MAX_BYTES at most.
+    data: bytes  # Cut at the limit; `size` is that of the whole file.
     size: int
 
 
-def load(tree: Tree, path: str) -> Loaded | Phrase | None:
-    """The file, or why a client cannot use it. None if nothing has that name."""
+def load(tree: Tree, path: str, limit: int = MAX_BYTES) -> Loaded | Phrase | None:
+    """The file, or why the host cannot use it. None if nothing has that name."""
     try:
         kind, size = tree.stat(path)
         if kind != "file":
-            return Phrase("It is not a regular file.", "它不是普通文件。")
-        return Loaded(tree.read(path, min(size, MAX_BYTES)), size)
-    except _ABSENT:
-        dangling = Phrase("It is a link to nothing.", "链接的目标不存在。")
-        return dangling if tree.is_link(path) else None
+            return NOT_A_FILE
+        return Loaded(tree.read(path, min(size, limit)), size)
+    except ABSENT:
+        return DANGLING if tree.is_link(path) else None
     except OSError as error:
         return Phrase(f"It cannot be read ({error.strerror}).", f"无法读取（{error.strerror}）。")
 
 
 def entries(tree: Tree, directory: str) -> list[str]:
-    """In the file system's own order. The clients take a folder that they cannot list for empty."""
+    """In the file system's order. A folder that cannot be listed counts as empty."""
     try:
         return tree.entries(directory)
     except (OSError, ValueError):

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from context_doctor.core.secrets import mask
 from context_doctor.hosts.shared.yaml_reader import BadYaml, load
 
-__all__ = ["BadYaml", "line_of", "parse", "split"]
+__all__ = ["BadYaml", "key_line", "parse", "split"]
 
 MAX_BYTES = 1_048_576
 
@@ -42,14 +42,14 @@ def parse(yaml: str, *, last_key_wins: bool = False) -> dict[Any, Any]:
         )
     except BadYaml as error:
         if error.key:
-            raise BadYaml(line_of(yaml, error.key), f"duplicate key {mask(error.key)}") from None
+            raise BadYaml(key_line(yaml, error.key), f"duplicate key {mask(error.key)}") from None
         raise BadYaml(min(error.line, yaml.count("\n")) + 1, error.cause) from None
     if not isinstance(fields, dict):
         raise BadYaml(2, "not a mapping of keys to values")
     return {key: _core_value(yaml, key, value) for key, value in fields.items()}
 
 
-def line_of(yaml: str, key: str) -> int:
+def key_line(yaml: str, key: str) -> int:
     """The file's line on which a top-level key last stands; 1 if there is none."""
     start = f"\n{yaml}".rfind(f"\n{key}:")
     return 1 if start < 0 else yaml.count("\n", 0, start) + 2

@@ -1,21 +1,19 @@
-"""Entries for what a client leaves out, and for what cannot be seen from disk."""
+"""Entries for what a host leaves out, and for what cannot be seen from disk."""
 
 import os
-from collections.abc import Collection, Container, Iterable, Iterator
-from typing import NamedTuple
+from collections.abc import Container, Iterable, Iterator
 
-from context_doctor.core.model import Catalog, Conflict, LeftOut, Origin, Phrase, State, Unknown
+from context_doctor.core.model import LeftOut, Phrase, State, Unknown
 from context_doctor.core.tree import Tree, kind_of
-from context_doctor.hosts.shared.files import MAX_BYTES
-from context_doctor.hosts.shared.lookalikes import misspelt, skill_count
+from context_doctor.hosts import HOSTS
+from context_doctor.hosts.interface import Setup
+from context_doctor.hosts.shared.files import MAX_BYTES, entries
 
-_OTHER_NAME = Phrase("This host does not read this name.", "该宿主不读取这个名称。")
-
-
-class Settled(NamedTuple):
-    catalog: Catalog = Catalog()
-    conflicts: tuple[Conflict, ...] = ()
-    left_out: tuple[LeftOut, ...] = ()
+# Each name that some host reads, and the one of an agent that is not a host here.
+_INSTRUCTION_NAMES = dict.fromkeys(
+    [*(name for host in HOSTS.values() for name in host.instruction_names), "GEMINI.md"]
+)
+_SKILL_FOLDERS = sorted({folder for host in HOSTS.values() for folder in host.skill_folders})
 
 
 def instruction(
@@ -53,40 +51,59 @@ def letter_case(name: str) -> Phrase:
     )
 
 
+def misspelt(tree: Tree, directory: str, name: str) -> Iterator[str]:
+    """`name` in another letter case. It tries a few, since a directory can be too big to list."""
+    if kind_of(tree, os.path.join(directory, name)) is None:
+        for spelling in dict.fromkeys([name.lower(), name.capitalize(), name.upper()]):
+            if kind_of(tree, path := os.path.join(directory, spelling)):
+                yield path
+
+
+def misspelt_instructions(tree: Tree, directory: str, name: str) -> Iterator[LeftOut]:
+    for path in misspelt(tree, directory, name):
+        yield instruction(path, "not-read", letter_case(name))
+
+
 def unread_instructions(
-    tree: Tree, directory: str, own_name: str, other_names: Iterable[str]
+    tree: Tree,
+    directory: str,
+    host: str,
+    *,
+    read: Container[str] | None = None,
+    also: Iterable[str] = (),
 ) -> Iterator[LeftOut]:
-    for path in misspelt(tree, directory, own_name):
-        yield instruction(path, "not-read", letter_case(own_name))
-    for name in other_names:
-        if kind_of(tree, path := os.path.join(directory, name)):
-            yield instruction(path, "not-read", _OTHER_NAME)
+    """Other hosts' instruction files, this host's global one if it is misplaced here, and `also`.
+
+    `read` holds the names that this host reads, if its config can change them.
+    """
+    entry = HOSTS[host]
+    own = entry.instruction_names if read is None else read
+    reason = Phrase(f"{entry.title} does not read this name.", f"{entry.title} 不读取这个名称。")
+    for name in dict.fromkeys([*_INSTRUCTION_NAMES, *also, f"{entry.home_folder}/AGENTS.md"]):
+        if name not in own and kind_of(tree, path := os.path.join(directory, *name.split("/"))):
+            yield instruction(path, "not-read", reason)
 
 
-def unread_skills(
-    tree: Tree, bases: Iterable[str], folders: Iterable[str], known: Collection[str]
-) -> Iterator[LeftOut]:
-    """Other agents' skill folders, where they hold an entry that is not among `known`."""
-    for base in dict.fromkeys(bases):
-        for folder in folders:
-            if missed := skill_count(tree, path := os.path.join(base, folder, "skills"), known):
+def unread_skills(setup: Setup, root: str, host: str, known: Container[str]) -> Iterator[LeftOut]:
+    """Other hosts' skill folders in the project and the home, if they hold a skill not `known`."""
+    entry = HOSTS[host]
+    others = [folder for folder in _SKILL_FOLDERS if folder not in entry.skill_folders]
+    for base in dict.fromkeys([root] if setup.repository_only else [root, setup.home]):
+        for folder in others:
+            path = os.path.join(base, folder, "skills")
+            if missed := skill_count(setup.tree, path, known):
                 reason = Phrase(
-                    f"This host does not read this folder, so it misses {missed:,} of its skills.",
-                    f"该宿主不读取这个目录，因此缺少其中的 {missed:,} 个技能。",
+                    f"{entry.title} does not read this folder, so it misses {missed:,} of the "
+                    "skills in it.",
+                    f"{entry.title} 不读取这个目录，因此缺少其中的 {missed:,} 个技能。",
                 )
                 yield LeftOut("skill", path, f"{folder}/skills", "not-read", reason)
 
 
-def name_clashes(named: Iterable[tuple[str, Origin]], *, all_sent: bool) -> tuple[Conflict, ...]:
-    """Of one name, the first origin is the winner."""
-    rivals: dict[str, list[Origin]] = {}
-    for name, origin in named:
-        rivals.setdefault(name, []).append(origin)
-    return tuple(
-        Conflict(name, first, tuple(rest), all_sent)
-        for name, (first, *rest) in rivals.items()
-        if rest
-    )
+def skill_count(tree: Tree, folder: str, known: Container[str] = ()) -> int:
+    """How many skills a folder holds, not counting those in `known`."""
+    names = (name for name in entries(tree, folder) if name not in known)
+    return sum(kind_of(tree, os.path.join(folder, name, "SKILL.md")) == "file" for name in names)
 
 
 def unread_end(path: str) -> Unknown:

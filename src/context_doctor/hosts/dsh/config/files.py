@@ -41,7 +41,7 @@ class YamlFile:
         self.data = parse_yaml(self.text, path)
         self._lines: dict[str, int] | None = None
 
-    def line_of(self, row_id: str) -> int | None:
+    def row_line(self, row_id: str) -> int | None:
         """The first line that names a row."""
         if self._lines is None:
             self._lines = {}

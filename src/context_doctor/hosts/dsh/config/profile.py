@@ -72,7 +72,7 @@ def load_profile(setup: Setup, line: Line | None = None) -> Profile:
     agents = setup.folder("DSH_AGENTS_HOME", ".agents", tilde=True)
     home = Homes(setup.home, host_home("dsh", setup), agents)
     version = _version(setup, home, line)
-    line, name = versions.line_of(version), setup.profile or DEFAULT_PROFILE
+    line, name = versions.nearest_release(version), setup.profile or DEFAULT_PROFILE
     layers = Layers(setup, home, line, name)
     rows = layers.top_level()
     preset, preset_row, preset_rows = layers.preset(rows)
@@ -141,7 +141,7 @@ def _version(setup: Setup, home: Homes, line: Line | None) -> str:
     if setup.repository_only:
         return versions.NEWEST
     installed = versions.installed_version(setup)
-    if installed and line in (None, versions.line_of(installed)):
+    if installed and line in (None, versions.nearest_release(installed)):
         return versions.release_of(installed) or installed
     return line or versions.logged_line(home.dsh) or versions.NEWEST
 

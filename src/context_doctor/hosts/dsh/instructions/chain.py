@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from context_doctor.core.model import InstructionFile, Instructions, LeftOut, Phrase, Scope, State
+from context_doctor.core.model import InstructionFile, Instructions, LeftOut, Phrase, Scope
 from context_doctor.core.tokens import byte_size
 from context_doctor.core.tree import chain, project_root
 from context_doctor.hosts.dsh import unread
@@ -14,8 +14,10 @@ from context_doctor.hosts.dsh.settings import Homes, InstructionSettings, Line
 from context_doctor.hosts.dsh.text import NotText, decode
 from context_doctor.hosts.dsh.tokens import count
 from context_doctor.hosts.interface import Setup
+from context_doctor.hosts.shared.files import Loaded, load
 from context_doctor.hosts.shared.imports import find_imports
 from context_doctor.hosts.shared.javascript import SPACE
+from context_doctor.hosts.shared.omissions import instruction
 
 _RESERVED_FOLDERS = ("user-global", "agents-global")
 
@@ -55,7 +57,7 @@ class InstructionReader:
         groups = [self._globals, *map(self._directory, chain(root, cwd))]
         files = [file for group in groups for file in group.files]
         instructions, over_budget = self._fit(files, root)
-        skipped = _unless_met_otherwise([i for group in groups for i in group.left_out], files)
+        skipped = _without_repeats([i for group in groups for i in group.left_out], files)
         return Chain(root, *_without_sent_imports(instructions, [*over_budget, *skipped]))
 
     def path_of(self, label: str, root: str) -> str:
@@ -91,36 +93,37 @@ class InstructionReader:
             if isinstance(loaded, LeftOut):
                 left_out.append(loaded)
             elif loaded and self._settings.max_bytes <= 0:
-                left_out.append(_skipped(path, "not-read", TURNED_OFF))
+                left_out.append(instruction(path, "not-read", TURNED_OFF))
             elif loaded and (twin := kept.get(loaded[0].strip(SPACE))):
                 left_out.append(_duplicate(path, twin.path))
             elif loaded:
                 text, size = loaded
                 imports = tuple(find_imports(self._tree, path, text, self._home))
-                sizes = size, byte_size(text), count(text)
-                real = self._tree.real(path)
                 kept[text.strip(SPACE)] = InstructionFile(
-                    path, real, scope, text, text, *sizes, imports
+                    path,
+                    self._tree.real(path),
+                    scope,
+                    text=text,
+                    sent=text,
+                    bytes=size,
+                    sent_bytes=byte_size(text),
+                    tokens=count(text),
+                    unsent_imports=imports,
                 )
         return _Group(list(kept.values()), left_out)
 
     def _load(self, path: str) -> tuple[str, int] | LeftOut | None:
         """The file's text and size on disk, or why the host skips it."""
         cap = self._settings.max_source_bytes
+        loaded = load(self._tree, path, cap)
+        if not isinstance(loaded, Loaded):
+            return instruction(path, "invalid", loaded) if loaded else None
+        if loaded.size > cap:
+            return instruction(path, "dropped", _over_cap(loaded.size, cap))
         try:
-            kind, size = self._tree.stat(path)
-            if kind != "file":
-                return _skipped(path, "invalid", unread.NOT_A_FILE)
-            if size > cap:
-                return _skipped(path, "dropped", _over_cap(size, cap))
-            return decode(self._tree.read(path, size)), size
+            return decode(loaded.data), loaded.size
         except NotText as error:
-            return _skipped(path, "invalid", error.reason, error.line)
-        except (FileNotFoundError, NotADirectoryError, ValueError):
-            dangling = self._tree.is_link(path)
-            return _skipped(path, "invalid", unread.DANGLING) if dangling else None
-        except OSError as error:
-            return _skipped(path, "invalid", unread.unreadable(error))
+            return instruction(path, "invalid", error.reason, error.line)
 
     def _fit(self, files: list[InstructionFile], root: str) -> tuple[Instructions, list[LeftOut]]:
         if not files:
@@ -155,8 +158,8 @@ def dropped(path: str, limit: int, tokens: int, blame: str | None) -> LeftOut:
         f"The chain is over the budget of {limit:,} bytes, and DSH drops the broadest files first.",
         f"指令链超出 {limit:,} 字节的预算，DSH 会先丢弃最上层的文件。",
     )
-    item = _skipped(path, "dropped", reason, 1)
-    return replace(item, lost_tokens=tokens, blame=None if blame == path else blame)
+    other = None if blame == path else blame
+    return instruction(path, "dropped", reason, line=1, lost_tokens=tokens, blame=other)
 
 
 def truncated(file: InstructionFile, whole_bytes: int, limit: int) -> LeftOut:
@@ -165,8 +168,8 @@ def truncated(file: InstructionFile, whole_bytes: int, limit: int) -> LeftOut:
         f"It is over the budget of {limit:,} bytes, so DSH cuts its last {lost:,} bytes.",
         f"文件超出 {limit:,} 字节的预算，DSH 截去了末尾的 {lost:,} 字节。",
     )
-    item = _skipped(file.path, "truncated", reason, file.sent.count("\n") + 1)
-    return replace(item, lost_tokens=count(file.text[len(file.sent) :]))
+    line, tokens = file.sent.count("\n") + 1, count(file.text[len(file.sent) :])
+    return instruction(file.path, "truncated", reason, line=line, lost_tokens=tokens)
 
 
 def _is_bare(name: str) -> bool:
@@ -185,8 +188,8 @@ def _global_labels(settings: InstructionSettings, homes: Homes, line: Line) -> d
     return labels
 
 
-def _unless_met_otherwise(items: list[LeftOut], files: list[InstructionFile]) -> list[LeftOut]:
-    """In the home, a name that DSH skips in a project can be a global file, and the reverse."""
+def _without_repeats(items: list[LeftOut], files: list[InstructionFile]) -> list[LeftOut]:
+    """Drop "not read" entries for files that were read, as happens if the project is the home."""
     met = {path for file in files for path in (file.path, file.real_path)}
     met.update(item.path for item in items if item.path and item.state != "not-read")
     kept = {i.path: i for i in items if i.state != "not-read" or i.path not in met}
@@ -196,7 +199,7 @@ def _unless_met_otherwise(items: list[LeftOut], files: list[InstructionFile]) ->
 def _without_sent_imports(
     instructions: Instructions, left_out: list[LeftOut]
 ) -> tuple[Instructions, tuple[LeftOut, ...]]:
-    """An import is no loss where its target is on the chain in its own right."""
+    """An unexpanded import is no loss if DSH sends its target anyway."""
     if not any(file.unsent_imports for file in instructions.files):
         return instructions, tuple(left_out)
     sent = {path for file in instructions.files for path in (file.path, file.real_path)}
@@ -208,13 +211,9 @@ def _without_sent_imports(
     listed = {item.path for item in left_out}
     targets = dict.fromkeys(i.target for file in files for i in file.unsent_imports)
     imported = (
-        _skipped(path, "not-read", unread.IMPORTED) for path in targets if path not in listed
+        instruction(path, "not-read", unread.IMPORTED) for path in targets if path not in listed
     )
     return replace(instructions, files=files), (*left_out, *imported)
-
-
-def _skipped(path: str, state: State, reason: Phrase, line: int | None = None) -> LeftOut:
-    return LeftOut("instruction", path, os.path.basename(path), state, reason, line)
 
 
 def _duplicate(path: str, twin: str) -> LeftOut:
@@ -224,11 +223,11 @@ def _duplicate(path: str, twin: str) -> LeftOut:
         f"It has the same text as {shown}, so DSH sends it once.",
         f"内容与 {shown} 相同，DSH 只发送一份。",
     )
-    return _skipped(path, "duplicate", reason)
+    return instruction(path, "duplicate", reason)
 
 
 def _over_cap(size: int, cap: int) -> Phrase:
     return Phrase(
-        f"It has {size:,} bytes, and DSH skips a file over {cap:,} without a word.",
+        f"It has {size:,} bytes, and DSH silently skips a file over {cap:,}.",
         f"文件有 {size:,} 字节，DSH 会静默跳过超过 {cap:,} 字节的文件。",
     )

@@ -13,7 +13,7 @@ _FAMILIES = {
     "goal": "change",
     "hook": "invoked result",
     "image": "offload",
-    "job": "registered settled",
+    "job": "registered built",
     "llm": "retry retry-started",
     "model": "selection",
     "permission": "preset",

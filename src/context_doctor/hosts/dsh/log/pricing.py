@@ -133,8 +133,8 @@ def _files(host: Dsh, cwd: str, block: Block) -> Iterator[Item]:
 
 def _skills(host: Dsh, cwd: str, block: Block) -> Iterator[Item]:
     """Only a skill that is still listed can be turned off, and the last one takes the wrapper."""
-    found, settled = host.skills_of(cwd)
-    today = settled.catalog
+    found, built = host.skills_of(cwd)
+    today = built.catalog
     on_disk = Context(cwd, cwd, HostInfo("dsh", host.profile.version), catalog=today)
     sent = observe_catalog(host, on_disk, [block], found.candidates).catalog
     listed = {skill.name: skill for skill in today.skills}

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import NamedTuple
 
-from context_doctor.core.model import Catalog, Conflict, LeftOut, OffSwitch, Origin, Phrase, Skill
+from context_doctor.core.model import Catalog, Conflict, LeftOut, OffSwitch, Phrase, Skill
 from context_doctor.core.setting_syntax import Setting
 from context_doctor.core.tokens import byte_size
 from context_doctor.hosts.dsh.tokens import count
 from context_doctor.hosts.shared.javascript import clip
-from context_doctor.hosts.shared.lookalikes import shadowed_skill
+from context_doctor.hosts.shared.skills import BuiltCatalog, Candidate, shadowed_skill
 
 _WRAPPER_BYTES, _WRAPPER_TOKENS = 683, 145
 RESENT_FEWER_BYTES, RESENT_FEWER_TOKENS = 137, 28
@@ -24,23 +23,12 @@ _HIDDEN = Phrase(
 )
 
 
-class Candidate(NamedTuple):
-    name: str
-    description: str
-    origin: Origin
-    line: int = 1
-    hidden_at: int | None = None
-    body: str = ""
+def hidden(name: str, path: str | None, line: int) -> LeftOut:
+    return LeftOut("skill", path, name, "hidden", _HIDDEN, line)
 
 
-class Settled(NamedTuple):
-    catalog: Catalog
-    conflicts: tuple[Conflict, ...]
-    left_out: tuple[LeftOut, ...]
-
-
-def settle(candidates: Iterable[Candidate], max_length: int) -> Settled:
-    """Of one name the first candidate wins, even where it is hidden."""
+def build_catalog(candidates: Iterable[Candidate], max_length: int) -> BuiltCatalog:
+    """The first candidate of each name wins, even if it is hidden."""
     rivals: dict[str, list[Candidate]] = {}
     for candidate in candidates:
         rivals.setdefault(candidate.name, []).append(candidate)
@@ -48,9 +36,8 @@ def settle(candidates: Iterable[Candidate], max_length: int) -> Settled:
     size = _WRAPPER_BYTES
     for name in sorted(rivals):
         winner, *losers = rivals[name]
-        if winner.hidden_at:
-            path = winner.origin.path
-            left_out.append(LeftOut("skill", path, name, "hidden", _HIDDEN, winner.hidden_at))
+        if winner.hidden:
+            left_out.append(winner.hidden)
         else:
             skills.append(listed(winner, clip(winner.description, max_length)))
             size += _price(name, skills[-1].sent)[0]
@@ -59,7 +46,7 @@ def settle(candidates: Iterable[Candidate], max_length: int) -> Settled:
             left_out += (shadowed_skill(name, loser.origin, winner.origin) for loser in losers)
     tokens = _WRAPPER_TOKENS + sum(skill.tokens for skill in skills)
     catalog = Catalog(tuple(skills), size, tokens) if skills else Catalog()
-    return Settled(catalog, tuple(conflicts), tuple(left_out))
+    return BuiltCatalog(catalog, tuple(conflicts), tuple(left_out))
 
 
 def resent(catalog: Catalog) -> Catalog:
@@ -72,17 +59,25 @@ def resent(catalog: Catalog) -> Catalog:
 
 def listed(candidate: Candidate, sent: str) -> Skill:
     """The skill as the catalog shows it, with `sent` for its description."""
-    name, description, origin, line, hidden_at, body = candidate
+    name, description, origin = candidate.name, candidate.description, candidate.origin
     _, tokens, description_tokens = _price(name, sent)
     everywhere = not origin.source.startswith("project")
     off = None
-    if origin.path and not hidden_at:
+    if origin.path and not candidate.hidden:
         off = OffSwitch(
             origin.path, "yaml", _HIDE, _HOW_TO_HIDE, everywhere, takes_effect="new-session"
         )
-    clipped = sent != description
     return Skill(
-        name, origin, description, sent, tokens, description_tokens, clipped, line, body, off=off
+        name,
+        origin,
+        description,
+        sent=sent,
+        tokens=tokens,
+        description_tokens=description_tokens,
+        clipped=sent != description,
+        line=candidate.line,
+        body=candidate.body,
+        off=off,
     )
 
 

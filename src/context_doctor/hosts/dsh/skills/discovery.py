@@ -9,20 +9,13 @@ from context_doctor.core.model import LeftOut, Origin, Phrase, Unknown
 from context_doctor.core.tree import Tree, project_root
 from context_doctor.hosts.dsh import unread
 from context_doctor.hosts.dsh.settings import Homes, SkillSettings
-from context_doctor.hosts.dsh.skills.catalog import Candidate
+from context_doctor.hosts.dsh.skills.catalog import hidden
 from context_doctor.hosts.dsh.skills.file import Flaw, read_skill
 from context_doctor.hosts.dsh.text import NotText, decode
 from context_doctor.hosts.interface import Setup
+from context_doctor.hosts.shared.files import ABSENT, DANGLING, MAX_BYTES, NOT_A_FILE
 from context_doctor.hosts.shared.javascript import dictionary_order
-
-MAX_SKILL_BYTES = 4 * 1_048_576
-
-_ABSENT = (FileNotFoundError, NotADirectoryError, ValueError)
-
-
-class Root(NamedTuple):
-    source: str
-    path: str
+from context_doctor.hosts.shared.skills import Candidate, Root
 
 
 class Found(NamedTuple):
@@ -59,7 +52,7 @@ def discover(tree: Tree, searched: Iterable[Root]) -> Found:
     failures: list[LeftOut] = []
     for root in searched:
         found.candidates.extend(_in_locale_order(root, list(_search(tree, root, found, failures))))
-    found = Found(distinct(tree, found.candidates), _once(tree, found.left_out), found.unknown)
+    found = Found(distinct(tree, found.candidates), _unique(tree, found.left_out), found.unknown)
     if not failures:
         return found
     reason = Phrase(
@@ -70,11 +63,11 @@ def discover(tree: Tree, searched: Iterable[Root]) -> Found:
         LeftOut("skill", skill.origin.path, skill.name, "dropped", reason, blame=failures[0].path)
         for skill in found.candidates
     )
-    return Found([], [*_once(tree, failures), *lost, *found.left_out], [])
+    return Found([], [*_unique(tree, failures), *lost, *found.left_out], [])
 
 
 def distinct(tree: Tree, candidates: list[Candidate]) -> list[Candidate]:
-    """A file that two roots or a link lead to is one skill, and no rival of itself."""
+    """Keep one candidate for each real file: two roots or a link can lead to the same one."""
     uses = Counter(candidate.name for candidate in candidates)
     firsts: dict[object, Candidate] = {}
     for number, candidate in enumerate(candidates):
@@ -83,7 +76,7 @@ def distinct(tree: Tree, candidates: list[Candidate]) -> list[Candidate]:
     return list(firsts.values())
 
 
-def _once(tree: Tree, items: list[LeftOut]) -> list[LeftOut]:
+def _unique(tree: Tree, items: list[LeftOut]) -> list[LeftOut]:
     firsts: dict[str, LeftOut] = {}
     for item in items:
         folder, name = os.path.split(item.path or "")  # Two links to nothing are two faults.
@@ -94,7 +87,7 @@ def _once(tree: Tree, items: list[LeftOut]) -> list[LeftOut]:
 def _search(tree: Tree, root: Root, found: Found, failures: list[LeftOut]) -> Iterator[Candidate]:
     try:
         names = sorted(tree.entries(root.path))
-    except _ABSENT:
+    except ABSENT:
         return
     except OSError as error:
         failures.append(_failure(root.path, error))
@@ -116,24 +109,24 @@ def _locate(tree: Tree, entry: str, found: Found) -> tuple[str, int] | None:
     try:
         try:
             kind, size = tree.stat(path)
-        except _ABSENT:
+        except ABSENT:
             path, (kind, size) = entry, tree.stat(entry)
             if kind == "directory":
                 found.left_out.extend(unread.in_skill_folder(tree, entry))
             if kind == "directory" or not entry.endswith(".md"):
                 return None
-    except _ABSENT:
-        found.left_out.append(LeftOut("skill", entry, _name(entry), "not-read", unread.DANGLING))
+    except ABSENT:
+        found.left_out.append(LeftOut("skill", entry, _name(entry), "not-read", DANGLING))
         return None
     if kind != "file":
-        found.left_out.append(LeftOut("skill", path, _name(path), "not-read", unread.NOT_A_FILE))
+        found.left_out.append(LeftOut("skill", path, _name(path), "not-read", NOT_A_FILE))
         return None
     return path, size
 
 
 def _load(tree: Tree, origin: Origin, path: str, size: int, found: Found) -> Iterator[Candidate]:
-    data = tree.read(path, min(size, MAX_SKILL_BYTES))
-    if size > MAX_SKILL_BYTES:
+    data = tree.read(path, min(size, MAX_BYTES))
+    if size > MAX_BYTES:
         data = data[: data.rfind(b"\n") + 1]
         found.unknown.append(_too_big(path))
     try:
@@ -142,8 +135,9 @@ def _load(tree: Tree, origin: Origin, path: str, size: int, found: Found) -> Ite
         skill = Flaw(error.line, error.reason)
     if not isinstance(skill, Flaw):
         header, body = skill
+        hiding = hidden(header.name, path, header.hidden_at) if header.hidden_at else None
         yield Candidate(
-            header.name, header.description, origin, header.line, header.hidden_at, body
+            header.name, header.description, origin, line=header.line, body=body, hidden=hiding
         )
     elif not os.path.basename(path).upper().startswith("README") or data.startswith(b"---"):
         found.left_out.append(
@@ -186,9 +180,8 @@ def _too_big(path: str) -> Unknown:
     return Unknown(
         Phrase(f"The end of {path}", f"{path} 的末尾"),
         Phrase(
-            f"Only the first {MAX_SKILL_BYTES:,} bytes were read, and DSH ignores the skill if "
+            f"Only the first {MAX_BYTES:,} bytes were read, and DSH ignores the skill if "
             "the rest is not UTF-8. Shorten the file.",
-            f"只读取了前 {MAX_SKILL_BYTES:,} 字节；若其余部分不是 UTF-8，DSH 会忽略该技能。"
-            "请缩短文件。",
+            f"只读取了前 {MAX_BYTES:,} 字节；若其余部分不是 UTF-8，DSH 会忽略该技能。请缩短文件。",
         ),
     )

@@ -50,9 +50,9 @@ def _header(yaml: str) -> Header | Flaw:
         return _mistyped(yaml) or Flaw(error.line, _bad_yaml(error.cause))
     if fault := _fault(fields):
         key, reason = fault
-        return Flaw(front_matter.line_of(yaml, key), reason)
-    hidden_at = front_matter.line_of(yaml, _HIDE) if _flag(fields.get(_HIDE)) else None
-    line = front_matter.line_of(yaml, "description")
+        return Flaw(front_matter.key_line(yaml, key), reason)
+    hidden_at = front_matter.key_line(yaml, _HIDE) if _flag(fields.get(_HIDE)) else None
+    line = front_matter.key_line(yaml, "description")
     return Header(fields["name"], one_line(fields["description"]), line, hidden_at)
 
 

@@ -90,7 +90,7 @@ def _prelude(
         server = Server(name, origins[name], system + tools - draft.without_servers({name}).tokens)
         if row := rows.get(name):
             off = replace(off_switch(prompt.profile, row), saves_tokens=server.saves_tokens)
-            path, line = (row.file.path, row.file.line_of(row.id)) if row.file else (None, None)
+            path, line = (row.file.path, row.file.row_line(row.id)) if row.file else (None, None)
             server = replace(server, path=path, line=line, off=off)
         servers[name] = server
     items = tuple(
