@@ -1,5 +1,6 @@
 """Signs, in English and Chinese, that a text depends on where it is. A false alarm is harmless."""
 
+import os
 import re
 from collections.abc import Iterable
 from functools import lru_cache
@@ -34,8 +35,8 @@ _RELATIVE = (
 _ABSOLUTE = r"\[[^\[\]\n]*+\]\(https?://[^\s()]*+\)|https?://[^\s<>()]*+|\[[ xX]\] "
 _STANDALONE = r"(?i)_*(template|preset|starter|example|sample|fixture|snapshot|vendor|skill)s?_*"
 _GENERIC = (
-    "agent agents claude md instructions guidelines guide rules conventions notes for the project "
-    "repository repo root package service module 项目 说明 指南 规范 项目说明 项目指南 项目规范"
+    "agent agents md instructions guidelines guide rules conventions for the project repository "
+    "repo root monorepo 项目 说明 指南 规范 项目说明 项目指南 项目规范"
 )
 
 
@@ -89,6 +90,8 @@ def is_standalone(folder_name: str) -> bool:
 
 
 def only_names(title: str, path: str) -> bool:
-    """Whether a title says no more than the file's path, as "API guidelines" does in `api/`."""
+    """Whether a title says no more than a path: "API guidelines" for `shop/api/AGENTS.md`."""
     known = {*_GENERIC.split(), *re.findall(r"[^\W_]+", path.lower())}
+    if path.count(os.sep) > 1:  # At the root, "Root package" would exclude the other packages.
+        known |= {"package", "service", "module"}
     return known.issuperset(re.findall(r"[^\s`*_/.:-]+", title.lower()))

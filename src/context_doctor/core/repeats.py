@@ -85,7 +85,7 @@ def section_text(text: str, section: Section) -> str:
     return text[section.start : section.end].replace("\r\n", "\n").rstrip("\n")
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=2048)
 def _outline(text: str) -> _Outline:
     before, *sections = split_sections(text)
     top = [section for section in sections if len(section.headings) == 1]
@@ -111,7 +111,7 @@ def _obstacle(repeat: Repeat, root: str, tree: Tree) -> Phrase | None:
 
 def _between_files(repeat: Repeat, root: str, tree: Tree) -> Phrase | None:
     file, original = repeat.file, repeat.original
-    inner, outer = _directory(file), _directory(original)
+    inner, outer = directory_of(file.path), directory_of(original.path)
     if not (
         inner and outer and original.scope == "project" and is_within(original.real_path, root)
     ):
@@ -128,14 +128,18 @@ def _between_files(repeat: Repeat, root: str, tree: Tree) -> Phrase | None:
     return _RELATIVE if cues.is_relative(said, names) else None
 
 
-def _directory(file: InstructionFile) -> str | None:
-    """The directory that it speaks for. None for a rule or an import, whose name is its topic."""
-    folder, name = os.path.split(file.path)
+def directory_of(path: str) -> str | None:
+    """The directory that a file applies to. None for a rule or an import, which has a topic."""
+    folder, name = os.path.split(path)
     if not re.fullmatch(r"(AGENTS|CLAUDE)(\.local|\.override)?\.md", name):
         return None
-    if f"{os.sep}.claude{os.sep}" in os.path.dirname(folder) + os.sep:
+    if is_rule(path):
         return None
     return os.path.dirname(folder) if os.path.basename(folder) == ".claude" else folder
+
+
+def is_rule(path: str) -> bool:
+    return os.path.join(os.sep, ".claude", "rules", "") in path
 
 
 def _title(file: InstructionFile, root: str) -> str:
@@ -161,7 +165,7 @@ def _is_independent(text: str, section: Section) -> bool:
     )
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=2048)
 def _is_procedure(text: str) -> bool:
     outline = _outline(text)
     headings = (section.headings[-1] for section in (outline.title, *outline.sections) if section)

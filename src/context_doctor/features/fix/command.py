@@ -16,25 +16,23 @@ from context_doctor.features import options
 
 def configure(parser: ArgumentParser) -> None:
     options.add_path(parser)
-    options.add_output(parser, "markdown", "json")
+    options.add_output(parser, "json")
 
 
 def run(args: Namespace) -> int:
     options.prepare_tokenizer()
-    from context_doctor.features.fix.view import markdown, readable, summary
+    from context_doctor.features.fix.view import diff_alone, summary, view
     from context_doctor.features.fix.work import propose_fix
+    from context_doctor.output.text import render
 
     fix = propose_fix(args.path, apply_in=".", lang=args.lang)
-    if args.format == "json":
-        options.print_json(fix)
-    elif args.format == "markdown":
-        sys.stdout.write(markdown(fix, args.lang))
-    else:
-        screen = options.screen()
-        if sys.stdout.isatty():
-            sys.stdout.write(readable(fix.diff, screen) + "\n" * bool(fix.diff))
-        else:  # Bytes, so that no platform changes the line ends or the encoding.
-            sys.stdout.buffer.write(fix.diff.encode())
-        sys.stdout.flush()
-        sys.stderr.write(summary(fix, args.lang, screen))
+    if args.format != "text":
+        options.print_result(fix, args, view)
+        return 0
+    if sys.stdout.isatty():
+        sys.stdout.write(render(diff_alone(fix)) + "\n" * bool(fix.diff))
+    else:  # Bytes, so that no platform changes the line ends or the encoding.
+        sys.stdout.buffer.write(fix.diff.encode())
+    sys.stdout.flush()
+    sys.stderr.write(render(summary(fix, args.lang)))
     return 0

@@ -1,9 +1,10 @@
-"""Writes the difference between two texts so that `git apply` takes it."""
+"""Writes the difference between two texts as a patch for `git apply`."""
 
 import os
 import re
 from collections.abc import Iterator
 from difflib import SequenceMatcher
+from functools import lru_cache
 
 from context_doctor.core.secrets import find_secrets
 
@@ -32,24 +33,36 @@ def secret_lines(text: str) -> set[int]:
 def first_secret_shown(old: str, new: str) -> int | None:
     """The line of `old` at which the first hunk that would print a secret starts."""
     in_old, in_new = secret_lines(old), secret_lines(new)
-    for hunk in _hunks(lines_of(old), lines_of(new)) if in_old or in_new else ():
+    for hunk in _hunks(old, new) if in_old or in_new else ():
         (_, a, _, b, _), (_, _, a_end, _, b_end) = hunk[0], hunk[-1]
         if in_old.intersection(range(a, a_end)) or in_new.intersection(range(b, b_end)):
             return a + 1
     return None
 
 
-def file_diff(path: str, old: str, new: str) -> str:
-    """`path` is git's: relative to the root, with forward slashes."""
+def file_diff(path: str, old: str | None, new: str) -> str:
+    """`path` is relative to the root, with forward slashes. `old` is None for a new file."""
     a, b = _quoted(f"a/{path}"), _quoted(f"b/{path}")
-    before, after = lines_of(old), lines_of(new)
-    lines = (line for hunk in _hunks(before, after) for line in _hunk_lines(hunk, before, after))
+    before, after = lines_of(old or ""), lines_of(new)
+    lines = (line for hunk in _hunks(old or "", new) for line in _hunk_lines(hunk, before, after))
     body = "".join(line if line.endswith("\n") else line + _NO_NEWLINE for line in lines)
-    return f"diff --git {a} {b}\n--- {a}\n+++ {b}\n{body}"
+    source = "new file mode 100644\n--- /dev/null" if old is None else f"--- {a}"
+    return f"diff --git {a} {b}\n{source}\n+++ {b}\n{body}"
 
 
-def _hunks(before: list[str], after: list[str]) -> Iterator[Hunk]:
-    for group in SequenceMatcher(None, before, after).get_grouped_opcodes(CONTEXT):
+def line_before(old: str, new: str, line: int) -> int:
+    """The number in `old` of a line of `new`."""
+    shifts = (a - b for a, b, _ in _matcher(old, new).get_matching_blocks() if b < line)
+    return line + [0, *shifts][-1]
+
+
+@lru_cache(maxsize=256)
+def _matcher(old: str, new: str) -> SequenceMatcher[str]:
+    return SequenceMatcher(None, lines_of(old), lines_of(new))
+
+
+def _hunks(old: str, new: str) -> Iterator[Hunk]:
+    for group in _matcher(old, new).get_grouped_opcodes(CONTEXT):
         yield list(group)
 
 

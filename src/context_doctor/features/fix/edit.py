@@ -1,59 +1,39 @@
-"""An edit, and the files that may be edited."""
+"""What a kind of edit provides."""
 
-import os
-import re
-from typing import Literal, NamedTuple
+from collections.abc import Callable, Iterable, Mapping
+from typing import NamedTuple
 
-from context_doctor.core.model import Phrase
-from context_doctor.core.tree import chain, is_within, kind_of
-from context_doctor.features.fix.survey import Survey
+from msgspec import Struct
 
-Kind = Literal["copy", "twin", "repair"]
-
-BOM = "\ufeff"
-LARGEST = 256 * 1024  # The time to align two texts grows faster than their size.
-_GENERATED = (
-    r"(?i)<!--[^>]{0,200}?"
-    r"(generated (by|from|file)|auto-?generated|do not edit|自动生成|勿.{0,2}(修改|编辑))"
-)
+from context_doctor.core.model import Context, Phrase
+from context_doctor.features.fix.survey import Place, Survey
 
 
-class Edit(NamedTuple):
-    kind: Kind
-    path: str
-    text: str  # The whole new file.
+class Edit(Struct, frozen=True, eq=False):
+    """Accepted or declined as a whole."""
+
+    path: str  # With `line`, where it is reported.
+    line: int
+    texts: Mapping[str, str]  # The whole new text of each file that it rewrites or creates.
     what: Phrase
 
 
-class Omission(NamedTuple):
-    """An edit that is sound but cannot be shown."""
+class Refusal(NamedTuple):
+    """An edit that the audit may suggest, and why it is not made."""
 
     path: str
     line: int
+    reason: Phrase
 
 
-def editable_text(survey: Survey, path: str) -> str | None:
-    """The file as it stands, with any BOM; None unless it is the project's own to edit by hand."""
-    if path in survey.texts:
-        return survey.texts[path]
-    disk = survey.setups[True].tree
-    if not is_within(path, survey.root) or disk.real(path) != path or _foreign(survey, path):
-        return None
-    try:
-        entry = disk.stat(path)
-        if entry.kind != "file" or entry.size > LARGEST:
-            return None
-        text = disk.read(path, entry.size).decode()
-    except (OSError, UnicodeDecodeError):
-        return None
-    return None if "\0" in text or re.search(_GENERATED, text) else text
+class EditKind(NamedTuple):
+    """`harm` and `helps` are given one request before and after the edits."""
 
-
-def _foreign(survey: Survey, path: str) -> bool:
-    """Inside `.git`, or inside another repository."""
-    disk = survey.setups[True].tree
-    folders = chain(survey.root, os.path.dirname(path))[1:]
-    return any(
-        os.path.basename(folder) == ".git" or kind_of(disk, os.path.join(folder, ".git"))
-        for folder in folders
-    )
+    name: str
+    rule: str  # Disabling this rule turns the kind off.
+    propose: Callable[[Survey], Iterable[Edit | Refusal]]
+    affects: Callable[[Survey, Edit], Iterable[Place]]
+    helps: Callable[[Edit, Context, Context], bool]  # Must hold in at least one place.
+    # Judges the edited instruction files. The proof itself protects the others, and the skills.
+    harm: Callable[[Context, Context], Phrase | None] = lambda _before, _after: None
+    adds_tokens: bool = False  # Its effect is reported as tokens added, and not as a saving.

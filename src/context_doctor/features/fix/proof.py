@@ -1,113 +1,80 @@
-"""Accepts an edit only once every host has been predicted with it, and none has lost anything."""
+"""Accepts an edit only after every host is predicted with it, and none has lost anything."""
 
-import os
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Container, Iterable
 from functools import lru_cache
 
-from context_doctor.core.model import Catalog, Context
-from context_doctor.features.fix.edit import BOM, Edit, Kind
+from context_doctor.core.model import Catalog, Context, Phrase
+from context_doctor.features.fix.edit import Edit, EditKind, Refusal
 from context_doctor.features.fix.survey import Place, Survey
-from context_doctor.rules.blocks import Block, split_blocks
-from context_doctor.rules.passages import block_key
+
+_NO_EFFECT = Phrase("The edit would help no request.", "此修改对任何请求都没有帮助。")
+_LOSES_FILE = Phrase(
+    "A host would then cut or drop another instruction file.",
+    "修改后，宿主会截断或丢弃另一个指令文件。",
+)
+_LOSES_SKILL = Phrase(
+    "Another skill would lose its place or its description in the catalog.",
+    "另一个技能会从目录中消失，或失去其描述。",
+)
 
 
-def prove(survey: Survey, edits: list[Edit]) -> tuple[Survey, list[Edit]]:
-    """The survey with the edits that stand, and those edits. All are of one kind."""
+def prove(
+    survey: Survey, kind: EditKind, edits: list[Edit]
+) -> tuple[Survey, list[Edit], list[Refusal]]:
+    """The survey after the accepted edits, those edits, and the reasons against the others."""
+    refusals: list[Refusal] = []
     while edits:
-        kind, reach = edits[0].kind, _reach(survey, edits)
-        after = survey.edited(_texts(edits), reach)
-        refused = set(edits)
-        for place, involved in reach.items():
-            refused.difference_update(_of_use(involved, survey.at(place), after.at(place)))
-        for place, involved in reach.items():
-            if refused.isdisjoint(involved) and _harms(kind, survey.at(place), after.at(place)):
-                refused |= set(involved).difference(_harmless(survey, place, [], involved))
+        by_place = defaultdict(list)
+        for edit in edits:
+            for place in kind.affects(survey, edit):
+                by_place[place].append(edit)
+        after = survey.edited(_texts(edits), by_place)
+        refused: dict[Edit, Phrase] = {}
+        for place, involved in by_place.items():
+            harmful = _harm(kind, survey.at(place), after.at(place), _texts(involved))
+            if harmful and refused.keys().isdisjoint(involved):
+                refused |= _harmful(survey, kind, place, [], involved)
         if not refused:
-            return after, edits
+            refused = dict.fromkeys(edits, _NO_EFFECT)
+            for place, involved in by_place.items():
+                for edit in involved:
+                    if edit in refused and kind.helps(edit, survey.at(place), after.at(place)):
+                        del refused[edit]
+        if not refused:
+            return after, edits, refusals
+        refusals += (Refusal(edit.path, edit.line, reason) for edit, reason in refused.items())
         edits = [edit for edit in edits if edit not in refused]
-    return survey, []
+    return survey, [], refusals
 
 
-def _reach(survey: Survey, edits: list[Edit]) -> dict[Place, list[Edit]]:
-    """The edits that can change each place."""
-    if edits[0].kind == "repair":
-        return dict.fromkeys(survey.places, edits)
-    reach = defaultdict(list)
-    for edit in edits:
-        for place in survey.readers(edit.path):
-            reach[place].append(edit)
-    return reach
+def _harmful(
+    survey: Survey, kind: EditKind, place: Place, accepted: list[Edit], edits: list[Edit]
+) -> dict[Edit, Phrase]:
+    """Those of `edits` that cannot join `accepted`. Halving finds them in few predictions."""
+    texts = _texts([*accepted, *edits])
+    harm = _harm(kind, survey.at(place), survey.edited(texts, survey.places).at(place), texts)
+    if not harm or len(edits) == 1:
+        return {edits[0]: harm} if harm else {}
+    first, second = edits[: len(edits) // 2], edits[len(edits) // 2 :]
+    refused = _harmful(survey, kind, place, accepted, first)
+    accepted = [*accepted, *(edit for edit in first if edit not in refused)]
+    return refused | _harmful(survey, kind, place, accepted, second)
 
 
-def _harmless(survey: Survey, place: Place, accepted: list[Edit], edits: list[Edit]) -> list[Edit]:
-    """`accepted`, and as many of `edits` as can join them. Halving finds the others quickly."""
-    together = [*accepted, *edits]
-    after = survey.edited(_texts(together), survey.places).at(place)
-    if not _harms(edits[0].kind, survey.at(place), after):
-        return together
-    if half := len(edits) // 2:
-        accepted = _harmless(survey, place, accepted, edits[:half])
-        accepted = _harmless(survey, place, accepted, edits[half:])
-    return accepted
+def _texts(edits: Iterable[Edit]) -> dict[str, str]:
+    return {path: text for edit in edits for path, text in edit.texts.items()}
 
 
-def _texts(edits: list[Edit]) -> dict[str, str]:
-    return {edit.path: edit.text for edit in edits}
-
-
-def _of_use(edits: list[Edit], before: Context, after: Context) -> list[Edit]:
-    kind = edits[0].kind
-    if kind == "repair":
-        mended = _invalid(before) - _invalid(after)
-        return [edit for edit in edits if edit.path in mended] if mended else []
-    if kind == "twin":
-        spared = {os.path.dirname(i.path or "") for i in after.left_out if i.state == "duplicate"}
-        edits = [edit for edit in edits if os.path.dirname(edit.path) in spared]
-    return edits if after.tokens < before.tokens or (kind == "copy" and _is_cut(before)) else []
-
-
-def _harms(kind: Kind, before: Context, after: Context) -> bool:
-    # A removal that makes room under a host's budget rightly lets more text in.
-    grows = kind == "copy" and after.tokens > before.tokens and not _is_cut(before)
-    return grows or any(_lost_blocks(before, after)) or _loses_skill(before.catalog, after.catalog)
-
-
-def _invalid(context: Context) -> set[str | None]:
-    return {item.path for item in context.left_out if item.state == "invalid"}
-
-
-def _is_cut(context: Context) -> bool:
-    return any(
-        item.kind == "instruction" and item.state in ("dropped", "truncated")
-        for item in context.left_out
-    )
-
-
-def _lost_blocks(before: Context, after: Context) -> Iterator[Block]:
+def _harm(kind: EditKind, before: Context, after: Context, edited: Container[str]) -> Phrase | None:
     sent = {file.path: file.sent for file in after.instructions.files}
     for file in before.instructions.files:
-        if sent.get(file.path) == file.sent:
-            continue
-        blocks, folder = _blocks(file.sent), os.path.dirname(file.path)
-        beside = [text for path, text in sent.items() if os.path.dirname(path) == folder]
-        for key in set(blocks).difference(*map(_blocks, sent.values())):
-            if not any(_within(blocks[key], text) for text in beside):
-                yield blocks[key]
-
-
-@lru_cache(maxsize=2048)
-def _blocks(text: str) -> dict[str, Block]:
-    return {block_key(block).lstrip("# "): block for block in split_blocks(text.removeprefix(BOM))}
-
-
-def _within(block: Block, text: str) -> bool:
-    """A block may gain lines from a twin, or regain the end that a budget had cut off."""
-    position = 0
-    for line in block.text.split("\n"):
-        if (position := text.find(line.strip().rstrip("\ufffd"), position)) < 0:
-            return False
-    return True
+        whole_characters = file.sent.rstrip("\ufffd")  # A budget may cut through a character.
+        if file.real_path not in edited and whole_characters not in sent.get(file.path, ""):
+            return _LOSES_FILE
+    if _loses_skill(before.catalog, after.catalog):
+        return _LOSES_SKILL
+    return kind.harm(before, after)
 
 
 @lru_cache(maxsize=64)

@@ -1,20 +1,28 @@
 """What `fix` reports. Paths are relative to the project root, as they are in the diff."""
 
 from context_doctor.core.model import Value
-from context_doctor.features.fix.edit import Kind
 
 
 class Change(Value, frozen=True):
     path: str
-    kind: Kind
+    kind: str
     text: str
 
 
 class Omitted(Value, frozen=True):
-    """A hunk that is left out of the diff, since it would print a secret."""
+    """An edit that is left out of the diff, since a hunk would print a secret."""
 
     path: str
     line: int
+
+
+class Declined(Value, frozen=True):
+    """An edit that the audit may suggest, but that could not be proven safe."""
+
+    path: str
+    line: int
+    kind: str
+    reason: str
 
 
 class Saving(Value, frozen=True):
@@ -22,7 +30,7 @@ class Saving(Value, frozen=True):
 
     directory: str
     host: str
-    saved_tokens: int  # By the cuts. Below 0 where a host gains the lines of a twin.
+    saved_tokens: int  # By the cuts. Below 0 where they let in text that a budget had cut.
     added_tokens: int  # By the skills that are listed once they are repaired.
     estimated: bool
 
@@ -35,4 +43,5 @@ class Fix(Value, frozen=True):
     changes: list[Change]
     omitted: list[Omitted]
     savings: list[Saving]  # Those of `directory` first, then the largest; none is all zeros.
+    declined: list[Declined]
     version: int = 1

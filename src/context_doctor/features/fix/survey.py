@@ -8,53 +8,54 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from context_doctor.core.model import Context
+from context_doctor.core.model import Context, Phrase
 from context_doctor.core.overlay import Overlay
 from context_doctor.core.tree import chain, is_within, upward
+from context_doctor.features.fix.project import Project
 from context_doctor.hosts import HOSTS, open_host
 from context_doctor.hosts.interface import Host, Setup
 from context_doctor.repository.directories import distinct_directories
 from context_doctor.repository.lenient import LenientHost
 
-_PLAIN = "context-doctor-probe"  # A directory that holds nothing.
+_PLAIN = "context-doctor-probe"  # Stands for any directory without instructions.
 
 
 class Place(NamedTuple):
-    here: bool  # On this machine, with its global and private files; else in a fresh clone.
+    local: bool  # On this machine, with its global and private files; else tracked files only.
     host: str
     directory: str
 
 
 class Survey:
-    """Predictions are made on demand, and handed on to the next survey where no edit reaches."""
+    """Predicts on demand. An edited survey reuses the predictions that no edit affects."""
 
     def __init__(
-        self,
-        root: str,
-        setups: Mapping[bool, Setup],
-        team: Container[str],
-        texts: Mapping[str, str],
+        self, project: Project, *, local: Setup, clone: Setup, team: Container[str]
     ) -> None:
-        """Only the hosts in `team` must have a sound config."""
-        self.root, self.setups, self._team, self.texts = root, setups, team, texts
+        """A broken config is an error only for the hosts in `team`."""
+        self.project, self.root = project, project.root
+        self.local, self.clone, self._team = local, clone, team
+        self.texts: Mapping[str, str] = {}  # The files that are rewritten or created.
         self.places: list[Place] = []
-        self.landmarks: set[str] = set()
         self._hosts: dict[tuple[bool, str], Host] = {}
         self._contexts: dict[Place, Context] = {}
 
     def explore(self, paths: list[str], cwd: str) -> None:
         """Find the places. Every host is asked, since any of them may be a colleague's."""
         for name in HOSTS:
-            landmarks = {
-                mark for here in self.setups for mark in self._host(here, name).landmarks()
+            marks = {
+                mark for local in (True, False) for mark in self._host(local, name).landmarks()
             }
-            self.landmarks |= landmarks
-            directories = sorted({cwd, *distinct_directories(self.root, paths, landmarks)})
-            self.places += (Place(here, name, d) for d in directories for here in self.setups)
+            directories = sorted({cwd, *distinct_directories(self.root, paths, marks)})
+            self.places += (Place(local, name, d) for d in directories for local in (True, False))
+
+    def editable_text(self, path: str) -> str | Phrase:
+        """The file after the edits so far, or why it must not be edited."""
+        return self.texts[path] if path in self.texts else self.project.editable_text(path)
 
     def at(self, place: Place) -> Context:
         if place not in self._contexts:
-            self._contexts[place] = self._host(place.here, place.host).predict(place.directory)
+            self._contexts[place] = self._host(place.local, place.host).predict(place.directory)
         return self._contexts[place]
 
     def readers(self, path: str) -> list[Place]:
@@ -74,8 +75,8 @@ class Survey:
         return sorted(found)
 
     def edited(self, texts: Mapping[str, str], changed: Iterable[Place]) -> "Survey":
-        following = Survey(self.root, self.setups, self._team, {**self.texts, **texts})
-        following.places, following.landmarks = self.places, self.landmarks
+        following = Survey(self.project, local=self.local, clone=self.clone, team=self._team)
+        following.places, following.texts = self.places, {**self.texts, **texts}
         kept = set(self.places).difference(changed)
         following._contexts = {place: self.at(place) for place in kept}
         return following
@@ -85,7 +86,7 @@ class Survey:
         """The places that read each file, and those at or below each directory."""
         index = defaultdict(list)
         for place in self.places:
-            context, tree = self.at(place), self.setups[place.here].tree
+            context, tree = self.at(place), (self.local if place.local else self.clone).tree
             sent = (file.real_path for file in context.instructions.files)
             unsent = (
                 tree.real(item.path)
@@ -97,11 +98,11 @@ class Survey:
                     index[key].append(place)
         return index
 
-    def _host(self, here: bool, name: str) -> Host:
-        if (here, name) not in self._hosts:
-            setup = self.setups[here]
+    def _host(self, local: bool, name: str) -> Host:
+        if (local, name) not in self._hosts:
+            setup = self.local if local else self.clone
             if self.texts:
                 setup = replace(setup, tree=Overlay(setup.tree, self.texts))
             opened = open_host if name in self._team else LenientHost
-            self._hosts[here, name] = opened(name, setup)
-        return self._hosts[here, name]
+            self._hosts[local, name] = opened(name, setup)
+        return self._hosts[local, name]

@@ -1,95 +1,81 @@
-"""The words that go with a fix's diff."""
-
-import re
-from collections.abc import Iterator
+"""What a fix changes and declines, to show beside its diff."""
 
 from context_doctor.core.model import Language, Phrase
-from context_doctor.features.audit.view import grouped
 from context_doctor.features.fix.result import Fix, Saving
+from context_doctor.features.wording import Words, grouped
 from context_doctor.hosts import HOSTS
-from context_doctor.output.escape import markdown as escape
-from context_doctor.output.escape import plain
-from context_doctor.output.terminal import Screen, Style
+from context_doctor.output.document import Block, Code, Document, Items, Section
 
-_LISTED = 10
-_STYLES: dict[str, Style] = {"+": "green", "-": "red", "@": "dim", "d": "bold"}
+_MOST_ITEMS, _MOST_PLACES = 10, 3
 
 
-def summary(fix: Fix, lang: Language, screen: Screen) -> str:
-    paragraphs = (
-        [*screen.wrap(title), *(line for item in items for line in screen.wrap(item, 2))]
-        for title, items in _sections(fix, lang)
-    )
-    return "\n\n".join("\n".join(lines) for lines in paragraphs) + "\n"
+def view(fix: Fix, lang: Language) -> Document:
+    return Document(sections=[*summary(fix, lang).sections, *diff_alone(fix).sections])
 
 
-def markdown(fix: Fix, lang: Language) -> str:
-    paragraphs = [
-        "\n".join([escape(title), *(f"- {escape(item)}" for item in items)])
-        for title, items in _sections(fix, lang)
-    ]
-    if fix.diff:
-        fence = "`" * max([2, *map(len, re.findall("`+", fix.diff))]) + "`"
-        paragraphs.append(f"{fence}diff\n{readable(fix.diff, Screen())}{fence}")
-    return "\n\n".join(paragraphs) + "\n"
+def diff_alone(fix: Fix) -> Document:
+    return Document(sections=[Section("", [Code(fix.diff, "diff")])] if fix.diff else [])
 
 
-def readable(diff: str, screen: Screen) -> str:
-    """For the eye and not for git: what a terminal would obey is spelt out."""
-    lines = (plain(line.removesuffix("\r").expandtabs()) for line in diff.split("\n")[:-1])
-    return "".join(
-        f"{screen.paint(line, _STYLES[line[0]]) if line[0] in _STYLES else line}\n"
-        for line in lines
-    )
+def summary(fix: Fix, lang: Language) -> Document:
+    words = Words(lang)
+    say, colon = words.say, words.say(": ", "：")
 
-
-def _sections(fix: Fix, lang: Language) -> Iterator[tuple[str, list[str]]]:
-    def say(en: str, zh: str) -> str:
-        return Phrase(en, zh).say(lang)
-
-    def first_of(items: list[str]) -> list[str]:
-        rest = len(items) - _LISTED
+    def listed(en: str, zh: str, items: list[str]) -> Section:
+        rest = len(items) - _MOST_ITEMS
         more = say(f"and {rest:,} more: see --format json", f"另有 {rest:,} 项，见 --format json")
-        return items[:_LISTED] + [more] * (rest > 0)
+        return Section(say(en, zh), [Items(items[:_MOST_ITEMS] + [more] * (rest > 0))])
 
-    colon = say(": ", "：")
-    if fix.changes:
-        yield say("Edits:", "修改："), first_of([f"{c.path}{colon}{c.text}" for c in fix.changes])
-    if alike := grouped(fix.savings, lambda s: (s.host, s.saved_tokens, s.added_tokens)):
-        title = say(
-            "Each request, by the directory it starts in:", "每次请求的变化（按启动目录）："
-        )
-        yield title, first_of([_saving(*group).say(lang) for group in alike])
-    if fix.omitted:
-        title = say(
-            "Omitted, since the diff would show a secret. Remove it, then run fix again:",
-            "以下修改会在 diff 中显示密钥，已省略。请先移除密钥，再重新运行 fix：",
-        )
-        yield title, first_of([f"{item.path}:{item.line}" for item in fix.omitted])
+    alike = grouped(fix.savings, lambda s: (s.host, s.saved_tokens, s.added_tokens))
+    declined = [
+        say(", ", "、").join(f"{item.path}:{item.line}" for item in group[:_MOST_PLACES])
+        + f"{words.more(len(group) - _MOST_PLACES)}{colon}{group[0].reason}"
+        for group in grouped(fix.declined, lambda item: item.reason)
+    ]
+    return Document(
+        sections=[
+            listed("Edits", "修改", [f"{c.path}{colon}{c.text}" for c in fix.changes]),
+            listed(
+                "Each request, by the directory it starts in",
+                "每次请求的变化（按启动目录）",
+                [_saving(*group).say(lang) for group in alike],
+            ),
+            listed("Not edited, and why", "未修改的内容及原因", declined),
+            listed(
+                "Omitted, since the diff would show a secret. Remove it, then run fix again",
+                "以下修改会在 diff 中显示密钥，已省略。请先移除密钥，再重新运行 fix",
+                [f"{item.path}:{item.line}" for item in fix.omitted],
+            ),
+            Section("", _next_step(fix, words)),
+        ]
+    )
+
+
+def _next_step(fix: Fix, words: Words) -> list[Block]:
+    blocks: list[Block] = []
     where = Phrase("at the project root", "在项目根目录")
     if fix.scope != ".":
         where = Phrase("here", "在当前目录")
-        partial = say(
+        partial = words.say(
             f"This covers only {fix.scope}, since git apply skips other files from here. "
             "For the whole project, run fix at its root.",
             f"此结果只涵盖 {fix.scope}，因为在这里运行 git apply 会跳过其他文件。"
             "要处理整个项目，请在根目录运行 fix。",
         )
-        yield partial, []
+        blocks.append(partial)
     if fix.diff:
-        yield (
-            say(
-                f"Nothing was written. To apply the diff, run this {where.en}:",
-                f"没有写入任何文件。要应用此 diff，请{where.zh}运行：",
-            ),
-            ["context-doctor fix | git apply"],
+        unwritten = words.say(
+            f"Nothing was written. To apply the diff, run this {where.en}:",
+            f"没有写入任何文件。要应用此 diff，请{where.zh}运行：",
         )
+        blocks += [unwritten, Code("context-doctor fix | git apply", "sh", indent=1)]
     elif not fix.omitted:
-        nothing = say(
+        nothing = words.say(
             "Nothing to fix without your judgement. For advice, run context-doctor check.",
             "没有可以自动完成的修改。如需建议，请运行 context-doctor check。",
         )
-        yield nothing, []
+        blocks.append(nothing)
+    return blocks
 
 
 def _saving(saving: Saving, *alike: Saving) -> Phrase:

@@ -1,20 +1,20 @@
 """Proposes the edits that lose no meaning, proves them on every host, and prices them."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterator
 
 from context_doctor.core.model import Language, is_estimate
 from context_doctor.core.settings import Settings
 from context_doctor.core.tree import Disk, is_within, project_root
 from context_doctor.features.arguments import StrPath, working_directory
-from context_doctor.features.fix.copies import copy_edits
-from context_doctor.features.fix.diff import file_diff, first_secret_shown
-from context_doctor.features.fix.edit import Edit, Omission, editable_text
+from context_doctor.features.fix.diff import file_diff, first_secret_shown, line_before
+from context_doctor.features.fix.edit import Edit, EditKind, Refusal
+from context_doctor.features.fix.kinds import KINDS
+from context_doctor.features.fix.project import Project
 from context_doctor.features.fix.proof import prove
-from context_doctor.features.fix.repairs import repair_edits
-from context_doctor.features.fix.result import Change, Fix, Omitted, Saving
-from context_doctor.features.fix.survey import Survey
-from context_doctor.features.fix.twins import twin_edits
+from context_doctor.features.fix.result import Change, Declined, Fix, Omitted, Saving
+from context_doctor.features.fix.survey import Place, Survey
 from context_doctor.hosts.interface import Setup
 from context_doctor.repository.git import Git
 from context_doctor.repository.hosts import repository_only, team_hosts, team_settings
@@ -22,97 +22,119 @@ from context_doctor.repository.sources import ignored_paths, working_files
 from context_doctor.repository.view import View
 from context_doctor.rules.wording import shown
 
-Proposer = Callable[[Survey], Iterable[Edit | Omission]]
-
-# Each kind of edit, under the rule whose findings it settles.
-_REPAIRS: dict[str, Proposer] = {"broken-skill": repair_edits}
-_CUTS: dict[str, Proposer] = {"twin-files": twin_edits, "duplicate-paragraph": copy_edits}
-
 
 def propose_fix(
     path: StrPath = ".", *, apply_in: StrPath | None = None, lang: Language = "en"
 ) -> Fix:
     """A diff of the edits that lose no meaning in the project that holds `path`. Writes nothing.
 
-    `apply_in` is where `git apply` will run. In a subdirectory it skips the files outside without
-    a word, and half a diff is not proven, so the diff then keeps to that subdirectory.
+    `apply_in` is where `git apply` will run. In a subdirectory it silently skips the files
+    outside, and part of a diff is not proven, so the diff then keeps to that subdirectory.
     """
     cwd = working_directory(path)
     root = project_root(Disk(), cwd)
     scope = root if apply_in is None else os.path.realpath(apply_in)
-    return fix(
-        root, cwd, scope if is_within(scope, root) else root, team_settings(Disk(), root), lang
-    )
-
-
-def fix(root: str, cwd: str, scope: str, settings: Settings, lang: Language) -> Fix:
-    """Only files within `scope` are edited."""
+    settings = team_settings(Disk(), root)
     with Git(root) as git:
-        files, ignored = working_files(git, stored_line_ends=False), ignored_paths(git)
-        setups = {True: Setup(Disk(), os.environ), False: repository_only(View(files, root))}
-        start = Survey(root, setups, team_hosts(settings), {})
-        start.explore([*files.paths, *ignored()], cwd)
-        work = _Work(start, scope, settings)
-        repaired = work.settle(_REPAIRS)
-        end = work.settle(_CUTS)
-        savings = list(_savings(start, repaired, end))
-    directory = shown(cwd, root)
-    savings.sort(key=lambda s: (s.directory != directory, -s.saved_tokens, -s.added_tokens))
-    diffs = (file_diff(shown(p, root), work.original(p), end.texts[p]) for p in sorted(end.texts))
-    changes = {(shown(e.path, root), e.kind, e.what.say(lang)) for e in work.edits}
-    return Fix(
-        root,
-        directory,
-        shown(scope, root),
-        "".join(diffs),
-        [Change(*change) for change in sorted(changes)],
-        [Omitted(shown(path, root), line) for path, line in sorted(work.omissions)],
-        savings,
+        plan = _Plan(_survey(git, cwd, settings), scope if is_within(scope, root) else root)
+        for kind in KINDS:
+            if kind.rule not in settings.disable:
+                plan.apply_until_stable(kind)
+        return plan.result(cwd, lang)
+
+
+def _survey(git: Git, cwd: str, settings: Settings) -> Survey:
+    files, ignored = working_files(git, stored_line_ends=False), ignored_paths(git)
+    project = Project(git, files)
+    survey = Survey(
+        project,
+        local=Setup(Disk(), os.environ),
+        clone=repository_only(View(project, git.root)),
+        team=team_hosts(settings),
     )
+    survey.explore([*files.paths, *ignored()], cwd)
+    return survey
 
 
-class _Work:
-    def __init__(self, start: Survey, scope: str, settings: Settings) -> None:
+class _Plan:
+    def __init__(self, start: Survey, scope: str) -> None:
         self._start = self._survey = start
-        self._scope, self._disabled = scope, settings.disable
-        self.edits: list[Edit] = []
-        self.omissions: set[Omission] = set()
+        self._scope = scope
+        self._edits: list[tuple[EditKind, Edit]] = []
+        self._refusals: list[tuple[EditKind, Refusal]] = []
+        self._omitted: set[tuple[str, int]] = set()
+        self._added: Counter[Place] = Counter()
 
-    def settle(self, proposers: dict[str, Proposer]) -> Survey:
-        """One edit can open the way for another, so go on until a second `fix` would find none."""
-        enabled = [propose for rule, propose in proposers.items() if rule not in self._disabled]
-        while sum(self._apply(propose) for propose in enabled):
-            pass
-        return self._survey
+    def apply_until_stable(self, kind: EditKind) -> None:
+        """One edit can allow another, so repeat until a second `fix` would find none."""
+        before = self._survey
+        while True:
+            proposals = [p for p in kind.propose(self._survey) if is_within(p.path, self._scope)]
+            edits = [p for p in proposals if isinstance(p, Edit) and self._is_in_scope(p)]
+            secrets = {edit: list(self._secrets_shown(edit)) for edit in edits}
+            printable = [edit for edit in edits if not secrets[edit]]
+            self._survey, accepted, refusals = prove(self._survey, kind, printable)
+            self._edits += ((kind, edit) for edit in accepted)
+            if not accepted:
+                break
+        # Only the last round says what remains undone.
+        self._omitted.update(*secrets.values())
+        for refusal in {*refusals, *(p for p in proposals if isinstance(p, Refusal))}:
+            self._refusals.append((kind, refusal._replace(line=self._line_on_disk(refusal))))
+        for place in before.places if kind.adds_tokens else ():
+            self._added[place] += self._survey.at(place).tokens - before.at(place).tokens
 
-    def original(self, path: str) -> str:
-        return editable_text(self._start, path) or ""
+    def result(self, cwd: str, lang: Language) -> Fix:
+        root, texts = self._start.root, self._survey.texts
+        directory = shown(cwd, root)
+        changes = {(shown(e.path, root), kind.name, e.what.say(lang)) for kind, e in self._edits}
+        declined = (
+            (shown(path, root), line, kind.name, reason.say(lang))
+            for kind, (path, line, reason) in self._refusals
+        )
+        return Fix(
+            root=root,
+            directory=directory,
+            scope=shown(self._scope, root),
+            diff="".join(file_diff(shown(p, root), self._old(p), texts[p]) for p in sorted(texts)),
+            changes=[Change(*change) for change in sorted(changes)],
+            omitted=[Omitted(shown(path, root), line) for path, line in sorted(self._omitted)],
+            savings=sorted(
+                self._savings(),
+                key=lambda s: (s.directory != directory, -s.saved_tokens, -s.added_tokens),
+            ),
+            declined=[Declined(*item) for item in sorted(declined)],
+        )
 
-    def _apply(self, propose: Proposer) -> int:
-        proposals = (p for p in propose(self._survey) if is_within(p.path, self._scope))
-        self._survey, edits = prove(self._survey, list(self._printable(proposals)))
-        self.edits += edits
-        return len(edits)
+    def _is_in_scope(self, edit: Edit) -> bool:
+        return all(is_within(path, self._scope) for path in edit.texts)
 
-    def _printable(self, proposals: Iterable[Edit | Omission]) -> Iterator[Edit]:
-        for proposal in proposals:
-            if isinstance(proposal, Omission):
-                # After an edit, a hunk that is already named comes back on another line.
-                named = any(omission.path == proposal.path for omission in self.omissions)
-                if not (named and proposal.path in self._survey.texts):
-                    self.omissions.add(proposal)
-            elif line := first_secret_shown(self.original(proposal.path), proposal.text):
-                self.omissions.add(Omission(proposal.path, line))
-            else:
-                yield proposal
+    def _old(self, path: str) -> str | None:
+        """None for a file that an edit creates. No kind may touch a file that is not editable."""
+        if not os.path.lexists(path):
+            return None
+        text = self._start.editable_text(path)
+        assert isinstance(text, str), path
+        return text
 
+    def _secrets_shown(self, edit: Edit) -> Iterator[tuple[str, int]]:
+        for path, text in edit.texts.items():
+            if line := first_secret_shown(self._old(path) or "", text):
+                yield path, line
 
-def _savings(start: Survey, repaired: Survey, end: Survey) -> Iterator[Saving]:
-    for place in start.places:
-        if place.here:
-            first, middle, last = (survey.at(place) for survey in (start, repaired, end))
-            saved, added = middle.tokens - last.tokens, middle.tokens - first.tokens
-            if saved or added:
-                estimated = is_estimate(first.host.vocabulary)
-                directory = shown(place.directory, start.root)
-                yield Saving(directory, place.host, saved, added, estimated)
+    def _line_on_disk(self, refusal: Refusal) -> int:
+        new = self._survey.texts.get(refusal.path)
+        old = None if new is None else self._old(refusal.path)
+        return line_before(old, new, refusal.line) if old and new else refusal.line
+
+    def _savings(self) -> Iterator[Saving]:
+        for place in (place for place in self._start.places if place.local):
+            before, after, added = self._start.at(place), self._survey.at(place), self._added[place]
+            if (saved := before.tokens + added - after.tokens) or added:
+                yield Saving(
+                    directory=shown(place.directory, self._start.root),
+                    host=place.host,
+                    saved_tokens=saved,
+                    added_tokens=added,
+                    estimated=is_estimate(before.host.vocabulary),
+                )

@@ -1,53 +1,17 @@
-"""`fix` makes twin files identical, and repairs front matter."""
+"""`fix` repairs front matter."""
 
 import pytest
 
 from context_doctor import audit
-from tests.gate.conftest import OTHER, PARAGRAPH, prose, skill
+from tests.fix.conftest import apply_fix, track
+from tests.rig.repository import skill
 
-SHARED = f"# Rules\n\n{PARAGRAPH}\n- {OTHER}"
-LONGER = f"{SHARED}- Sign every commit.\n"
 SKILL = ".agents/skills/cut-video/SKILL.md"
 SOUND = skill("cut-video", "Cuts video.")
 
 
 def fenced(*lines):
     return "\n".join(["---", *lines, "---", "", "The steps.", ""])
-
-
-@pytest.mark.parametrize("newline", ["\n", "\r\n"])
-@pytest.mark.parametrize("names", [("AGENTS.md", "CLAUDE.md"), ("CLAUDE.md", "AGENTS.md")])
-def test_twins_that_differ_by_added_lines_become_identical(repo, names, newline):
-    shorter, longer = (text.replace("\n", newline) for text in (SHARED, LONGER))
-    repo.add(dict(zip(names, (shorter, longer), strict=True)))
-    before = audit(repo.root).total.tokens
-
-    fix = repo.fix()
-
-    report = audit(repo.root)
-    assert repo.read("AGENTS.md") == repo.read("CLAUDE.md") == longer
-    assert len(report.injected.instructions.files) == 1
-    saved = {saving.host: saving.saved_tokens for saving in fix.savings}
-    assert saved.pop("dsh") == before - report.total.tokens
-    assert [tokens < 0 for tokens in saved.values()] == [True]  # The host that gains the line.
-
-
-@pytest.mark.parametrize(
-    "files",
-    [
-        {"AGENTS.md": f"{SHARED}- Use Codex.\n", "CLAUDE.md": f"{SHARED}- Use Claude Code.\n"},
-        {"AGENTS.md": SHARED, "CLAUDE.md": LONGER.replace("\n", "\r\n")},
-        {"AGENTS.md": LONGER, "CLAUDE.md": "# Rules\n"},
-        {"AGENTS.md": SHARED, "CLAUDE.md": LONGER, ".gitignore": "CLAUDE.md\n"},
-        {"AGENTS.md": f"{SHARED}\n{prose(60)}", "CLAUDE.md": f"{SHARED}\n{prose(90)}"}
-        | {"a/AGENTS.md": "x" * (32_768 - len(f"{SHARED}\n{prose(60)}") - 5) + "\nEnd\n"},
-    ],
-    ids=["a line differs", "line ends", "a stub", "a private file", "a budget would cut"],
-)
-def test_other_twins_are_left_alone(repo, files):
-    repo.add(files)
-
-    assert repo.fix().diff == ""
 
 
 REPAIRS = {
@@ -75,10 +39,10 @@ REPAIRS = {
 @pytest.mark.parametrize("case", REPAIRS)
 def test_front_matter_is_repaired_and_shown_as_tokens_added(repo, case):
     broken, repaired = REPAIRS[case]
-    repo.write(SKILL, broken)
+    track(repo, {SKILL: broken})
     before = audit(repo.root).total.tokens
 
-    fix = repo.fix()
+    fix = apply_fix(repo)
 
     assert repo.read(SKILL) == repaired
     (saving,) = [saving for saving in fix.savings if saving.host == "dsh"]
@@ -87,9 +51,9 @@ def test_front_matter_is_repaired_and_shown_as_tokens_added(repo, case):
 
 
 def test_a_bom_that_one_host_refuses_is_removed(repo):
-    repo.write(SKILL, f"\ufeff{SOUND}")
+    track(repo, {SKILL: f"\ufeff{SOUND}"})
 
-    assert [saving.host for saving in repo.fix().savings] == ["codex"]
+    assert [saving.host for saving in apply_fix(repo).savings] == ["codex"]
     assert repo.read(SKILL) == SOUND
 
 
@@ -105,23 +69,40 @@ def test_a_bom_that_one_host_refuses_is_removed(repo):
     ],
 )
 def test_front_matter_whose_intent_is_not_plain_stays_advice(repo, text):
-    repo.write(SKILL, text)
+    track(repo, {SKILL: text})
 
-    assert repo.fix().diff == ""
+    fix = apply_fix(repo)
+
+    assert (fix.diff, [item.path for item in fix.declined]) == ("", [SKILL])
 
 
 def test_of_many_repairs_only_the_one_that_would_shadow_a_working_skill_is_not_made(repo):
     others = {f".dsh/skills/{name}/SKILL.md": skill(name, "Use when: x") for name in "abde"}
-    repo.add(others)
-    repo.add({SKILL: SOUND, ".dsh/skills/cut-video/SKILL.md": skill("cut-video", "Use when: x")})
+    track(repo, others)
+    track(repo, {SKILL: SOUND, ".dsh/skills/cut-video/SKILL.md": skill("cut-video", "Use when: x")})
 
-    assert [change.path for change in repo.fix().changes] == list(others)
+    assert [change.path for change in apply_fix(repo).changes] == list(others)
 
 
 def test_a_repair_beside_a_secret_is_omitted(repo):
     key = "ghp_" + "x7Kq2LmN9pR4sT6vW8yZ1bC3dF5gH0jKa2B4"
-    repo.write(SKILL, fenced("name: cut-video", "description: Use when: x", f"token: {key}"))
+    track(repo, {SKILL: fenced("name: cut-video", "description: Use when: x", f"token: {key}")})
 
-    fix = repo.fix()
+    fix = apply_fix(repo)
 
     assert (fix.diff, [item.path for item in fix.omitted]) == ("", [SKILL])
+
+
+def test_an_untracked_skill_is_not_repaired(repo):
+    repo.write(SKILL, skill("cut-video", "Use when: cutting"))
+
+    fix = apply_fix(repo)
+
+    assert fix.diff == ""
+    assert "does not track" in fix.declined[0].reason
+
+
+def test_a_page_of_docs_among_the_skills_is_not_made_into_one(repo):
+    track(repo, {".agents/skills/overview.md": fenced("description: Lists our skills.")})
+
+    assert apply_fix(repo).diff == ""

@@ -1,16 +1,22 @@
-"""Mends a skill's front matter where what its author meant is plain."""
+"""Repairs a skill's front matter where the author's intent is clear."""
 
 import os
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
-from context_doctor.core.model import Phrase
-from context_doctor.features.fix.edit import BOM, Edit, editable_text
+from context_doctor.core.model import Context, LeftOut, Phrase
+from context_doctor.features.fix.edit import Edit, EditKind, Refusal
+from context_doctor.features.fix.project import BOM
 from context_doctor.features.fix.survey import Survey
 from context_doctor.hosts.shared import front_matter
 from context_doctor.rules.ignores import in_instructions
 
 _RULE = "broken-skill"
+_DONE = Phrase("front matter repaired", "修复了前置信息")
+_UNCLEAR = Phrase(
+    "The repair needs a choice that only the author can make.", "如何修复只能由作者决定。"
+)
 _MOST_LINES = 200  # More than this between two rules is a body, not front matter.
 _LOOSE_FENCES = r"\s*---[ \t]*(\r?\n)(.*?)^---[ \t]*(?=\r?\n|\Z)"
 # A value on one line, which does not open with a quote or as a block, an anchor or a comment.
@@ -18,27 +24,44 @@ _PLAIN_FIELD = r"^( *(?:- +)?[\w-]+: +)([^\s\"'|>&!#][^\r\n]*?)[ \t]*(?=\r?$)"
 _NAME = r"^name:[^\r\n]*"
 
 
-def repair_edits(survey: Survey) -> Iterator[Edit]:
-    # Directories mostly share their skills, so each list of them is looked through once.
-    lists = {survey.at(place).left_out for place in survey.places}
-    items = {item for left_out in lists for item in left_out}
-    broken = {i.path for i in items if i.kind == "skill" and i.state == "invalid" and i.path}
-    for path in sorted(broken):
-        old = editable_text(survey, path)
-        if old is None or any(ignore.rule == _RULE for ignore in in_instructions(old)):
-            continue
-        if (new := _repaired(old, _spec_name(path))) != old:
-            yield Edit("repair", path, new, Phrase("front matter repaired", "修复了前置信息"))
+def _propose(survey: Survey) -> Iterator[Edit | Refusal]:
+    # Directories mostly share their skills, so each list of them is searched once.
+    lists = dict.fromkeys(survey.at(place).left_out for place in survey.places)
+    broken = {path: line for left_out in lists for path, line in _broken(left_out).items()}
+    for path, line in sorted(broken.items()):
+        if (real := survey.local.tree.real(path)) != path and real in broken:
+            continue  # It is answered under its real name.
+        old = survey.editable_text(path)
+        if isinstance(old, Phrase):
+            yield Refusal(path, line, old)
+        elif not any(ignore.rule == _RULE for ignore in in_instructions(old)):
+            new = _repaired(old, path)
+            yield (
+                Refusal(path, line, _UNCLEAR)
+                if new == old
+                else Edit(path, line, {path: new}, _DONE)
+            )
+
+
+@lru_cache(maxsize=16)
+def _broken(left_out: tuple[LeftOut, ...]) -> dict[str, int]:
+    """The line at fault in each invalid skill."""
+    invalid = (item for item in left_out if item.kind == "skill" and item.state == "invalid")
+    return {item.path: item.line or 1 for item in invalid if item.path}
+
+
+def _helps(edit: Edit, before: Context, after: Context) -> bool:
+    return edit.path in _broken(before.left_out) and edit.path not in _broken(after.left_out)
 
 
 def _spec_name(path: str) -> str:
-    """A skill is to be named as its folder is, or as its file if it has no folder."""
+    """A skill takes its folder's name, or its file's if it has no folder."""
     folder, name = os.path.split(path)
     return os.path.basename(folder) if name == "SKILL.md" else os.path.splitext(name)[0]
 
 
-def _repaired(text: str, name: str) -> str:
-    unmarked = text.removeprefix(BOM)
+def _repaired(text: str, path: str) -> str:
+    unmarked, name = text.removeprefix(BOM), _spec_name(path)
     fenced = re.match(_LOOSE_FENCES, unmarked, re.DOTALL | re.MULTILINE)
     if not fenced or fenced[2].count("\n") > _MOST_LINES:
         return text
@@ -48,6 +71,8 @@ def _repaired(text: str, name: str) -> str:
     if (fields := _fields(yaml)) is None or "description" not in fields:
         return text
     if "name" not in fields:
+        if os.path.basename(path) != "SKILL.md":
+            return text  # It may be a page of docs that was never meant as a skill.
         yaml = f"name: {name}{newline}{yaml}"
     elif fields["name"] != name and _slug(str(fields["name"])) == name:
         yaml = re.sub(_NAME, f"name: {name}", yaml, count=1, flags=re.MULTILINE)
@@ -82,7 +107,7 @@ def _in_block_scalar(field: re.Match[str]) -> bool:
 
 
 def _is_sibling(line: str, indent: int) -> bool:
-    """`- name: x` opens the mapping whose other keys stand under `name`."""
+    """`- name: x` opens the mapping whose other keys line up under `name`."""
     return len(line) - len(line.lstrip("- ")) == indent and line.lstrip().startswith("- ")
 
 
@@ -92,3 +117,13 @@ def _indent(line: str) -> int:
 
 def _slug(name: str) -> str:
     return re.sub(r"[\s_-]+", "-", name.strip().lower())
+
+
+KIND = EditKind(
+    name="repair",
+    rule=_RULE,
+    propose=_propose,
+    affects=lambda survey, _edit: survey.places,
+    helps=_helps,
+    adds_tokens=True,
+)

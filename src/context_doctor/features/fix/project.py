@@ -1,0 +1,105 @@
+"""The project's files as git tracks them, and which of them may be edited."""
+
+import os
+import re
+from functools import cached_property
+
+from context_doctor.core.model import Phrase
+from context_doctor.core.tree import Disk, is_within, read_if_there
+from context_doctor.repository.git import Git, is_repository
+from context_doctor.repository.sources import Node, Source
+
+BOM = "\ufeff"
+LARGEST = 256 * 1024  # The time to align two texts grows faster than their size.
+_GENERATED = (
+    r"(?i)(<!--[^>]{0,200}?|\A[\s\S]{0,300}?\bthis file (is|was) |(?m:^)[#>] )"
+    r"(generated (by|from|file)|auto-?generated|do not edit|自动生成|勿.{0,2}(修改|编辑))"
+)
+_DOCS = (".md", ".mdx", ".mdc", ".rst", ".txt")
+
+_UNTRACKED = Phrase(
+    "Git does not track this file, so an edit could not be undone.",
+    "git 未跟踪此文件，修改后无法撤销。",
+)
+_LINKED = Phrase("It is reached through a link.", "它是经由链接访问的。")
+_TOO_LARGE = Phrase(f"It is over {LARGEST:,} bytes.", f"文件超过 {LARGEST:,} 字节。")
+_NOT_TEXT = Phrase(
+    "It is not readable UTF-8 with LF or CRLF line ends.",
+    "它不是可读取的、以 LF 或 CRLF 换行的 UTF-8 文本。",
+)
+_IS_GENERATED = Phrase("It is generated. Edit its source.", "它是生成的文件，请修改其来源。")
+
+
+class Project:
+    """A `Source` of the tracked files as they are on disk. Without git, that is every file."""
+
+    def __init__(self, git: Git, working: Source) -> None:
+        self.root, self.marked = git.root, working.marked
+        self._git, self._working = git, working
+        self._listing = git.begin("ls-files", "-z", "--stage") if is_repository(git.root) else None
+
+    @cached_property
+    def _records(self) -> dict[str, str]:
+        """The mode, object name and stage of each path."""
+        if self._listing is None:
+            return dict.fromkeys(self._working.paths, "")
+        pairs = (record.split("\t", 1) for record in self._listing().split("\0")[:-1])
+        return {path: fields for fields, path in pairs}
+
+    @cached_property
+    def paths(self) -> list[str]:
+        return sorted(self._records)
+
+    def node(self, path: str) -> Node | None:
+        return self._working.node(path)
+
+    def read(self, path: str, limit: int) -> bytes:
+        return self._working.read(path, limit)
+
+    def editable_text(self, path: str) -> str | Phrase:
+        """The file with any BOM, or why it must not be edited."""
+        disk = Disk()
+        if disk.real(path) != path:
+            return _LINKED
+        if self._name(path) not in self._records:
+            return _UNTRACKED
+        try:
+            entry = disk.stat(path)
+            if entry.size > LARGEST:
+                return _TOO_LARGE
+            text = disk.read(path, entry.size).decode() if entry.kind == "file" else "\0"
+        except (OSError, UnicodeDecodeError):
+            return _NOT_TEXT
+        if re.search(r"\0|\r(?!\n)", text):
+            return _NOT_TEXT
+        return _IS_GENERATED if re.search(_GENERATED, text) else text
+
+    def staged_text(self, path: str) -> str:
+        """What the next commit will hold, with LF line ends. Empty if the file is not tracked."""
+        name = self._name(path)
+        if name not in self._records:
+            return ""
+        if fields := self._records[name]:
+            text = self._git.blob(fields.split()[1], name).decode(errors="replace")
+        else:
+            text = read_if_there(Disk(), path, LARGEST)
+        return text.replace("\r\n", "\n")
+
+    @cached_property
+    def references(self) -> str:
+        """The paragraphs of the project's docs that name an instruction file, in lower case."""
+        paths = (os.path.join(self.root, name) for name in self.paths if name.endswith(_DOCS))
+        texts = (read_if_there(Disk(), path, LARGEST).lower() for path in paths)
+        return "\n".join(
+            paragraph
+            for text in filter(_names_instructions, texts)
+            for paragraph in filter(_names_instructions, re.split(r"\n\s*\n", text))
+        )
+
+    def _name(self, path: str) -> str:
+        inside = is_within(path, self.root)
+        return os.path.relpath(path, self.root).replace(os.sep, "/") if inside else ""
+
+
+def _names_instructions(text: str) -> bool:
+    return "agents." in text or "claude." in text
