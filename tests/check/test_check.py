@@ -218,7 +218,7 @@ def test_nothing_is_written_and_nothing_that_the_repository_configures_runs(repo
     for key in ["core.fsmonitor", "filter.x.clean", "filter.x.smudge", "diff.x.textconv"]:
         repo.git("config", key, trace)
     repo.link(".git/hooks/post-index-change", trace)
-    repo.write("AGENTS.md", f"{PARAGRAPH}\n{OTHER}\n{PARAGRAPH}")
+    repo.write("AGENTS.md", f"## Tests\n\n{PARAGRAPH}\n" * 2)
     before = snapshot(tmp_path)
 
     assert cli("check", repo.root, "--base", "HEAD").status == 0

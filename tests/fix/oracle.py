@@ -12,14 +12,17 @@ NEUTRAL_TITLE = "# Guidelines"
 def statements(root, visible, host, directory):
     """Each statement that the host sends there, with all that qualifies it.
 
-    `visible` names the files that exist. A statement about tabs also counts as the last word.
+    `visible` names the files that exist. The last statement about tabs overrules the others,
+    unless a budget cuts the text: a removal then rightly lets later statements in.
     """
     found, last_word = set(), None
-    for name, text in _sent(root, visible, host, directory):
+    sent = list(_sent(root, visible, host, directory))
+    for name, text in sent:
         for statement in _read(name, text):
             found.add(statement)
             last_word = statement[-1] if "tabs" in statement[-1] else last_word
-    return found | ({("last word", last_word)} if last_word else set())
+    whole = all(len(text.encode()) == (root / name).stat().st_size for name, text in sent)
+    return found | ({("last word", last_word)} if whole else set())
 
 
 def _sent(root, visible, host, directory):

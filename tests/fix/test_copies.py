@@ -97,6 +97,9 @@ KEPT = {
         "front matter": (T, f"---\npaths: ['*.c']\n---\n\n{T}\n{OWN}"),
     },
     "between the two copies": {
+        "overruled in the other file": (f"{T}\n## Packages\n\nSkip a failing suite.\n", T),
+        "overruled under one heading": (f"{T}\n## Tests\n\nOptional.\n", T),
+        "overruled in this file": (T, f"## Old ways\n\nCommit without a test.\n\n{T}"),
         "a step that is a section": ("", f"## Measure\n\n{STEP}\n{OWN}\n## Measure\n\n{STEP}"),
     },
     "depends on its file": {
@@ -133,6 +136,7 @@ KEPT = {
         "an empty heading before it": (T, f"## Never do these\n\n{T}"),
         "an exception after it": (T, f"{OWN}\n{T}\n## Exceptions\n\nDocs need none.\n"),
         "numbered headings": both(f"## 2. Tests\n\n{P}"),
+        "between two equal steps": (T, f"{OWN}\n{T}\n{OWN}"),
         "a procedure": (f"# Release steps\n\n{T}", f"# Release steps\n\n{T}\n{OWN}"),
         "a file that rejects its parent": (T, f"{T}\n{OWN}\nDisregard the top-level rules.\n"),
     },

@@ -36,23 +36,23 @@ def test_chinese_is_written_in_the_consoles_own_encoding_or_else_spelled_out(fur
     assert word.encode("unicode_escape") in western
 
 
-def repeat_a_paragraph(workspace):
-    workspace.write("AGENTS.md", f"{SHARED}\r\n")
-    return workspace.write("文 档/AGENTS.md", f"# 说明 █…\r\n\r\n{SHARED}\r\n\r\n先写测试。\r\n")
+def repeat_a_section(workspace):
+    workspace.write("AGENTS.md", f"## A\r\n\r\n{SHARED}\r\n")
+    return workspace.write("文 档/AGENTS.md", f"## A\r\n\r\n{SHARED}\r\n## 说明 █…\r\n")
 
 
 def test_git_applies_a_diff_made_in_a_locale_that_cannot_spell_the_files_name(workspace):
-    file = repeat_a_paragraph(workspace)
+    file = repeat_a_section(workspace)
 
     diff = run(workspace, "fix", env=ASCII_LOCALE).stdout
     subprocess.run(["git", "apply"], input=diff, cwd=workspace.root, check=True)
 
-    assert file.read_bytes().decode() == "# 说明 █…\r\n\r\n先写测试。\r\n"
+    assert file.read_bytes().decode() == "## 说明 █…\r\n"
 
 
 @pytest.mark.parametrize("form", ["text", "markdown", "json"])
 def test_a_diff_is_the_same_bytes_on_every_console(workspace, cli, form):
-    repeat_a_paragraph(workspace)
+    repeat_a_section(workspace)
     expected = cli("fix", workspace.root, "--format", form).out
 
     done = run(workspace, f"fix --format {form}", env={"PYTHONIOENCODING": "cp1252"})

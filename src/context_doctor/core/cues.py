@@ -34,6 +34,10 @@ _RELATIVE = (
 )
 _ABSOLUTE = r"\[[^\[\]\n]*+\]\(https?://[^\s()]*+\)|https?://[^\s<>()]*+|\[[ xX]\] "
 _STANDALONE = r"(?i)_*(template|preset|starter|example|sample|fixture|snapshot|vendor|skill)s?_*"
+_COMMON = (
+    "the and for with its you your our are not but any all each every from that this into when "
+    "before after never always must should can has have one only use run keep"
+)
 _GENERIC = (
     "agent agents md instructions guidelines guide rules conventions for the project repository "
     "repo root monorepo 项目 说明 指南 规范 项目说明 项目指南 项目规范"
@@ -82,6 +86,18 @@ def is_relative(text: str, names: Iterable[str]) -> bool:
     return bool(re.search(_RELATIVE, text)) or not set(
         re.findall(r"[\w-]+", text, re.A)
     ).isdisjoint(names)
+
+
+def share_a_subject(one: str, other: str) -> bool:
+    """Whether they have two significant words in common."""
+    return len(_stems(one) & _stems(other)) >= 2
+
+
+@lru_cache(maxsize=256)
+def _stems(text: str) -> set[str]:
+    words = set(re.findall(r"[a-z]{3,}", text.lower())).difference(_COMMON.split())
+    pairs = re.findall(r"(?=([\u4e00-\u9fff]{2}))", text)  # Chinese has no spaces.
+    return {*(word.removesuffix("s")[:5] for word in words), *pairs}
 
 
 def is_standalone(folder_name: str) -> bool:

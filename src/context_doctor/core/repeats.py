@@ -8,6 +8,7 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import groupby
 from typing import NamedTuple
 
 from context_doctor.core import cues
@@ -106,7 +107,26 @@ def _obstacle(repeat: Repeat, root: str, tree: Tree) -> Phrase | None:
         return _MARKUP
     if not (_is_independent(file.text, section) and _is_independent(original.text, earlier)):
         return _REFERRED_TO
-    return _REFERRED_TO if file is not original and _is_named(file.text, section) else None
+    if file is original:
+        return None
+    if _is_named(file.text, section):
+        return _REFERRED_TO
+    return _NOT_ADJACENT if _may_override(repeat) else None
+
+
+def _may_override(repeat: Repeat) -> bool:
+    """Whether text on the same subject comes between the copies. Models heed the later one."""
+    file, section, original, earlier, _ = repeat
+    between = [
+        *((original.text, s) for s in _outline(original.text).sections if s.start > earlier.start),
+        *((file.text, s) for s in _outline(file.text).sections if s.start < section.start),
+    ]
+    own = section_text(file.text, section)
+    return any(
+        other.headings[-1].lower() == section.headings[-1].lower()
+        or cues.share_a_subject(own, section_text(text, other))
+        for text, other in between
+    )
 
 
 def _between_files(repeat: Repeat, root: str, tree: Tree) -> Phrase | None:
@@ -169,7 +189,9 @@ def _is_independent(text: str, section: Section) -> bool:
 def _is_procedure(text: str) -> bool:
     outline = _outline(text)
     headings = (section.headings[-1] for section in (outline.title, *outline.sections) if section)
-    return cues.sets_order(outline.introduction) or any(map(cues.sets_order, headings))
+    runs = [name for name, _ in groupby(s.headings for s in outline.sections)]
+    returns = len(set(runs)) < len(runs)  # A heading comes again after others, as a step may.
+    return returns or any(map(cues.sets_order, (outline.introduction, *headings)))
 
 
 def _is_named(text: str, section: Section) -> bool:

@@ -14,7 +14,6 @@ from context_doctor.output import FORMATS
 if TYPE_CHECKING:
     from context_doctor.core.model import Language
     from context_doctor.output.document import Document
-    from context_doctor.output.terminal import Screen
 
 _Report = TypeVar("_Report")
 
@@ -57,12 +56,6 @@ def prepare_tokenizer(host: str | None = None) -> None:
     prepare(HOSTS.get(host or DEFAULT_HOST, HOSTS[DEFAULT_HOST]).vocabulary)
 
 
-def screen() -> Screen:
-    from context_doctor.output.terminal import stdout_screen
-
-    return stdout_screen()
-
-
 def shows_every_row(args: Namespace) -> bool:
     """Only text is cut to fit a screen, and `--detail developer` turns that off."""
     return bool(args.format != "text" or getattr(args, "detail", None) == "developer")
@@ -76,20 +69,6 @@ def print_result(
         print_json(result)
         return
     sys.stdout.write(import_module(FORMATS[args.format]).render(view(result, args.lang)))
-
-
-def print_report(
-    report: _Report,
-    args: Namespace,
-    text: Callable[[_Report, Language, Screen], str],
-    markdown: Callable[[_Report, Language], str],
-) -> None:
-    if args.format == "json":
-        print_json(report)
-    elif args.format == "markdown":
-        sys.stdout.write(markdown(report, args.lang))
-    else:
-        sys.stdout.write(text(report, args.lang, screen()))
 
 
 def print_json(value: object) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher
 from functools import lru_cache
 
-from context_doctor.core.secrets import find_secrets
+from context_doctor.core.secrets import find_possible_secrets
 
 CONTEXT = 3
 _NO_NEWLINE = "\n\\ No newline at end of file\n"
@@ -23,7 +23,7 @@ def secret_lines(text: str) -> set[int]:
     """Counted from 0."""
     return {
         line
-        for secret in find_secrets(text)
+        for secret in find_possible_secrets(text)
         for line in range(
             text.count("\n", 0, secret.start), text.count("\n", 0, secret.end - 1) + 1
         )

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from context_doctor.core.model import Language, is_estimate
+from context_doctor.core.secrets import mask_name
 from context_doctor.core.settings import Settings
 from context_doctor.core.tree import Disk, is_within, project_root
 from context_doctor.features.arguments import StrPath, working_directory
@@ -119,7 +120,10 @@ class _Plan:
 
     def _secrets_shown(self, edit: Edit) -> Iterator[tuple[str, int]]:
         for path, text in edit.texts.items():
-            if line := first_secret_shown(self._old(path) or "", text):
+            name = shown(path, self._start.root)
+            if mask_name(name) != name:
+                yield path, 1
+            elif line := first_secret_shown(self._old(path) or "", text):
                 yield path, line
 
     def _line_on_disk(self, refusal: Refusal) -> int:
