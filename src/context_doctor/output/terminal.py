@@ -9,7 +9,7 @@ from unicodedata import category, east_asian_width
 from msgspec import Struct
 
 from context_doctor.core.tree import is_within
-from context_doctor.output.document import Style as Style
+from context_doctor.output.document import Style
 from context_doctor.output.escape import plain
 
 _CODES = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33}
@@ -75,14 +75,6 @@ def _character_width(character: str) -> int:
     if category(character) in ("Mn", "Me") or "\u1160" <= character <= "\u11ff":
         return 0
     return 2 if east_asian_width(character) in "WF" else 1
-
-
-def cell(text: str, columns: int) -> str:
-    return Screen().cell(text, columns)
-
-
-def bar(share: float, columns: int) -> str:
-    return Screen().bar(share, columns)
 
 
 def short_path(path: str, root: str) -> str:

@@ -1,22 +1,11 @@
 """The audit as a Document."""
 
-from typing import NamedTuple
-
-from context_doctor.core.model import Language, Severity
+from context_doctor.core.model import Language
 from context_doctor.features.audit.outline import Cost, Outline
 from context_doctor.features.audit.result import Report
-from context_doctor.features.wording import SEVERITY_NAMES as SEVERITY_NAMES
-from context_doctor.features.wording import grouped as grouped
 from context_doctor.output.document import Bar, Cell, Column, Document, Items, Section, Table, Text
 
 _FOLDED_ROWS, _HEAVIEST, _BAR_WIDTH = 5, 10, 32
-
-
-class Note(NamedTuple):
-    tag: str
-    head: str
-    text: str
-    severity: Severity | None = None
 
 
 def view(report: Report, lang: Language, *, fold: bool = False) -> Document:
