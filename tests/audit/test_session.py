@@ -3,6 +3,7 @@
 import pytest
 
 import context_doctor
+from tests.history.logs import Diary
 from tests.rig.dsh_oracle import figures, record, zstd
 from tests.rig.encoder import count_tokens, prompt_tokens
 from tests.rig.provider import Reply
@@ -100,3 +101,12 @@ def test_a_corrupt_log_is_one_line_and_exit_2(cli, workspace, content):
 
     assert (result.status, result.out, result.err.count("\n")) == (2, "", 1)
     assert str(log) in result.err
+
+
+def test_an_emoji_that_the_host_cut_in_half_is_still_a_finding_from_the_log(workspace):
+    workspace.write(".dsh/skills/party.md", skill("party", "x" * 496 + "🎉 and more"))
+    Diary(workspace).catalog("party", description="x" * 496 + "\ud83c...").reply().save()
+
+    report = context_doctor.audit(workspace.root, session="latest")
+
+    assert ("clipped-description", "high") in [(s.rule, s.severity) for s in report.suggestions]

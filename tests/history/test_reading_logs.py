@@ -81,7 +81,7 @@ def test_damage_ends_one_log_and_spares_the_others(workspace, history):
         (bytes(range(256)), "not a DSH session log"),
         (b"[" * 100_000 + b"\n", "not a DSH session log"),
         (b'{"type":"session","version":4,"cwd":"a\\u0000"}\n', "not a DSH session log"),
-        (frames([{"type": "session", "version": 4, "cwd": "\ud83d"}]), "not a DSH session log"),
+        (frames([{"type": "session", "version": 4, "cwd": "\0"}]), "not a DSH session log"),
         (frames([{"type": "session", "version": 9}]), "log format 9 is newer"),
         (frames([{"type": "session", "version": 2}]), "log format 2 is older"),
         (frames([{"type": "session", "version": 4}])[:-3], "its first row is unfinished"),

@@ -14,7 +14,7 @@ if TYPE_CHECKING:  # `prepare` runs before the model, which is slow to load.
 
 _BUNDLED = {"deepseek": "deepseek_v3", "o200k": "o200k_base"}
 _ESTIMATE_BASE = "cl100k_base"
-_HALF_PAIR = "[\ud800-\udfff]"
+_SURROGATE = "[\ud800-\udfff]"
 
 
 @cache
@@ -31,8 +31,8 @@ def prepare(vocabulary: Vocabulary) -> None:
 
 
 def well_formed(text: str) -> str:
-    """Replace half a surrogate pair, which JavaScript hosts can send, with U+FFFD."""
-    return re.sub(_HALF_PAIR, "\ufffd", text)
+    """Replace lone surrogates with U+FFFD. A clipped emoji or a non-UTF-8 file name has them."""
+    return re.sub(_SURROGATE, "\ufffd", text)
 
 
 def count(text: str, vocabulary: Vocabulary) -> int:
@@ -44,5 +44,5 @@ def count(text: str, vocabulary: Vocabulary) -> int:
 
 
 def byte_size(text: str) -> int:
-    """UTF-8 bytes; half a surrogate pair takes three, as its replacement does."""
+    """UTF-8 bytes; a lone surrogate takes three, as its replacement does."""
     return len(text.encode(errors="surrogatepass"))

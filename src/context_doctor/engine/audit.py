@@ -71,7 +71,7 @@ def _checked(arguments: object) -> Arguments:
             )
         try:
             msgspec.convert({name: value}, Arguments)
-        except (msgspec.ValidationError, UnicodeEncodeError) as error:
+        except msgspec.ValidationError as error:
             en, zh = _EXPECTED[name]
             raise InputError(Phrase(f"{name} must be {en}", f"{name} 必须是{zh}")) from error
     return msgspec.convert(given, Arguments)

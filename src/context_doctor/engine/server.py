@@ -7,7 +7,6 @@
 A method is a module of this package with a `Params` type and `run(params)`.
 """
 
-import json
 import traceback
 from collections.abc import Iterator
 from importlib import import_module
@@ -17,6 +16,7 @@ import msgspec
 
 from context_doctor import __version__
 from context_doctor.core.errors import InputError
+from context_doctor.core.formats import replace_lone_surrogates
 from context_doctor.core.model import Language, Phrase, Value
 from context_doctor.output.json import encode
 
@@ -74,8 +74,8 @@ def _parse(line: bytes) -> _Request:
                 f"请求超过 {MAX_LINE_BYTES:,} 字节的上限",
             )
         )
-    try:  # msgspec's own decoder refuses half a surrogate pair, which the host can send.
-        return msgspec.convert(json.loads(line), _Request)
+    try:
+        return msgspec.json.decode(replace_lone_surrogates(line.decode()), type=_Request)
     except (ValueError, RecursionError) as error:
         raise InputError(Phrase(f"not a request: {error}", f"不是有效的请求：{error}")) from error
 
@@ -87,12 +87,7 @@ def _run(request: _Request) -> object:
             Phrase(f"unknown method: choose from {names}", f"未知的方法：可选 {names}")
         )
     method = import_module(f"{__package__}.{request.method}")
-    try:
-        params = msgspec.convert(request.params, method.Params)
-    except UnicodeEncodeError as error:
-        cause = Phrase("a key or an option is not valid Unicode", "有键名或选项不是有效的 Unicode")
-        raise InputError(cause) from error
-    return method.run(params)
+    return method.run(msgspec.convert(request.params, method.Params))
 
 
 def _error(number: int | None, kind: str, message: str) -> bytes:

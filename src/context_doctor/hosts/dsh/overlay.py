@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from context_doctor.core.errors import InputError
 from context_doctor.core.model import Carried, Catalog, Context, Origin, Phrase, Unknown
-from context_doctor.core.tokens import byte_size
+from context_doctor.core.tokens import byte_size, well_formed
 from context_doctor.hosts.dsh.host import Dsh
 from context_doctor.hosts.dsh.instructions.sent import observe_instructions
 from context_doctor.hosts.dsh.observed import Block, Observed, SkillCandidate
@@ -128,13 +128,14 @@ def observe_catalog(
     skills = []
     for entry in newest.source.get("entries", ()):
         name, sent = entry["name"], entry["description"]
-        if name in predicted and predicted[name].sent == sent:
+        if name in predicted and well_formed(predicted[name].sent) == sent:
             skills.append(predicted[name])
             continue
         winner = winners.get(name) or Candidate(name, sent, Origin("unknown", "unknown", None))
-        if clip(winner.description, host.max_description) != sent:  # Edited since.
-            winner = replace(winner, description=sent)
-        skills.append(listed(winner, sent))
+        clipped = clip(winner.description, host.max_description)  # It may end in half an emoji.
+        if well_formed(clipped) != sent:  # The skill was edited after the request.
+            winner, clipped = replace(winner, description=sent), sent
+        skills.append(listed(winner, clipped))
     names = {skill.name for skill in skills} - predicted.keys()  # Sent, whatever the disk now says.
     return replace(
         context,

@@ -80,9 +80,7 @@ def checked(path: str, value: object, shape: type[_T]) -> _T:
         return msgspec.convert(value, shape)
     except msgspec.ValidationError as error:
         cause = Phrase(f"a setting has the wrong type ({error})", f"设置的类型有误（{error}）")
-    except UnicodeEncodeError:
-        cause = Phrase("a key is not valid Unicode", "有键名不是有效的 Unicode")
-    raise InputError(cause, path)
+        raise InputError(cause, path) from None
 
 
 def line_with(text: str, *spellings: str) -> int | None:

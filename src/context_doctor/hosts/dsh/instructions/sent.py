@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from msgspec.structs import replace
 
 from context_doctor.core.model import Carried, Context, InstructionFile, Instructions, LeftOut
-from context_doctor.core.tokens import byte_size, well_formed
+from context_doctor.core.tokens import byte_size
 from context_doctor.hosts.dsh.host import Dsh
 from context_doctor.hosts.dsh.instructions import budget
 from context_doctor.hosts.dsh.instructions.chain import dropped, sent_as, truncated
@@ -118,7 +118,7 @@ def _shares(block: Block) -> Iterator[budget.Section]:
 
 def _sections(block: Block) -> Iterator[budget.Section]:
     changes = [change for change in _changes(block) if change["action"] != "remove"]
-    rest = well_formed(block.text).removesuffix(f"\n{budget.CLOSE}")
+    rest = block.text.removesuffix(f"\n{budget.CLOSE}")
     headings = [f"\n\n{budget.heading(change['path'])}" for change in changes]
     if changes:
         rest = rest.partition(headings[0])[2]

@@ -63,5 +63,5 @@ def block_source(data: bytes) -> dict[str, Any] | None:
     source = decode(data, dict[str, Any])
     if source.get("kind") not in BLOCK_KINDS:
         return None
-    decode(decode(data, _Source).baseline_identity.encode(errors="replace"), _Identity)
+    decode(decode(data, _Source).baseline_identity.encode(), _Identity)
     return source

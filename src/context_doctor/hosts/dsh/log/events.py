@@ -8,11 +8,12 @@ from typing import Annotated, Any, TypeVar
 import msgspec
 from msgspec import Meta, Raw, Struct
 
+from context_doctor.core.formats import replace_lone_surrogates
 from context_doctor.core.model import Value
 
 T = TypeVar("T")
 
-PathText = Annotated[str, Meta(pattern=r"^[^\0\ud800-\udfff]*$")]
+PathText = Annotated[str, Meta(pattern=r"^[^\0]*$")]
 _Time = Annotated[int, Meta(ge=0, le=32 * 10**12)]  # Milliseconds that every platform can date.
 Tokens = Annotated[int, Meta(ge=0, le=2**53)]  # JavaScript counts no further.
 
@@ -21,21 +22,15 @@ class MalformedError(ValueError):
     """JSON that is broken or of the wrong shape. The message quotes none of it."""
 
 
-def decode(text: bytes | Raw, shape: type[T]) -> T:
+def decode(data: bytes | Raw, shape: type[T]) -> T:
+    decoder: msgspec.json.Decoder[T] = _decoder(shape)  # type: ignore[arg-type]
     try:
         try:
-            value: T = _decoder(shape).decode(text)  # type: ignore[arg-type]
-        except msgspec.ValidationError:
-            raise
-        except msgspec.DecodeError:  # JavaScript can write half a surrogate pair.
-            parsed = json.loads(bytes(text).decode())
-            key = _UNDECODED.get(shape)
-            if isinstance(parsed, dict) and key in parsed:
-                parsed[key] = Raw(json.dumps(parsed[key]).encode())
-            value = msgspec.convert(parsed, shape)
+            return decoder.decode(data)
+        except msgspec.DecodeError:  # Lone surrogates are rare, so only now pay for the search.
+            return decoder.decode(replace_lone_surrogates(str(data, "utf-8")))
     except (ValueError, RecursionError) as error:
         raise MalformedError("not what DSH writes") from error
-    return value
 
 
 @cache
@@ -101,9 +96,6 @@ class UserMessage(Message, frozen=True):
     """The `data` of a `user/message`."""
 
     source: Raw = Raw(b"{}")
-
-
-_UNDECODED: dict[type, str] = {Event: "data", UserMessage: "source"}
 
 
 class Enveloped(Value, frozen=True):

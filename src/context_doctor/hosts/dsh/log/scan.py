@@ -218,7 +218,7 @@ def _arguments(event: Event) -> dict[str, Any]:
     arguments = event.read(_Call).arguments
     if isinstance(arguments, str):
         try:
-            arguments = decode(arguments.encode(errors="replace"), object)
+            arguments = decode(arguments.encode(), object)
         except MalformedError:  # The model's mistake, not the log's.
             return {}
     return arguments if isinstance(arguments, dict) else {}

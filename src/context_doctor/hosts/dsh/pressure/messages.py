@@ -10,6 +10,7 @@ from context_doctor.hosts.dsh.log.checks import BLOCK_KINDS
 from context_doctor.hosts.dsh.log.events import Event, Usage
 from context_doctor.hosts.dsh.settings import Line
 from context_doctor.hosts.dsh.turns import Call, Turn
+from context_doctor.hosts.shared.javascript import length
 
 _OVERHEAD = 4  # Of each block and each message, by the meter.
 
@@ -104,5 +105,4 @@ def _estimate(parts: Sequence[_Part]) -> int:
 
 def _quarter(text: str) -> int:
     """The meter has no tokenizer: it takes four UTF-16 units for a token."""
-    units = len(text) if text.isascii() else len(text.encode("utf-16-le", "surrogatepass")) // 2
-    return (units + 3) // 4
+    return (length(text) + 3) // 4

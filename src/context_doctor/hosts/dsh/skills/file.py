@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from context_doctor.core.formats import replace_lone_surrogates
 from context_doctor.core.model import Phrase
 from context_doctor.hosts.shared import front_matter
 from context_doctor.hosts.shared.javascript import SPACE, one_line
@@ -14,7 +15,6 @@ _OUTDATED = {"disableModelInvocation": _HIDE, "modelInvocable": _HIDE, "userInvo
 _TRUE, _FALSE = ("1", "true", "yes", "on"), ("0", "false", "no", "off")
 _MISTYPED_COLON = r"^(?:[a-z-]+(?:：|:[\xa0\u3000])|(?:name|description):\S)"
 _TAG = r"(:[ \t]+!)!(?!str\s)"
-_ESCAPE = r"(?i)(\\ud[89ab]..\\ud[c-f]..|\\\\)|\\ud[89a-f][0-9a-f]{2}"  # Whole, or half a pair.
 # A line in the first column that is no key, comment, marker or last closing bracket.
 _UNINDENTED = r"\n(?![ \t\r\n#?:%-]|\.\.\.|[\]}][ \t\r]*[#\n]|.*:[ \t\r\n])."
 
@@ -66,8 +66,8 @@ def _fields(yaml: str) -> dict[Any, Any]:
     yaml = yaml.removeprefix("\ufeff")
     try:
         fields = front_matter.parse(yaml)
-    except front_matter.BadYaml:  # It ignores a tag that it cannot apply, and takes half a pair.
-        tolerated = re.sub(_ESCAPE, lambda m: m[1] or "\ufffd", re.sub(_TAG, r"\1", yaml))
+    except front_matter.BadYaml:  # It also accepts inapplicable tags and lone surrogates.
+        tolerated = replace_lone_surrogates(re.sub(_TAG, r"\1", yaml))
         fields = front_matter.parse(tolerated)
     if not yaml.lstrip().startswith("{") and (stray := re.search(_UNINDENTED, f"\n{yaml}")):
         line = yaml.count("\n", 0, stray.start()) + 2
