@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from context_doctor.core.model import Language
     from context_doctor.output.document import Document
 
-_Report = TypeVar("_Report")
+_Result = TypeVar("_Result")
 
 
 def add_path(parser: ArgumentParser, meaning: str = "the working directory") -> None:
@@ -38,12 +38,15 @@ def add_log_source(parser: ArgumentParser) -> None:
 
 
 def add_output(parser: ArgumentParser, *formats: str) -> None:
-    """Add `--lang`. With `formats`, such as JSON, add `--format` for those and a view's."""
-    if formats:
-        choices = list(dict.fromkeys([*FORMATS, *formats]))
-        parser.add_argument(
-            "--format", choices=choices, default="text", help="the output format (default: text)"
-        )
+    """Add `--lang`, and `--format` with every format of a Document and the command's own."""
+    choices = [*FORMATS, *formats]
+    parser.add_argument(
+        "--format", choices=choices, default="text", help="the output format (default: text)"
+    )
+    add_language(parser)
+
+
+def add_language(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--lang", choices=("en", "zh"), default="en", help="the output language (default: en)"
     )
@@ -62,7 +65,7 @@ def shows_every_row(args: Namespace) -> bool:
 
 
 def print_result(
-    result: _Report, args: Namespace, view: Callable[[_Report, Language], Document]
+    result: _Result, args: Namespace, view: Callable[[_Result, Language], Document]
 ) -> None:
     """Print `result` as JSON, or its view in the format that `args` asks for."""
     if args.format == "json":

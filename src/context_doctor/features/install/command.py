@@ -10,7 +10,7 @@ examples:
 from argparse import ArgumentParser, Namespace
 
 from context_doctor.core.errors import InputError
-from context_doctor.features.options import add_output
+from context_doctor.features.options import add_language
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -23,7 +23,7 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--dsh", default="dsh", metavar="COMMAND", help="DSH's command (default: dsh, on PATH)"
     )
-    add_output(parser)
+    add_language(parser)
 
 
 def run(args: Namespace) -> int:

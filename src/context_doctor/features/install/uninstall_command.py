@@ -8,7 +8,7 @@ examples:
 from argparse import ArgumentParser, Namespace
 
 from context_doctor.core.errors import InputError
-from context_doctor.features.options import add_output
+from context_doctor.features.options import add_language
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -18,7 +18,7 @@ def configure(parser: ArgumentParser) -> None:
         metavar="NAME",
         help="a profile to remove it from; repeatable (default: every profile)",
     )
-    add_output(parser)
+    add_language(parser)
 
 
 def run(args: Namespace) -> int:

@@ -8,8 +8,10 @@ from context_doctor.core.model import Language, Phrase
 from context_doctor.hosts.dsh.install.outcome import Change, Refusal
 from context_doctor.hosts.dsh.plugin import PACKAGE, ROW
 from context_doctor.hosts.dsh.version import nearest_release, release_of
+from context_doctor.output.document import Column, Document, Table
 from context_doctor.output.escape import plain
-from context_doctor.output.terminal import short_path, width
+from context_doctor.output.terminal import short_path
+from context_doctor.output.text import render
 
 _DONE = {
     "added": Phrase("Installed in", "已安装到"),
@@ -79,10 +81,6 @@ def _dump(change: Change) -> str:
 
 
 def _page(changes: Sequence[Change], notes: Sequence[Phrase], language: Language) -> str:
-    labels = [_DONE[change.kind].say(language) for change in changes]
-    column = max(map(width, labels)) + 2
-    rows = [
-        f"  {label}{' ' * (column - width(label))}{plain(short_path(change.path, os.devnull))}"
-        for label, change in zip(labels, changes, strict=True)
-    ]
-    return "\n".join([*rows, "", *(note.say(language) for note in notes)]).rstrip()
+    rows = [[_DONE[c.kind].say(language), short_path(c.path, os.devnull)] for c in changes]
+    table = render(Document(summary=[Table([Column(), Column()], rows)]))
+    return "\n".join([table, *(note.say(language) for note in notes)]).rstrip()
