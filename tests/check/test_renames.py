@@ -12,7 +12,7 @@ LONGER = "packages/a-much-longer-name-than-before"
 BROKEN = skill("cut", "Use when: cutting video")
 SKILLS = ".agents/skills"
 
-# The base, and the arguments of each `git mv`.
+# The base, and the old and new path of each move.
 RENAMES = {
     "a folder with faults": ({"AGENTS.md": PARAGRAPH, "a/AGENTS.md": FAULTY}, [("a", LONGER)]),
     "a folder that is cut": ({"a/AGENTS.md": numbered("Deep", 700)}, [("a", LONGER)]),
@@ -55,6 +55,10 @@ RENAMES = {
         {**team("claude"), ".claude/rules/m.md": OTHER, ".claude/rules/z.md": FAULTY},
         [(".claude/rules/z.md", ".claude/rules/a-longer-name.md")],
     ),
+    "a folder whose skill has instructions": (
+        {f"a/{SKILLS}/ship/SKILL.md": skill("ship"), f"a/{SKILLS}/ship/AGENTS.md": FAULTY},
+        [("a", LONGER)],
+    ),
     "a broken skill": ({f"{SKILLS}/cut/SKILL.md": BROKEN}, [(f"{SKILLS}/cut", f"{SKILLS}/trim")]),
     "one of two skills with one description": (
         {f".claude/skills/{name}/SKILL.md": skill(name) for name in "mz"},
@@ -68,10 +72,12 @@ def test_a_rename_passes(repo, check, base, moves):
     repo.commit({**ALL_HOSTS, **base})
     for old, new in moves:
         repo.path(new).parent.mkdir(exist_ok=True)
-        repo.git("mv", old, new)
+        repo.path(old).rename(repo.path(new))
 
     verdict = check(*STRICT)
+    repo.git("add", "--all")
 
+    assert check(*STRICT, "--staged") == verdict
     assert (failing(verdict), [r for r in verdict["requests"] if r["fails"]]) == ([], [])
     assert not check(*STRICT[2:])["passed"]
 
@@ -94,6 +100,14 @@ def test_a_move_that_adds_one_file_to_another_is_growth(repo, check, move):
     repo.git("mv", *move)
 
     assert not check(*STRICT)["passed"]
+
+
+def test_a_skill_behind_a_linked_folder_can_be_renamed(repo, check):
+    repo.link(".claude/skills", f"../{SKILLS}")
+    repo.commit({**ALL_HOSTS, f"{SKILLS}/ship/SKILL.md": skill("ship")})
+    repo.git("mv", f"{SKILLS}/ship", f"{SKILLS}/ship-a-new-release")
+
+    assert check(*STRICT)["passed"]
 
 
 def test_a_copy_is_not_a_rename(repo, check):

@@ -30,6 +30,9 @@ class Source(Protocol):
     def paths(self) -> list[str]:
         """Sorted; directories are implied."""
 
+    def is_deleted(self, path: str) -> bool:
+        """Whether one of `paths` is gone. Asking this of every file would be slow."""
+
     def node(self, path: str) -> Node | None:
         """One of `paths`; None if it has been deleted."""
 
@@ -50,6 +53,9 @@ class _Stored:
     @cached_property
     def paths(self) -> list[str]:
         return sorted(self._records)
+
+    def is_deleted(self, path: str) -> bool:
+        return False
 
     def node(self, path: str) -> Node:
         mode, _, name = self._records[path].split(maxsplit=3)[:3]
@@ -88,20 +94,12 @@ class Index(_Stored):
         return {path: record.partition(" ")[2] for path, record in records.items()}
 
 
-class Empty:
+class Empty(_Stored):
     """A repository before its first commit."""
 
-    marked = True
-
-    @property
-    def paths(self) -> list[str]:
-        return []
-
-    def node(self, path: str) -> None:
-        return None
-
-    def read(self, path: str, limit: int) -> bytes:
-        raise FileNotFoundError(path)
+    @cached_property
+    def _records(self) -> dict[str, str]:
+        return {}
 
 
 class Folder:
@@ -114,6 +112,9 @@ class Folder:
     @cached_property
     def paths(self) -> list[str]:
         return sorted(self._walk())
+
+    def is_deleted(self, path: str) -> bool:
+        return False
 
     def node(self, path: str) -> Node | None:
         absolute = os.path.join(self._root, path)
@@ -169,6 +170,9 @@ class Checkout(Folder):
         # A trailing slash marks another repository inside this one.
         new = (path for path in self._new().split("\0") if path and not path.endswith("/"))
         return sorted([*tracked, *new])
+
+    def is_deleted(self, path: str) -> bool:
+        return not os.path.lexists(os.path.join(self._root, path)) and self.node(path) is None
 
     def node(self, path: str) -> Node | None:
         node = super().node(path)

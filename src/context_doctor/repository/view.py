@@ -122,8 +122,8 @@ class View:
             node = self.source.node(inside)
             if node and node.kind != "other":  # A directory may have replaced a tracked file.
                 return node
-        index = bisect_left(paths, f"{inside}/", index)
-        if index < len(paths) and paths[index].startswith(f"{inside}/"):
+        below = range(bisect_left(paths, f"{inside}/"), bisect_left(paths, f"{inside}0"))
+        if not all(self.source.is_deleted(paths[n]) for n in below):
             return _DIRECTORY
         return _DIRECTORY if inside == ".git" and self._marked else None
 
@@ -132,9 +132,11 @@ class View:
         index = bisect_left(paths, prefix)
         while index < len(paths) and paths[index].startswith(prefix):
             name, slash, _ = paths[index][len(prefix) :].partition("/")
-            yield name
             # "0" sorts right after "/", so this skips the directory's contents.
-            index = bisect_left(paths, f"{prefix}{name}0", index) if slash else index + 1
+            stop = bisect_left(paths, f"{prefix}{name}0", index) if slash else index + 1
+            if not all(self.source.is_deleted(paths[n]) for n in range(index, stop)):
+                yield name
+            index = stop
 
 
 def _failure(code: int, path: str) -> OSError:

@@ -1,8 +1,11 @@
 """Pairs each request with the one that it was at the base, following renames."""
 
+from collections.abc import Iterable
+from functools import cache, lru_cache
+from itertools import chain
 from typing import NamedTuple
 
-from context_doctor.core.model import Context
+from context_doctor.core.model import Catalog, Context
 from context_doctor.core.tree import kind_of, upward
 from context_doctor.features.check.reading import Reading, Reviewed, Start
 from context_doctor.features.check.renames import old_path, renamed_directories, renamed_files
@@ -29,6 +32,7 @@ class Comparison:
         self._renamed = {
             new: old for names in self._directories.values() for new, old in names.items()
         } | self.renamed_files
+        self._renamed_skills = cache(self._has_renamed_skills)
         pairs = {
             start: Pair(before.requests[self._old_start(start)], request)
             for start, request in after.requests.items()
@@ -51,15 +55,22 @@ class Comparison:
     def has_renames(self, context: Context) -> bool:
         if not self._renamed:
             return False
-        paths = [context.cwd, *(file.path for file in context.instructions.files)]
-        paths += (skill.origin.path for skill in context.catalog.skills if skill.origin.path)
-        return any(self.old_path(path) != path for path in paths)
+        files = (
+            path for file in context.instructions.files for path in (file.path, file.real_path)
+        )
+        return self._any_renamed((context.cwd, *files)) or self._renamed_skills(context.catalog)
 
-    def only_names_grew(self, start: Start) -> bool:
+    def only_names_grew(self, before: Context, after: Context) -> bool:
         """Hosts send paths too, so a rename can add tokens without adding any text."""
-        before, after = (side.context for side in self.pairs[start])
         same_text = _tokens_without_names(after) <= _tokens_without_names(before)
         return same_text and self.has_renames(after)
+
+    def _any_renamed(self, paths: Iterable[str]) -> bool:
+        return any(self.old_path(path) != path for path in paths)
+
+    def _has_renamed_skills(self, catalog: Catalog) -> bool:
+        paths = [skill.origin.path for skill in catalog.skills if skill.origin.path]
+        return self._any_renamed(chain(paths, map(self.after.view.real, paths)))
 
     def _old_start(self, start: Start) -> Start:
         old = Start(start.host, self._directories[start.host].get(start.directory, ""))
@@ -80,5 +91,10 @@ def _open_unsent_files(reading: Reading) -> None:
 
 def _tokens_without_names(context: Context) -> int:
     texts = sum(file.tokens for file in context.instructions.files)
-    texts += sum(skill.description_tokens for skill in context.catalog.skills)
+    texts += _description_tokens(context.catalog)
     return context.tokens - context.instructions.block_tokens - context.catalog.block_tokens + texts
+
+
+@lru_cache(maxsize=8)
+def _description_tokens(catalog: Catalog) -> int:
+    return sum(skill.description_tokens for skill in catalog.skills)

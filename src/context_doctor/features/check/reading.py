@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from context_doctor.core.errors import InputError
 from context_doctor.core.model import Catalog, Context, Finding, Instructions, Tools, Unknown
 from context_doctor.core.settings import Settings
-from context_doctor.core.tree import is_within, read_if_there
+from context_doctor.core.tree import is_within, kind_of, read_if_there
 from context_doctor.hosts import open_host
 from context_doctor.repository.directories import distinct_directories
 from context_doctor.repository.hosts import ROOT, repository_only, team_hosts
@@ -63,13 +63,11 @@ class Reading:
     @cached_property
     def starts(self) -> set[Start]:
         """Where a request can differ from that of the directory above."""
-        return self.starts_in(self.view.source)
-
-    def starts_in(self, source: Source) -> set[Start]:
         return {
             Start(name, directory)
             for name, host in self.hosts.items()
-            for directory in distinct_directories(ROOT, source.paths, host.landmarks())
+            for directory in distinct_directories(ROOT, self.view.source.paths, host.landmarks())
+            if directory == ROOT or self._holds_any(directory, host.landmarks())
         }
 
     def read(self, starts: Iterable[Start]) -> None:
@@ -91,6 +89,11 @@ class Reading:
         """The config files that the base was read without."""
         hosts = (host for host in self.hosts.values() if isinstance(host, LenientHost))
         return sorted(self._prefix + shown(path, ROOT) for host in hosts for path in host.skipped)
+
+    def _holds_any(self, directory: str, names: Iterable[str]) -> bool:
+        """Git still lists a file that was deleted and not staged."""
+        paths = (os.path.join(directory, name) for name in names)
+        return any(kind_of(self.view, path) or self.view.is_link(path) for path in paths)
 
     def _predict(self, start: Start) -> Context:
         self.view.unseen.clear()  # Forget what the rules looked up: it is not in any request.

@@ -79,12 +79,12 @@ def renamed_directories(
     """The old path of each directory whose agent files came from elsewhere, by its new path."""
     votes: dict[str, Counter[str]] = defaultdict(Counter)
     for path, source in files.items():
-        if (owner := _owner(path, landmarks)) and (old_owner := _owner(source, landmarks)):
-            votes[owner][old_owner] += len(after[path])
+        for owner, old in zip(_owners(path, landmarks), _owners(source, landmarks), strict=False):
+            votes[owner][old] += len(after[path])
     if not votes:
         return {}
     in_place = (after.keys() & before.keys()) - files.keys() - set(files.values())
-    fixed = {ROOT, *(_owner(path, landmarks) for path in in_place)}
+    fixed = {ROOT, *(owner for path in in_place for owner in _owners(path, landmarks))}
     vacated = {source for sources in votes.values() for source in sources}
     renamed: dict[str, str] = {}
     for directory in sorted(votes.keys() - fixed):  # Parents come first.
@@ -101,7 +101,10 @@ def old_path(path: str, renamed: Mapping[str, str]) -> str:
     return renamed[above] + path.removeprefix(above) if above else path
 
 
-def _owner(path: str, landmarks: Container[str]) -> str | None:
-    """The directory whose sessions get this file: `a` for `a/.claude/CLAUDE.md`."""
+def _owners(path: str, landmarks: Container[str]) -> list[str]:
+    """Outermost first, the directories that hold this file as an agent file.
+
+    For `a/.claude/CLAUDE.md` these are `a` and `a/.claude`.
+    """
     entries = [entry for entry in upward(path) if os.path.basename(entry) in landmarks]
-    return os.path.dirname(entries[-1]) if entries else None
+    return [os.path.dirname(entry) for entry in reversed(entries)]

@@ -89,14 +89,15 @@ def _root(directory: str) -> str:
 def _check(root: str, revisions: Revisions, settings: Settings, lang: Language) -> Verdict:
     files, base, base_files = revisions
     after = Reading(files, os.path.join(root, ""), settings)
-    # The base's directories count too: one that has lost its last file has changed.
-    starts = after.starts | (after.starts_in(base_files) if base_files else set())
-    after.read(starts)
-    comparison = None
+    starts, comparison = after.starts, None
     if base and base_files:
         before = Reading(base_files, f"{base.ref}:", settings, is_base=True)
+        starts = starts | before.starts  # A directory that has lost its last file has changed too.
+        after.read(starts)
         before.read(starts)
         comparison = Comparison(before, after)
+    else:
+        after.read(starts)
     stock = _in_empty_project(starts)
     requests = sorted(
         _requests(after, comparison, stock, settings.budget), key=lambda r: (not r.fails, -r.tokens)
@@ -129,7 +130,7 @@ def _requests(
             old = comparison.pairs[start].before.context
             change = tokens - cost(start.host, old)
             grew = change > 0 and start in reading.starts  # Else the directory above is judged.
-            fails = over and grew and not comparison.only_names_grew(start)
+            fails = over and grew and not comparison.only_names_grew(old, context)
             renamed_from = shown(old.cwd, ROOT) if old.cwd != context.cwd else None
         yield Request(
             directory=shown(start.directory, ROOT),
