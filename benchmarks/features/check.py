@@ -68,6 +68,7 @@ def run(scratch: Path) -> Iterator[Row]:
         "agnix": [peer("agnix"), "."],
         "check": [COMMAND, "check"],
         "check --base HEAD": [COMMAND, "check", "--base", "HEAD"],
+        "check --staged --base HEAD": [COMMAND, "check", "--staged", "--base", "HEAD"],
         "fix": [COMMAND, "fix"],
     }
     times: dict[int, dict[str, Run]] = {}
@@ -77,6 +78,10 @@ def run(scratch: Path) -> Iterator[Row]:
         times[scale] = dict(zip(commands, race(*contenders, rounds=3), strict=True))
         for name, (seconds, megabytes) in times[scale].items():
             yield Row(f"`{name}`, {10_000 * scale:,} files", f"{seconds:.2f} s, {megabytes:.0f} MB")
+        (root / "packages").rename(root / "applications")
+        (renamed,) = race(partial(run_once, commands["check --base HEAD"], root, home), rounds=3)
+        what = f"`check --base HEAD`, {10_000 * scale:,} files, every package renamed"
+        yield Row(what, f"{renamed.seconds:.2f} s, {renamed.megabytes:.0f} MB")
     share = times[10]["check"].seconds / times[10]["agnix"].seconds
     yield Row("`check` over agnix, 100,000 files", f"{share:.2f}x", "at most 0.5x", share <= 0.5)
     for name in ("check", "fix"):

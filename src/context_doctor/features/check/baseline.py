@@ -3,6 +3,7 @@
 import os
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable
+from functools import cached_property
 from typing import NamedTuple
 
 from context_doctor.core.model import SEVERITIES, Finding
@@ -24,20 +25,19 @@ class _Identity(NamedTuple):
 class Baseline:
     def __init__(self, comparison: Comparison) -> None:
         self._comparison = comparison
-        self._in_renamed: dict[str, Counter[Hashable]] = defaultdict(Counter)
-        sources = set(comparison.renamed_files.values())
-        reviews = {
-            id(part): (start.host, part)
-            for start, request in comparison.before.requests.items()
-            for part in request.parts
-            if sources
-        }
-        for host, part in reviews.values():
-            self._in_renamed[host] |= _tally(
+
+    @cached_property
+    def _in_renamed(self) -> dict[str, Counter[Hashable]]:
+        """By host, the base's findings in the files that were renamed, whatever the directory."""
+        before, sources = self._comparison.before, set(self._comparison.renamed_files.values())
+        known: dict[str, Counter[Hashable]] = defaultdict(Counter)
+        for part, start in before.parts().items() if sources else ():
+            known[start.host] |= _tally(
                 (identity.by_file, finding)
                 for finding, identity in self._old(part)
-                if comparison.before.view.real(finding.path or ROOT) in sources
+                if before.view.real(finding.path or ROOT) in sources
             )
+        return known
 
     def are_new(self, before: Part, after: Part) -> list[bool]:
         """For each finding of `after`. One old finding excuses one of today's, no worse than it."""
@@ -46,7 +46,6 @@ class Baseline:
         comparison, old = self._comparison, self._old(before)
         by_file = _tally((identity.by_file, finding) for finding, identity in old)
         by_content = _tally((identity.by_content, finding) for finding, identity in old)
-        travelled = self._in_renamed[after.context.host.name]
         identities = _identities(comparison.after, after, comparison.old_path)
         used: Counter[Hashable] = Counter()
         unmatched = []
@@ -55,7 +54,7 @@ class Baseline:
             used[key] += 1
             if used[key] <= by_file[key]:
                 by_content[identity.by_content, finding.severity] -= 1
-            elif used[key] > travelled[key]:
+            elif used[key] > self._in_renamed[after.context.host.name][key]:
                 unmatched.append((number, (identity.by_content, finding.severity)))
         new = [False] * len(identities)
         for number, key in unmatched:  # Text that moved to another file is still old.

@@ -65,12 +65,8 @@ def _rank(found: Distinct) -> tuple[bool, int, int]:
 
 
 def _all(reading: Reading) -> Iterator[_Found]:
-    listed = set()
-    for start, request in reading.requests.items():
-        for part in request.parts:
-            if id(part) not in listed:
-                listed.add(id(part))
-                yield from ((start, finding, True) for finding in part.findings)
+    for part, start in reading.parts().items():
+        yield from ((start, finding, True) for finding in part.findings)
 
 
 def _compared(comparison: Comparison) -> Iterator[_Found]:
@@ -88,9 +84,9 @@ def _compared(comparison: Comparison) -> Iterator[_Found]:
             continue
         before, after = comparison.pairs[start]
         for old, part in zip(before.parts, after.parts, strict=True):
-            if (id(old), id(part)) in listed:
+            if (old, part) in listed:
                 continue
-            listed.add((id(old), id(part)))
+            listed.add((old, part))
             for finding, new in zip(part.findings, baseline.are_new(old, part), strict=True):
                 if not new and (worse := lost.get((finding.rule, finding.path or ""))):
                     yield start, _worsened(finding, worse), True

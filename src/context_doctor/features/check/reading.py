@@ -31,11 +31,16 @@ class Start(NamedTuple):
     directory: str
 
 
-class Part(NamedTuple):
-    """The findings about one part of a request: its instructions, or its skills and tools."""
+class Part:
+    """One part of a request: its instructions, or its skills and tools."""
 
-    context: Context  # Holds only that part.
-    findings: list[Finding]
+    def __init__(self, context: Context, review: Review) -> None:
+        self.context, self._review = context, review
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        """Found on demand: the base's are needed only where the change has some too."""
+        return self._review.find(self.context)
 
 
 class Reviewed(NamedTuple):
@@ -57,8 +62,6 @@ class Reading:
         self.unseen: set[str] = set()
         self.text_of = cache(lambda path: read_if_there(view, path, _LONGEST_TEXT))
         self._shared: dict[Hashable, Part] = {}
-        self._reviews: Counter[str | None] = Counter()  # How often each file was reviewed.
-        self._unused: Counter[Hashable] = Counter()  # How often each ignore comment was unused.
 
     @cached_property
     def starts(self) -> set[Start]:
@@ -75,15 +78,30 @@ class Reading:
         for start in sorted(starts, key=lambda start: (hosts.index(start.host), start.directory)):
             context = self._predict(start)
             self.unknown |= dict.fromkeys(context.unknown)
-            self.requests[start] = Reviewed(
-                context, (self._review_instructions(context), self._review_the_rest(context))
-            )
+            self.requests[start] = Reviewed(context, self._split(context))
+
+    def parts(self) -> dict[Part, Start]:
+        """Each part once, with the first host and directory that has it."""
+        parts: dict[Part, Start] = {}
+        for start, request in self.requests.items():
+            for part in request.parts:
+                parts.setdefault(part, start)
+        return parts
 
     def is_needed_elsewhere(self, finding: Finding) -> bool:
         """Whether it reports an ignore comment as unused that another directory or host uses."""
-        if finding.rule != "unused-ignore":
-            return False
-        return self._unused[finding.path, finding.line] < self._reviews[finding.path]
+        return finding.rule == "unused-ignore" and (finding.path, finding.line) not in self._unused
+
+    @cached_property
+    def _unused(self) -> set[tuple[str | None, int | None]]:
+        """The ignore comments that are unused in every request that has their file."""
+        sent: Counter[str | None] = Counter()
+        unused: Counter[tuple[str | None, int | None]] = Counter()
+        for part in self.parts():
+            sent.update(file.path for file in part.context.instructions.files)
+            sent.update(skill.origin.path for skill in part.context.catalog.skills)
+            unused.update({(f.path, f.line) for f in part.findings if f.rule == "unused-ignore"})
+        return {place for place, times in unused.items() if times >= sent[place[0]]}
 
     def broken_configs(self) -> list[str]:
         """The config files that the base was read without."""
@@ -115,22 +133,13 @@ class Reading:
             real != folder and is_within(real, folder) for folder in unseen
         )
 
-    def _review_instructions(self, context: Context) -> Part:
-        left_out = tuple(item for item in context.left_out if item.kind == "instruction")
-        part = replace(context, catalog=Catalog(), tools=Tools(), conflicts=(), left_out=left_out)
-        return self._find(part, (file.path for file in context.instructions.files))
-
-    def _review_the_rest(self, context: Context) -> Part:
-        """Once for all the directories that share it, or the work would be directories x skills."""
-        left_out = tuple(item for item in context.left_out if item.kind != "instruction")
-        key = context.host.name, context.catalog, context.tools, left_out
+    def _split(self, context: Context) -> tuple[Part, Part]:
+        """Skills and tools are shared, or the work would grow as directories times skills."""
+        files = tuple(item for item in context.left_out if item.kind == "instruction")
+        skills = tuple(item for item in context.left_out if item.kind != "instruction")
+        own = replace(context, catalog=Catalog(), tools=Tools(), conflicts=(), left_out=files)
+        key = context.host.name, context.catalog, context.tools, skills
         if key not in self._shared:
-            part = replace(context, instructions=Instructions(), left_out=left_out, losses=())
-            self._shared[key] = self._find(part, (s.origin.path for s in context.catalog.skills))
-        return self._shared[key]
-
-    def _find(self, context: Context, paths: Iterable[str | None]) -> Part:
-        findings = self._review.find(context)
-        self._reviews.update(paths)
-        self._unused.update({(f.path, f.line) for f in findings if f.rule == "unused-ignore"})
-        return Part(context, findings)
+            shared = replace(context, instructions=Instructions(), left_out=skills, losses=())
+            self._shared[key] = Part(shared, self._review)
+        return Part(own, self._review), self._shared[key]

@@ -50,6 +50,9 @@ class Project:
     def paths(self) -> list[str]:
         return sorted(self._records)
 
+    def is_deleted(self, path: str) -> bool:
+        return self._working.is_deleted(path)
+
     def node(self, path: str) -> Node | None:
         return self._working.node(path)
 
