@@ -1,14 +1,26 @@
 """The interfaces through which features use a host: its prediction and its session logs."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Container, Iterator, Mapping
 from typing import TYPE_CHECKING, Protocol
 
-from context_doctor.core.model import Context, Pressure, Value
+from context_doctor.core.model import Phrase, Context, Pressure, Value
 from context_doctor.core.tree import Tree, expand_home
 
 if TYPE_CHECKING:
     from context_doctor.core.sessions import Session
+
+
+class Probe(Value, frozen=True):
+    """Which MCP servers the user asked us to start."""
+
+    cwd: str
+    approved: bool = False  # Every server that the user has set up or approved in the host.
+    named: Container[str] = ()  # These, approved or not.
+    announce: Callable[[Phrase], object] | None = None  # Called before each one starts.
+
+    def wants(self, name: str) -> bool:
+        return self.approved or name in self.named
 
 
 class Setup(Value, frozen=True):
@@ -19,7 +31,7 @@ class Setup(Value, frozen=True):
     profile: str | None = None
     preset: str | None = None
     tools_files: tuple[str, ...] = ()
-    probe_mcp: bool = False
+    probe: Probe | None = None
     # Stock settings of the newest version, and nothing from the home or above the project root.
     repository_only: bool = False
 

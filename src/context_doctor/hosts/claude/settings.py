@@ -32,6 +32,8 @@ class McpServer(Value, frozen=True):
     env: dict[str, str] = field(default_factory=dict)
     url: str | None = None
     headers: dict[str, str] = field(default_factory=dict)
+    headers_helper: str | None = None
+    type: str | None = None
     always_load: bool = False
 
 

@@ -13,18 +13,18 @@ from msgspec.structs import replace
 from context_doctor.core.model import OffSwitch, Phrase, Unknown
 from context_doctor.core.setting_syntax import Setting
 from context_doctor.core.tokens import byte_size, count
+from context_doctor.hosts.claude.launch import Launcher
 from context_doctor.hosts.claude.plugins import Plugin
 from context_doctor.hosts.claude.settings import McpFile, McpServer, Settings, SettingsReader
 from context_doctor.hosts.claude.stock import stock
 from context_doctor.hosts.interface import Setup
 from context_doctor.hosts.shared.files import checked, config_text, line_with, read_json
 from context_doctor.hosts.shared.javascript import clip, length
-from context_doctor.hosts.shared.mcp import Listing, ServerSpec
+from context_doctor.hosts.shared.mcp import Listing
 from context_doctor.hosts.shared.servers import Configured, Priced, Served, price_tool, serve
 from context_doctor.hosts.shared.stock import Size, stock_tools
 
 _MAX_TEXT, _CUT = 4_096, "… [truncated]"
-_VARIABLE = r"\$\{(\w+)(?::-([^}]*))?\}"
 _HOW = Phrase("Add this key to the file's top level.", "把这个键加入该文件的顶层。")
 _HOW_IN_STATE = Phrase(
     "Turn the server off in /mcp, which writes this key under the project's entry.",
@@ -93,7 +93,7 @@ def _configured(
     malformed: list[Unknown],
 ) -> Iterator[tuple[str, McpServer, Configured]]:
     text = config_text(setup.tree, source.path) if source.servers else ""
-    env = settings.env | ({"CLAUDE_PLUGIN_ROOT": source.plugin.folder} if source.plugin else {})
+    launcher, folder = Launcher(setup, reader, settings), source.plugin.folder if source.plugin else None
     for key, entry in source.servers.items():
         name = f"plugin:{source.plugin.name}:{key}" if source.plugin else key
         try:
@@ -108,7 +108,8 @@ def _configured(
             change = Setting("disabledMcpjsonServers", (name,))
             off = OffSwitch(local, "json", (change,), _HOW, all_projects=False)
         line = line_with(text, f'"{key}":')
-        yield name, server, Configured(_spec(name, server, env), True, source.path, line, off)
+        spec = launcher.spec(name, server, shared=source.shared, plugin_folder=folder)
+        yield name, server, Configured(spec, True, source.path, line, off)
 
 
 def _malformed(name: str, file: str, error: Exception) -> Unknown:
@@ -121,20 +122,6 @@ def _malformed(name: str, file: str, error: Exception) -> Unknown:
             f"它在 {file} 中的配置格式有误（{cause}），Claude Code 会跳过它。请修正。",
         ),
         rough=True,
-    )
-
-
-def _spec(name: str, server: McpServer, env: Mapping[str, str]) -> ServerSpec:
-    def expanded(text: str) -> str:
-        return re.sub(_VARIABLE, lambda m: env.get(m[1], m[0] if m[2] is None else m[2]), text)
-
-    return ServerSpec(
-        name,
-        server.command and expanded(server.command),
-        tuple(map(expanded, server.args)),
-        {**env, **{key: expanded(value) for key, value in server.env.items()}},
-        url=server.url and expanded(server.url),
-        headers={key: expanded(value) for key, value in server.headers.items()},
     )
 
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from context_doctor.core.model import OffSwitch, Server, Tool, Tools, Unknown, Vocabulary
 from context_doctor.core.tokens import byte_size, count
 from context_doctor.hosts.interface import Setup
-from context_doctor.hosts.shared.mcp import Listing, ServerSpec, learn, unlisted
+from context_doctor.hosts.shared.mcp import Listing, ServerSpec, learn
 
 
 class Configured(NamedTuple):
@@ -69,7 +69,5 @@ def serve(
         origin = listings[name].origin if name in listings else None
         servers.append(Server(name, origin, saves, server.path, server.line, server.off, own))
         items += tools
-        if name not in listings and not setup.probe_mcp:
-            unknown.append(unlisted(name))
     tokens = sum(tool.tokens for tool in items) + sum(server.own_tokens for server in servers)
     return Served(Tools(tuple(items), tuple(servers), tokens), tuple(unknown))

@@ -80,8 +80,9 @@ def learn_servers(profile: Profile, setup: Setup) -> Sources:
             )
             raise InputError(cause, path)
     specs = []
-    for name, row in rows.items() if setup.probe_mcp else ():
-        if (to := _connection(profile, row)) is None:
+    wanted = [name for name in rows if setup.probe and setup.probe.wants(name)]
+    for name in wanted:
+        if (to := _connection(profile, rows[name])) is None:
             continue
         env = {k: v for k, v in setup.environ.items() if not re.search(_WITHHELD, k)} | to.env
         specs.append(ServerSpec(name, to.command, to.args, env, to.cwd or None, to.url, to.headers))
@@ -93,7 +94,7 @@ def learn_servers(profile: Profile, setup: Setup) -> Sources:
         offers |= _logged(prompt, unasked)
     for name in sorted(unasked - offers.keys()):
         cause = Phrase("a !!js value in its row cannot be read", "无法读取其配置行中的 !!js 值")
-        unknown.append(unlisted(name, cause if setup.probe_mcp else None))
+        unknown.append(unlisted(name, cause if name in wanted else None))
     return Sources(dict.fromkeys(rows, Offer()) | offers, (*unknown, *failures))
 
 

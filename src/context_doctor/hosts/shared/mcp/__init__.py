@@ -1,57 +1,85 @@
 """Learn the tools of MCP servers, for any host: from `--tools` files, or by asking them."""
 
+import os
 from collections.abc import Sequence
+
+from msgspec.structs import replace
 
 from context_doctor.core.errors import InputError
 from context_doctor.core.model import Phrase, Unknown
-from context_doctor.hosts.interface import Setup
+from context_doctor.hosts.interface import Probe, Setup
 from context_doctor.hosts.shared.mcp.listing import Listing, ServerSpec, read_listing, server_name
 
 __all__ = ["Listing", "ServerSpec", "learn", "server_name", "unlisted"]
 
 
 def learn(setup: Setup, specs: Sequence[ServerSpec]) -> tuple[dict[str, Listing], list[Unknown]]:
-    """The listings by server name, and what went wrong: a failed probe or a partial list.
+    """The listings by server name, and an `Unknown` for each that is missing or partial.
 
-    A file stands for the server named by its stem, configured or not. With `--probe-mcp` the
-    other servers are started and asked. Without it they are the caller's to report: `unlisted`.
+    A `--tools` file stands for the server named by its stem, configured or not. The other
+    servers are started only if the user asked for that.
     """
     listings: dict[str, Listing] = {}
     for path in setup.tools_files:
         if (name := server_name(path)) in listings:
-            raise InputError(f"{path}: another --tools file already names the server {name!r}")
+            cause = Phrase(
+                f"another --tools file already names the server {name!r}",
+                f"另一个 --tools 文件已使用服务器名 {name!r}",
+            )
+            raise InputError(cause, path)
         listings[name] = read_listing(path)
+    missing = [spec for spec in specs if spec.name not in listings]
+    answers = _ask(setup.probe, missing) if setup.probe else {}
     unknown = []
-    if setup.probe_mcp:
-        from context_doctor.hosts.shared.mcp.probe import probe
-
-        for name, answer in probe([spec for spec in specs if spec.name not in listings]).items():
-            if isinstance(answer, Listing):
-                listings[name] = answer
-            else:
-                unknown.append(unlisted(name, answer))
+    for spec in missing:
+        if isinstance(answer := answers.get(spec.name), Listing):
+            listings[spec.name] = answer
+        elif answer or spec.approved:
+            unknown.append(unlisted(spec.name, answer))
+        else:
+            unknown.append(_not_approved(spec.name))
     unknown += [_rest_of(name) for name, listing in listings.items() if listing.partial]
     return listings, unknown
 
 
+def _ask(wish: Probe, specs: Sequence[ServerSpec]) -> dict[str, Listing | Phrase]:
+    from context_doctor.hosts.shared.mcp.announce import announcement
+    from context_doctor.hosts.shared.mcp.probe import probe
+
+    allowed = [s for s in specs if s.name in wish.named or (wish.approved and s.approved)]
+    if wish.announce:
+        for spec in allowed:
+            wish.announce(announcement(spec))
+    return probe([replace(s, cwd=os.path.join(wish.cwd, s.cwd or "")) for s in allowed])
+
+
 def unlisted(name: str, cause: Phrase | None = None) -> Unknown:
     """A server whose tools are not known: it was not asked, or gave no list because of `cause`."""
-    what = Phrase(f"The tools of MCP server {name}", f"MCP 服务器 {name} 的工具")
     if cause is None:
-        return Unknown(
-            what,
-            Phrase(
-                f"It was not asked. Run with --probe-mcp, or --tools {name}.json.",
-                f"未向它查询。请加上 --probe-mcp，或 --tools {name}.json。",
-            ),
+        why = Phrase(
+            f"It was not asked. Run with --probe-mcp, or --tools {name}.json.",
+            f"未向它查询。请加上 --probe-mcp，或 --tools {name}.json。",
         )
-    return Unknown(
-        what,
-        Phrase(
-            f"The probe failed: {cause.en}. Mend the server, or run with --tools {name}.json.",
-            f"探测失败：{cause.zh}。请修复该服务器，或加上 --tools {name}.json。",
-        ),
+    else:
+        why = Phrase(
+            f"The probe failed: {cause.en}. Fix that, or run with --tools {name}.json.",
+            f"探测失败：{cause.zh}。请解决该问题，或加上 --tools {name}.json。",
+        )
+    return Unknown(_tools_of(name), why)
+
+
+def _not_approved(name: str) -> Unknown:
+    why = Phrase(
+        "It was not started: it comes from the repository, and you have not approved it. "
+        f"Read its entry, then approve it in the host or run with --probe-server {name}.",
+        "未启动：它来自仓库，而你尚未批准它。"
+        f"请先查看其配置，再在宿主中批准，或加上 --probe-server {name}。",
     )
+    return Unknown(_tools_of(name), why)
+
+
+def _tools_of(name: str) -> Phrase:
+    return Phrase(f"The tools of MCP server {name}", f"MCP 服务器 {name} 的工具")
 
 
 def _rest_of(name: str) -> Unknown:

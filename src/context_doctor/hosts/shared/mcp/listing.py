@@ -25,6 +25,9 @@ class ServerSpec(Value, frozen=True):
     cwd: str | None = None
     url: str | None = None
     headers: dict[str, str] = {}  # noqa: RUF012  msgspec copies an empty default.
+    headers_command: str | None = None  # A shell command that prints more headers, as JSON.
+    sse: bool = False  # The older HTTP transport.
+    approved: bool = True  # False for a repository's server that the user has not allowed.
 
     def __repr__(self) -> str:
         return f"ServerSpec({self.name!r})"
@@ -63,7 +66,7 @@ def read_listing(path: str) -> Listing:
         raise InputError(f"{path}: {fault.en}")
     name = os.path.basename(path)
     origin = Phrase(f"from {name}", f"来自 {name}")
-    return Listing(tuple(result["tools"]), origin, page.instructions or "", bool(page.next_cursor))
+    return Listing(tuple(result["tools"]), origin, page.instructions or "", page.next_cursor is not None)
 
 
 def fault_in(tools: list[Json]) -> Phrase | None:

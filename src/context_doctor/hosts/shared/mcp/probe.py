@@ -1,9 +1,12 @@
 """Start MCP servers and ask them for their tools, with the official SDK."""
 
+import json
 import logging
 import os
+import subprocess
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
+from http import HTTPStatus
 from typing import Any
 
 from context_doctor.core.errors import InputError
@@ -13,16 +16,22 @@ from context_doctor.hosts.shared.mcp.listing import Json, Listing, ServerSpec, f
 try:
     import anyio
     import httpx2
-    from mcp import Client, StdioServerParameters, stdio_client
+    from mcp import Client, MCPError, StdioServerParameters, stdio_client
+    from mcp.client.sse import sse_client
     from mcp.client.streamable_http import streamable_http_client
+    from mcp.types import CONNECTION_CLOSED
 except ImportError:
     raise InputError(
-        "--probe-mcp needs the extra mcp: install again from a clone, with '.[mcp]' in place of '.'"
+        Phrase(
+            "a probe needs the extra mcp: reinstall from a clone, with '.[mcp]' in place of '.'",
+            "探测需要可选依赖 mcp：请在克隆的仓库中重新安装，把 '.' 换成 '.[mcp]'",
+        )
     ) from None
 
 SECONDS = 30.0
 MAX_PAGES = 200
 AT_ONCE = 16
+_NEEDS_LOGIN = (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN)
 
 
 def probe(specs: Sequence[ServerSpec], seconds: float = SECONDS) -> dict[str, Listing | Phrase]:
@@ -30,13 +39,15 @@ def probe(specs: Sequence[ServerSpec], seconds: float = SECONDS) -> dict[str, Li
     answers: dict[str, Listing | Phrase] = {}
 
     async def ask(spec: ServerSpec, turn: anyio.CapacityLimiter) -> None:
+        asking = _Asking(spec)
         try:
             async with turn:
                 with anyio.fail_after(seconds):
-                    async with _connect(spec) as client:
-                        answers[spec.name] = await _list(client)
+                    await asking.run()
         except Exception as error:  # Whatever one server does, the others are still asked.
-            answers.setdefault(spec.name, _cause(error, seconds))
+            asking.answer = asking.answer or _cause(error, asking.status, seconds)
+        if asking.answer:
+            answers[spec.name] = asking.answer
 
     async def ask_all() -> None:
         turn = anyio.CapacityLimiter(AT_ONCE)
@@ -54,21 +65,66 @@ def probe(specs: Sequence[ServerSpec], seconds: float = SECONDS) -> dict[str, Li
     return {spec.name: answers[spec.name] for spec in specs}
 
 
-@asynccontextmanager
-async def _connect(spec: ServerSpec) -> AsyncIterator[Client]:
-    if spec.command is None:
-        async with (
-            httpx2.AsyncClient(headers=spec.headers, timeout=None) as http,
-            Client(streamable_http_client(spec.url or "", http_client=http)) as client,
-        ):
-            yield client
-        return
-    server = StdioServerParameters(
-        command=spec.command, args=list(spec.args), env=spec.env, cwd=spec.cwd
-    )
-    with open(os.devnull, "w") as nowhere:
-        async with Client(stdio_client(server, errlog=nowhere)) as client:
-            yield client
+class _HeadersError(Exception):
+    """The command that should print a server's headers did not."""
+
+
+class _Asking:
+    """One server's probe. Its answer stands even if closing the connection then fails."""
+
+    def __init__(self, spec: ServerSpec) -> None:
+        self._spec = spec
+        self.answer: Listing | Phrase | None = None
+        self.status: int | None = None  # Of a refused HTTP request: the SDK does not pass it on.
+
+    async def run(self) -> None:
+        """`initialize` comes first, since some older servers exit on `server/discover`."""
+        try:
+            await self._ask("legacy")
+        except Exception as error:
+            refused = isinstance(first := _first(error), MCPError) and first.code != CONNECTION_CLOSED
+            if self.answer or not refused or self.status in _NEEDS_LOGIN:
+                raise
+            await self._ask("auto")
+
+    async def _ask(self, mode: str) -> None:
+        async with self._transport() as transport, Client(transport, mode=mode) as client:
+            self.answer = await _list(client)
+
+    @asynccontextmanager
+    async def _transport(self) -> AsyncIterator[Any]:
+        spec = self._spec
+        if spec.command is not None:
+            server = StdioServerParameters(
+                command=spec.command, args=list(spec.args), env=spec.env, cwd=spec.cwd
+            )
+            with open(os.devnull, "w") as nowhere:
+                yield stdio_client(server, errlog=nowhere)
+            return
+        headers, hooks = spec.headers | await _printed_headers(spec), {"response": [self._note]}
+        http = httpx2.AsyncClient(headers=headers, timeout=None, event_hooks=hooks)
+        if spec.sse:
+            yield sse_client(spec.url or "", httpx_client_factory=lambda *_, **__: http)
+            return
+        async with http:
+            yield streamable_http_client(spec.url or "", http_client=http)
+
+    async def _note(self, response: httpx2.Response) -> None:
+        # Over the newer transport, a server is free to refuse anything but a POST.
+        if self._spec.sse or response.request.method == "POST":
+            self.status = response.status_code if response.is_error else None
+
+
+async def _printed_headers(spec: ServerSpec) -> dict[str, str]:
+    if not spec.headers_command:
+        return {}
+    try:
+        done = await anyio.run_process(
+            spec.headers_command, stdin=subprocess.DEVNULL, cwd=spec.cwd, env=spec.env
+        )
+        return {name: str(value) for name, value in json.loads(done.stdout).items()}
+    except (subprocess.CalledProcessError, ValueError, AttributeError):
+        raise _HeadersError from None
 
 
 async def _list(client: Client) -> Listing | Phrase:
@@ -76,27 +132,49 @@ async def _list(client: Client) -> Listing | Phrase:
     cursor = None
     for _ in range(MAX_PAGES if client.server_capabilities.tools else 0):
         page = await client.list_tools(cursor=cursor)
-        tools += [tool.model_dump(by_alias=True, exclude_unset=True) for tool in page.tools]
-        if not (cursor := page.next_cursor):
+        listed = [tool.model_dump(by_alias=True, exclude_unset=True) for tool in page.tools]
+        if cursor == "" and listed == tools[: len(listed)]:
+            break  # An empty cursor is valid, but this server meant "no more", and starts again.
+        tools += listed
+        if (cursor := page.next_cursor) is None:
             break
     else:
-        if cursor:
+        if cursor is not None:
             return Phrase(f"its list has over {MAX_PAGES} pages", f"工具列表超过 {MAX_PAGES} 页")
     origin = Phrase("probed just now", "刚刚探测")
     return fault_in(tools) or Listing(tuple(tools), origin, client.instructions or "")
 
 
-def _cause(error: Any, seconds: float) -> Phrase:
-    """Words of our own: an error's text can quote a URL, a header or the server's output."""
-    while isinstance(error, ExceptionGroup):
-        error = error.exceptions[0]
-    if isinstance(error, TimeoutError):
-        return Phrase(f"no answer within {seconds:g} s", f"{seconds:g} 秒内没有应答")
-    if isinstance(error, OSError):
-        reason = os.strerror(error.errno) if error.errno else type(error).__name__
-        return Phrase(f"it could not be started ({reason})", f"无法启动（{reason}）")
-    if isinstance(error, httpx2.TransportError):
-        return Phrase("its address could not be reached", "无法连接其地址")
-    if isinstance(error, ValueError):
-        return Phrase("its answer is not a valid tool list", "返回的不是有效的工具列表")
-    return Phrase("it closed the connection or refused the request", "它关闭了连接或拒绝了请求")
+def _first(error: BaseException) -> BaseException:
+    return _first(error.exceptions[0]) if isinstance(error, BaseExceptionGroup) else error
+
+
+def _cause(raised: Exception, status: int | None, seconds: float) -> Phrase:
+    """In our own words: an error's text can quote a URL, a header or the server's output."""
+    if status in _NEEDS_LOGIN:
+        return Phrase(
+            f"it needs a login or other credentials (HTTP {status})",
+            f"它需要登录或其他凭据（HTTP {status}）",
+        )
+    if status:
+        return Phrase(f"it answered with HTTP {status}", f"它返回了 HTTP {status}")
+    match error := _first(raised):
+        case TimeoutError():
+            return Phrase(f"no answer within {seconds:g} s", f"{seconds:g} 秒内没有应答")
+        case OSError():
+            reason = os.strerror(error.errno) if error.errno else type(error).__name__
+            return Phrase(f"it could not be started ({reason})", f"无法启动（{reason}）")
+        case _HeadersError():
+            return Phrase(
+                "the command for its headers failed or printed no JSON object",
+                "生成请求头的命令运行失败，或未输出 JSON 对象",
+            )
+        case httpx2.LocalProtocolError() | httpx2.UnsupportedProtocol() | httpx2.InvalidURL():
+            return Phrase("its URL or one of its headers is not valid", "其 URL 或某个请求头无效")
+        case httpx2.TransportError():
+            return Phrase("its address could not be reached", "无法连接其地址")
+        case ValueError():
+            return Phrase("its answer is not a valid tool list", "返回的不是有效的工具列表")
+        case MCPError() if error.code != CONNECTION_CLOSED:
+            return Phrase(f"it answered with error {error.code}", f"它返回了错误 {error.code}")
+    return Phrase("it exited or closed the connection", "它已退出或关闭了连接")
