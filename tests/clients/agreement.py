@@ -2,18 +2,23 @@
 
 import re
 
+from msgspec.structs import replace
+
 from context_doctor.core.tokens import byte_size, count
 from context_doctor.core.tree import Disk
 from context_doctor.hosts import open_host
 from context_doctor.hosts.codex.stock import stock
-from context_doctor.hosts.interface import Setup
+from context_doctor.hosts.interface import Probe, Setup
 from context_doctor.hosts.shared.servers import wire
 from tests.rig import client_request as sent
 from tests.rig.client_oracle import record
 
 
-def predict(client, cwd, home, env=None, **options):
+def predict(client, cwd, home, env=None, probe_mcp=False, **options):
     setup = Setup(Disk(), {"HOME": str(home), **(env or {})}, **options)
+    if probe_mcp:  # The recorded client runs without a terminal, and so asks for no approval.
+        names = (server.name for server in open_host(client, setup).predict(str(cwd)).tools.servers)
+        setup = replace(setup, probe=Probe(str(cwd), named=frozenset(names)))
     return open_host(client, setup).predict(str(cwd))
 
 

@@ -43,8 +43,7 @@ def answer(request, tools, page_size, instructions):
 @contextmanager
 def over_http(tools, *, page_size=0, instructions="", authorization=None):
     """Serve `tools` (a list) and yield the URL. With `authorization`, that header is required."""
-    import threading
-    from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+    from http.server import BaseHTTPRequestHandler
 
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self):
@@ -66,7 +65,48 @@ def over_http(tools, *, page_size=0, instructions="", authorization=None):
         def log_message(self, *_):
             pass
 
-    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+    with _serving(Handler) as url:
+        yield url
+
+
+@contextmanager
+def over_sse(tools):
+    """Serve one client over the older transport, which answers on an event stream."""
+    import queue
+    from http.server import BaseHTTPRequestHandler
+
+    events = queue.Queue()
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.send_response(200)
+            self.send_header("content-type", "text/event-stream")
+            self.end_headers()
+            self.wfile.write(b"event: endpoint\ndata: /messages\n\n")
+            for event in iter(events.get, None):
+                self.wfile.write(f"event: message\ndata: {json.dumps(event)}\n\n".encode())
+
+        def do_POST(self):
+            request = json.loads(self.rfile.read(int(self.headers["content-length"])))
+            if response := answer(request, tools, 0, ""):
+                events.put(response)
+            self.send_response(202)
+            self.end_headers()
+
+        def log_message(self, *_):
+            pass
+
+    with _serving(Handler) as url:
+        yield url
+        events.put(None)
+
+
+@contextmanager
+def _serving(handler):
+    import threading
+    from http.server import ThreadingHTTPServer
+
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
         threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
         try:
             yield f"http://127.0.0.1:{server.server_port}/mcp"

@@ -1,7 +1,6 @@
 import pytest
 
 from context_doctor.core.secrets import mask
-from context_doctor.hosts.dsh.tokens import count
 from tests.rules.contexts import file, find, skill, spots
 
 # Made up, and put together here so that no scanner takes this file for a leak.
@@ -94,12 +93,11 @@ def test_a_skill_description_goes_out_with_every_request_too():
     ],
 )
 @pytest.mark.parametrize("line", ["Keep it{} short.", "保持简短。{}"])
-def test_invisible_characters_are_named_and_priced(hidden, severity, line):
+def test_invisible_characters_are_named(hidden, severity, line):
     [finding] = findings = find(file("AGENTS.md", f"# Style\n{line.format(hidden)}\n"))
 
     assert (spots(findings), finding.severity) == ([("invisible-character", 2)], severity)
     assert f"U+{ord(hidden[0]):04X}" in finding.text.en
-    assert finding.saves_tokens == count(line.format(hidden)) - count(line.format(""))
 
 
 def test_characters_that_emoji_and_other_scripts_need_are_left_alone():

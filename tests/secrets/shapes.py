@@ -128,6 +128,7 @@ SHAPES = [
     ("https://discord.com/api/webhooks/112233445566778899/{}", noise(68)),
     ("https://hooks.slack.com/services/T01/B02/{}", noise(24)),
     ("Authorization: Basic {}", base64.b64encode(b"ops:" + PASSWORDS[0].encode()).decode()),
+    ("tool --password {} host:22", "marma" + "ladesky"),
     ("DB_PASSWORD={}", "marma" + "ladesky"),
     ("The wifi password is `{}`.", "marma" + "ladesky"),
     ("password: {}", "-".join(("plum", "tractor", "violin", "moss"))),

@@ -13,7 +13,7 @@ def test_every_shape_is_reported_and_no_part_of_it_is_shown(ending):
     for place, value in SHAPES:
         text = f"# Notes\n\n{place.format(value)}\n".replace("\n", ending)
         line = text.count("\n", 0, text.index(value)) + 1
-        if [(f.rule, f.line) for f in in_text(None, text, text, "deepseek")] != [("secret", line)]:
+        if [(f.rule, f.line) for f in in_text(None, text, text)] != [("secret", line)]:
             missed.append(place.format(value))
         if any(
             part in mask(text) + preview(text)

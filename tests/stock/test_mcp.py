@@ -145,8 +145,8 @@ def test_a_failed_probe_shows_no_credential(workspace, patch, tools_file):
     report = json.loads(done.stdout)
     assert len(report["unknown"]) == 4
     assert report["injected"]["tools"]["mcp"]["totalTools"] == 1
-    assert SECRET not in done.stdout
-    assert done.stderr == ""
+    assert SECRET not in done.stdout + done.stderr
+    assert done.stderr.count("\n") == done.stderr.count(" MCP server ") == 5
 
 
 def test_servers_are_asked_at_the_same_time(tmp_path, tools_file):

@@ -20,8 +20,10 @@ class InputError(Exception):
 
     def say(self, language: Language) -> str:
         """The message, on one line."""
+        from context_doctor.core.secrets import mask_name
+
         cause = self.cause.say(language)
-        return cause if self.path is None else f"{self.path}: {cause}"
+        return mask_name(cause if self.path is None else f"{self.path}: {cause}")
 
     def __str__(self) -> str:
         return self.say("en")

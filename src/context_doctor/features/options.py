@@ -71,7 +71,10 @@ def print_result(
     if args.format == "json":
         print_json(result)
         return
-    sys.stdout.write(import_module(FORMATS[args.format]).render(view(result, args.lang)))
+    from context_doctor.core.secrets.results import mask_names
+
+    document = view(mask_names(result), args.lang)
+    sys.stdout.write(import_module(FORMATS[args.format]).render(document))
 
 
 def print_json(value: object) -> None:

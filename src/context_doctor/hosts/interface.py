@@ -1,10 +1,10 @@
 """The interfaces through which features use a host: its prediction and its session logs."""
 
 import os
-from collections.abc import Callable, Container, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import TYPE_CHECKING, Protocol
 
-from context_doctor.core.model import Phrase, Context, Pressure, Value
+from context_doctor.core.model import Context, Phrase, Pressure, Value
 from context_doctor.core.tree import Tree, expand_home
 
 if TYPE_CHECKING:
@@ -16,7 +16,7 @@ class Probe(Value, frozen=True):
 
     cwd: str
     approved: bool = False  # Every server that the user has set up or approved in the host.
-    named: Container[str] = ()  # These, approved or not.
+    named: frozenset[str] = frozenset()  # These, approved or not.
     announce: Callable[[Phrase], object] | None = None  # Called before each one starts.
 
     def wants(self, name: str) -> bool:

@@ -4,9 +4,8 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from context_doctor.core.model import Catalog, Finding, Phrase, Severity, Vocabulary
+from context_doctor.core.model import Catalog, Finding, Phrase, Severity
 from context_doctor.core.secrets import find_secrets
-from context_doctor.core.tokens import count
 from context_doctor.rules.wording import fingerprint, line_finder
 
 _SECRET = Phrase(
@@ -26,18 +25,18 @@ _SUSPECTS = frozenset(
 _FLAG = "\U0001f3f4"  # Tags after it spell a region, as in the flag of Scotland.
 
 
-def in_text(path: str | None, text: str, sent: str, vocabulary: Vocabulary) -> Iterator[Finding]:
+def in_text(path: str | None, text: str, sent: str) -> Iterator[Finding]:
     yield from _secrets(path, text, sent)
     if suspects := _SUSPECTS.intersection(sent.removeprefix("\ufeff")):
         for number, line in enumerate(text.split("\n"), 1):
             if not suspects.isdisjoint(line):
-                yield from _invisible(path, number, line, vocabulary)
+                yield from _invisible(path, number, line)
 
 
-def in_catalog(catalog: Catalog, vocabulary: Vocabulary) -> Iterator[Finding]:
+def in_catalog(catalog: Catalog) -> Iterator[Finding]:
     skills = [skill for skill in catalog.skills if not skill.stock]
     text = "\n".join(skill.sent.replace("\n", " ") for skill in skills)  # One scan for them all.
-    for found in in_text(None, text, text, vocabulary):
+    for found in in_text(None, text, text):
         skill = skills[(found.line or 1) - 1]
         yield replace(found, path=skill.origin.path, line=skill.line)
 
@@ -56,13 +55,10 @@ def _secrets(path: str | None, text: str, sent: str) -> Iterator[Finding]:
         yield Finding("secret", "high", _SECRET, path, line, subject=subject)
 
 
-def _invisible(
-    path: str | None, number: int, line: str, vocabulary: Vocabulary
-) -> Iterator[Finding]:
+def _invisible(path: str | None, number: int, line: str) -> Iterator[Finding]:
     hidden = {n: c for n, c in enumerate(line) if c in _SUSPECTS and not _needed(line, n)}
     if not hidden:
         return
-    visible = "".join(c for n, c in enumerate(line) if n not in hidden)
     codes = list(dict.fromkeys(map(ord, hidden.values())))
     names = ", ".join(f"U+{code:04X}" for code in codes[:3]) + (", …" if codes[3:] else "")
     severity: Severity = "low"
@@ -74,9 +70,8 @@ def _invisible(
         f"This line has invisible characters ({len(hidden):,}: {names}){risk.en}. Delete them.",
         f"此行含有不可见字符（{len(hidden):,} 个：{names}）{risk.zh}。请删除。",
     )
-    saves = max(0, count(line, vocabulary) - count(visible, vocabulary))
     subject = fingerprint(line.strip())
-    yield Finding("invisible-character", severity, text, path, number, saves, subject)
+    yield Finding("invisible-character", severity, text, path, number, subject=subject)
 
 
 def _needed(line: str, n: int) -> bool:

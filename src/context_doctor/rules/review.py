@@ -54,7 +54,7 @@ class Review:
         for group in by_project(files, lambda file: file.path, standalone):
             yield from copies(group, root)
         for file in files:
-            yield from _in_file(file, vocabulary)
+            yield from _in_file(file)
             yield from self._missing(file, root)
         yield from size.catalog_size(self._tree, context)
         yield from _in_catalog(context.catalog, vocabulary, standalone)
@@ -84,8 +84,8 @@ def _masked(finding: Finding) -> Finding:
 
 
 @lru_cache(maxsize=128)
-def _in_file(file: InstructionFile, vocabulary: Vocabulary) -> list[Finding]:
-    return list(exposure.in_text(file.path, file.text, file.sent, vocabulary))
+def _in_file(file: InstructionFile) -> list[Finding]:
+    return list(exposure.in_text(file.path, file.text, file.sent))
 
 
 @lru_cache(maxsize=8)
@@ -96,7 +96,7 @@ def _in_catalog(
     return [
         *skills.clipped_descriptions(catalog),
         *(finding for group in groups for finding in skills.repeated_descriptions(group)),
-        *exposure.in_catalog(catalog, vocabulary),
+        *exposure.in_catalog(catalog),
     ]
 
 

@@ -118,9 +118,18 @@ def _kind_of(name: str, before: str = "") -> Kind | None:
 
 def _assigned(text: str, keyword: _Keyword) -> Iterator[Secret]:
     """The value that follows its keyword, with or without a sign between them."""
-    if not (match := re.compile(_ASSIGNED).match(text, keyword.end)):
-        return
-    start, value = _value_of(match)
+    pattern = re.compile(_ASSIGNED)
+    if match := pattern.match(text, keyword.end):
+        yield from _judged(keyword, match)
+        # What passed for a qualifier may be the value, as in `--password VALUE host:22`.
+        if (match["gap"] or "").strip() and (
+            first := pattern.match(text, keyword.end, match.end("gap"))
+        ):
+            yield from _judged(keyword, first)
+
+
+def _judged(keyword: _Keyword, match: re.Match[str]) -> Iterator[Secret]:
+    text, (start, value) = match.string, _value_of(match)
     if len(value) < 4 or is_reference(value):
         return
     if keyword.kind == "password":

@@ -13,6 +13,7 @@ from typing import Any
 from context_doctor.core.errors import InputError
 from context_doctor.features import options
 from context_doctor.hosts import HOSTS
+from context_doctor.output import console
 
 _BODIES = 20
 
@@ -43,7 +44,15 @@ def configure(parser: ArgumentParser) -> None:
     add(
         "--probe-mcp",
         action="store_true",
-        help="start or connect to the configured MCP servers and ask for their tools",
+        help="start or connect to the MCP servers that you have set up or approved in the host, "
+        "and ask for their tools",
+    )
+    add(
+        "--probe-server",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="probe this server, even if it is the repository's and not approved; repeatable",
     )
     add(
         "--skill-bodies",
@@ -68,6 +77,7 @@ def run(args: Namespace) -> int:
     if isinstance(args.skill_bodies, str):
         args.skill_bodies, args.path = _number_or_path(args.skill_bodies, args.path)
     arguments = {name: value for name, value in vars(args).items() if name != "format"}
+    arguments["on_probe"] = console.print_error
     fold = not options.shows_every_row(args)
     if args.host == "all":
         _compare(args, arguments, fold=fold)

@@ -1,7 +1,7 @@
 """The audit, as the library, the command line and the engine call it."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from context_doctor import rules
 from context_doctor.core.errors import InputError
 from context_doctor.core.model import Context, Language, Phrase
+from context_doctor.core.secrets.results import mask_names
 from context_doctor.core.settings import load_settings
 from context_doctor.core.tree import Disk, project_root
 from context_doctor.features.arguments import (
@@ -19,6 +20,7 @@ from context_doctor.features.arguments import (
     working_directory,
 )
 from context_doctor.features.audit.build import build_report
+from context_doctor.features.audit.probe import probe_request, require_named_servers
 from context_doctor.features.audit.result import Detail, Report
 from context_doctor.hosts import DEFAULT_HOST, HOSTS, host_home, open_host, open_logs
 from context_doctor.hosts.interface import Setup
@@ -27,8 +29,8 @@ if TYPE_CHECKING:
     from context_doctor.rules.proof import Forecast
 
 _SESSION_HAS_ITS_TOOLS = Phrase(
-    "--session reports the tools that were sent: drop --tools and --probe-mcp",
-    "--session 报告的是实际发送的工具：请去掉 --tools 和 --probe-mcp",
+    "--session reports the tools that were sent: drop --tools, --probe-mcp and --probe-server",
+    "--session 报告的是实际发送的工具：请去掉 --tools、--probe-mcp 和 --probe-server",
 )
 
 
@@ -41,6 +43,8 @@ def audit(
     session: StrPath | None = None,
     tools: StrPath | Iterable[StrPath] = (),
     probe_mcp: bool = False,
+    probe_server: str | Iterable[str] = (),
+    on_probe: Callable[[str], object] | None = None,
     skill_bodies: int | None = None,
     detail: Detail = "summary",
     lang: Language = "en",
@@ -48,23 +52,26 @@ def audit(
     """Report what each request carries for an agent working in `path`.
 
     The arguments are those of the command line. Raises `InputError` for a request that cannot
-    be carried out; a fault in what is audited is a finding.
+    be carried out; a fault in what is audited is a finding. `on_probe` gets a line of text
+    before each MCP server is started.
     """
     cwd = working_directory(path)
+    probe = probe_request(cwd, approved=probe_mcp, named=probe_server, on_probe=on_probe, lang=lang)
     setup = Setup(
         Disk(),
         os.environ,
         profile=profile,
         preset=preset,
         tools_files=tool_files(tools),
-        probe_mcp=probe_mcp,
+        probe=probe,
     )
     name = host or DEFAULT_HOST
     if session is None:
         context = open_host(name, setup).predict(cwd)
+        require_named_servers(probe, [context])
     else:
         require_logs(name, "--session")
-        if setup.tools_files or probe_mcp:
+        if setup.tools_files or probe:
             raise InputError(_SESSION_HAS_ITS_TOOLS)
         logs = open_logs(name, setup)
         context = logs.last_request(logs.find(cwd, os.fspath(session)), cwd)
@@ -94,7 +101,8 @@ def report_on(
     disk = Disk()
     settings = load_settings(disk, project_root(disk, context.cwd))
     findings = rules.find(context, disk, settings, _forecast)
-    return build_report(context, findings, lang=lang, detail=detail, skill_bodies=skill_bodies)
+    report = build_report(context, findings, lang=lang, detail=detail, skill_bodies=skill_bodies)
+    return mask_names(report)
 
 
 def _forecast(context: Context) -> "Forecast":

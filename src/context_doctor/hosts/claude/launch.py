@@ -47,7 +47,7 @@ class Launcher:
             cwd=probe.cwd if in_project else self._setup.home,
             url=url,
             headers={key: expanded(value) for key, value in server.headers.items()},
-            headers_command=server.headers_helper and expanded(server.headers_helper),
+            headers_command=server.headers_helper,
             sse=server.type == "sse",
             approved=approved,
         )

@@ -93,7 +93,10 @@ def _configured(
     malformed: list[Unknown],
 ) -> Iterator[tuple[str, McpServer, Configured]]:
     text = config_text(setup.tree, source.path) if source.servers else ""
-    launcher, folder = Launcher(setup, reader, settings), source.plugin.folder if source.plugin else None
+    launcher, folder = (
+        Launcher(setup, reader, settings),
+        source.plugin.folder if source.plugin else None,
+    )
     for key, entry in source.servers.items():
         name = f"plugin:{source.plugin.name}:{key}" if source.plugin else key
         try:

@@ -1,9 +1,6 @@
 """Learn the tools of MCP servers, for any host: from `--tools` files, or by asking them."""
 
-import os
 from collections.abc import Sequence
-
-from msgspec.structs import replace
 
 from context_doctor.core.errors import InputError
 from context_doctor.core.model import Phrase, Unknown
@@ -50,7 +47,7 @@ def _ask(wish: Probe, specs: Sequence[ServerSpec]) -> dict[str, Listing | Phrase
     if wish.announce:
         for spec in allowed:
             wish.announce(announcement(spec))
-    return probe([replace(s, cwd=os.path.join(wish.cwd, s.cwd or "")) for s in allowed])
+    return probe(allowed)
 
 
 def unlisted(name: str, cause: Phrase | None = None) -> Unknown:

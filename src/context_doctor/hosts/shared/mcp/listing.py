@@ -6,6 +6,7 @@ from typing import Any
 import msgspec
 
 from context_doctor.core.errors import InputError
+from context_doctor.core.formats import parse_json
 from context_doctor.core.model import Phrase, Value
 from context_doctor.core.tree import Disk, read_input
 
@@ -46,27 +47,29 @@ def server_name(path: str) -> str:
 
 def read_listing(path: str) -> Listing:
     """Read a `tools/list` result, bare or in its JSON-RPC envelope."""
-    import json  # Unlike msgspec, it reads the half surrogate pair that a JavaScript server writes.
-
-    try:
-        result = json.loads(read_input(Disk(), path, MAX_FILE_BYTES))
-    except RecursionError:
-        raise InputError(f"{path}: nested more than {MAX_DEPTH} levels deep") from None
-    except ValueError as error:
-        raise InputError(f"{path}: not valid JSON ({error})") from None
+    result = parse_json(read_input(Disk(), path, MAX_FILE_BYTES), path)
     if isinstance(result, dict) and "result" in result:
         result = result["result"]
     try:
         page = msgspec.convert(result, _Page)
     except msgspec.ValidationError as error:
-        raise InputError(f"{path}: not an MCP tools/list result ({error})") from None
+        raise InputError(
+            Phrase(
+                f"not an MCP tools/list result ({error})", f"不是 MCP tools/list 的结果（{error}）"
+            ),
+            path,
+        ) from None
     except UnicodeEncodeError:
-        raise InputError(f"{path}: a key is not valid Unicode") from None
+        raise InputError(
+            Phrase("a key is not valid Unicode", "某个键不是有效的 Unicode"), path
+        ) from None
     if fault := fault_in(result["tools"]):
-        raise InputError(f"{path}: {fault.en}")
+        raise InputError(fault, path)
     name = os.path.basename(path)
     origin = Phrase(f"from {name}", f"来自 {name}")
-    return Listing(tuple(result["tools"]), origin, page.instructions or "", page.next_cursor is not None)
+    return Listing(
+        tuple(result["tools"]), origin, page.instructions or "", page.next_cursor is not None
+    )
 
 
 def fault_in(tools: list[Json]) -> Phrase | None:

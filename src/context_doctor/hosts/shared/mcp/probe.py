@@ -82,7 +82,9 @@ class _Asking:
         try:
             await self._ask("legacy")
         except Exception as error:
-            refused = isinstance(first := _first(error), MCPError) and first.code != CONNECTION_CLOSED
+            refused = (
+                isinstance(first := _first(error), MCPError) and first.code != CONNECTION_CLOSED
+            )
             if self.answer or not refused or self.status in _NEEDS_LOGIN:
                 raise
             await self._ask("auto")

@@ -1,0 +1,32 @@
+"""Masks a secret that stands in a result as a name: of a file, a skill, a tool or a plugin."""
+
+from typing import Any, TypeVar, cast
+
+from msgspec import Struct
+from msgspec.structs import astuple
+
+from context_doctor.core.secrets import mask_name
+
+_Result = TypeVar("_Result")
+
+
+def mask_names(result: _Result) -> _Result:
+    """Mask before a view escapes or shortens a name. Nearly always, nothing needs it."""
+    text = repr(result)
+    return result if mask_name(text) == text else cast(_Result, _masked(result))
+
+
+def _masked(value: Any) -> Any:
+    match value:
+        case str():
+            return mask_name(value)
+        case Struct():
+            fields = zip(value.__struct_fields__, map(_masked, astuple(value)), strict=True)
+            return type(value)(**dict(fields))
+        case dict():
+            return {_masked(key): _masked(item) for key, item in value.items()}
+        case tuple() if hasattr(value, "_fields"):
+            return type(value)(*map(_masked, value))
+        case tuple() | list() | set() | frozenset():
+            return type(value)(map(_masked, value))
+    return value
