@@ -11,7 +11,7 @@ Kind = Literal["tool", "server", "skill", "instruction"]
 
 
 class Key(NamedTuple):
-    """What stays the same about an item from session to session."""
+    """Identifies an item across sessions."""
 
     kind: Kind
     name: str
@@ -46,7 +46,7 @@ class Request(Value, frozen=True, gc=False, array_like=True):
     time: int
     hit: int
     miss: int
-    failed: bool = False  # Billed, but not a request of its own: the retry is.
+    failed: bool = False  # A failed attempt: billed, but only its retry counts as a request.
 
 
 class Stretch(Value, frozen=True):

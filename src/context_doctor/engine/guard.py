@@ -13,7 +13,7 @@ from context_doctor.hosts.dsh.log.events import MalformedError, event_of
 from context_doctor.hosts.dsh.pressure.limits import Compaction, Model
 from context_doctor.hosts.dsh.pressure.tracker import KINDS, Tracker
 
-# Each holds the text of one prompt at most. One that is dropped is sent again when next asked for.
+# Each holds at most one prompt's text. The plugin resends an evicted session when it needs it.
 MAX_SESSIONS = 8
 
 _sessions: dict[str, tuple[Tracker, int]] = {}  # With the next seq; least recently used first.
@@ -50,7 +50,7 @@ def run(params: Params) -> Answer | Resend:
 
     for row in params.events:
         if not isinstance(seq := row.get("seq"), int) or not isinstance(row.get("type"), str):
-            _sessions.pop(params.session_id or "", None)  # It has taken a part of the events.
+            _sessions.pop(params.session_id or "", None)  # Its state is now incomplete.
             raise InputError(Phrase("an event lacks its seq or its type", "事件缺少 seq 或 type"))
         if seq >= next_seq and row["type"] in KINDS:
             try:
@@ -63,7 +63,7 @@ def run(params: Params) -> Answer | Resend:
 
     model = params.model or tracker.next_model
     if model.window is None and model.route == tracker.routed.route:
-        model = tracker.routed  # The host can no longer size it, but its last request did.
+        model = tracker.routed  # The host no longer reports its window; reuse the last one.
     pressure = tracker.pressure(
         model, params.compaction, params.summary_model, compact_command=params.compact_command
     )

@@ -42,7 +42,7 @@ def additions(tree: Tree, config: Config, folders: Sequence[str]) -> Iterator[Un
 
 
 def counting(model: str) -> Unknown:
-    """Why no total of Codex's is exact."""
+    """Why Codex's totals are never exact."""
     if model.rpartition("/")[2].startswith("gpt-5"):
         what = Phrase("The provider's framing of tools and messages", "服务商对工具和消息的包装")
         cause = Phrase(

@@ -10,7 +10,7 @@ TRANSPORT = "run_code"
 
 _ARGUMENTS = "\ninterface ToolArgsMap {"
 _END = "\ntype ToolName = "
-# A member of either map: its comment, its first line, then deeper lines and closing braces.
+# One entry of the argument or result map: its comment, first line and any nested lines.
 _MEMBER = r'^(?:  /\*\* .*\n)?  "?([^\s":]+)"?: .*\n(?:  [ }].*\n)*'
 
 _ANNOTATIONS = {"description", "title", "default", "examples"}
@@ -66,7 +66,7 @@ def _typed(schema: Any) -> str:
 
 
 def _type(node: Any, indent: str) -> tuple[str, bool]:
-    """A schema as a type, and whether the host brackets it as an array's item."""
+    """The TypeScript type of a schema, and whether it needs parentheses as an array item."""
     _need(isinstance(node, dict))
     _need(all(isinstance(node.get(key, ""), str) for key in ("description", "title")))
     keywords, kind = node.keys() - _ANNOTATIONS, node.get("type")

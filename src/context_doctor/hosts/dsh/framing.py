@@ -13,7 +13,7 @@ from context_doctor.hosts.dsh.tokens import count
 
 Schema = Mapping[str, Any]
 
-# A string, which stays as it is, or an exponent that Python pads and V4 does not.
+# Matches a string (left alone) or an exponent (Python pads it with a zero, V4 does not).
 _PADDED_EXPONENT = r'("(?:[^"\\]|\\.)*")|(?<=e-)0(?=\d)'
 
 
@@ -53,12 +53,12 @@ def price_tools(schemas: Sequence[Schema], model: str, system: str = "") -> Tool
     if not schemas:
         return Tools()
     items = tuple(price_tool(schema, model) for schema in schemas)
-    joints = _joint(system, "\n\n") if system else 0
-    joints += _joint(tool_line(schemas[-1], model), "\n")
+    joints = _blank_line_tokens(system, "\n\n") if system else 0
+    joints += _blank_line_tokens(tool_line(schemas[-1], model), "\n")
     return Tools(items, tokens=preamble_tokens(model) + sum(t.tokens for t in items) + joints)
 
 
-def _joint(text: str, blank: str) -> int:
-    """Blank lines often merge into the token before them, and so cost nothing."""
+def _blank_line_tokens(text: str, blank: str) -> int:
+    """Tokens added by a trailing blank line: often 0, as it merges into the token before it."""
     last_line = text[text.rstrip().rfind("\n") + 1 :]
     return count(last_line + blank) - count(last_line)

@@ -1,4 +1,4 @@
-"""What a request really carried. A session log and a live agent both reduce to this."""
+"""What a request really carried, read from a session log or from a running agent."""
 
 from typing import Any, Literal
 
@@ -14,7 +14,7 @@ class Block(Value, frozen=True):
 
 
 class SkillCandidate(Value, frozen=True):
-    """A skill that a live host found. Of one name, the first in the list wins."""
+    """A skill that a live host found. If names repeat, the first in the list wins."""
 
     name: str
     description: str

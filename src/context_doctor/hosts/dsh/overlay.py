@@ -24,7 +24,7 @@ _CATALOG_STATES = ("hidden", "shadowed", "dropped")
 
 
 def host_for(setup: Setup, observed: Observed) -> Dsh:
-    """The host as the session ran it. A log names no profile, but only the web has presets."""
+    """Open the host with the session's profile. A log names none, so a preset implies `web`."""
     profile = setup.profile or observed.profile or ("web" if observed.preset else "headless")
     try:
         return Dsh(
@@ -106,7 +106,7 @@ def _live_candidates(live: tuple[SkillCandidate, ...], disk: list[Candidate]) ->
 
 def _with_live_skills(context: Context, built: BuiltCatalog, host: Dsh) -> Context:
     if not built.catalog.skills and not built.left_out:
-        return replace(context, catalog=Catalog())  # The disk's reasons for that still hold.
+        return replace(context, catalog=Catalog())  # Keep the reasons found on disk.
     kept = (i for i in context.left_out if i.kind != "skill" or i.state not in _CATALOG_STATES)
     return replace(
         context,
@@ -119,7 +119,7 @@ def _with_live_skills(context: Context, built: BuiltCatalog, host: Dsh) -> Conte
 def observe_catalog(
     host: Dsh, context: Context, blocks: list[Block], candidates: list[Candidate]
 ) -> Context:
-    """The newest catalog replaces the others, which stay in the request all the same."""
+    """Report the newest catalog. Older ones are still sent, so they count as outdated."""
     if not blocks:
         return replace(context, catalog=Catalog())
     *outdated, newest = blocks
@@ -136,7 +136,7 @@ def observe_catalog(
         if well_formed(clipped) != sent:  # The skill was edited after the request.
             winner, clipped = replace(winner, description=sent), sent
         skills.append(listed(winner, clipped))
-    names = {skill.name for skill in skills} - predicted.keys()  # Sent, whatever the disk now says.
+    names = {skill.name for skill in skills} - predicted.keys()  # Sent, but not predicted.
     return replace(
         context,
         catalog=Catalog(tuple(skills), byte_size(newest.text), count_recent(newest.text)),

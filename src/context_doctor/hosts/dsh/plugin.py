@@ -1,4 +1,4 @@
-"""Our own plugin, as it ships: the same place in a checkout and in a wheel."""
+"""The names and location of our built plugin, in a checkout or a wheel."""
 
 import os
 

@@ -7,6 +7,7 @@ from msgspec import Meta
 from context_doctor.core.model import Value
 from context_doctor.core.tree import expand_home
 
+# A release line: the DSH versions that behave like one recorded release.
 Line = Literal["0.2.1", "0.1.5"]
 
 
@@ -16,7 +17,7 @@ class Homes(Value, frozen=True):
     agents: str
 
     def resolve(self, configured: str) -> str:
-        """A home as a user configures it, where `~` is their own."""
+        """The absolute form of a configured folder, with `~` expanded."""
         return expand_home(configured, self.user)
 
 

@@ -13,12 +13,12 @@ def count(text: str) -> int:
 
 @lru_cache(maxsize=256)
 def count_recent(text: str) -> int:
-    """`count`, for a block that comes again in request after request."""
+    """`count` with a cache, for text that many requests repeat."""
     return count(text)
 
 
 def count_edited(text: str) -> int:
-    """`count`, for a text that comes again with a few paragraphs changed.
+    """`count` with a cache for each paragraph, for text that recurs with small edits.
 
     No token spans a blank line and the start of the next paragraph, so their counts add up.
     """

@@ -12,14 +12,14 @@ from context_doctor.hosts.dsh.tokens import count
 # Each of these is one token in a reply, and ordinary text anywhere else.
 _GROUNDING = "<｜/?(?:ref|box|point|polygon)｜>"
 _V4_EFFORT_LINES = {"low": 0, "max": 92}
-_MARKER = None  # Among pieces of text: one token, which also parts its neighbours.
+_MARKER = None  # A special token between pieces of text, which are tokenized separately.
 
 _Pieces = Iterator[str | None]
 
 
 class Call(NamedTuple):
     name: str
-    arguments: str  # As the model wrote them: JSON, unless it slipped.
+    arguments: str  # As the model wrote them; usually valid JSON.
 
 
 class Turn(NamedTuple):
@@ -32,7 +32,7 @@ class Turn(NamedTuple):
 
 
 class Framing(NamedTuple):
-    """The settings of a request that bear on its count."""
+    """The request settings that affect its token count."""
 
     model: str
     tools: Sequence[Schema] = ()
@@ -40,7 +40,7 @@ class Framing(NamedTuple):
     reparsed: bool = False  # The host sends a call's arguments as JavaScript has parsed them.
 
     def fixed_tokens(self, system: str) -> int:
-        """All of a prompt but its turns: the start, system prompt, tools and the cue to reply."""
+        """Tokens outside the turns: start marker, system prompt, tools and reply marker."""
         tools = price_tools(self.tools, self.model, system).tokens
         if is_v4(self.model):
             opening = 0 if self.effort == "off" else _V4_EFFORT_LINES.get(self.effort or "", 79)

@@ -28,7 +28,7 @@ def nearest_release(version: str) -> Line:
 
 
 def release_of(version: str) -> str:
-    """`0.2.1` of PyPI's `0.2.1rc2` and of npm's `0.2.1-rc.2`."""
+    """Drop the pre-release suffix: `0.2.1rc2` and `0.2.1-rc.2` both give `0.2.1`."""
     return version[: len(version) - len(version.lstrip("0123456789."))].rstrip(".")
 
 
@@ -54,7 +54,7 @@ def version_of(command: str) -> str | None:
 
 
 def logged_line(dsh_home: str) -> Line | None:
-    """The line that wrote the session last started; the log's name gives its format."""
+    """The release line of the newest session, from the format number in its log's name."""
     folder = os.path.join(dsh_home, "sessions")
     for _ in ("project", "session"):
         try:

@@ -24,7 +24,7 @@ class Fenced(NamedTuple):
 
 
 def split(text: str) -> Fenced | None:
-    """Part a file whose first line, and a later one, are exactly `---`."""
+    """Split off the front matter. The first line and a later one must be exactly `---`."""
     match = re.match(_FENCED, text, re.DOTALL | re.MULTILINE)
     return Fenced(match[1], text[match.end() :]) if match else None
 
@@ -50,7 +50,7 @@ def parse(yaml: str, *, last_key_wins: bool = False) -> dict[Any, Any]:
 
 
 def key_line(yaml: str, key: str) -> int:
-    """The file's line on which a top-level key last stands; 1 if there is none."""
+    """The line number of a top-level key's last occurrence; 1 if there is none."""
     start = f"\n{yaml}".rfind(f"\n{key}:")
     return 1 if start < 0 else yaml.count("\n", 0, start) + 2
 

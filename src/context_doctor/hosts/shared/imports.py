@@ -62,5 +62,5 @@ def _resolve(spelling: str, directory: str, home: str | None) -> str | None:
         return home and os.path.normpath(os.path.join(home, name[2:]))
     target = os.path.normpath(os.path.join(directory, name))
     drive = os.path.splitdrive(target)[0]
-    # On Windows, a mere look at `//machine/share` signs in to that machine.
+    # On Windows, even a `stat` of `//machine/share` signs in to that machine.
     return None if drive.startswith("\\") and not directory.startswith(drive) else target

@@ -58,16 +58,26 @@ def serve(
         named.setdefault(name, Configured(ServerSpec(name)))
     enabled = {name: server for name, server in named.items() if server.enabled}
     priced = {name: price(name, listings[name]) for name in enabled if name in listings}
-    speakers = [name for name, cost in priced.items() if cost.own_tokens]
+    with_text = [name for name, cost in priced.items() if cost.own_tokens]
     items, servers = list(stock), []
     for name, server in enabled.items():
         tools, own = priced.get(name, Priced((), 0))
-        own += shared_tokens if speakers[:1] == [name] else 0
+        own += shared_tokens if with_text[:1] == [name] else 0
         saves = own + sum(tool.tokens for tool in tools)
-        if speakers[:1] == [name] and len(speakers) > 1:
+        if with_text[:1] == [name] and len(with_text) > 1:
             saves -= shared_tokens
         origin = listings[name].origin if name in listings else None
-        servers.append(Server(name, origin, saves, server.path, server.line, server.off, own))
+        servers.append(
+            Server(
+                name,
+                origin,
+                saves,
+                path=server.path,
+                line=server.line,
+                off=server.off,
+                own_tokens=own,
+            )
+        )
         items += tools
     tokens = sum(tool.tokens for tool in items) + sum(server.own_tokens for server in servers)
     return Served(Tools(tuple(items), tuple(servers), tokens), tuple(unknown))

@@ -17,7 +17,7 @@ class BadYaml(Exception):
 
     def __init__(self, line: int, cause: str, key: str | None = None) -> None:
         self.line, self.cause = line, cause
-        self.key = key  # The one that is there twice.
+        self.key = key  # The duplicate key, if that is the cause.
 
 
 def load(

@@ -18,7 +18,7 @@ T = TypeVar("T")
 
 
 def exists(tree: Tree, path: str) -> bool:
-    """A file that is there but cannot be looked at counts, so that reading it names the cause."""
+    """True also for a file that cannot be accessed, so that reading it reports why."""
     try:
         tree.stat(path)
     except (FileNotFoundError, NotADirectoryError, ValueError):
@@ -54,7 +54,7 @@ class YamlFile:
 
 def parse_yaml(text: str, path: str) -> Any:
     content = [line for line in map(str.strip, text.split("\n")) if line[:1] not in ("", "#")]
-    if content == ["[]"]:  # A fresh profile's patch, which is worth no parser's start.
+    if content == ["[]"]:  # A new profile's patch: skip importing the parser.
         return []
     data = _bounded(_parse_untagged(text, path), path)
     tagged = any("!!js" in line for line in content)
@@ -62,7 +62,7 @@ def parse_yaml(text: str, path: str) -> Any:
 
 
 def _parse_untagged(text: str, path: str) -> Any:
-    """The quick parser judges every file. It refuses `!!js`, but drops a local tag."""
+    """Validate with the fast parser. It rejects `!!js` but ignores `!js`, so swap them."""
     from context_doctor.hosts.shared.yaml_reader import BadYaml, load
 
     # Each value that an alias repeats can be as long as the file.

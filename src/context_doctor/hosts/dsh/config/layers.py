@@ -117,7 +117,7 @@ class Layers:
         return self._stock.profiles[self._name]
 
     def _patches_of(self, bundle: str) -> list[YamlFile]:
-        """0.2.1 starts without a bundle that it cannot load; 0.1.5 does not start."""
+        """A bundle's patch files. 0.2.1 skips a broken bundle; 0.1.5 fails to start."""
         tree = self._setup.tree
         places = (os.path.join(up, "node_modules", bundle) for up in upward(self._folder))
         package = next((place for place in places if kind_of(tree, place)), None)

@@ -77,7 +77,16 @@ def load_profile(setup: Setup, line: Line | None = None) -> Profile:
     rows = layers.top_level()
     preset, preset_row, preset_rows = layers.preset(rows)
     rows = [row for row in rows if row.kind != "agent-preset"] + preset_rows
-    profile = Profile(name, preset, version, line, home, tuple(rows), preset_row, layers.scripts)
+    profile = Profile(
+        name,
+        preset,
+        version,
+        line=line,
+        homes=home,
+        rows=tuple(rows),
+        preset_row=preset_row,
+        scripts=layers.scripts,
+    )
     unknown = [unrecorded(_bundle(bundle)) for bundle in layers.unread_bundles]
     profile = replace(
         profile,
@@ -89,7 +98,7 @@ def load_profile(setup: Setup, line: Line | None = None) -> Profile:
 
 
 def unrecorded(what: Phrase, why: Phrase | None = None) -> Unknown:
-    """Something whose effect on the request only a real request shows."""
+    """An `Unknown` for something that only a real request can show."""
     why = why or Phrase("The disk does not show what it adds.", "从磁盘上看不出它会加入什么。")
     return Unknown(what, Phrase(f"{why.en} {_FIND_OUT.en}", why.zh + _FIND_OUT.zh))
 

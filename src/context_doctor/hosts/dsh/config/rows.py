@@ -16,7 +16,7 @@ _SCOPE = "@deepseek-ai/dsh-"
 
 
 class Entry(Struct):
-    """A row while patches still apply. `file` last changed it; None is the host's own."""
+    """A row that patches can still change. `file` changed it last; None if it is stock."""
 
     id: str
     plugin: str
@@ -38,7 +38,7 @@ class Row(Value, frozen=True):
 
     @property
     def kind(self) -> str:
-        """A plugin of the host's, without its scope: `tool-fs`. Any other has no kind."""
+        """The short name of one of DSH's own plugins, such as `tool-fs`; else empty."""
         return self.plugin[len(_SCOPE) :] if self.plugin.startswith(_SCOPE) else ""
 
 
@@ -50,7 +50,14 @@ class Composition:
     def add(self, rows: Any, file: YamlFile | None, into: list[Entry] | None = None) -> None:
         for row in _mappings(rows, file, Phrase("a list of rows", "配置行列表")):
             row_id, plugin = str(row.get("id") or ""), str(row.get("name") or "")
-            entry = Entry(row_id, plugin, row.get("config"), row.get("disabled"), None, file)
+            entry = Entry(
+                row_id,
+                plugin,
+                config=row.get("config"),
+                disabled=row.get("disabled"),
+                children=None,
+                file=file,
+            )
             (self.entries if into is None else into).append(entry)
             self._by_id[row_id] = entry
             if row.get("group"):
@@ -91,7 +98,14 @@ def active(
             )
         else:
             config = entry.config if isinstance(entry.config, dict) else {}
-            yield Row(entry.id, entry.plugin, config, entry.file, in_preset, doubtful or doubt)
+            yield Row(
+                entry.id,
+                entry.plugin,
+                config,
+                file=entry.file,
+                in_preset=in_preset,
+                doubtful=doubtful or doubt,
+            )
 
 
 def _mappings(items: Any, file: YamlFile | None, what: Phrase) -> list[Json]:

@@ -53,7 +53,7 @@ def _truncate(last: Section, omitted: list[str], budget: int) -> Fit:
     data = last.text.encode()
 
     def fitted(size: Size, cut: str) -> Fit:
-        return Fit(size, len(omitted), cut if data else None)  # A heading is all of an empty file.
+        return Fit(size, len(omitted), cut if data else None)  # An empty file is only its heading.
 
     def prefix(length: int) -> tuple[str, list[Section]]:
         text = data[:length].decode(errors="ignore")
@@ -84,7 +84,7 @@ def _notice(budget: int, omitted: list[str], *notes: str) -> str:
 
 
 def _pieces(notice: str, sections: Sequence[Section]) -> Iterator[tuple[str, str, str]]:
-    """The block less its introduction, parted where token counts add up exactly."""
+    """The block without its introduction, split where token counts add up exactly."""
     yield f"{OPEN}\n", notice, "\n\n" if notice else ""
     for number, (label, text) in enumerate(sections, 1):
         yield escape(heading(label)), text, "\n\n" if number < len(sections) else f"\n{CLOSE}"

@@ -86,7 +86,7 @@ def sent_files(host: Dsh, block: Block, cwd: str, root: str) -> Iterator[SentFil
 
 
 def _as_predicted(predicted: Instructions, block: Block, files: Sequence[InstructionFile]) -> bool:
-    """Then the disk tells more than the notice, which a tiny budget cuts too."""
+    """If the block matches the prediction, prefer that: a tiny budget cuts the notice too."""
     ours, theirs = ([(f.path, f.sent) for f in side] for side in (predicted.files, files))
     return predicted.block_bytes == byte_size(block.text) and ours == theirs
 
@@ -105,7 +105,7 @@ def _root(block: Block, cwd: str, default: str) -> str:
 
 
 def _shares(block: Block) -> Iterator[budget.Section]:
-    """Part a whole block by file, at line starts, where token counts add up exactly."""
+    """Split a block by file, at line starts, where token counts add up exactly."""
     label, start = "", 0
     for change in _changes(block):
         heading = re.compile(f"^{_ANY_HEADING}: {re.escape(change['path'])}$", re.MULTILINE)
@@ -124,7 +124,7 @@ def _sections(block: Block) -> Iterator[budget.Section]:
         rest = rest.partition(headings[0])[2]
     for change, following in zip(changes, [*headings[1:], None], strict=False):
         ends = [m.start() for m in re.finditer(re.escape(following), rest)] if following else []
-        # A file can quote the next heading, or the escaped tag; the logged digest tells.
+        # A file can quote the next heading, or the escaped tag; the logged digest shows which.
         readings = [
             (end, text)
             for end in ends[:64] or [len(rest)]
@@ -141,9 +141,14 @@ def _file(host: Dsh, context: Context, label: str, root: str, sent: str) -> Inst
     for file in context.instructions.files:
         if file.path == path and budget.escape(file.sent) == budget.escape(sent):
             return file
-    # The disk has moved on, so the sent text is all that is known of the file.
+    # The file has changed since, so only the sent text is known.
     real, scope = host.setup.tree.real(path), host.instructions.scope_of(path)
-    return sent_as(InstructionFile(path, real, scope, sent, "", byte_size(sent), 0, 0), sent)
+    return sent_as(
+        InstructionFile(
+            path, real, scope, text=sent, sent="", bytes=byte_size(sent), sent_bytes=0, tokens=0
+        ),
+        sent,
+    )
 
 
 def _over_budget(

@@ -1,4 +1,4 @@
-"""The overlay reads tools and block sources as the host has them, so their shape is checked here.
+"""Validate a log's tools and block sources, which the overlay then reads as plain dicts.
 
 Each check raises `MalformedError`.
 """
@@ -52,7 +52,7 @@ def header_of(event: Event) -> RequestHeader:
 
 @lru_cache(maxsize=8)
 def _header(data: bytes) -> RequestHeader:
-    """Session after session logs the same one."""
+    """Cached, because most sessions log the same header."""
     decode(data, _Header)
     return decode(data, HeaderChange).header
 

@@ -1,4 +1,4 @@
-"""A log file's bytes as runs of whole lines, whether it is plain or many zstd frames."""
+"""Read a plain or zstd-compressed log in chunks of whole lines."""
 
 from collections.abc import Iterator
 from typing import BinaryIO
@@ -11,10 +11,10 @@ MAX_LINE_BYTES = 32 * 2**20
 MAX_EXPANSION = 1_000  # Real logs expand about fourfold.
 
 _ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
-_READ_BYTES = 1_024  # So little can expand to no more than 32 MiB at one go.
+_READ_BYTES = 1_024  # Small, so that one read expands to at most 32 MiB.
 _CHUNK_BYTES = 2**18
 
-# Making one, with the 2 MiB window that DSH's frames ask for, costs more than reading a short log.
+# Reused: creating one, with DSH's 2 MiB window, costs more than reading a short log.
 _IDLE_CONTEXTS: list[zstandard.ZstdDecompressor] = []
 
 TORN = Phrase("its unfinished end was skipped", "末尾未写完的部分已跳过")
@@ -37,7 +37,7 @@ class CutShortError(Exception):
 
 
 def read_chunks(file: BinaryIO, offset: int) -> Iterator[tuple[bytes, int]]:
-    """Yield lines, and an offset from which a later reading misses none that follow them.
+    """Yield chunks of lines, each with the offset at which a later read can resume.
 
     Only a plain file's last chunk can lack its newline.
     """
@@ -75,7 +75,7 @@ def _frames(file: BinaryIO, offset: int) -> Iterator[tuple[bytes, int | None]]:
     frame, parts = context.decompressobj(), []
     whole = size = total = 0  # Parts that belong to finished frames; bytes held; bytes in all.
     position = frame_end = offset
-    wanted = 1  # The header comes alone, for those who want nothing else.
+    wanted = 1  # Yield the header at once: many callers need nothing else.
     data, fault = b"", TORN
     try:
         while True:

@@ -14,8 +14,8 @@ from context_doctor.core.model import Value
 T = TypeVar("T")
 
 PathText = Annotated[str, Meta(pattern=r"^[^\0]*$")]
-_Time = Annotated[int, Meta(ge=0, le=32 * 10**12)]  # Milliseconds that every platform can date.
-Tokens = Annotated[int, Meta(ge=0, le=2**53)]  # JavaScript counts no further.
+_Time = Annotated[int, Meta(ge=0, le=32 * 10**12)]  # Milliseconds, in a range valid on every OS.
+Tokens = Annotated[int, Meta(ge=0, le=2**53)]  # JavaScript's largest safe integer.
 
 
 class MalformedError(ValueError):
@@ -66,7 +66,7 @@ class Event(Struct, frozen=True, rename="camel", gc=False):
     seq: int
     time: _Time = 0
     data: Raw = Raw(b"{}")
-    surface_op: str | Replace | None = None  # "append", or the run that it replaces.
+    surface_op: str | Replace | None = None  # "append", or the range that it replaces.
     ignorable: bool = False
 
     def read(self, shape: builtins.type[T]) -> T:

@@ -1,4 +1,4 @@
-"""Where session logs lie. Listing them opens none, so it needs no decompressor."""
+"""Find session logs. Listing them opens no file, so it does not import the decompressor."""
 
 import os
 import re
@@ -13,7 +13,7 @@ _KEY_LENGTH = 251
 
 
 def list_logs(dsh_home: str, root: str | None = None) -> list[str]:
-    """One log a session, newest first: all, or those that may have started in or below `root`.
+    """Each session's log, newest first. With `root`, only those that may have started in it.
 
     Folder names lose detail, so only a log's header tells where its session really started.
     """
@@ -85,7 +85,7 @@ def _in_project(started: str, root: str) -> bool:
 def _logs_below(folder: str, levels: int, prefix: str = "") -> Iterator[str]:
     try:
         names = os.listdir(folder)
-    except PermissionError:  # Whoever opens this is told why, so the folder is not taken for empty.
+    except PermissionError:  # Opening this path reports the error, so it is not hidden.
         yield os.path.join(folder, "session.jsonl")
         return
     except (OSError, ValueError):  # ValueError: a NUL in the path.

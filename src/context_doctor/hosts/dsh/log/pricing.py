@@ -1,4 +1,4 @@
-"""Prices what requests carried, each distinct part once, as the audit prices them."""
+"""Count the tokens of logged requests as the audit does, caching each distinct part."""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
@@ -23,8 +23,8 @@ from context_doctor.hosts.interface import Setup
 _K = TypeVar("_K")
 _T = TypeVar("_T")
 
-_KEPT = 512  # Parts, and loads. Sessions come in order of time, so the recent ones recur.
-_KEPT_CATALOGS = 32
+_CACHED = 512  # Entries in each cache. Logs are scanned by date, so recent entries recur.
+_CACHED_CATALOGS = 32
 
 
 class Part(NamedTuple):
@@ -54,7 +54,7 @@ class Pricer:
 
         system, for_directory = _without_directory(observed)
         digest = _digest(observed.line, observed.preset or "", *system, prefix=header)
-        part = _recall(self._parts, digest, price)
+        part = _cached(self._parts, digest, price)
         if system is observed.system:
             return part
         return Part(_digest(observed.cwd, prefix=digest), part.tokens + for_directory, part.items)
@@ -62,7 +62,7 @@ class Pricer:
     def block(self, observed: Observed, block: Block) -> Part:
         def price() -> Part:
             self._catalogs += is_catalog
-            if is_catalog and self._catalogs % _KEPT_CATALOGS == 0:
+            if is_catalog and self._catalogs % _CACHED_CATALOGS == 0:
                 self._hosts.clear()  # A host keeps every skill that it has read.
                 self._folders.clear()
             items = (_skills if is_catalog else _files)(self._host(observed), cwd, block)
@@ -72,16 +72,23 @@ class Pricer:
         cwd = observed.cwd
         places = self._skill_folders(self._host(observed), cwd) if is_catalog else [cwd]
         digest = _digest(observed.line, observed.preset or "", *places, block.text)
-        return _recall(self._parts, digest, price)
+        return _cached(self._parts, digest, price)
 
     def load(self, observed: Observed, parts: Sequence[Part]) -> Load:
         def add_up() -> Load:
             tokens, model = sum(part.tokens for part in parts), observed.model
             system = _digest(*observed.system[-1:]).hex()
-            return Load(digest, tokens, _merge(parts), model, system, not foreign_model(model))
+            return Load(
+                digest,
+                tokens,
+                _merge(parts),
+                model=model,
+                system=system,
+                exact=not foreign_model(model),
+            )
 
         digest = _digest(prefix=b"".join(part.digest for part in parts))
-        return _recall(self._loads, digest, add_up)
+        return _cached(self._loads, digest, add_up)
 
     def _host(self, observed: Observed) -> Dsh:
         key = observed.line, observed.preset
@@ -90,19 +97,19 @@ class Pricer:
         return self._hosts[key]
 
     def _skill_folders(self, host: Dsh, cwd: str) -> list[str]:
-        """Directories that find their skills in the same folders share the price of a catalog."""
+        """Part of a catalog's cache key: directories with the same skill folders share it."""
 
         def search() -> list[str]:
             searched = (root.path for root in host.skill_roots(cwd))
             return [folder for folder in searched if kind_of(host.setup.tree, folder)]
 
-        return _recall(self._folders, (host, cwd), search)
+        return _cached(self._folders, (host, cwd), search)
 
 
 def _without_directory(observed: Observed) -> tuple[tuple[str, ...], int]:
-    """The system prompts as any directory would get them, and the tokens that this one adds.
+    """The system prompts with the directory's name taken out, and the tokens of that name.
 
-    0.1.5 names the directory in the last paragraph. A blank line parts that from the tools.
+    0.1.5 names the directory in the last paragraph. A blank line follows it, then the tools.
     """
     body, blank, last = "".join(observed.system[-1:]).rpartition("\n\n")
     if not observed.tools or f" {observed.cwd}" not in last:
@@ -117,7 +124,15 @@ def _tools(tools: Tools) -> Iterator[Item]:
         off = None if tool.server else tool.off  # DSH turns off a whole server, not one tool.
         saves = off.saves_tokens if off else 0
         key = Key("tool", tool.name)
-        yield Item(key, tool.tokens, tool.schema_hash, 0, tool.server, tool.stock, off, saves)
+        yield Item(
+            key,
+            tool.tokens,
+            tool.schema_hash,
+            server=tool.server,
+            stock=tool.stock,
+            off=off,
+            saves_tokens=saves,
+        )
     for server in tools.servers:
         tokens = sum(tool.tokens for tool in tools.items if tool.server == server.name)
         key = Key("server", server.name)
@@ -132,10 +147,12 @@ def _files(host: Dsh, cwd: str, block: Block) -> Iterator[Item]:
 
 
 def _skills(host: Dsh, cwd: str, block: Block) -> Iterator[Item]:
-    """Only a skill that is still listed can be turned off, and the last one takes the wrapper."""
+    """Only a skill still on disk gets an off-switch. Hiding the last one saves the whole block."""
     found, built = host.skills_of(cwd)
     today = built.catalog
-    on_disk = Context(cwd, cwd, HostInfo("dsh", host.profile.version), catalog=today)
+    on_disk = Context(
+        cwd, cwd, HostInfo("dsh", host.profile.version, vocabulary="deepseek"), catalog=today
+    )
     sent = observe_catalog(host, on_disk, [block], found.candidates).catalog
     listed = {skill.name: skill for skill in today.skills}
     for skill in sent.skills:
@@ -144,7 +161,7 @@ def _skills(host: Dsh, cwd: str, block: Block) -> Iterator[Item]:
         if now := listed.get(skill.name):
             off, saves = now.off, today.block_tokens if len(listed) == 1 else now.tokens
         version = _digest(skill.sent).hex()
-        yield Item(key, skill.tokens, version, 0, None, skill.stock, off, saves)
+        yield Item(key, skill.tokens, version, stock=skill.stock, off=off, saves_tokens=saves)
 
 
 def _merge(parts: Sequence[Part]) -> tuple[Item, ...]:
@@ -168,9 +185,9 @@ def _digest(*texts: str, prefix: bytes = b"") -> bytes:
     return sha256(prefix + "\0".join(texts).encode(errors="surrogatepass")).digest()[:12]
 
 
-def _recall(cache: dict[_K, _T], key: _K, make: Callable[[], _T]) -> _T:
-    """`lru_cache` would keep hundreds of whole texts as its keys."""
+def _cached(cache: dict[_K, _T], key: _K, make: Callable[[], _T]) -> _T:
+    """An LRU cache keyed by digest. `lru_cache` would keep whole texts as keys."""
     cache[key] = value = cache.pop(key) if key in cache else make()
-    if len(cache) > _KEPT:
+    if len(cache) > _CACHED:
         del cache[next(iter(cache))]
     return value

@@ -32,7 +32,7 @@ class _Preset(Value, frozen=True):
 
 def resident_of(event: Event) -> Resident | None:
     if event.type == "system/message":
-        return event.read(Enveloped).message.text or None  # An emptied one is not sent.
+        return event.read(Enveloped).message.text or None  # An empty prompt is not sent.
     if event.type == "user/message":
         message = event.read(UserMessage)
         if source := block_source(bytes(message.source)):
@@ -68,7 +68,7 @@ class Prefix:
         return True
 
     def observed(self, carried: list[Resident | None]) -> Observed | None:
-        """A request of the messages `carried`: all of the surface, or a part of it."""
+        """The request made of `carried`: all of the current messages, or some of them."""
         if self.header is None:
             return None
         residents = list(filter(None, carried))
@@ -99,10 +99,10 @@ def latest_request(path: str) -> Observed:
             changed |= prefix.feed(event)
         except MalformedError:
             log.note(BAD_ROW)
-    latest = latest or prefix.observed(prefix.surface.items)  # The first may be on its way.
+    latest = latest or prefix.observed(prefix.surface.items)  # No reply has come yet.
     if latest is None:
         no_request = Phrase("the session has sent no request yet", "该会话尚未发送请求")
         raise InputError(log.cut_short or no_request, path)
-    if log.cut_short and log.cut_short != TORN:  # A running session's log ends torn.
+    if log.cut_short and log.cut_short != TORN:  # A running session's last row may be partial.
         log.note(log.cut_short)
     return replace(latest, billed_tokens=billed, problems=tuple(log.problems))

@@ -96,7 +96,7 @@ class _Walk:
         self.uses: list[Use] = []
         self._header = b""
         self._load: Load | None = None  # None when the prefix has changed since it was priced.
-        self._blocks: dict[int, tuple[Block, Part]] = {}  # By identity: priced where they arose.
+        self._blocks: dict[int, tuple[Block, Part]] = {}  # By id(): counted once, when first sent.
         self._inheriting = log.header.is_seeded
 
     def run(self) -> None:
@@ -142,7 +142,7 @@ class _Walk:
         self.stretches[-1].requests.append(_billed(event, usage, failed))
 
     def _summary(self, event: Event) -> None:
-        """Its request is the first system prompt, the tools and the span that it replaces."""
+        """A summary request has the first system prompt, the tools and the replaced messages."""
         summary, surface = event.read(_Summary), self.prefix.surface
         carried = [
             item
@@ -174,7 +174,7 @@ class _Walk:
                 self.uses.append(Use(event.time, kind, target))
 
     def _end_seed(self, event: Event) -> None:
-        """A fork of a fork holds several such marks; only what follows the last is its own."""
+        """Drop the events copied from a parent. A fork of a fork has several of these markers."""
         if event.read(_SeedEnd).inherited:
             self._forget()
 

@@ -12,7 +12,7 @@ MESSAGE_KINDS = frozenset(
 
 
 class Surface(Generic[T]):
-    """Keeps, for each message, whatever the caller makes of it: its size, its text or None.
+    """Holds one value for each message, chosen by the caller: its size, its text or None.
 
     Just before an `assistant/message` is applied, `items` is that message's request.
     """
@@ -37,7 +37,7 @@ class Surface(Generic[T]):
         return []
 
     def _run(self, operation: Replace) -> slice:
-        """By position, not by number: an earlier replacement leaves the numbers out of order."""
+        """Find the range by position: after a replacement, sequence numbers are out of order."""
         try:
             start = self.seqs.index(operation.start_seq)
             return slice(start, self.seqs.index(operation.end_seq, start) + 1)

@@ -62,7 +62,7 @@ class Compaction(Policy, frozen=True):
         return self
 
     def automatic_point(self, model: Model, line: Line) -> int | None:
-        """None where it is off, which it also is when the window leaves it no room."""
+        """Where auto-compaction starts. None if it is off, or the window is too small for it."""
         if not self.auto or model.window is None:
             return None
         policy, budget = self.policy_for(model), model.window
@@ -76,7 +76,7 @@ class Compaction(Policy, frozen=True):
         return point if point > max(tail, 0) else None
 
     def summary_wall(self, model: Model, summary_window: int, line: Line) -> int:
-        """The largest prompt that still leaves room to ask for its summary, and to answer."""
+        """The largest prompt that leaves room for the summary request and its reply."""
         policy = self.policy_for(model)
         answer = policy.max_tokens or (
             _SUMMARY_TOKENS_015 if line == "0.1.5" else _headroom(policy)

@@ -1,4 +1,4 @@
-"""The pressure of a session by its log, with the settings that the disk holds for it."""
+"""How full a session is, from its log and the settings on disk."""
 
 from collections.abc import Iterator
 from typing import Any, TypeVar
@@ -98,7 +98,7 @@ class LoggedSession:
                 self._tracker.miss_event()
 
     def _look_up(self, model: Model) -> Model:
-        """A model that has had no request yet. Only DeepSeek's have their limits on disk."""
+        """Add the limits of a model that has had no request yet. Only DeepSeek's are on disk."""
         provider = self._config("llm-deepseek", _Provider) if model.provider == _DEEPSEEK else None
         if provider is None:
             return model
@@ -109,7 +109,16 @@ class LoggedSession:
     def _settings(self) -> Profile:
         if self._profile is None:
             log = self._log
-            session = Observed("log", log.line, log.header.cwd, "", (), (), (), preset=self._preset)
+            session = Observed(
+                "log",
+                log.line,
+                log.header.cwd,
+                model="",
+                system=(),
+                tools=(),
+                blocks=(),
+                preset=self._preset,
+            )
             self._profile = host_for(self._setup, session).profile
         return self._profile
 
@@ -121,7 +130,7 @@ class LoggedSession:
 
 
 def _readable(config: Any) -> Any:
-    """Leave out what only JavaScript can evaluate: the default stands in for it."""
+    """Leave out what only JavaScript can evaluate: the default is used instead."""
     if isinstance(config, dict):
         return {key: _readable(v) for key, v in config.items() if not isinstance(v, Script)}
     return [_readable(item) for item in config] if isinstance(config, list) else config

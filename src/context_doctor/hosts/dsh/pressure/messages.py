@@ -12,7 +12,7 @@ from context_doctor.hosts.dsh.settings import Line
 from context_doctor.hosts.dsh.turns import Call, Turn
 from context_doctor.hosts.shared.javascript import length
 
-_OVERHEAD = 4  # Of each block and each message, by the meter.
+_OVERHEAD = 4  # Tokens that DSH's estimate adds for each block and message.
 
 
 class _Part(Value, frozen=True):
@@ -104,5 +104,5 @@ def _estimate(parts: Sequence[_Part]) -> int:
 
 
 def _quarter(text: str) -> int:
-    """The meter has no tokenizer: it takes four UTF-16 units for a token."""
+    """DSH's own estimate: one token for every four UTF-16 units."""
     return (length(text) + 3) // 4

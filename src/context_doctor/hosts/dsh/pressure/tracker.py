@@ -88,7 +88,7 @@ class Tracker:
             self.miss_event()
 
     def miss_event(self) -> None:
-        """Nothing is known until the next bill, and the host's estimate no longer at all."""
+        """After a lost event, the size is unknown until the next usage, DSH's estimate for good."""
         self._has_usage, self._complete, self._turn_start = False, False, None
 
     def pressure(
@@ -99,7 +99,7 @@ class Tracker:
         *,
         compact_command: bool,
     ) -> Pressure:
-        """`model` takes the next request. A summary goes to the last one's, unless one is set."""
+        """`model` gets the next request. `summary_model` defaults to that of the last request."""
         same_model = model.route == self.routed.route
         # A first request that is rejected has no bill, and the session may never get one.
         known = self._has_usage or (self._rejected and self._complete)
@@ -135,7 +135,7 @@ class Tracker:
         elif event.type == "request/header":
             self._change_header(header_of(event))
         elif event.type == "request/context":
-            context = event.read(Model)  # Of no use if its header, with the reserve, was lost.
+            context = event.read(Model)  # Useless if the header with the output limit was lost.
             window = context.context_window if context.route == self.routed.route else None
             self.routed = replace(self.routed, context_window=window)
         elif event.type == "model/selection":
@@ -159,7 +159,7 @@ class Tracker:
 
     def _take_bill(self, usage: Usage) -> None:
         self._has_usage, self._rejected = True, False
-        while self._to_resend:  # The host had its chance: these are gone.
+        while self._to_resend:  # DSH has not resent these blocks, so they are gone.
             del self._blocks[self._to_resend.pop()]
         self._bill = _Bill(_Level(usage.prompt_tokens, self._estimated()), self._head(), [], [])
 
@@ -189,7 +189,7 @@ class Tracker:
         self._tools_estimate = estimate_tools(tools)
 
     def _end_turn(self) -> None:
-        """Growth runs from one turn's last bill to the next one's, with nothing removed between."""
+        """Record the growth since the previous turn, unless messages were removed."""
         bill, start = self._bill, self._turn_start
         if bill is None or bill.replacements or bill.head.framing.model != self._framing.model:
             return

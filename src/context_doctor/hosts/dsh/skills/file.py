@@ -110,7 +110,7 @@ def _flag(value: object) -> bool | None:
 
 
 def _mistyped(yaml: str) -> Flaw | None:
-    """A cause that the eye misses, and for which the parser blames another line."""
+    """Find a full-width colon or an odd space: hard to see, and the parser blames another line."""
     if not (typo := re.search(_MISTYPED_COLON, yaml, re.MULTILINE)):
         return None
     reason = Phrase(

@@ -1,4 +1,4 @@
-"""What each line of DSH ships, as `scripts/record_stock.py` measured it on the real host.
+"""What each DSH release line ships, as `scripts/record_stock.py` measured it on the real host.
 
 The files hold defaults, names and sizes, and none of the host's prose.
 """
@@ -56,13 +56,13 @@ Part = Section | StockTool
 
 
 class Scene(Value, frozen=True):
-    """One composition that was run, and what it sent with each row turned off in turn."""
+    """One recorded set of rows, and what DSH sent with each row turned off in turn."""
 
     parts: dict[str, int]
     with_server: Change
     owners: dict[str, str]  # The key of the row that brings a part.
     without: dict[str, Change]  # By row key.
-    vital: frozenset[str]  # The keys of rows that no request was seen without.
+    vital: frozenset[str]  # The keys of rows without which DSH sent no request.
     idle: frozenset[str] = frozenset()  # Those of rows that matter only in other scenes.
 
 

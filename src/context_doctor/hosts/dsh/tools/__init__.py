@@ -32,7 +32,7 @@ class Prelude(Value, frozen=True):
 def predict_tools(
     profile: Profile, setup: Setup, cwd: str, sources: Sources | None = None
 ) -> Prelude:
-    """For many directories, learn `sources` once."""
+    """To predict many directories, pass the `sources` from one call of `learn_servers`."""
     prompt = prompt_of(profile)
     return _predict(
         prompt, sources or learn_servers(profile, setup), cwd if prompt.names_cwd else ""

@@ -1,4 +1,4 @@
-"""The host's own tools and prompt sections in a profile, from the nearest recorded scene."""
+"""DSH's own tools and prompt sections in a profile, from the most similar recording."""
 
 from collections.abc import Mapping
 from functools import lru_cache
@@ -9,9 +9,9 @@ from context_doctor.hosts.dsh.config import Profile, Row
 from context_doctor.hosts.dsh.config.profile import unrecorded
 from context_doctor.hosts.dsh.stock import Change, Part, Scene, costs, row_key
 
-# Tool rows whose settings reach neither the system prompt nor a tool of a first request.
+# Tool rows whose settings do not change the first request's system prompt or tools.
 _FREELY_SET = ("tool-skill", "plan-mode")
-# The settings of other rows that do, each with its stock value.
+# Settings of other rows that do change them, each with its stock value.
 _SHAPING = {
     "web-app": ("surfaceContext", True),
     "tool-subagent/model-selection-settings": ("enabled", False),
@@ -28,7 +28,7 @@ class Builtin(NamedTuple):
 
 
 class Recorded:
-    """Matches a profile's rows with those that were run. Both are known by their keys."""
+    """Matches a profile's rows with the recorded ones, by `row_key`."""
 
     def __init__(self, profile: Profile) -> None:
         self._costs = costs(profile.line)
@@ -63,7 +63,7 @@ class Recorded:
         return {name: self._costs.parts[index] for name, index in indices.items()}
 
     def _distance(self, scene: Scene) -> int:
-        """A row that is off was tried in that very scene; one that is added was not."""
+        """Lower is closer. An extra row weighs more: only missing rows were recorded in a scene."""
         keys = _keys(scene)
         return 3 * len(self._rows.keys() - keys) + len(keys - self._rows.keys())
 
@@ -92,7 +92,7 @@ class Recorded:
                     changes[name] = None
                 elif changes.setdefault(name, index) != index:
                     clashes.add(name)
-        # One row's absence can move guidance to a tool that another's takes away.
+        # Removing one row can move text into a tool that removing another row takes out.
         changes |= {f"tool:{name}": None for name, index in changes.items() if index is None}
         untried = set(map(_plugin, scene.vital - rows.keys())) - services
         lacking = set(map(_plugin, set(absent) - self._tool_keys))

@@ -15,7 +15,7 @@ from context_doctor.hosts.dsh.log.find import list_logs
 from context_doctor.hosts.dsh.settings import Line
 
 MAX_LOGS = 20
-MAX_BYTES_A_LOG = 65_536  # As stored. The prompt and tools come first, and seldom change.
+MAX_BYTES_PER_LOG = 65_536  # As stored. The prompt and tools come first, and seldom change.
 
 
 class Logged(NamedTuple):
@@ -25,7 +25,7 @@ class Logged(NamedTuple):
 
 
 def recent_requests(dsh_home: str, line: Line) -> Iterator[Logged]:
-    """One a session, newest first. A log that cannot be read is passed over."""
+    """One request from each session, newest first. Unreadable logs are skipped."""
     for path in list_logs(dsh_home)[:MAX_LOGS]:
         try:
             if logged := _request_in(path, line):
@@ -43,7 +43,7 @@ def _request_in(path: str, line: Line) -> Logged | None:
     latest: dict[str, Event] = {}
     for batch in log.batches():
         latest.update((event.type, event) for event in batch)
-        if log.offset > MAX_BYTES_A_LOG and "request/header" in latest:
+        if log.offset > MAX_BYTES_PER_LOG and "request/header" in latest:
             break
     if not (change := latest.get("request/header")):
         return None

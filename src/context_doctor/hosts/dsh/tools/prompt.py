@@ -18,7 +18,7 @@ from context_doctor.hosts.dsh.tools.builtin import Recorded
 from context_doctor.hosts.dsh.tools.draft import Draft, Placed, as_declaration, as_schema
 from context_doctor.hosts.dsh.tools.switches import off_switch, own_tool_switch
 
-USER_PERSONA = "user:"  # Opens the name of a section that the user wrote.
+USER_PERSONA = "user:"  # The name prefix of sections that the user wrote.
 
 _IDENTITY = "harness:identity"
 _OTHER_MODE = Phrase("A tool mode other than native or ptc", "native 和 ptc 之外的工具模式")
@@ -71,7 +71,7 @@ class Prompt:
 
     @property
     def suffixes(self) -> list[str]:
-        """How the user's own ending of the prompt begins, as far as no variable is in it."""
+        """The start of each prompt suffix that the user set, up to its first variable."""
         ends = (s for s in self._personas if s.name == f"{USER_PERSONA}suffix")
         return list(filter(None, (s.outline.partition("{{")[0] for s in ends)))
 
@@ -146,7 +146,7 @@ class Prompt:
         return value
 
     def _read_personas(self) -> Iterator[Section]:
-        """A preset's persona takes the place of both of the profile's."""
+        """A preset's persona replaces both of the profile's personas."""
         own = self.profile.row("persona") is not None
         for end, order in _PERSONA_ORDERS.items():
             row, key = ("persona", end) if own else ("system-prompt", f"persona{end.title()}")

@@ -40,7 +40,7 @@ def dissect(
         placed += [as_declaration(name, lines) for name, lines in declared.items()]
     paragraph = re.search(_SERVER_LIST, system, re.MULTILINE)
     listed = paragraph[1].split('","') if paragraph else []
-    # A server's own name can hold `__`, so the longest that fits is the one.
+    # A server's own name can hold `__`, so take the longest match.
     known = sorted(listed or configured, key=len, reverse=True)
     tools = [_attributed(item, line, known) for item in placed]
     servers = {*listed, *(item.tool.server for item in tools if item.tool.server)}
