@@ -59,7 +59,10 @@ LOSSES = {
     ),
     "excluded by a setting": (
         {**team("claude"), "CLAUDE.md": PARAGRAPH},
-        {".claude/settings.json": '{"claudeMdExcludes": ["**/CLAUDE.md"]}'},
+        {
+            ".claude/settings.json": '{"claudeMdExcludes": ["**/CLAUDE.md"]}',
+            "CLAUDE.md": PARAGRAPH + RULE,
+        },
         LOST,
         "CLAUDE.md",
     ),

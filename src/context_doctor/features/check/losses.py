@@ -75,17 +75,17 @@ class Losses:
 
     def _is_excused(self, item: LeftOut, before: Context, after: Context) -> bool:
         comparison, path = self._comparison, item.path or ""
-        old_path = comparison.old_path(path)
-        same = comparison.after.text_of(path) == comparison.before.text_of(old_path)
-        if item.state == "hidden":  # The author edited it or moved it there, to load on demand.
-            return not same or old_path != path
+        if item.state == "hidden":  # A line of the file itself says that it loads on demand.
+            return item.line is not None
         if item.state == "truncated":  # Longer paths in the message move the cut a little.
             same_room = after.instructions.block_bytes + 3 >= before.instructions.block_bytes
             renamed = comparison.has_renames(after)
             return renamed and same_room and _whole_texts(after) == _whole_texts(before)
         # An import may point to a file that is read when needed. `unsent-import` judges those.
+        old_text = comparison.before.text_of(comparison.old_path(path))
+        moved_whole = comparison.after.text_of(path) == old_text
         imports = (i.target for file in after.instructions.files for i in file.unsent_imports)
-        return item.state == "not-read" and not same and path in imports
+        return item.state == "not-read" and not moved_whole and path in imports
 
 
 def _kept(before: Context, after: Context, others: list[Context]) -> Iterator[LostText]:

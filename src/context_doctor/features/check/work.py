@@ -16,7 +16,7 @@ from context_doctor.features.check.findings import distinct_findings
 from context_doctor.features.check.reading import Reading, Start
 from context_doctor.features.check.result import Gap, Problem, Request, Verdict
 from context_doctor.features.check.revisions import Revisions, choose_revisions
-from context_doctor.hosts import open_host
+from context_doctor.hosts import HOSTS, open_host
 from context_doctor.repository.git import Git
 from context_doctor.repository.hosts import ROOT, repository_only, team_settings
 from context_doctor.repository.sources import Empty
@@ -74,8 +74,10 @@ def _root(directory: str) -> str:
         root = project_root(disk, directory, (marker,))
         if kind_of(disk, os.path.join(root, marker)):
             return root
+    # Not the names under a folder such as `.claude`: the home has those too.
+    names = {name for host in HOSTS.values() for name in host.instruction_names if "/" not in name}
     for folder in list(upward(directory))[1:]:
-        if any(kind_of(disk, os.path.join(folder, name)) for name in ("AGENTS.md", "CLAUDE.md")):
+        if any(kind_of(disk, os.path.join(folder, name)) for name in names):
             cause = Phrase(
                 f"the project root is unclear: there is no .git, and {folder} has instructions "
                 f"too; check that folder, or put a {FILE_NAME} at the root",
