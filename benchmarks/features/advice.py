@@ -12,7 +12,7 @@ from tests.rig.installed import CORPUS, unpack
 from tests.rules.following import followed, real_tokens
 
 _SECTION = "## Testing\n\n" + "".join(
-    f"- Check {n} must pass on every commit.\n" for n in range(60)
+    f"- Check {n} must pass on every commit that you push.\n" for n in range(60)
 )
 _OWN = "## Answers\n\nKeep each answer short.\n\n"
 _PLANTED = {
@@ -36,6 +36,8 @@ def _errors(cwd: Path, home: Path) -> Iterator[int]:
 
 
 def _row(what: str, errors: list[int]) -> Row:
+    if not errors:
+        return Row(what, "none is promised")
     return Row(what, f"{errors.count(0)} of {len(errors)} exact", "all", not any(errors))
 
 

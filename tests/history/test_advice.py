@@ -68,6 +68,18 @@ def test_too_little_evidence_calls_nothing_unused(work, history, little):
     assert "too early" in report["headline"]
 
 
+def test_an_unused_skill_that_the_instructions_name_is_not_to_be_hidden(workspace, work, history):
+    text = "Before a release, load the `local` skill."
+    workspace.write("AGENTS.md", text)
+    work()
+    diary = Diary(workspace, tools=TOOLS).instructions(text).catalog("local", "shared")
+    diary.say("Hello").reply().save()
+
+    report = history()
+
+    assert (verdicts(report)["local"], advised(report)) == ("unused", {"git", "shared"})
+
+
 def test_subagents_are_not_separate_occasions(work, history):
     work(1)
     work(origin="subagent")

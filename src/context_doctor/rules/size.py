@@ -52,7 +52,7 @@ def catalog_size(tree: Tree, context: Context) -> Iterator[Finding]:
     tokens = catalog.block_tokens - sum(skill.tokens for skill in catalog.skills if skill.stock)
     if not added or tokens <= CATALOG_TOKENS:
         return
-    named = named_skills(added, _instruction_texts(tree, context))
+    named = _named_skills(added, _instruction_texts(tree, context))
     hideable = [skill for skill in added if skill.name not in named]
     top = max(hideable or added, key=lambda skill: skill.tokens)
     total, part = figure(tokens, vocabulary), figure(top.tokens, vocabulary)
@@ -68,23 +68,23 @@ def catalog_size(tree: Tree, context: Context) -> Iterator[Finding]:
     yield Finding("catalog-size", "medium", text, top.origin.path, top.line)
 
 
-def named_skills(skills: Iterable[Skill], instructions: Iterable[str]) -> list[str]:
+def _named_skills(skills: Iterable[Skill], instructions: Iterable[str]) -> list[str]:
     """The skills that the instructions, or another skill's description, mention by name."""
     listed = list(skills)
     text = "\n".join(instructions).lower()
     descriptions = "\n".join(skill.sent for skill in listed).lower()
 
     def is_named(skill: Skill) -> bool:
-        name = skill.name.lower().rpartition(":")[2]  # Without a plugin's prefix.
-        own = _mentions(name, skill.sent.lower())
-        return bool(_mentions(name, text)) or _mentions(name, descriptions) > own
+        own = mentions(skill.name, skill.sent.lower())
+        return bool(mentions(skill.name, text)) or mentions(skill.name, descriptions) > own
 
     return [skill.name for skill in listed if is_named(skill)]
 
 
-def _mentions(name: str, text: str) -> int:
-    """How often `name` occurs, other than as a part of a longer name."""
-    parts = text.split(name) if name else [text]
+def mentions(skill_name: str, lowered: str) -> int:
+    """How often a text in small letters has the name, other than as a part of a longer name."""
+    name = skill_name.lower().rpartition(":")[2]  # Without a plugin's prefix.
+    parts = lowered.split(name) if name else [lowered]
     ends = (before[-1:] + after[:1] for before, after in pairwise(parts))
     return sum(not re.search(r"[a-z0-9-]", around) for around in ends)
 

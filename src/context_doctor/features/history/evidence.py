@@ -1,18 +1,21 @@
 """Decides which items are unused, and which settings would turn them off."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import Literal, NamedTuple
 
 from context_doctor.core.model import OffSwitch
 from context_doctor.core.sessions import Item, Key
-from context_doctor.core.tree import Tree
+from context_doctor.core.tree import Tree, read_if_there
 from context_doctor.features.history.ledger import Account
 from context_doctor.features.history.tally import DAY, Tally
+from context_doctor.rules.size import mentions
 
 # `new` has no use and too little evidence; `gone` has no use and is no longer sent.
 Verdict = Literal["used", "unused", "new", "gone"]
 
 MIN_REQUESTS, MIN_SESSIONS, MIN_DAYS = 50, 3, 7
+_SEARCHED_BYTES = 1 << 20
 
 
 class Judged(NamedTuple):
@@ -91,3 +94,20 @@ def stands(cut: Cut, tallies: Sequence[Tally], tree: Tree, quiet_since: int) -> 
         for tally in tallies
         for item in cut.items
     )
+
+
+def without_named_skills(found: Sequence[Cut], tallies: Sequence[Tally], tree: Tree) -> list[Cut]:
+    """A skill that an instruction file names must stay in the catalog, even if it is unused."""
+
+    @cache
+    def instructions(all_projects: bool) -> str:
+        reached = tallies if all_projects else tallies[:1]
+        keys = {account.item.key for tally in reached for account in tally.ledger.accounts()}
+        paths = (key.path for key in keys if key.kind == "instruction" and key.path)
+        return "\n".join(read_if_there(tree, path, _SEARCHED_BYTES) for path in paths).lower()
+
+    def is_named(cut: Cut) -> bool:
+        names = (item.key.name for item in cut.items if item.key.kind == "skill")
+        return any(mentions(name, instructions(cut.off.all_projects)) for name in names)
+
+    return [cut for cut in found if not is_named(cut)]

@@ -10,7 +10,13 @@ from context_doctor.core.model import Language, Phrase
 from context_doctor.core.tree import Disk, project_root
 from context_doctor.features.arguments import StrPath, require_logs, working_directory
 from context_doctor.features.history.build import build_history
-from context_doctor.features.history.evidence import MIN_DAYS, cuts, judge, stands
+from context_doctor.features.history.evidence import (
+    MIN_DAYS,
+    cuts,
+    judge,
+    stands,
+    without_named_skills,
+)
 from context_doctor.features.history.result import History, Prices
 from context_doctor.features.history.tally import DAY, Tally
 from context_doctor.hosts import DEFAULT_HOST, open_logs
@@ -92,6 +98,7 @@ def _history(
     if cache:
         for log in here.latest_logs():  # Their scan holds today's settings, which can change.
             cache.remove(log)
+    candidates = without_named_skills(candidates, (here, elsewhere), setup.tree)
     quiet_since = now - min_days * DAY
     return build_history(
         here,
