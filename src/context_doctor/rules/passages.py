@@ -66,7 +66,7 @@ def passages(text: str, sent: str) -> tuple[Passage, ...]:
 def identical_copies(files: Iterable[InstructionFile]) -> list[list[Copy]]:
     """Each passage that is sent more than once, with its copies in load order."""
     groups: dict[str, list[Copy]] = {}
-    for file in filter(is_prose, files):
+    for file in files:
         for passage in passages(file.text, file.sent):
             groups.setdefault(passage.key, []).append(Copy(file, passage.block))
     return [copies for copies in groups.values() if len(copies) > 1]
