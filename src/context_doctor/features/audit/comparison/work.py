@@ -13,7 +13,7 @@ from context_doctor.features.audit.comparison.result import Comparison, find_une
 from context_doctor.features.audit.probe import probe_request, require_named_servers
 from context_doctor.features.audit.result import Detail
 from context_doctor.features.audit.work import report_on
-from context_doctor.hosts import HOSTS, open_host
+from context_doctor.hosts import DEFAULT_HOST, HOSTS, open_host
 from context_doctor.hosts.interface import Setup
 
 
@@ -37,7 +37,8 @@ def compare(
     cwd = working_directory(path)
     probe = probe_request(cwd, approved=probe_mcp, named=probe_server, on_probe=on_probe, lang=lang)
     plain = Setup(Disk(), os.environ, tools_files=tool_files(tools), probe=probe)
-    setups = dict.fromkeys(HOSTS, plain) | {"dsh": replace(plain, profile=profile, preset=preset)}
+    setups = dict.fromkeys(HOSTS, plain)
+    setups[DEFAULT_HOST] = replace(plain, profile=profile, preset=preset)
     contexts = {name: open_host(name, setup).predict(cwd) for name, setup in setups.items()}
     require_named_servers(probe, contexts.values())
     reports = {
