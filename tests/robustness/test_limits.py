@@ -156,6 +156,7 @@ LIMITS = {
 DENSE = {
     "table": "|a|b|\n|-|-|\n" + "| 1 | 2 |\n" * 330_000,
     "emphasis": "*a* " * 1_000_000,
+    "list": "- a\n" * 1_000_000,
     "nested list": "- a\n" + "  - b\n" * 650_000,
 }
 

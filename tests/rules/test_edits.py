@@ -6,6 +6,7 @@ import pytest
 
 from context_doctor.core.tokens import count
 from tests.rig import client_oracle, client_request
+from tests.rig.dsh_oracle import record
 from tests.rules.following import followed, real_tokens
 
 RULE = "Run the whole test suite and the linter before you open a pull request."
@@ -111,6 +112,20 @@ def test_a_copy_that_some_request_needs_gets_no_edit_and_no_saving(suggest, case
     assert copies
     assert all((each["edits"], each["savesTokens"]) == ([], 0) for each in copies)
     assert all("only if" in each["text"] for each in copies)
+
+
+def test_a_session_gets_the_edit_only_while_it_holds_the_text_on_disk(suggest, workspace, cli):
+    text = STYLE + TESTING + TESTING + OWN
+    _, [predicted] = suggest({"AGENTS.md": text})
+    log = record(workspace.root, home=workspace.home).session_logs[0]
+
+    def edits():
+        report = json.loads(cli(workspace.root, "--session", log, "--format", "json").out)
+        return with_edits(report["suggestions"])
+
+    assert edits() == [predicted]
+    workspace.write("AGENTS.md", CHINESE + text)
+    assert edits() == []
 
 
 def test_the_same_nested_copy_gets_an_edit_where_nothing_needs_it(suggest):
