@@ -125,7 +125,7 @@ def test_what_reads_session_logs_is_for_dsh_alone(project, cli, words, host):
     outcome = cli(*words, "--host", host, project.root)
 
     assert outcome.status == 2
-    assert f"{words[0]} reads DSH's session logs only, so --host {host}" in outcome.err
+    assert f"{words[0]} reads session logs only of DSH, so --host {host}" in outcome.err
 
 
 @pytest.mark.parametrize("option", ["--profile", "--preset"])

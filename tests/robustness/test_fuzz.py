@@ -53,7 +53,7 @@ def test_the_engine_refuses_a_request_of_the_wrong_shape(workspace, params, snap
 @pytest.mark.parametrize(
     ("words", "name", "text", "status"),
     [
-        ("--tools git.json", "git.json", '{"tools": [], "\\ud800": 1}', 2),
+        ("--tools git.json", "git.json", '{"tools": [], "\\ud800": 1}', 0),
         ("audit", PATCH, "%YAML 1.5\n---\n- id: !!js a\n", 2),
         ("audit", PATCH, f"- id: 0x{'f' * 9_000}", 2),
         ("guard", PATCH, "- {id: compaction-basic, config: {thresholdRatio: .nan}}", 2),

@@ -49,7 +49,7 @@ def require_logs(host: str, feature: str) -> None:
     if host not in readable:
         titles = ", ".join(readable.values())
         cause = Phrase(
-            f"{feature} reads {titles}'s session logs only, so --host {host} cannot use it",
+            f"{feature} reads session logs only of {titles}, so --host {host} cannot use it",
             f"{feature} 只读取 {titles} 的会话日志，不能与 --host {host} 同用",
         )
         raise InputError(cause)

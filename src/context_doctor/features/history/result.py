@@ -113,6 +113,6 @@ class History(Value, frozen=True, kw_only=True):
     servers: tuple[ServerUsage, ...]
     cache_breaks: tuple[CacheBreak, ...]  # Oldest first.
     trend: tuple[Day, ...]
-    estimated_models: tuple[str, ...]  # Their tokens were counted with DeepSeek's vocabulary.
+    estimated_models: tuple[str, ...]  # Their tokens were counted with another model's vocabulary.
     skipped: tuple[Skipped, ...]
     suggestions: tuple[Suggestion, ...]  # Largest saving first.

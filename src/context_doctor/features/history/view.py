@@ -141,8 +141,8 @@ class _Outline(Words):
         history = self.history
         if models := ", ".join(history.estimated_models):
             yield self.say(
-                f"Resident tokens are estimates for {models}: they use DeepSeek's vocabulary.",
-                f"{models} 的常驻 token 是按 DeepSeek 词表估算的。",
+                f"Resident tokens are estimates for {models}: no vocabulary is available.",
+                f"{models} 的常驻 token 是估算值：本工具没有其词表。",
             )
 
     def _usage(self) -> Iterator[Section]:

@@ -83,7 +83,7 @@ def _history(
     here, elsewhere = Tally(start), Tally(start)
 
     def scan(paths: list[str], problems_to: Tally) -> None:
-        files = log_files(paths, start - min_days * DAY)  # The days before show an item's age.
+        files = log_files(paths, start - min_days * DAY)  # Earlier days show an item's age.
         for session in sweep(host, setup, files, progress, cache):
             ours = root is None or os.path.normcase(session.root) == os.path.normcase(root)
             (problems_to if not session.id else here if ours else elsewhere).add(session)
@@ -96,7 +96,7 @@ def _history(
         scanned = set(likely)
         scan([log for log in logs.list_logs(None) if log not in scanned], elsewhere)
     if cache:
-        for log in here.latest_logs():  # Their scan holds today's settings, which can change.
+        for log in here.latest_logs():  # Their results include settings, which can change.
             cache.remove(log)
     candidates = without_named_skills(candidates, (here, elsewhere), setup.tree)
     quiet_since = now - min_days * DAY

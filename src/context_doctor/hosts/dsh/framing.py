@@ -44,7 +44,7 @@ def price_tool(tool: Schema, model: str = "") -> Tool:
 
 @lru_cache(maxsize=2048)
 def _price_line(name: str, line: str) -> Tool:
-    signature = line[line.index(', "description": ') :].encode(errors="surrogatepass")
+    signature = line[line.index(', "description": ') :].encode()
     return Tool(name, count(line), byte_size(line), sha256(signature).hexdigest())
 
 

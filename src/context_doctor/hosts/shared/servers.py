@@ -39,7 +39,7 @@ def price_tool(
     from hashlib import sha256
 
     text = wire(definition)
-    signature = wire({**definition, "name": ""}).encode(errors="surrogatepass")
+    signature = wire({**definition, "name": ""}).encode()
     hashed = sha256(signature).hexdigest()
     return Tool(name, count(text, vocabulary), byte_size(text), hashed, server)
 

@@ -1,6 +1,5 @@
 """Read the instruction blocks that a session carries back into files."""
 
-import json
 import os
 import re
 from collections.abc import Iterator, Sequence
@@ -14,6 +13,7 @@ from context_doctor.core.tokens import byte_size
 from context_doctor.hosts.dsh.host import Dsh
 from context_doctor.hosts.dsh.instructions import budget
 from context_doctor.hosts.dsh.instructions.chain import dropped, sent_as, truncated
+from context_doctor.hosts.dsh.log.events import decode
 from context_doctor.hosts.dsh.observed import Block
 from context_doctor.hosts.dsh.tokens import count_recent
 
@@ -100,7 +100,7 @@ def _changes(block: Block) -> list[dict[str, Any]]:
 
 
 def _root(block: Block, cwd: str, default: str) -> str:
-    identity = json.loads(block.source.get("baselineIdentity", "{}"))
+    identity = decode(block.source.get("baselineIdentity", "{}").encode(), dict[str, Any])
     return os.path.normpath(os.path.join(cwd, identity.get("projectRoot", default)))
 
 

@@ -37,7 +37,7 @@ def as_declaration(name: str, lines: str) -> Placed:
     from hashlib import sha256
 
     unnamed = lines.replace(f'"{name}": ', "").replace(f"{name}: ", "")
-    signature = sha256(unnamed.encode(errors="surrogatepass")).hexdigest()
+    signature = sha256(unnamed.encode()).hexdigest()
     return Placed(Tool(name, _count(lines), byte_size(lines), signature), None)
 
 

@@ -14,12 +14,11 @@ _LEADING = ("type", "properties", "required")
 
 def public_name(server: str, tool: str) -> str:
     name = f"mcp__{server}__{tool}"
-    # JavaScript replaces each half of a surrogate pair.
+    # To JavaScript, a character beyond U+FFFF is two units, so it gets two underscores.
     plain = re.sub("[^A-Za-z0-9_-]", lambda m: "__" if m[0] > "\uffff" else "_", name)
     if plain == name and len(name) <= _MAX_NAME:
         return name
-    raw = re.sub("[\ud800-\udfff]", "\ufffd", f"{server}\0{tool}")
-    digest = sha256(raw.encode()).hexdigest()[:12]
+    digest = sha256(f"{server}\0{tool}".encode()).hexdigest()[:12]
     return f"{plain[: _MAX_NAME - 13]}_{digest}"
 
 

@@ -59,10 +59,6 @@ def read_listing(path: str) -> Listing:
             ),
             path,
         ) from None
-    except UnicodeEncodeError:
-        raise InputError(
-            Phrase("a key is not valid Unicode", "某个键不是有效的 Unicode"), path
-        ) from None
     if fault := fault_in(result["tools"]):
         raise InputError(fault, path)
     name = os.path.basename(path)
