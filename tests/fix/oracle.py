@@ -52,7 +52,7 @@ def _sent(root, visible, host, directory):
         names = [name for at in folders for name in present(at, *own)]
     elif host == "claude":
         names = [
-            name for at in folders for name in present(at, "AGENTS.md", ".claude/rules/web.md")
+            name for at in folders for name in present(at, ".claude/rules/web.md", "AGENTS.md")
         ]
     for name in names:
         text = load(name).decode()
@@ -73,7 +73,7 @@ def _read(name, text):
             level = line.index(" ")
             headings = {n: heading for n, heading in headings.items() if n < level}
             headings.update({} if line == NEUTRAL_TITLE else {level: line})
-            lead = ""
+            lead, steps = "", steps if "Step" in line else ()
         elif line.startswith(("Only on", "<on_")) or "below" in line:
             conditions += (line,)
         elif line.endswith(":"):

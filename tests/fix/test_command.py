@@ -83,6 +83,14 @@ def test_an_edit_that_would_print_a_secret_is_omitted_and_named(repo, cli, form)
     )
 
 
+def test_a_word_that_looks_like_a_password_is_not_printed_as_context(repo):
+    track(repo, {"AGENTS.md": TESTS, "a/AGENTS.md": f"{TESTS}\n## Door\n\nType Winter2024!x.\n"})
+
+    fix = propose_fix(repo.root)
+
+    assert (fix.diff, len(fix.omitted)) == ("", 1)
+
+
 def test_a_declined_edit_is_explained_in_both_languages(repo, cli):
     track(repo, {"AGENTS.md": TESTS, "a/AGENTS.md": f"## Never\n\n{PARAGRAPH}"})
 

@@ -110,7 +110,9 @@ def swelling_log(space, mebibytes):
 
 
 def fixable(space, size):
-    filled("AGENTS.md", f"{SHARED}\n\n{SHARED}\n\n")(space, size)
+    filled("AGENTS.md", f"## A\n\n{SHARED}\n\n" * 2 + "## B\n\n", filler=lambda n: "." * n)(
+        space, size
+    )
     space.write("context-doctor.toml", 'hosts = ["claude"]')
 
 

@@ -8,18 +8,20 @@ from functools import lru_cache
 _POSITION = (
     r"(?i)\b(above|below|previous\w*|preced\w+|earlier|later|former|latter|aforementioned|onwards?"
     r"|following|follows|remaining|remainder|the rest|(sub)?sections?|headings?|chapters?|here\w*"
-    r"|(next|last|first|second|third) (one|two|three|part|block|rule|list|item)s?"
+    r"|beneath|underneath|subsequent\w*|next(?!\.js)|from now|(this|that) (point|line)"
+    r"|(last|first|second|third) (one|two|three|part|block|rule|list|item)s?"
     r"|(this|these) (file|document|page|guide|instruction|rule|guideline)s?"
     r"|(root|parent|top-level) (file|rule|instruction|guid)\w*|inherit\w*|overrid\w+|supersed\w+"
     r"|(AGENTS|CLAUDE)\.md)\b|\]\(<?#|\]:\s*<?#"
     r"|[上下前后][文面述方列]|以[上下]|如[上下]|[上下]一|其余|章节|[本此该小][节章]|本文|这里|此处|继承"
 )
-_MARKUP = r"<(?!https?://)[/!?]?[^\W\d]|<!--|\{[{%]|(?m:^\s*(:::|!!!))|\A\s*(---|\+\+\+)"
+_MARKUP = r"<(?!https?://)[/!?]?[^\W\d]|<!--|\{[{%]|(?m:^ *(:::|!!!|<{7}))|\A\s*(---|\+\+\+)"
 _ORDER = (
     r"(?i)^\W*(\d|[a-z][.)]|[ivx]+[.)]|[一二三四五六七八九十]+[、.])"
     r"|\b(order|sequence|steps?|phases?|stages?|procedure|checklist|first|then|next|finally|again"
     r"|twice|options?|alternatives?)\b|第.{1,3}步|步骤|顺序|依次|阶段|流程|首先|然后|最后"
 )
+_TASK = r"(?i)releas|deploy|workflow|process|runbook|how to|upgrad|migrat|install|set ?up|发布|部署"
 _BACK = (
     r"(?i)[\W\d]*((this|that|these|those|it|they|such|then|also|and|or|but|however|otherwise|else"
     r"|instead|except\w*|unless|so|therefore|if (so|not|it|that|this)|in that case|after\w*|same"
@@ -61,6 +63,17 @@ def sets_order(text: str) -> bool:
     return bool(re.search(_ORDER, text))
 
 
+def names_a_task(title: str) -> bool:
+    """Under such a title, the sections may be steps without saying so."""
+    return bool(re.search(_TASK, title))
+
+
+@lru_cache(maxsize=256)
+def is_other_language(text: str) -> bool:
+    """Whether it has letters that neither English nor Chinese uses. Its cues would be missed."""
+    return bool(re.search(r"[^\W\d_A-Za-z\u4e00-\u9fff]", text))
+
+
 def leads_on(text: str) -> bool:
     """Whether its last line introduces what comes next: a heading, a label or an open sentence."""
     above, _, last = text.rpartition("\n")
@@ -93,7 +106,7 @@ def share_a_subject(one: str, other: str) -> bool:
     return len(_stems(one) & _stems(other)) >= 2
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=1024)
 def _stems(text: str) -> set[str]:
     words = set(re.findall(r"[a-z]{3,}", text.lower())).difference(_COMMON.split())
     pairs = re.findall(r"(?=([\u4e00-\u9fff]{2}))", text)  # Chinese has no spaces.

@@ -16,6 +16,8 @@ from context_doctor.core.model import InstructionFile, Phrase
 from context_doctor.core.sections import Section, split_sections
 from context_doctor.core.tree import Tree, chain, is_within
 
+_MOST_SECTIONS = 500  # Each repeat is compared with the rest of both files.
+
 PART_OF_A_SECTION = Phrase(
     "Only part of the section is repeated, and its heading or neighbours may change its meaning.",
     "只有章节的一部分重复，其标题或上下文可能改变它的含义。",
@@ -42,6 +44,14 @@ _OTHER_INTRODUCTION = Phrase(
 _MARKUP = Phrase(
     "One of the files has HTML, template tags or front matter, which may set a condition.",
     "其中一个文件含有 HTML、模板标记或前置信息，可能限定了适用条件。",
+)
+_TOO_LONG = Phrase(
+    f"One of the files has {_MOST_SECTIONS} headings or more.",
+    f"其中一个文件的标题达到了 {_MOST_SECTIONS} 个。",
+)
+_OTHER_LANGUAGE = Phrase(
+    "References between sections can be checked only in English and Chinese.",
+    "只能检查英文和中文内容中章节之间的引用。",
 )
 _REFERRED_TO = Phrase(
     "Other text may depend on where this section is.", "其他内容可能依赖此章节所在的位置。"
@@ -99,12 +109,14 @@ def _outline(text: str) -> _Outline:
 
 def _obstacle(repeat: Repeat, root: str, tree: Tree) -> Phrase | None:
     file, section, original, earlier, _ = repeat
-    if original.sent.removeprefix("\ufeff").strip() != original.text.strip():
-        return _MARKUP if cues.has_markup(original.text) else _CUT
+    if max(len(split_sections(f.text)) for f in (file, original)) > _MOST_SECTIONS:
+        return _TOO_LONG
     if file is not original and (obstacle := _between_files(repeat, root, tree)):
         return obstacle
     if cues.has_markup(file.text) or cues.has_markup(original.text):
         return _MARKUP
+    if cues.is_other_language(file.text) or cues.is_other_language(original.text):
+        return _OTHER_LANGUAGE
     if not (_is_independent(file.text, section) and _is_independent(original.text, earlier)):
         return _REFERRED_TO
     if file is original:
@@ -138,6 +150,8 @@ def _between_files(repeat: Repeat, root: str, tree: Tree) -> Phrase | None:
         return _OTHER_SCOPE
     if not is_within(inner, outer) or file.real_path == original.real_path:
         return _OTHER_SCOPE
+    if original.sent.removeprefix("\ufeff").strip() != original.text.strip():
+        return _MARKUP if cues.has_markup(original.text) else _CUT
     if any(cues.is_standalone(os.path.basename(step)) for step in chain(outer, inner)[1:]):
         return _STANDALONE
     own, other = _outline(file.text), _outline(original.text)
@@ -191,6 +205,8 @@ def _is_procedure(text: str) -> bool:
     headings = (section.headings[-1] for section in (outline.title, *outline.sections) if section)
     runs = [name for name, _ in groupby(s.headings for s in outline.sections)]
     returns = len(set(runs)) < len(runs)  # A heading comes again after others, as a step may.
+    if outline.title and cues.names_a_task(outline.title.headings[0]):
+        return True
     return returns or any(map(cues.sets_order, (outline.introduction, *headings)))
 
 

@@ -6,33 +6,35 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher
 from functools import lru_cache
 
-from context_doctor.core.secrets import find_possible_secrets
+from context_doctor.core.secrets import find_possible_secrets, find_secrets
+from context_doctor.rules.wording import line_finder
 
-CONTEXT = 3
+_CONTEXT = 3
+_MIXED = r"(?=.*[a-z])(?=.*[A-Z])(?=.*\d)"
 _NO_NEWLINE = "\n\\ No newline at end of file\n"
 
 Hunk = list[tuple[str, int, int, int, int]]
 
 
-def lines_of(text: str) -> list[str]:
+def _lines_of(text: str) -> list[str]:
     """Git ends a line at LF only; `splitlines` would also cut at a form feed or U+2028."""
     return re.findall(r"[^\n]*\n|[^\n]+", text)
 
 
-def secret_lines(text: str) -> set[int]:
-    """Counted from 0."""
+def _secret_lines(text: str) -> set[int]:
+    """Counted from 0. A diff cannot be masked, so words like `sub-100ms` must not hold it back."""
+    guesses = (s for s in find_possible_secrets(text) if re.match(_MIXED, text[s.start : s.end]))
+    line_of = line_finder(text)
     return {
         line
-        for secret in find_possible_secrets(text)
-        for line in range(
-            text.count("\n", 0, secret.start), text.count("\n", 0, secret.end - 1) + 1
-        )
+        for secret in (*find_secrets(text), *guesses)
+        for line in range(line_of(secret.start) - 1, line_of(secret.end - 1))
     }
 
 
 def first_secret_shown(old: str, new: str) -> int | None:
     """The line of `old` at which the first hunk that would print a secret starts."""
-    in_old, in_new = secret_lines(old), secret_lines(new)
+    in_old, in_new = _secret_lines(old), _secret_lines(new)
     for hunk in _hunks(old, new) if in_old or in_new else ():
         (_, a, _, b, _), (_, _, a_end, _, b_end) = hunk[0], hunk[-1]
         if in_old.intersection(range(a, a_end)) or in_new.intersection(range(b, b_end)):
@@ -43,7 +45,7 @@ def first_secret_shown(old: str, new: str) -> int | None:
 def file_diff(path: str, old: str | None, new: str) -> str:
     """`path` is relative to the root, with forward slashes. `old` is None for a new file."""
     a, b = _quoted(f"a/{path}"), _quoted(f"b/{path}")
-    before, after = lines_of(old or ""), lines_of(new)
+    before, after = _lines_of(old or ""), _lines_of(new)
     lines = (line for hunk in _hunks(old or "", new) for line in _hunk_lines(hunk, before, after))
     body = "".join(line if line.endswith("\n") else line + _NO_NEWLINE for line in lines)
     source = "new file mode 100644\n--- /dev/null" if old is None else f"--- {a}"
@@ -58,11 +60,11 @@ def line_before(old: str, new: str, line: int) -> int:
 
 @lru_cache(maxsize=256)
 def _matcher(old: str, new: str) -> SequenceMatcher[str]:
-    return SequenceMatcher(None, lines_of(old), lines_of(new))
+    return SequenceMatcher(None, _lines_of(old), _lines_of(new))
 
 
 def _hunks(old: str, new: str) -> Iterator[Hunk]:
-    for group in _matcher(old, new).get_grouped_opcodes(CONTEXT):
+    for group in _matcher(old, new).get_grouped_opcodes(_CONTEXT):
         yield list(group)
 
 

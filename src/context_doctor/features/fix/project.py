@@ -15,6 +15,7 @@ _GENERATED = (
     r"(?i)(<!--[^>]{0,200}?|\A[\s\S]{0,300}?\bthis file (is|was) |(?m:^)[#>] )"
     r"(generated (by|from|file)|auto-?generated|do not edit|自动生成|勿.{0,2}(修改|编辑))"
 )
+_LINK_MODE = "120000"
 _DOCS = (".md", ".mdx", ".mdc", ".rst", ".txt")
 
 _UNTRACKED = Phrase(
@@ -87,6 +88,13 @@ class Project:
         else:
             text = read_if_there(Disk(), path, LARGEST)
         return text.replace("\r\n", "\n")
+
+    @cached_property
+    def links(self) -> dict[str, str]:
+        """The real path behind each tracked link."""
+        names = (name for name, fields in self._records.items() if fields.startswith(_LINK_MODE))
+        paths = (os.path.normpath(os.path.join(self.root, name)) for name in names)
+        return {path: Disk().real(path) for path in paths}
 
     @cached_property
     def references(self) -> str:

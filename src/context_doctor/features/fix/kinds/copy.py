@@ -34,6 +34,10 @@ _NOT_STAGED = Phrase(
     "另一份不在 git 中，新的克隆将两份都没有。",
 )
 _LINKED_TO = Phrase("Another file may link to this section.", "其他文件可能引用了此章节。")
+_OTHER_READER = Phrase(
+    "A link gives this file to another tool, which may not get the other copy.",
+    "有链接把此文件提供给其他工具，而该工具不一定能收到另一份。",
+)
 _MERGES = Phrase(
     "The text around it would join into one section.", "删除后，前后的内容会合并成一个章节。"
 )
@@ -76,8 +80,19 @@ def _propose(survey: Survey) -> Iterator[Edit | Refusal]:
                 yield Refusal(path, section.line, reason)
         if spare := [section for section, reason in reasons.items() if not reason]:
             yield _removal(survey, path, sorted(spare, key=lambda section: section.start))
+    answered = {
+        (path, line)
+        for path, repeats in candidates.items()
+        for section, repeat in repeats.items()
+        for line in _lines(repeat.file.text, section)
+    }
     for files in requests:
-        yield from _other_repeats(files, candidates)
+        others = _other_repeats(files)
+        yield from (r for r in others if r.reason is _TWINS or (r.path, r.line) not in answered)
+
+
+def _lines(text: str, section: Section) -> range:
+    return range(section.line, section.line + text.count("\n", section.start, section.end - 1) + 1)
 
 
 def _obstacle_in_project(survey: Survey, repeat: Repeat) -> Phrase | None:
@@ -90,6 +105,9 @@ def _obstacle_in_project(survey: Survey, repeat: Repeat) -> Phrase | None:
         return text
     if repeat.original is file:
         return None
+    links = (link for link, real in survey.project.links.items() if real == file.real_path)
+    if not all(map(_is_instruction_file, links)):
+        return _OTHER_READER
     headings = (s for s in split_sections(file.text)[1:] if section.start <= s.start < section.end)
     anchors = (r"\W*".join(re.findall(r"\w+", s.headings[-1].lower())) for s in headings)
     linked = any(re.search(anchor, survey.project.references) for anchor in anchors)
@@ -128,19 +146,17 @@ def _removal(survey: Survey, path: str, spare: Sequence[Section]) -> Edit | Refu
     return Edit(path, spare[0].line, {path: BOM * marked.startswith(BOM) + new}, _REMOVED)
 
 
-def _other_repeats(files: Files, sections: dict[str, dict[Section, Repeat]]) -> Iterator[Refusal]:
-    """Twin files, and paragraphs outside the repeated sections. These are never edited."""
+def _other_repeats(files: Files) -> Iterator[Refusal]:
+    """Twin files and repeated paragraphs, which are never edited."""
     near_twins = twins(files)
-    yield from (
-        Refusal(f.path, 1, _TWINS) for f in near_twins if not _is_ignored(f.text, 1, "twin-files")
-    )
+    for file in near_twins:
+        if not _is_ignored(file.text, 1, "twin-files"):
+            yield Refusal(file.path, 1, _TWINS)
     for _, *copies in identical_copies(files):
-        for file, block in (copy for copy in copies if copy.file not in near_twins):
-            path = file.real_path
-            answered = any(s.start <= block.start < s.end for s in sections.get(path, ()))
-            if not answered and not _is_ignored(file.text, block.line):
-                reason = PART_OF_A_SECTION if _is_instruction_file(path) else _IMPORTED
-                yield Refusal(path, block.line, reason)
+        for file, block in copies:
+            if file not in near_twins and not _is_ignored(file.text, block.line):
+                reason = PART_OF_A_SECTION if _is_instruction_file(file.real_path) else _IMPORTED
+                yield Refusal(file.real_path, block.line, reason)
 
 
 def _is_ignored(text: str, line: int, rule: str = _RULE) -> bool:
