@@ -71,6 +71,7 @@ def test_options_win_over_the_settings_file(repo, check):
 def test_a_finding_that_many_directories_and_hosts_share_is_listed_once(repo, check):
     repo.add({"AGENTS.md": "Read [it](gone.md).\n", "a/AGENTS.md": OTHER, **ALL_HOSTS})
     repo.link("CLAUDE.md", "AGENTS.md")
+    repo.link("a/CLAUDE.md", "AGENTS.md")
 
     (finding,) = check()["findings"]
 
@@ -180,7 +181,7 @@ def test_the_change_that_mends_a_hosts_config_passes_and_is_still_judged(repo, c
     repo.write("AGENTS.md", PARAGRAPH + OTHER)
 
     assert mended["passed"]
-    assert {gap["what"] for gap in mended["unknown"]} == {f"main:{name}" for name in broken}
+    assert {gap["what"] for gap in mended["unknown"]} == {"main:.codex/config.toml"}
     assert not check("--base", "main", "--budget", 1)["passed"]
 
 

@@ -29,7 +29,9 @@ def test_what_a_setting_adds_is_the_repositorys_cost(repo, check, host, name, te
     verdict = check("--base", "HEAD", "--budget", 0)
 
     assert change != 0
-    assert [(r["tokens"], r["change"]) for r in verdict["requests"]] == [(change, change)]
+    # The audit also counts this machine's paths, whose tokens depend on the model's vocabulary.
+    same = pytest.approx(change, abs=50 * ("sonnet" in text))
+    assert [(r["tokens"], r["change"]) for r in verdict["requests"]] == [(same, same)]
     assert verdict["passed"] == (change < 0)
 
 

@@ -32,7 +32,10 @@ def agreed(client, cwd, home, env=None, **options):
 
 def request_tokens(request):
     """Every text and tool definition, in the client's vocabulary."""
-    vocabulary = "estimate" if "messages" in request else "o200k"
+    vocabulary = "o200k"
+    if "messages" in request:
+        is_new = re.search(r"claude-[a-z]+-(4-[78]|[5-9])", request["model"])
+        vocabulary = "estimate" if is_new else "estimate-old"
     pieces = [*sent.texts(request), *map(wire, sent.tools(request).values())]
     return sum(count(piece, vocabulary) for piece in pieces)
 

@@ -23,10 +23,6 @@ CLIENTS = pytest.mark.parametrize(
         ("codex", "~/.codex/config.toml", f'[mcp_servers.a.env]\n"{KEY}" = 1', "wrong type"),
         ("codex", "~/.codex/config.toml", "a = " + "[" * 100_000, "nested too deeply"),
         ("codex", "~/.codex/config.toml", f'a = "{KEY}"'.encode("utf-16"), "not UTF-8"),
-        ("claude", "~/.claude.json", f'{{\n"primaryApiKey": {KEY}}}', "JSON (line 2)"),
-        ("claude", ".mcp.json", {"mcpServers": KEY}, "wrong type"),
-        ("claude", ".claude/settings.json", json.dumps([KEY]), "wrong type"),
-        ("claude", "~/.claude/settings.json", "[" * 100_000, "nested too deeply"),
     ],
     ids=lambda value: value if isinstance(value, str) and len(value) < 25 else "",
 )
@@ -41,6 +37,33 @@ def test_a_corrupt_config_gives_one_line_without_its_values(
     assert str(project.workspace.path(name)) in outcome.err
     assert cause in outcome.err
     assert KEY not in outcome.err
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("~/.claude.json", f'{{\n"primaryApiKey": {KEY}}}', "not start: not valid JSON (line 2)"),
+        (".mcp.json", {"mcpServers": KEY}, 'no "mcpServers" object'),
+        (".claude/settings.json", json.dumps([KEY]), "not a JSON object"),
+        (".claude/settings.json", {"tui": KEY}, "tui must be one of default, fullscreen"),
+        ("~/.claude/settings.json", "[" * 100_000, "nested too deeply"),
+    ],
+    ids=range(5),
+)
+def test_a_config_that_claude_code_rejects_is_a_finding_without_its_values(
+    project, cli, name, content, cause
+):
+    project.write({name: content})
+
+    outcome = cli("--host", "claude", project.root, "--format", "json")
+
+    [finding] = json.loads(outcome.out)["suggestions"]
+    assert (finding["rule"], finding["path"]) == (
+        "rejected-config",
+        str(project.workspace.path(name)),
+    )
+    assert cause in finding["text"]
+    assert KEY not in outcome.out + outcome.err
 
 
 @pytest.mark.parametrize("probe", [(), ("--probe-mcp",)])

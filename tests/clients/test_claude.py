@@ -257,7 +257,7 @@ def test_deferred_tools_cost_their_names_and_the_servers_instructions(project):
     names = "".join(f"{tool.name}\n" for tool in served)
     assert len(served) == 40
     assert names in "".join(sent.texts(request))
-    assert sum(tool.tokens for tool in served) == count(names, "estimate")
+    assert sum(tool.tokens for tool in served) == pytest.approx(count(names, "estimate"), abs=20)
     assert all(tool.on_demand_tokens > 100 for tool in served)
     assert context.tokens == pytest.approx(request_tokens(request), rel=CLOSE)
 
@@ -293,10 +293,12 @@ def test_which_entry_of_a_server_counts(project):
 
     context, request = project.agreed("claude", probe_mcp=True)
 
-    deferred = [tool.name for tool in context.tools.items if tool.on_demand_tokens]
+    deferred = [t.name for t in context.tools.items if t.on_demand_tokens and t.server]
     assert deferred == re.findall(r"(?m)^mcp__.*", "".join(sent.texts(request)))
     assert deferred == ["mcp__b__tool-00", "mcp__d__tool-01"]
-    assert {t.name for t in context.tools.items} - set(deferred) == sent.tools(request).keys()
+    assert {t.name for t in context.tools.items if not t.on_demand_tokens} == sent.tools(
+        request
+    ).keys()
 
 
 def test_plugins_and_sub_agents_are_counted(project, cli):
@@ -362,8 +364,9 @@ def test_a_malformed_server_is_passed_over_and_the_others_count(project):
 
     names = [tool.name for tool in context.tools.items if tool.server]
     assert names == re.findall(r"(?m)^mcp__.*", "".join(sent.texts(request))) == ["mcp__a__tool-00"]
-    [gap] = context.unknown
-    assert (gap.what.en, "got `int` - at `$.env" in gap.why.en) == ("MCP server b", True)
+    [loss] = context.losses
+    assert (loss.kind, loss.subject, context.unknown) == ("dropped-server", "b", ())
+    assert "got `int` - at `$.env" in loss.text.en
 
 
 def test_hooks_that_are_turned_off_leave_nothing_unknown(project):
@@ -375,13 +378,13 @@ def test_hooks_that_are_turned_off_leave_nothing_unknown(project):
 
 def test_what_cannot_be_seen_is_listed_as_unknown(project):
     hooks = {"SessionStart": [{"hooks": [{"type": "command", "command": "true"}]}]}
-    project.write({".claude/settings.json": {"hooks": hooks, "outputStyle": "Learning"}})
-    project.write({".mcp.json": {"mcpServers": {"docs": {"url": "x"}}}})
+    project.write({".claude/settings.json": {"hooks": hooks, "agent": "mine"}})
+    project.write({".mcp.json": {"mcpServers": {"docs": {"command": "x"}}}})
 
     context = predict("claude", project.root, project.home)
 
     assert [gap.what.en for gap in context.unknown] == [
         "The tools of MCP server docs",
         "The output of hooks: SessionStart",
-        "The text of the output style",
+        "The effect of agent",
     ]

@@ -38,7 +38,7 @@ def test_chinese_is_counted_by_a_tokenizer_and_an_estimate_is_marked(project, cl
 def test_the_total_is_called_a_floor_only_if_something_is_missing_from_it(project, cli, client):
     plain = cli("--host", client, project.root).out
     project.write({"~/.codex/config.toml": 'mcp_servers.docs.url = "x"'})
-    project.write({".mcp.json": {"mcpServers": {"docs": {"url": "x"}}}})
+    project.write({".mcp.json": {"mcpServers": {"docs": {"command": "x"}}}})
 
     assert re.match({"codex": r"About \d", "claude": r"~\d"}[client], plain)
     assert cli("--host", client, project.root).out.startswith("At least ")

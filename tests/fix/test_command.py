@@ -54,9 +54,7 @@ def test_the_directory_that_was_asked_about_comes_first(repo):
     assert [change.path for change in fix.changes] == ["a/AGENTS.md", "b/AGENTS.md"]
 
 
-@pytest.mark.parametrize(
-    "config", [".codex/config.toml", "~/.codex/config.toml", ".mcp.json", "~/.claude/settings.json"]
-)
+@pytest.mark.parametrize("config", [".codex/config.toml", "~/.codex/config.toml"])
 def test_a_broken_config_stops_the_fix_only_if_the_team_uses_that_host(repo, cli, config):
     track(repo, {config: "{ = [", "CLAUDE.md": TESTS, "a/CLAUDE.md": f"{TESTS}\n{OWN}"})
     track(

@@ -39,14 +39,18 @@ def test_configs_give_the_same_report_however_they_are_saved(furnished, cli, for
     assert reports(cli) == clean
 
 
-@pytest.mark.parametrize("name", CONFIGS)
+# Claude Code reads its settings in UTF-16 too.
+@pytest.mark.parametrize("name", [name for name in CONFIGS if name != ".claude/settings.json"])
 def test_a_config_in_utf16_is_refused_with_the_cause(furnished, cli, name):
     path = furnished.write(name, CONFIGS[name].encode("utf-16"))
 
     outcome = cli(*AUDIT)
 
-    assert outcome.status == 2
-    assert f"{path}: not UTF-8" in outcome.err
+    if name.endswith((".claude.json", ".mcp.json")):  # For Claude Code, a finding.
+        assert "it is not UTF-8" in outcome.out
+    else:
+        assert outcome.status == 2
+        assert f"{path}: not UTF-8" in outcome.err
 
 
 @pytest.mark.parametrize("form", [*FORMS, "UTF-16"])

@@ -9,6 +9,8 @@ from typing import TYPE_CHECKING
 
 import splintr
 
+from context_doctor.core.estimate import estimate
+
 if TYPE_CHECKING:  # `prepare` runs before the model, which is slow to load.
     from context_doctor.core.model import Vocabulary
 
@@ -38,9 +40,10 @@ def well_formed(text: str) -> str:
 def count(text: str, vocabulary: Vocabulary) -> int:
     """Count message content, in which a spelling such as `<think>` is ordinary text."""
     try:
-        return len(_tokenizer(vocabulary).encode_ordinary(text))
+        ids = _tokenizer(vocabulary).encode_ordinary(text)
     except UnicodeEncodeError:
         return count(well_formed(text), vocabulary)
+    return len(ids) if vocabulary in _BUNDLED else estimate(text, ids, vocabulary)
 
 
 def byte_size(text: str) -> int:

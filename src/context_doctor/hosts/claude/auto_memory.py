@@ -1,13 +1,15 @@
-"""The index of what Claude Code has remembered about a project, of which it sends the start."""
+"""Auto memory: the index of a project's saved notes, of which Claude Code sends the start."""
 
 import os
 import re
 
 from context_doctor.core.model import InstructionFile, Instructions, LeftOut, Phrase
 from context_doctor.core.tokens import byte_size, count
-from context_doctor.core.tree import Tree
+from context_doctor.core.tree import Tree, expand_home
 from context_doctor.hosts.claude.memory_file import Parsed, parse
-from context_doctor.hosts.claude.stock import stock
+from context_doctor.hosts.claude.settings import Settings
+from context_doctor.hosts.claude.stock import Family
+from context_doctor.hosts.interface import Setup
 from context_doctor.hosts.shared import omissions
 from context_doctor.hosts.shared.files import entries
 from context_doctor.hosts.shared.javascript import clip
@@ -19,13 +21,20 @@ _CUT = Phrase(
 )
 
 
-def auto_memory(tree: Tree, claude_home: str, project: str) -> tuple[Instructions, list[LeftOut]]:
-    projects, slug = os.path.join(claude_home, "projects"), re.sub("[^a-zA-Z0-9]", "-", project)
-    if len(slug) > _MAX_SLUG:  # It is cut, and ends in a hash.
-        slug = next(
-            (n for n in entries(tree, projects) if n.startswith(slug[:_MAX_SLUG])), slug[:1]
-        )
-    path = os.path.join(projects, slug, "memory", "MEMORY.md")
+def memory_folder(setup: Setup, claude_home: str, settings: Settings) -> str:
+    chosen = settings.get("autoMemoryDirectory", "")
+    if os.path.isabs(chosen) or chosen.startswith("~/"):
+        return expand_home(chosen, setup.home)
+    projects = os.path.join(claude_home, "projects")
+    slug = re.sub("[^a-zA-Z0-9]", "-", settings.project)
+    if len(slug) > _MAX_SLUG:  # Claude Code cuts it, and appends a hash.
+        start = slug[:_MAX_SLUG]
+        slug = next((n for n in entries(setup.tree, projects) if n.startswith(start)), start)
+    return os.path.join(projects, slug, "memory")
+
+
+def auto_memory(tree: Tree, folder: str, family: Family) -> tuple[Instructions, list[LeftOut]]:
+    path, vocabulary = os.path.join(folder, "MEMORY.md"), family.vocabulary
     parsed = parse(tree, path, None)
     if not isinstance(parsed, Parsed) or not parsed.sent:
         return Instructions(), [parsed] if isinstance(parsed, LeftOut) else []
@@ -33,13 +42,13 @@ def auto_memory(tree: Tree, claude_home: str, project: str) -> tuple[Instruction
     sent = "\n".join(whole.split("\n")[:_MAX_LINES])
     if (start := clip(sent, _MAX_CHARACTERS, "")) != sent:
         sent = clip(sent, _MAX_CHARACTERS + 1, "").rpartition("\n")[0] or start
-    sizes = parsed.size, byte_size(sent), count(sent, "estimate")
+    sizes = parsed.size, byte_size(sent), count(sent, vocabulary)
     file = InstructionFile(path, parsed.real, "local", parsed.text, sent, *sizes)
     quoted = path + re.sub("(?m)^(?!> )", "> ", sent)
-    size, tokens = stock().memory
-    size, tokens = size + byte_size(quoted), tokens + count(quoted, "estimate")
+    size, tokens = family.memory
+    size, tokens = size + byte_size(quoted), tokens + count(quoted, vocabulary)
     if sent == whole:
         return Instructions((file,), size, tokens), []
-    notice, lost = stock().memory_notice, count(whole[len(sent) :], "estimate")
+    notice, lost = family.memory_notice, count(whole[len(sent) :], vocabulary)
     cut = omissions.instruction(path, "truncated", _CUT, sent.count("\n") + 2, lost)
     return Instructions((file,), size + notice.bytes, tokens + notice.tokens), [cut]

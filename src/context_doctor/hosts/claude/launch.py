@@ -1,25 +1,38 @@
 """How Claude Code starts an MCP server, and whether the user has allowed that."""
 
-import os
 import re
-from functools import cached_property
-from typing import Any
 
-from context_doctor.core.errors import InputError
+from msgspec import field
+
+from context_doctor.core.model import Value
 from context_doctor.core.tree import is_within
-from context_doctor.hosts.claude.settings import MANAGED_FOLDER, McpServer, Settings, SettingsReader
+from context_doctor.hosts.claude.config_file import Json, strings, table
+from context_doctor.hosts.claude.settings import Settings
 from context_doctor.hosts.interface import Setup
-from context_doctor.hosts.shared.files import read_json
 from context_doctor.hosts.shared.mcp import ServerSpec
 
 _VARIABLE = r"\$\{(\w+)(?::-([^}]*))?\}"
 
 
+class McpServer(Value, frozen=True):
+    """A server's entry in a config file."""
+
+    type: str | None = None
+    command: str | None = None
+    args: tuple[str, ...] = ()
+    env: dict[str, str] = field(default_factory=dict)
+    url: str | None = None
+    headers: dict[str, str] = field(default_factory=dict)
+    headers_helper: str | None = None
+    always_load: bool = False
+
+
 class Launcher:
     """A repository cannot approve itself: its files count only once the user trusts its folder."""
 
-    def __init__(self, setup: Setup, reader: SettingsReader, settings: Settings) -> None:
-        self._setup, self._reader, self._settings = setup, reader, settings
+    def __init__(self, setup: Setup, claude_home: str, settings: Settings) -> None:
+        self._setup, self._home, self._settings = setup, claude_home, settings
+        self._trusted = settings.project_state.get("hasTrustDialogAccepted") is True
 
     def spec(
         self, name: str, server: McpServer, *, shared: bool, plugin_folder: str | None
@@ -53,39 +66,28 @@ class Launcher:
         )
 
     def _approves(self, name: str) -> bool:
-        tables = [*self._own_settings, self._state_of(self._settings.project)]
-        if self._trusted:  # The host's dialog saves the answer here, but a clone can hold one too.
-            tables.append(self._read(self._settings.project, ".claude", "settings.local.json"))
+        # The host's dialog saves the answer in the local file, but a clone can hold one too.
+        sources = ["user", "managed", *(["local"] if self._trusted else [])]
         return any(
-            table.get("enableAllProjectMcpServers") is True
-            or (isinstance(names := table.get("enabledMcpjsonServers"), list) and name in names)
-            for table in tables
+            file.get("enableAllProjectMcpServers") is True
+            or name in strings(file.get("enabledMcpjsonServers"))
+            for file in (*self._files(sources), self._settings.project_state)
         )
 
     def _is_untrusted(self, plugin_folder: str | None) -> bool:
-        if plugin_folder is None or is_within(plugin_folder, self._reader.home):
+        if plugin_folder is None or is_within(plugin_folder, self._home):
             return False
         return is_within(plugin_folder, self._settings.project) and not self._trusted
 
     def _own_env(self) -> dict[str, str]:
-        tables = (env for file in self._own_settings if isinstance(env := file.get("env"), dict))
+        tables = (table(file, "env") for file in self._files(["user", "managed"]))
         return {**self._setup.environ, **{k: str(v) for env in tables for k, v in env.items()}}
 
-    @cached_property
-    def _trusted(self) -> bool:
-        return self._state_of(self._settings.project).get("hasTrustDialogAccepted") is True
-
-    @cached_property
-    def _own_settings(self) -> list[dict[str, Any]]:
-        managed = self._read(MANAGED_FOLDER, "managed-settings.json")
-        return [self._read(self._reader.user_path), managed]
-
-    def _state_of(self, folder: str) -> dict[str, Any]:
-        entry = self._reader.state.projects.get(folder.replace(os.sep, "/"))
-        return entry if isinstance(entry, dict) else {}
-
-    def _read(self, *path: str) -> dict[str, Any]:
-        try:
-            return read_json(self._setup.tree, os.path.join(*path), dict[str, Any])
-        except InputError:  # A file that cannot be read approves nothing.
-            return {}
+    def _files(self, sources: list[str]) -> list[Json]:
+        """Of the local files, only the one at the root of the trusted project."""
+        project = self._settings.project
+        return [
+            layer.file.data
+            for layer in self._settings.layers
+            if layer.source in sources and (layer.source != "local" or layer.base == project)
+        ]

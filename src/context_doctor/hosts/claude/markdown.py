@@ -1,4 +1,4 @@
-"""How Claude Code parts a Markdown file: forgiving front matter, and no block comments."""
+"""How Claude Code reads a Markdown file: it repairs front matter, and drops block comments."""
 
 import re
 from collections.abc import Iterator
@@ -11,15 +11,17 @@ from context_doctor.hosts.shared.javascript import SPACE
 
 _OPENING = r"\ufeff?---[^\S\n]*\n"
 _FIELD = r"(?m)^([a-zA-Z_-]+):[^\S\r\n]++([^\r\n]+)\r?$"
+_ITEM = r"(?:\{[^{}]*\}|[^,])+"  # A comma between braces belongs to a glob.
 _SPECIAL = r"[{}\[\]*&#!|>%@`]|: "
-# With CRLF line ends the second try is more timid.
-_BEYOND_MENDING = r"(?m)^[a-zA-Z_-]+: ++(?=.*\r)(?:[*&!|>]|[^'\"].* #)"
+# With CRLF line ends the second try repairs less.
+_NOT_REPAIRED = r"(?m)^[a-zA-Z_-]+: ++(?=.*\r)(?:[*&!|>]|[^'\"].* #)"
 
 
 class Document(NamedTuple):
     yaml: str
     fields: dict[Any, Any]
     body: str
+    broken: bool = False  # The front matter is not valid YAML, even after the repair.
 
     def text(self, key: str) -> str:
         """A scalar as JavaScript prints it; empty for anything else."""
@@ -33,8 +35,9 @@ class Document(NamedTuple):
         return ""
 
     def items(self, key: str) -> list[str]:
+        """The strings of a list, or of a comma-separated string."""
         value = self.fields.get(key)
-        parts = value.split(",") if isinstance(value, str) else value
+        parts = re.findall(_ITEM, value) if isinstance(value, str) else value
         found = (
             (part.strip() for part in parts if isinstance(part, str)) if type(parts) is list else ()
         )
@@ -45,26 +48,28 @@ class Document(NamedTuple):
         """Whether `paths` keeps it out of the request until a matching file is read."""
         return any(glob.removesuffix("/**") not in ("", "**") for glob in self.items("paths"))
 
-    def line_of(self, key: str) -> int:
+    def key_line(self, key: str) -> int:
         return front_matter.key_line(self.yaml, key)
 
 
-def part(text: str) -> Document:
+def parse_document(text: str) -> Document:
     """The front matter ends at the next `---`, even inside a line. Without one, a BOM stays."""
     opening = re.match(_OPENING, text)
     if not opening or (end := text.find("---", opening.end())) < 0:
         return Document("", {}, text)
     yaml = text[opening.end() : end]
-    return Document(yaml, _fields(yaml), text[end + 3 :].lstrip(SPACE))
+    fields = _fields(yaml)
+    broken = fields is None and ":" in yaml
+    return Document(yaml, fields or {}, text[end + 3 :].lstrip(SPACE), broken)
 
 
-def _fields(yaml: str) -> dict[Any, Any]:
+def _fields(yaml: str) -> dict[Any, Any] | None:
     """Broken YAML gets a second try, with quotes around each value that looks like prose."""
     fields = _parsed(yaml)
-    if fields is None and not re.search(_BEYOND_MENDING, yaml):
+    if fields is None and not re.search(_NOT_REPAIRED, yaml):
         spaced = re.sub(r"(?m)^\t+", lambda tabs: "  " * len(tabs[0]), yaml)
         fields = _parsed(re.sub(_FIELD, _quoted, spaced))
-    return fields or {}
+    return fields
 
 
 def _parsed(yaml: str) -> dict[Any, Any] | None:
@@ -103,7 +108,7 @@ def without_comments(text: str) -> str:
 
 
 def _html_blocks(text: str, data: bytes) -> Iterator[tuple[int, int]]:
-    """The byte ranges, in whole lines, of those that stand in no list or quote."""
+    """The byte ranges, in whole lines, of those that are not inside a list or quote."""
     depth, paragraph_end = 0, -1
     for event, span in events(text):
         if event == {"Start": "HtmlBlock"} and not depth:

@@ -1,15 +1,13 @@
-"""One instruction file as Claude Code reads it, and the rules files that a folder holds."""
+"""One instruction file as Claude Code reads it."""
 
 import os
-from collections.abc import Iterator
-from typing import NamedTuple
 
-from context_doctor.core.model import Import, LeftOut, Phrase
+from context_doctor.core.model import Import, LeftOut, Phrase, Value
 from context_doctor.core.tree import Tree, kind_of
-from context_doctor.hosts.claude.markdown import part, without_comments
+from context_doctor.hosts.claude.markdown import Document, parse_document, without_comments
 from context_doctor.hosts.shared import omissions
-from context_doctor.hosts.shared.files import MAX_BYTES, Loaded, entries, load, real_child
-from context_doctor.hosts.shared.imports import find_imports
+from context_doctor.hosts.shared.files import MAX_BYTES, Loaded, load
+from context_doctor.hosts.shared.imports import find_mentions
 from context_doctor.hosts.shared.javascript import SPACE
 
 _TEXT_TYPES = """
@@ -20,16 +18,17 @@ _TEXT_TYPES = """
     edn hs lhs elm ml mli f f90 f95 for cmake make makefile gradle sbt lock log diff patch
 """
 _SUFFIXES = frozenset(["", *(f".{name}" for name in _TEXT_TYPES.split())])
-_MAX_FOLDER_DEPTH = 100
 
 
-class Parsed(NamedTuple):
+class Parsed(Value, frozen=True, eq=False):
     real: str
     text: str
     sent: str
     size: int
-    scoped_at: int | None
+    scoped_at: int | None  # The line of `paths`, if they limit when the file is sent.
     imports: tuple[Import, ...]
+    missing: tuple[Import, ...]  # Mentions that lead to no file.
+    document: Document
     faults: tuple[LeftOut, ...]
 
 
@@ -48,34 +47,19 @@ def parse(tree: Tree, path: str, home: str | None) -> Parsed | LeftOut | None:
         )
         return omissions.instruction(path, "dropped", reason)
     real, text = tree.real(path), loaded.data.decode(errors="replace")
-    document = part(text)
+    document = parse_document(text)
     above = text.count("\n") - document.body.count("\n")
     # To Claude Code a BOM is white space that does not indent, as a no-break space is.
-    found = find_imports(tree, real, document.body.replace("\ufeff", "\xa0"), home)
+    found = find_mentions(real, document.body.replace("\ufeff", "\xa0"), home)
+    kinds = [(Import(item.line + above, item.target), kind_of(tree, item.target)) for item in found]
     return Parsed(
         real,
-        text.removeprefix("\ufeff"),
-        without_comments(document.body).strip(SPACE),
-        loaded.size,
-        document.line_of("paths") if document.scoped else None,
-        tuple(Import(item.line + above, item.target) for item in found),
-        tuple(omissions.garbled(path, loaded.data)),
+        text=text.removeprefix("\ufeff"),
+        sent=without_comments(document.body).strip(SPACE),
+        size=loaded.size,
+        scoped_at=document.key_line("paths") if document.scoped else None,
+        imports=tuple(item for item, kind in kinds if kind == "file"),
+        missing=tuple(item for item, kind in kinds if kind is None),
+        document=document,
+        faults=tuple(omissions.garbled(path, loaded.data)),
     )
-
-
-def markdown_files(tree: Tree, folder: str) -> Iterator[tuple[str, str]]:
-    """Each `.md` file below `folder`, as found and as it really is, in directory order."""
-    seen = set()
-
-    def below(path: str, real: str, depth: int) -> Iterator[tuple[str, str]]:
-        seen.add(real)
-        for name in entries(tree, real):
-            child, target = f"{path}{os.sep}{name}", real_child(tree, real, name)
-            kind = kind_of(tree, target)
-            if kind == "directory" and target not in seen and depth < _MAX_FOLDER_DEPTH:
-                yield from below(child, target, depth + 1)
-            elif kind == "file" and name.endswith(".md"):
-                yield child, target
-
-    if kind_of(tree, folder) == "directory":
-        yield from below(folder, tree.real(folder), 0)

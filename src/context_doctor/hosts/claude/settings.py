@@ -1,196 +1,124 @@
-"""Claude Code's settings files, and the state that it keeps in `.claude.json`."""
+"""The settings in effect in a directory: a stack of files, and the environment."""
 
-import os
 import re
-import sys
-from collections.abc import Sequence
-from functools import cache
-from typing import Annotated, Any
+from collections.abc import Iterator, Mapping, Sequence
+from fnmatch import fnmatchcase
+from typing import Any, NamedTuple, TypeVar
 
-from msgspec import Meta, field
-
-from context_doctor.core.model import Value
-from context_doctor.core.tree import kind_of
-from context_doctor.hosts import host_home
+from context_doctor.hosts.claude.config_file import ConfigFile, Json, strings, table
+from context_doctor.hosts.claude.models import SHORT_WINDOW, choose_model
 from context_doctor.hosts.claude.stock import stock
-from context_doctor.hosts.interface import Setup
-from context_doctor.hosts.shared.files import checked, main_checkout, read_json
 
-MANAGED_FOLDER = {
-    "darwin": "/Library/Application Support/ClaudeCode",
-    "win32": r"C:\Program Files\ClaudeCode",
-}.get(sys.platform, "/etc/claude-code")
+TRUE, FALSE = ("1", "true", "yes", "on"), ("0", "false", "no", "off")
 
-_TRUE, _FALSE = ("1", "true", "yes", "on"), ("0", "false", "no", "off")
-_OFF = ("off", "user-invocable-only")
-_LONG_WINDOW, _SHORT_WINDOW = 1_000_000, 200_000
+_T = TypeVar("_T")
 
 
-class McpServer(Value, frozen=True):
-    command: str | None = None
-    args: tuple[str, ...] = ()
-    env: dict[str, str] = field(default_factory=dict)
-    url: str | None = None
-    headers: dict[str, str] = field(default_factory=dict)
-    headers_helper: str | None = None
-    type: str | None = None
-    always_load: bool = False
-
-
-class McpFile(Value, frozen=True):
-    mcp_servers: dict[str, Any] = field(default_factory=dict)  # Each is checked on its own.
-
-
-class ProjectState(McpFile, frozen=True):
-    disabled_mcp_servers: tuple[str, ...] = ()
-    disabled_mcpjson_servers: tuple[str, ...] = ()
-    has_claude_md_external_includes_approved: bool = False
-
-
-class Usage(Value, frozen=True):
-    usage_count: float = 0
-    last_used_at: float = 0
-
-
-class State(McpFile, frozen=True):
-    projects: dict[str, Any] = field(default_factory=dict)
-    skill_usage: dict[str, Usage] = field(default_factory=dict)
-
-
-class _Permissions(Value, frozen=True):
-    deny: tuple[str, ...] = ()
-
-
-class _PluginConfig(Value, frozen=True):
-    options: dict[str, Any] = field(default_factory=dict)
-
-
-class _File(Value, frozen=True):
-    """The keys that shape a request."""
-
-    model: str | None = None
-    output_style: str | None = None
-    language: str | None = None
-    auto_memory_enabled: bool | None = None
-    include_git_instructions: bool | None = None
-    disable_all_hooks: bool | None = None
-    disable_bundled_skills: bool | None = None
-    skill_listing_max_desc_chars: Annotated[int, Meta(gt=0)] | None = None
-    skill_listing_budget_fraction: float | None = None
-    claude_md_excludes: tuple[str, ...] = ()
-    disabled_mcpjson_servers: tuple[str, ...] = ()
-    permissions: _Permissions = _Permissions()
-    env: dict[str, Any] = field(default_factory=dict)
-    hooks: dict[str, Any] = field(default_factory=dict)
-    skill_overrides: dict[str, str] = field(default_factory=dict)
-    enabled_plugins: dict[str, Any] = field(default_factory=dict)
-    plugin_configs: dict[str, _PluginConfig] = field(default_factory=dict)
+class Layer(NamedTuple):
+    source: str  # user, project, local or managed
+    file: ConfigFile
+    base: str  # The directory at which a permission rule's `/path` starts.
 
 
 class Settings:
-    """The sum of a stack of files, in one project. Directories with the same stack share one."""
+    """Later layers win, and lists are joined. Directories with the same stack share one."""
 
-    def __init__(self, setup: Setup, files: Sequence[_File], own: _File, project: str) -> None:
-        self.project, self._files = project, files
-        self.env = {} if setup.repository_only else dict(setup.environ)
-        self.env |= {k: str(v) for file in files for k, v in file.env.items()}
-        self.excludes = [glob for file in files for glob in file.claude_md_excludes]
-        self.denied = {_plain(rule) for file in files for rule in file.permissions.deny}
-        self.refused_servers = {name for file in files for name in file.disabled_mcpjson_servers}
-        self.overrides = {k: v for file in files for k, v in file.skill_overrides.items()}
-        self.plugins = {k: v for file in files for k, v in file.enabled_plugins.items()}
-        self.hooks = {event for file in files for event, hooks in file.hooks.items() if hooks}
-        if self._last("disable_all_hooks", False):
-            self.hooks.clear()
-        self._bundled = not self._last("disable_bundled_skills", False)
-        self._bundled &= not self.flag("CLAUDE_CODE_DISABLE_BUNDLED_SKILLS")
-        self.max_description: int = self._last("skill_listing_max_desc_chars", 1_536)
-        self.output_style: str = self._last("output_style", "default")
-        self.auto_memory = self._last("auto_memory_enabled", True)
+    def __init__(
+        self, layers: Sequence[Layer], environ: Mapping[str, str], project: str, state: Json
+    ) -> None:
+        self.layers, self.project = layers, project
+        self.project_state = table(state, "projects", project.replace("\\", "/"))
+        self.configured_env = _as_text(table(state, "env") | self.merged("env"))
+        self.env = {**environ, **self.configured_env}
+        early = {**environ, **_as_text(self.merged("env", sources=("user", "managed")))}
+        # Claude Code reads this variable before it reads a project's settings.
+        self.minimal = early.get("CLAUDE_CODE_SIMPLE", "").lower() in TRUE
+        self.reads_instructions = not (self.minimal or self.flag("CLAUDE_CODE_DISABLE_CLAUDE_MDS"))
+        self.denied = frozenset(map(_whole_tool, self.joined("permissions", "deny")))
+        self.excludes = self.joined("claudeMdExcludes")
+        self.skill_overrides = self.merged("skillOverrides")
+        self.max_description = int(self.number("skillListingMaxDescChars", 1_536))
+        self.auto_memory = self.get("autoMemoryEnabled", True) and not self.minimal
         self.auto_memory &= not self.flag("CLAUDE_CODE_DISABLE_AUTO_MEMORY")
-        self.tool_search = self.env.get("ENABLE_TOOL_SEARCH", "").lower() not in _FALSE
-        self.tool_search &= "ToolSearch" not in self.denied
-        self._model: str = self.env.get("ANTHROPIC_MODEL") or self._last("model", "default")
-        self.model_name = stock().model_name(self._model)
-        self.model = stock().model(self.model_name)
-        options = own.plugin_configs.get("agents-md@builtin", _PluginConfig()).options
-        self.instruction_files = options.get("instructionFiles")
+        own = self.merged("permissions", sources=("user", "managed")).get("defaultMode")
+        mode = self.merged("permissions").get("defaultMode", "default")
+        # A project cannot turn auto mode on.
+        self.permission_mode: str = "default" if mode == "auto" != own else mode
+        self.choice = choose_model(self.get("model", ""), self.env, plan_mode=mode == "plan")
+        self.family = stock().families[self.choice.model.family]
+        self.vocabulary = self.family.vocabulary
+
+    def values(self, key: str, sources: Sequence[str] = ()) -> Iterator[Any]:
+        for source, file, _ in self.layers:
+            if key in file.data and (not sources or source in sources):
+                yield file.data[key]
+
+    def get(self, key: str, default: _T) -> _T:
+        """The last value that has the type of `default`."""
+        return [default, *(v for v in self.values(key) if isinstance(v, type(default)))][-1]
+
+    def number(self, key: str, default: float) -> float:
+        return [default, *(v for v in self.values(key) if type(v) in (int, float))][-1]
+
+    def merged(self, key: str, sources: Sequence[str] = ()) -> Json:
+        return {k: v for value in self.values(key, sources) for k, v in table(value).items()}
+
+    def joined(self, key: str, inner: str | None = None) -> list[str]:
+        lists = (table(value).get(inner) if inner else value for value in self.values(key))
+        return [item for value in lists for item in strings(value)]
+
+    def file_with(self, key: str, inner: str | None = None) -> ConfigFile:
+        """The last file that sets a key which is known to be set."""
+        files = (layer.file for layer in self.layers[::-1] if key in layer.file.data)
+        return next(file for file in files if inner is None or inner in table(file.data, key))
 
     def flag(self, variable: str) -> bool:
-        return self.env.get(variable, "").lower() in _TRUE
+        return self.env.get(variable, "").lower() in TRUE
+
+    def integer(self, variable: str) -> int:
+        """0 if the variable is not a number."""
+        text = self.env.get(variable, "")
+        return int(text) if text.isdecimal() and len(text) < 20 else 0
+
+    def denies(self, *names: str) -> bool:
+        return is_denied(self.denied, *names)
 
     def hides(self, skill: str) -> bool:
-        return self.overrides.get(skill) in _OFF
-
-    def lists_built_in(self, name: str) -> bool:
-        exists = self._bundled or not stock().skills[name].bundled
-        return exists and not self.hides(name) and "Skill" not in self.denied
+        return self.skill_overrides.get(skill) in ("off", "user-invocable-only")
 
     @property
-    def rewording(self) -> list[str]:
-        """The settings in use that change the stock text in ways that were not recorded."""
-        used = {
-            "includeGitInstructions": not self._last("include_git_instructions", True),
-            "language": self._last("language", None),
-            "permissions.deny": self.denied & {"Agent", "Bash"},
-        }
-        return [name for name, value in used.items() if value]
+    def window(self) -> int:
+        if not self.choice.recorded and (chosen := self.integer("CLAUDE_CODE_MAX_CONTEXT_TOKENS")):
+            return chosen
+        return SHORT_WINDOW if self.flag("CLAUDE_CODE_DISABLE_1M_CONTEXT") else self.choice.window
 
     @property
     def listing_budget(self) -> int:
-        """In characters."""
-        chosen = self.env.get("SLASH_COMMAND_TOOL_CHAR_BUDGET", "")
-        if chosen.isdecimal() and len(chosen) < 20 and int(chosen):
-            return int(chosen)
-        window = _LONG_WINDOW if self._model.endswith("[1m]") else self.model.window
-        if self.flag("CLAUDE_CODE_DISABLE_1M_CONTEXT"):
-            window = _SHORT_WINDOW
-        fraction = self._last("skill_listing_budget_fraction", 0.01)
-        return int(
-            window * self.model.characters_a_token * (fraction if 0 < fraction <= 1 else 0.01)
-        )
+        """The skill listing's budget, in characters."""
+        share = self.number("skillListingBudgetFraction", 0.01)
+        default = int(self.window * self.choice.model.characters_per_token * share)
+        return self.integer("SLASH_COMMAND_TOOL_CHAR_BUDGET") or default
 
-    def _last(self, key: str, default: Any) -> Any:
-        values = [value for file in self._files if (value := getattr(file, key)) is not None]
-        return values[-1] if values else default
+    @property
+    def instruction_files(self) -> object:
+        """The option that says whether CLAUDE.md, AGENTS.md or both are read."""
+        configs = self.merged("pluginConfigs", sources=("user", "managed"))
+        return table(configs, "agents-md@builtin", "options").get("instructionFiles")
 
 
-def _plain(rule: str) -> str:
+def is_denied(rules: frozenset[str], *names: str) -> bool:
+    """Whether a deny rule removes a tool that goes by any of `names`."""
+    patterns = (rule for rule in rules if "*" in rule and "(" not in rule)
+    return not rules.isdisjoint(names) or any(fnmatchcase(n, p) for p in patterns for n in names)
+
+
+def _whole_tool(rule: str) -> str:
     """`Bash(*)` denies the whole tool, and `Task` is another name for `Agent`."""
     return re.sub(r"^Task\b", "Agent", rule.removesuffix("(*)"))
 
 
-class SettingsReader:
-    def __init__(self, setup: Setup) -> None:
-        self._setup = setup
-        self.home = host_home("claude", setup)
-        beside = self.home if setup.environ.get("CLAUDE_CONFIG_DIR") else setup.home
-        self.state_path = os.path.join(beside, ".claude.json")
-        self.user_path = os.path.join(self.home, "settings.json")
-        self._file = cache(lambda path: read_json(setup.tree, path, _File))
-        self._stack, self.project_state = cache(self._merge), cache(self._project_state)
-        self._project = cache(lambda root: main_checkout(setup.tree, root))
-        self.state, self._user, self._managed = State(), _File(), _File()
-        if not setup.repository_only:
-            self.state = read_json(setup.tree, self.state_path, State)
-            self._user = self._file(self.user_path)
-            self._managed = self._file(os.path.join(MANAGED_FOLDER, "managed-settings.json"))
-
-    def at(self, cwd: str, root: str) -> Settings:
-        """The shared file counts only in the directory where the client starts."""
-        project = root if self._setup.repository_only else self._project(root)
-        paths = [
-            os.path.join(cwd, ".claude", "settings.json"),
-            os.path.join(cwd, ".claude", "settings.local.json"),
-            os.path.join(project, ".claude", "settings.local.json"),
-        ]
-        found = (path for path in dict.fromkeys(paths) if kind_of(self._setup.tree, path))
-        return self._stack(tuple(found), project)
-
-    def _merge(self, paths: tuple[str, ...], project: str) -> Settings:
-        files = [self._user, *map(self._file, paths), self._managed]
-        return Settings(self._setup, files, self._user, project)
-
-    def _project_state(self, project: str) -> ProjectState:
-        entry = self.state.projects.get(project.replace(os.sep, "/"), {})
-        return checked(self.state_path, entry, ProjectState)
+def _as_text(env: Json) -> dict[str, str]:
+    return {
+        name: str(value).lower() if type(value) is bool else str(value)
+        for name, value in env.items()
+    }

@@ -1,50 +1,65 @@
-"""What Claude Code sends of its own, by model."""
+"""The recorded sizes of what Claude Code sends of its own, by model."""
 
 from functools import cache
 from typing import NamedTuple
 
-from context_doctor.core.model import Value
+from msgspec import field
+
+from context_doctor.core.model import Value, Vocabulary
 from context_doctor.hosts.shared.stock import Size, read_stock
 
 
 class BuiltIn(NamedTuple):
+    """A skill that comes with Claude Code."""
+
     line: Size
     length: int  # Of the line, as the listing's budget counts.
-    keeps_text: bool  # Whatever the budget.
-    bundled: bool  # `disableBundledSkills` removes it.
+    keeps_text: bool  # Its description is sent even when the listing is over its budget.
+
+
+class Effect(Value, frozen=True, omit_defaults=True):
+    """How one setting changes the stock request."""
+
+    system: int = 0
+    resized_tools: dict[str, Size] = field(default_factory=dict)  # The difference in size.
+    added_tools: dict[str, Size] = field(default_factory=dict)
+    removed_tools: tuple[str, ...] = ()
+    removed_skills: tuple[str, ...] = ()
+
+
+class Family(Value, frozen=True):
+    """Models that get the same form of prompt and tools, and share a vocabulary."""
+
+    vocabulary: Vocabulary
+    tools: dict[str, Size]  # Without tool search.
+    search_tools: dict[str, Size]  # The tools that tool search adds.
+    deferred: dict[str, Size]  # The tools that it defers, and the size of each name's line.
+    deferred_heading: int
+    agents: dict[str, int]  # The tokens of each built-in sub-agent's line.
+    skills: dict[str, BuiltIn]
+    listing: Size  # This and the wrappers below are without the text that they wrap.
+    instructions: Size
+    entries: dict[str, Size]  # By scope, without the path.
+    memory: Size
+    memory_notice: Size  # A typical size: it quotes the first line that was cut.
+    server_heading: int
+    minimal: Effect  # The whole request under CLAUDE_CODE_SIMPLE.
+    effects: dict[str, Effect]
 
 
 class Model(Value, frozen=True):
+    family: str
     window: int
-    characters_a_token: int  # By which the listing's budget turns into characters.
-    system: int  # Tokens of all that is sent beside tools, instructions and skills.
-    memory_prompt: int  # The part of `system` that goes with auto memory.
-    deferred_list: int  # The part that goes with tool search.
-    tools: str  # Keys of `Stock.tool_sets`, with tool search and without it.
-    all_tools: str
+    characters_per_token: int  # Turns the listing's budget into characters.
+    system: int  # The tokens of all but tools, instructions and skills, without tool search.
 
 
 class Stock(Value, frozen=True):
     version: str
     aliases: dict[str, str]
-    models: dict[str, Model]  # The key "" stands for every model that was not recorded.
-    tool_sets: dict[str, dict[str, Size]]
-    skills: dict[str, BuiltIn]
-    without_skills: dict[str, Size]  # What a tool gains where it must hold a skill's text itself.
-    listing: Size  # Each wrapper without what it wraps.
-    instructions: Size
-    entries: dict[str, Size]  # By scope, without the path.
-    memory: Size
-    memory_notice: Size  # Typical: it quotes the first line that was cut.
-    server_heading: int
-
-    def model_name(self, setting: str) -> str:
-        bare = setting.strip().removesuffix("[1m]")
-        return self.aliases.get(bare.lower(), bare)
-
-    def model(self, name: str) -> Model:
-        """A provider may put its own prefix and a date around a model's name."""
-        return self.models[max((known for known in self.models if known in name), key=len)]
+    # The key "claude" stands for Claude models that were not recorded, and "" for all others.
+    models: dict[str, Model]
+    families: dict[str, Family]
 
 
 @cache

@@ -16,6 +16,12 @@ _MENTION = rf"{_START}(?<!\S@)((?:\\ |[^\s\\])+)"
 
 def find_imports(tree: Tree, path: str, text: str, home: str | None) -> Iterator[Import]:
     """Each existing file that `text`, read from `path`, imports outside code and comments."""
+    mentions = find_mentions(path, text, home)
+    return (item for item in mentions if kind_of(tree, item.target) == "file")
+
+
+def find_mentions(path: str, text: str, home: str | None) -> Iterator[Import]:
+    """Each `@path` outside code and comments, whether or not the file exists."""
     if not re.search(_START, text):
         return
     data = text.encode()
@@ -29,8 +35,7 @@ def find_imports(tree: Tree, path: str, text: str, home: str | None) -> Iterator
         line, counted = line + data.count(b"\n", counted, start), start
         for number, row in enumerate(run.split("\n"), line):
             for spelling in re.findall(_MENTION, row):
-                target = _resolve(spelling, os.path.dirname(path), home)
-                if target and kind_of(tree, target) == "file":
+                if target := _resolve(spelling, os.path.dirname(path), home):
                     yield Import(number, target)
 
 

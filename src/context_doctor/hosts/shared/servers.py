@@ -1,7 +1,7 @@
 """The MCP servers that a client is set up with, and what their tools add to a request."""
 
 import json
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from context_doctor.core.model import OffSwitch, Server, Tool, Tools, Unknown, Vocabulary
@@ -47,18 +47,36 @@ def price_tool(
 def serve(
     setup: Setup,
     stock: Sequence[Tool],
-    configured: Iterable[Configured],
+    configured: Collection[Configured],
     price: Callable[[str, Listing], Priced],
     shared_tokens: int = 0,
 ) -> Served:
-    """The whole tool section. `shared_tokens` are paid once if any server has text of its own."""
-    named = {server.spec.name: server for server in configured}
-    listings, unknown = learn(setup, [s.spec for s in named.values() if s.enabled])
+    """The whole tool section, for a host that prices each server without regard to the others."""
+    listings, unknown = learn_enabled(setup, configured)
+    priced = {name: price(name, listing) for name, listing in listings.items()}
+    return Served(tool_section(stock, configured, listings, priced, shared_tokens), tuple(unknown))
+
+
+def learn_enabled(
+    setup: Setup, configured: Collection[Configured]
+) -> tuple[dict[str, Listing], list[Unknown]]:
+    listings, unknown = learn(setup, [server.spec for server in configured if server.enabled])
+    off = {server.spec.name for server in configured if not server.enabled}
+    return {name: listing for name, listing in listings.items() if name not in off}, unknown
+
+
+def tool_section(
+    stock: Sequence[Tool],
+    configured: Iterable[Configured],
+    listings: Mapping[str, Listing],
+    priced: Mapping[str, Priced],
+    shared_tokens: int = 0,
+) -> Tools:
+    """`shared_tokens` are paid once if any server has text of its own."""
+    enabled = {server.spec.name: server for server in configured if server.enabled}
     for name in listings:
-        named.setdefault(name, Configured(ServerSpec(name)))
-    enabled = {name: server for name, server in named.items() if server.enabled}
-    priced = {name: price(name, listings[name]) for name in enabled if name in listings}
-    with_text = [name for name, cost in priced.items() if cost.own_tokens]
+        enabled.setdefault(name, Configured(ServerSpec(name)))
+    with_text = [name for name in enabled if name in priced and priced[name].own_tokens]
     items, servers = list(stock), []
     for name, server in enabled.items():
         tools, own = priced.get(name, Priced((), 0))
@@ -67,17 +85,7 @@ def serve(
         if with_text[:1] == [name] and len(with_text) > 1:
             saves -= shared_tokens
         origin = listings[name].origin if name in listings else None
-        servers.append(
-            Server(
-                name,
-                origin,
-                saves,
-                path=server.path,
-                line=server.line,
-                off=server.off,
-                own_tokens=own,
-            )
-        )
+        servers.append(Server(name, origin, saves, server.path, server.line, server.off, own))
         items += tools
     tokens = sum(tool.tokens for tool in items) + sum(server.own_tokens for server in servers)
-    return Served(Tools(tuple(items), tuple(servers), tokens), tuple(unknown))
+    return Tools(tuple(items), tuple(servers), tokens)

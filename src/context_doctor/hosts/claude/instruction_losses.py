@@ -1,0 +1,70 @@
+"""Instruction files and imports that their author takes to be sent, and that are not."""
+
+import os
+import re
+from collections.abc import Iterator
+
+from context_doctor.core.model import Loss, Phrase
+from context_doctor.core.tree import Tree, kind_of
+from context_doctor.hosts.claude.globs import covers_nothing
+from context_doctor.hosts.claude.ignored import ignored_fields, ignored_file
+from context_doctor.hosts.claude.memory_file import Parsed
+
+# Other mentions are people and packages. A `.local` file is each user's own, so it may be absent.
+_IMPORT_OF_A_FILE = r"(?i)(?<!\.local)\.(?:md|mdc|txt)$"
+_RULE_FIELDS = dict.fromkeys(["paths", "globs", "applyTo"], "paths")
+_MOSTLY_SENT = 0.7
+
+
+def dead_imports(tree: Tree, path: str, parsed: Parsed) -> Iterator[Loss]:
+    directory = os.path.dirname(parsed.real)
+    for line, target in ((item.line, item.target) for item in parsed.missing):
+        name = os.path.relpath(target, directory).replace(os.sep, "/")
+        above = kind_of(tree, os.path.join(os.path.dirname(directory), name)) == "file"
+        remedy = Phrase("Correct or remove it.", "请修正或删除。")
+        if above:
+            remedy = Phrase(
+                f"A path starts at the importing file: write @../{name}.",
+                f"路径相对于导入它的文件：请写成 @../{name}。",
+            )
+        if above or re.search(_IMPORT_OF_A_FILE, name):
+            text = Phrase(
+                f"{name} does not exist, so this import sends nothing. {remedy.en}",
+                f"{name} 不存在，这个导入不会发送任何内容。{remedy.zh}",
+            )
+            yield Loss("dead-import", text, path, line, subject=name)
+
+
+def rule_losses(tree: Tree, path: str, parsed: Parsed, project: str | None) -> Iterator[Loss]:
+    """`project` is the directory at which the rule's `paths` start; None for the user's rules."""
+    document = parsed.document
+    for loss in ignored_fields(path, document, _RULE_FIELDS):
+        if document.items(loss.subject) and document.text("alwaysApply") != "true":
+            text = Phrase(
+                f"Claude Code ignores {loss.subject}, so this rule is sent with every request. "
+                "Rename the key to paths.",
+                f"Claude Code 会忽略 {loss.subject}，因此这条规则随每次请求发送。"
+                "请把键改名为 paths。",
+            )
+            yield Loss(loss.kind, text, path, loss.line, loss.subject)
+    patterns = document.items("paths")
+    if project and document.scoped and all(covers_nothing(tree, p, project) for p in patterns):
+        text = Phrase(
+            "No file matches this rule's paths, so it is never sent. Correct them, or remove it.",
+            "没有文件匹配这条规则的 paths，它永远不会被发送。请修正或删除。",
+        )
+        yield Loss("ignored-file", text, path, document.key_line("paths"))
+
+
+def shadowed_agents_file(path: str, parsed: Parsed, rival: str, sent: set[str]) -> Iterator[Loss]:
+    """No loss if most of its text is among the `sent` lines."""
+    lines = {line.strip() for line in parsed.sent.split("\n")}
+    if sum(map(len, lines & sent)) < _MOSTLY_SENT * sum(map(len, lines)):
+        name = os.path.relpath(rival, os.path.dirname(path)).replace(os.sep, "/")
+        remedy = Phrase(
+            f"It reads no AGENTS.md while {name} exists. To send it, put the line @AGENTS.md in "
+            "a CLAUDE.md beside it.",
+            f"只要存在 {name}，它就不读取任何 AGENTS.md。如需发送，请在同目录的 CLAUDE.md 中加一行 "
+            "@AGENTS.md。",
+        )
+        yield ignored_file(path, remedy)
