@@ -39,13 +39,13 @@ class Writer:
 def monorepo(root: Path, scale: int) -> Path:
     """For each step of `scale`: 10,000 files, of which 50 hold instructions and 100 are skills."""
     writer = Writer(scale)
-    shared = f"## Releases\n\n{writer.sentence(20)} {writer.sentence(20)}\n\n"
-    files = {"AGENTS.md": f"# Monorepo\n\n{shared}{writer.sections(10)}"}
+    shared = f"## Licences\n\n{writer.sentence(20)} {writer.sentence(20)}\n\n"
+    files = {"AGENTS.md": f"# Monorepo\n\n{writer.sections(10)}{shared}"}
     groups = [f"packages/group-{n}" for n in range(5 * scale)]
     packages = [*groups, *(f"{groups[n % len(groups)]}/lib-{n}" for n in range(45 * scale - 1))]
     for n, package in enumerate(packages):  # One in ten repeats a section of the root's.
         copy = "" if n % 10 else shared
-        files[f"{package}/AGENTS.md"] = f"# Package {n}\n\n{copy}{writer.sections(4)}"
+        files[f"{package}/AGENTS.md"] = f"# Package\n\n{copy}{writer.sections(4)}"
     for n in range(100 * scale):
         front = f"---\nname: skill-{n}\ndescription: {writer.sentence(25)}\n---\n"
         files[f".agents/skills/skill-{n}/SKILL.md"] = f"{front}\n# Skill\n\n{writer.sections(4)}"

@@ -12,6 +12,7 @@ P, Q, T = PARAGRAPH, OTHER, TESTS
 CHINESE = "## 测试\n\n每次提交之前都要运行完整的测试套件，不得跳过任何失败的测试。\n"
 SETEXT = f"Tests\n-----\n\n{P}"
 NESTED = f"{T}\n### Speed\n\n- Keep it short.\n\n```sh\n# all\nmake check\n```\n"
+DIVIDED = f"{DOCS}\n" + "---\n\n" * 1_500
 LINKED = "## Style\n\nFollow [the guide](https://example.com/style.html) in every change.\n"
 
 
@@ -39,6 +40,7 @@ REMOVED = {
     "an absolute link": (LINKED, f"{LINKED}\n{OWN}", OWN),
     "an underlined heading": (SETEXT, f"{OWN}\n{SETEXT}", OWN),
     "Chinese": (CHINESE, f"{OWN}\n{CHINESE}", OWN),
+    "after many dividing lines": (DIVIDED + T, f"{T}\n{OWN}", OWN),
     "the whole file": (T, T, ""),
     "no final newline": (T, f"{OWN}\n{T[:-1]}", OWN),
     "CRLF and a BOM": (
@@ -134,6 +136,8 @@ KEPT = {
         "an anchor": (T, f"{T}\n{OWN}\nSee [how](#tests).\n"),
         "its name": (T, f"{T}\n{OWN}\nSee Tests.\n"),
         "a lead-in at the end of a section": (T, f"{OWN}\nOn a release day:\n\n{T}"),
+        "a lead-in before a dividing line": (T, f"{OWN}\nOn a holiday:\n\n---\n\n{T}"),
+        "an empty underlined heading": (T, f"{OWN}\nNever\n-----\n\n{T}"),
         "a bold label": (T, f"{OWN}\n**Never**\n\n{T}"),
         "an empty heading before it": (T, f"## Never do these\n\n{T}"),
         "an exception after it": (T, f"{OWN}\n{T}\n## Exceptions\n\nDocs need none.\n"),

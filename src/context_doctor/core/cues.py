@@ -35,6 +35,7 @@ _RELATIVE = (
     r"|\[|(?<!\S)@\S|[/\\]|\w\.[a-z]|(?<![^\s`])\.[\w.]|\s\.(?![^\s`])"
 )
 _ABSOLUTE = r"\[[^\[\]\n]*+\]\(https?://[^\s()]*+\)|https?://[^\s<>()]*+|\[[ xX]\] "
+_RULE = r"[-=*_ ]+"
 _STANDALONE = r"(?i)_*(template|preset|starter|example|sample|fixture|snapshot|vendor|skill)s?_*"
 _COMMON = (
     "the and for with its you your our are not but any all each every from that this into when "
@@ -76,14 +77,15 @@ def is_other_language(text: str) -> bool:
 
 def leads_on(text: str) -> bool:
     """Whether its last line introduces what comes next: a heading, a label or an open sentence."""
-    above, _, last = text.rpartition("\n")
-    last = last.strip()
+    *_, above, last = ["", *(line.strip() for line in text.split("\n"))]
+    if re.fullmatch(_RULE, last) and not above:  # A dividing line: judge what it follows.
+        last = text.rstrip("-=*_ \r\n").rpartition("\n")[2].strip()
     if not last or last.startswith(("```", "~~~", "|")):
         return False
     if last.startswith("#") or last.rstrip("*_").endswith((":", "：", "...", "…")):
         return True
-    if re.fullmatch(r"[-=*_ ]+", last):  # A rule after a blank line, or else an underline.
-        return bool(above.rpartition("\n")[2].strip()) or leads_on(above.rstrip())
+    if re.fullmatch(_RULE, last):  # The underline of a heading.
+        return True
     return not (last.endswith((".", "。", "!", "！")) or re.match(r"([-*+]|\d+[.)]) ", last))
 
 
