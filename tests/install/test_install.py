@@ -99,7 +99,7 @@ def test_a_broken_patch_in_the_second_profile_undoes_the_first_and_shows_no_valu
     [
         (b'{\n"token": hunter2}', "not valid JSON (line 2)"),
         (b"", "not valid JSON (line 1)"),
-        (b"[" * 100_000, "not valid JSON"),
+        (b"[" * 100_000, "nested too deeply"),
         (b"[]", "dsh.profile.bundles must be a list"),
         (b'{"dependencies": [], "dsh": {"profile": {"bundles": []}}}', "dependencies an object"),
         (b'\xef\xbb\xbf{"dsh": {"profile": {"bundles": []}}}', "starts with a BOM"),
@@ -173,7 +173,7 @@ def test_a_host_that_would_not_load_the_plugin_is_refused(
 def test_a_newer_host_is_accepted_and_called_untested(newest, cli, monkeypatch):
     run = Command._run
     monkeypatch.setattr(
-        Command, "_run", lambda host, *words: run(host, *words).replace("0.2.1-rc.2", "0.10.0")
+        Command, "_run", lambda *words, **more: run(*words, **more).replace("0.2.1-rc.2", "0.10.0")
     )
 
     assert "This DSH was not tested" in cli("install", *WEB).out

@@ -40,6 +40,7 @@ _PATTERNS = (
     ("A3-", r"A3-[A-Z0-9]{6}-[A-Z0-9-]{29,}"),  # 1Password.
     ("API-", r"API-[A-Z0-9]{26}\b"),  # Octopus.
     ("v1.0-", r"v1\.0-[a-f0-9]{24}-[a-f0-9]{146}"),  # Cloudflare.
+    ("-", r"(?<!-)(?:(?=[A-Z]{0,4}\d)[A-Z0-9]{4,5}-){4}[A-Z0-9]{4,5}(?![\w-])"),  # A licence key.
     ("_mmk", r"\w{6}_\w{29}_mmk"),  # MaxMind.
 )
 # Forms without a rare marker. They are looked for only in long words that hold a digit.
@@ -54,7 +55,7 @@ _WHOLE_WORDS = (
 _WEBHOOKS = (
     *("hooks.slack.com/", "/api/webhooks/", "/bot/v2/hook/", "webhook.office.com/"),
     *("hooks.zapier.com/", "api.telegram.org/bot", "sctapi.ftqq.com/", "/integrations/deploy/"),
-    *("/build_hooks/", "/with/key/"),
+    *("/build_hooks/", "/with/key/", ".alchemy.com/v2/", ".infura.io/v3/", "/hooks/", "/webhook/"),
 )
 _PRIVATE_KEY = r"-----BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY[A-Z ]{0,6}-----((?:[^-]++|-(?!----))*+)"
 

@@ -18,9 +18,9 @@ from context_doctor.core.secrets.values import (
 Kind = Literal["password", "key", "login", "name"]
 
 _ENGLISH: dict[Kind, str] = {
-    "password": "password passwords passwd passphrase passcode pass pwd pw psk pin secret",
-    "key": "token tokens apikey auth authorization cookie sessionid ak sk pat",
-    "login": "login credential credentials creds account user username",
+    "password": "password passwords passwd passphrase passcode pass pwd pw psk pin secret mnemonic",
+    "key": "token tokens apikey auth authorization cookie sessionid ak sk pat salt otp totp",
+    "login": "login credential credentials creds account user username admin root ssh wifi",
     "name": "key keys",
 }
 _CHINESE: dict[Kind, str] = {
@@ -34,6 +34,7 @@ _ORDINARY = ("bypass", "compass", "surpass", "monkey", "hotkey", "turnkey")
 _ALSO_VERBS = ("pass", "pin")
 _STEMS = [w for w in _KINDS if not any(o != w and len(o) > 2 and o in w for o in _KINDS)]
 _SECRET_KEYS = r"api|access|secret|priv|auth|app|licen[sc]e|sign|crypt|master|account|admin|service"
+_OTHER_KEYS = r"(?i)cache|idempot|primary|foreign|sort|partition|pub|host|[gp][pg][gp]|id$"
 # A name that ends so holds a fact about a secret, not the secret.
 _ABOUT = r"(?i)(?:file|path|dir|name|id|ur[li]|length|len|hash|env|type|field|policy|ref|rate|ttl)$"
 
@@ -49,10 +50,13 @@ _ASSIGNED = (
     r"|(?=[ \t])|(?<=[^ -~]))(?:\*\*|[ \t　]){0,40}+" + _VALUE
 )
 _CLAUSE_END = r"""["'`”’」*]*[.,;]?[ \t\r]*(?:[\n|，。；]|$)"""
-_MORE_WORDS = r"(?: [a-z]+){2,11}(?=\r?\n|$)"  # A passphrase has spaces.
+_REMARK = r"(?:ed|ing|ble|al|ry|ve|ly|ion|[ae]nt|ss|ce|ty|ct|id|own|ten|te|re|ong|ext|here|Str)$"
+_GROUPS = r"(?:[a-z]{4} ){3}[a-z]{4}"  # Google's app passwords.
+_MORE_WORDS = r"(?: [a-z]+){2,23}(?=\r?\n|$)"  # A passphrase has spaces.
 _WORD = r"[!#-&(-+\--9?-Z^_a-z~]{8,}"
-_PATH_OR_COMMIT = (
-    r"/[a-z.-]{3,}[/#]|^[a-z.-]{3,}/|-[a-z]+#|^[0-9a-f]{7,12}$|%[0-9A-F]{2}[a-z%]|^[\d/]+$"
+_NOT_A_VALUE = (
+    r"/[a-z.-]{3,}[/#]|^[a-z.-]{3,}/|^\d+/[a-z]*$|%[0-9A-F]{2}[a-z%]|&\w+_"  # Part of a path or URL.
+    r"|-[a-z]+#|^[0-9a-f]{7,12}$|^\w+@\d?$"  # An issue, a commit or a package.
 )
 _REACH = 80  # How far from its keyword an unassigned value may stand.
 _NO_SECRET_FOLLOWS = (
@@ -130,14 +134,24 @@ def _assigned(text: str, keyword: _Keyword) -> Iterator[Secret]:
 
 def _judged(keyword: _Keyword, match: re.Match[str]) -> Iterator[Secret]:
     text, (start, value) = match.string, _value_of(match)
-    if len(value) < 4 or is_reference(value):
+    if len(value) < 4 or is_reference(value) or _is_address(text, start):
         return
     if keyword.kind == "password":
         yield from _password(text[keyword.start : keyword.end], match)
-    elif keyword.kind == "key" and is_key(value) and not _is_identifier(text, start):
-        yield Secret(start, start + len(value), certain=True)
-    elif is_generated(value) or (not match["gap"] and is_opaque(value)):
-        yield Secret(start, start + len(value), certain=False)
+    elif is_key(value) or is_generated(value) or (not match["gap"] and is_opaque(value)):
+        before = text[max(0, keyword.start - 16) : keyword.end]
+        if keyword.kind == "key":
+            certain = is_key(value) or (
+                not match["gap"] and len(value) > 9 and is_password(value) and is_generated(value)
+            )
+        else:
+            certain = (
+                len(value) >= 20
+                and value.isalnum()
+                and is_key(value)
+                and not re.search(_OTHER_KEYS, before)
+            )
+        yield Secret(start, start + len(value), certain and not _is_identifier(text, start))
 
 
 def _password(name: str, match: re.Match[str]) -> Iterator[Secret]:
@@ -150,28 +164,33 @@ def _password(name: str, match: re.Match[str]) -> Iterator[Secret]:
         if adjacent and (value.isdigit() or is_strong_password(value)):
             yield Secret(start, end, is_password(value))
         return
-    plainly_named = bool(re.search(r"(?i)pass[wpc]|[^ -~]", name))
+    plainly_named = bool(re.search(r"(?i)pass[wpc]|mnemonic|[^ -~]", name))
     ends_clause = bool(re.compile(_CLAUSE_END).match(text, end))
     setting = (name.startswith("--") and match["sign"] in (None, "=")) or (
         assigned and match["sign"] == "=" and name.isupper()
     )
     stated = plainly_named and (quoted or (ends_clause and bool(match["sign"])))
+    if assigned and plainly_named and (words := re.compile(_MORE_WORDS).match(text, end)):
+        phrase = re.search(r"(?i)phrase|mnemonic", name) or re.fullmatch(_GROUPS, value + words[0])
+        yield Secret(start, words.end(), certain=bool(phrase))
     if adjacent or quoted or stated:
-        literal = setting or (stated and adjacent and (quoted or value.count("-") > 1))
-        certain = is_password(
-            value, literal=literal and (assigned or setting or _is_one_word(value))
+        literal = setting or (
+            stated and adjacent and _is_literal(name, value, is_string=quoted and assigned)
         )
+        certain = is_password(value, literal=literal)
     else:
         certain = is_strong_password(value)
-    if assigned and plainly_named and (words := re.compile(_MORE_WORDS).match(text, end)):
-        end, certain = words.end(), certain or "phrase" in name.lower()
     if certain or assigned or setting or stated:
         yield Secret(start, end, certain)
 
 
-def _is_one_word(value: str) -> bool:
-    """Not a quoted phrase, nor the label of a button."""
-    return " " not in value and not value.istitle()
+def _is_literal(name: str, value: str, *, is_string: bool) -> bool:
+    """Whether plain words after "password" are the password, and not a remark or a label."""
+    if is_string or " " in value:
+        return is_string or "phrase" in name.lower()
+    return value.count("-") > 1 or (
+        value.isalpha() and not value.istitle() and not re.search(_REMARK, value)
+    )
 
 
 def _value_of(match: re.Match[str]) -> tuple[int, str]:
@@ -190,7 +209,7 @@ def _nearby(text: str, keyword: _Keyword) -> Iterator[Secret]:
             break
         word = match[0].strip("*").rstrip(".?")
         word = word if word.find("(") > 0 else word.strip("()")
-        if word.isalpha() and len(word) < 24:
+        if (word.isalpha() and len(word) < 24) or match[0].endswith("..."):
             continue
         if re.fullmatch(r"[a-z]\w{1,15}/[^/]+", word) and keyword.kind != "key":
             word = word.partition("/")[2]  # As in `user/password`.
@@ -198,7 +217,7 @@ def _nearby(text: str, keyword: _Keyword) -> Iterator[Secret]:
         is_own_name = first <= keyword.start < first + len(word) and not re.search(
             r"\d\d\W*$", word
         )
-        if is_own_name or re.search(_PATH_OR_COMMIT, word):
+        if is_own_name or re.search(_NOT_A_VALUE, word):
             continue
         if keyword.kind == "key":
             is_uuid = len(word) == 36 and word.count("-") == 4
@@ -223,6 +242,12 @@ def _surroundings(text: str, keyword: _Keyword) -> tuple[int, int]:
         below = re.compile(r"\s{1,40}(?:```\w*\s+)?[^\n]{1,80}").match(text, end)
         end = below.end() if below else end
     return start, end
+
+
+def _is_address(text: str, start: int) -> bool:
+    """A host or a port after a URL's password, which `in_urls` judges."""
+    word = text[max(0, start - _REACH) : start].rpartition(" ")[2]
+    return "://" in word and ("@" in word or word.endswith(":"))
 
 
 def _in_pair(text: str, start: int) -> bool:

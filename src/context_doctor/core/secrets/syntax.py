@@ -27,6 +27,9 @@ _PLACES = (
     *((command, _flag("-P ?")) for command in ("sqlcmd", "mosquitto_pub", "mosquitto_sub", "zip")),
     *((command, _flag("-w ?")) for command in ("ldapsearch", "ldapadd", "ldapmodify")),
     *((command, _flag("(?:-[uU]|--user)[ =]?", _USER)) for command in ("curl", "smbclient")),
+    ("lftp", _flag("-u ", rf"\w+,{_VALUE}")),
+    ("openssl enc", _flag("-k ")),
+    ("ConvertTo-SecureString ", rf"(?:-String )?{_VALUE} -AsPlainText"),
     ("redis-cli", _flag("-a ")),
     ("htpasswd", rf" -\w*b\w* \S+ \S+ {_VALUE}"),
     ("sqlplus", r" \w+/([^\s@]+)"),
@@ -47,9 +50,7 @@ _QUERY = rf"(?i)[?&][\w-]{{0,30}}(?:{_PARAMETERS})=([\w%+.~!@$*=-]+)"
 def in_urls(text: str) -> Iterator[Secret]:
     if "://" in text and "@" in text:
         # A password may hold an `@` of its own: the host starts after the last one.
-        pattern = (
-            r"""://(?:[^\s/:"\\]*+:(?!\d+/)([^\s/"\\]{1,300})|([^\s/:@"\\]++))@(?=[\w\[$<{])"""
-        )
+        pattern = r"""://(?:[^\s/:"\\]*+:(?!\d+/)([^\s/"\\]{1,300}|[\w+=/]{8,99})|([^\s/:@"\\]++))@(?=[\w\[$<{])"""
         for match in re.finditer(pattern, text):
             if (password := match[1]) and not is_reference(password):
                 yield Secret(*match.span(1), is_password(password, literal=True))

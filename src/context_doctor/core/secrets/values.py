@@ -15,12 +15,12 @@ class Secret(NamedTuple):
 _REFERENCE = (
     r"\$(?:[{(]|[A-Z_][A-Z0-9_]*(?!\w)|[a-z_]+(?:[A-Z][a-z]+)*(?![\w!@#$%^&*])|\d$)"  # $NAME
     r"|[{\[]|\([a-z-]+\)?$|<[^>]*>|<[\w-]+$|[\]>]"  # A blank to fill in.
-    r"|[%#]\{|%\(|%\w+%|%s$|\*+$|\.\.\.|…"
-    r"|--?[a-z-]+(?:=|$)|[~.]{0,2}/[\w.-]+(?:/|$)|[a-z]+://|arn:"  # A flag, a path or an address.
+    r"|[%#]\{|%\(|%[\w()]+%|%s$|\*+$|\.\.\.|…"
+    r"|--?[a-z][A-Za-z-]*(?:=|$)|[~.]{0,2}/[\w.-]+(?:/|$)|[a-z]+://|arn:"  # A flag, a path or an address.
     r"|(?:process|os|env|self|this|config|settings|secrets|vars?|req|request|data)[.\[:]"
     r"|[A-Za-z_][A-Za-z_.:]*(?:\d\d[A-Za-z_.]*)?"  # A function's name, and then its arguments.
     r"[(\[](?:[A-Za-z_., =]*(?:[)\]'\"(]|$)|\d+\)+$)"
-    r"|[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+$"  # The name of a variable.
+    r"|[A-Z][A-Z0-9]*(?:_(?!\d\d)[A-Z0-9]+)+$"  # The name of a variable.
 )
 _ADDRESS = (
     r"[\w.+-]+@[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}"  # E-mail.
@@ -29,7 +29,7 @@ _ADDRESS = (
     r"|[\w./@*-]+\.(?:[a-z]{1,4}|json[cl5])(?::[\d:-]+|#[\w-]+)?"  # A file or a host.
 )
 _CODE = (
-    r"[(\[{]$|\\[\\s$.]|\.\*|\w::\w|\w\|\w+[|)]|A-Z|\(\$"  # A cut call or a regular expression.
+    r"[(\[{]$|\\[\\s$.]|\.\*|\w::\w|\w\|\w+[|)]|\)->|A-Z|\(\$"  # A call or a pattern.
     r"|^\$[A-Za-z]+\$$|^\$\d[\d,.]*[KMk]?(?:-|$)|\d%$|/.*@\d"  # A variable, an amount, a version.
 )
 _TERM = (
@@ -90,14 +90,16 @@ def is_password(value: str, *, literal: bool = False) -> bool:
     Plain words count only as a `literal`: in quotes, or in a place that holds nothing else.
     """
     lowered = value.lower()
-    if len(value) < 6 or len(set(value)) < 4 or any(word in lowered for word in _BLANKS):
+    if len(value) < 6 or len(set(value)) < 2 or any(word in lowered for word in _BLANKS):
         return False
     if re.fullmatch(_STOCK_WORDS, lowered) or _is_known(value):
         return False
-    if " " not in value and re.search(r"\d", value):
+    if re.search(r"\d", value) and (" " not in value or (literal and _SYMBOLS.intersection(value))):
         return not re.fullmatch(r"\d{1,3}[-+][\w-]*|[a-z]+[-_=]?\d", value) or len(value) >= 10
-    if re.search(r"(?i)pass|secret|token|key|hash|value|\w\.\w", value):  # The name of one.
-        return False
+    if re.search(r"(?i)pass|secret|token|key|hash|value|\w\.\w", value):
+        return (
+            literal and len(value) >= 24 and value.isalpha() and value.islower()
+        )  # Else its name.
     if " " not in value and _SYMBOLS.intersection(value[1:-1]):
         return True
     return literal and len(value) >= 8 and not (" " in value and value != lowered)

@@ -28,12 +28,12 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     from context_doctor.features.install.view import installed, refused
-    from context_doctor.hosts.dsh.install import Refusal, dsh_home, install
+    from context_doctor.hosts.dsh.install import dsh_home, install
 
     profiles = args.profile or ["web", "headless"]
     try:
         version, changes = install(dsh_home(), profiles, args.dsh)
-    except Refusal as refusal:
-        raise InputError(refused(refusal, args.lang)) from refusal
+    except InputError as error:
+        raise refused(error) from error
     print(installed(version, changes, args.lang))
     return 0

@@ -23,11 +23,11 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     from context_doctor.features.install.view import refused, uninstalled
-    from context_doctor.hosts.dsh.install import Refusal, dsh_home, uninstall
+    from context_doctor.hosts.dsh.install import dsh_home, uninstall
 
     try:
         changes = uninstall(dsh_home(), args.profile or ())
-    except Refusal as refusal:
-        raise InputError(refused(refusal, args.lang)) from refusal
+    except InputError as error:
+        raise refused(error) from error
     print(uninstalled(changes, args.lang))
     return 0

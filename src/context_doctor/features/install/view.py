@@ -4,8 +4,9 @@ import os
 from collections.abc import Sequence
 
 from context_doctor import __version__
+from context_doctor.core.errors import InputError
 from context_doctor.core.model import Language, Phrase
-from context_doctor.hosts.dsh.install.outcome import Change, Refusal
+from context_doctor.hosts.dsh.install.change import Change
 from context_doctor.hosts.dsh.plugin import PACKAGE, ROW
 from context_doctor.hosts.dsh.version import nearest_release, release_of
 from context_doctor.output.document import Column, Document, Table
@@ -71,9 +72,9 @@ def uninstalled(changes: Sequence[Change], language: Language) -> str:
     return _page(changes, notes, language)
 
 
-def refused(refusal: Refusal, language: Language) -> str:
-    unchanged = Phrase(" (nothing was changed)", "（未做任何改动）")
-    return refusal.phrase.say(language) + unchanged.say(language)
+def refused(error: InputError) -> InputError:
+    en, zh = error.cause
+    return InputError(Phrase(f"{en} (nothing was changed)", f"{zh}（未做任何改动）"), error.path)
 
 
 def _dump(change: Change) -> str:

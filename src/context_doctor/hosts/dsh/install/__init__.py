@@ -6,10 +6,12 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
+from context_doctor.core.errors import InputError
+from context_doctor.core.model import Phrase
 from context_doctor.core.tree import Disk
 from context_doctor.hosts import host_home
+from context_doctor.hosts.dsh.install.change import Change
 from context_doctor.hosts.dsh.install.command import Command
-from context_doctor.hosts.dsh.install.outcome import Change, Refusal
 from context_doctor.hosts.dsh.install.package import files_in, files_to_install
 from context_doctor.hosts.dsh.install.profile import Profile, existing_profiles
 from context_doctor.hosts.dsh.install.saved_settings import without_ours
@@ -17,7 +19,9 @@ from context_doctor.hosts.dsh.install.transaction import Transaction, transactio
 from context_doctor.hosts.dsh.plugin import PACKAGE, ROW
 from context_doctor.hosts.interface import Setup
 
-__all__ = ["Change", "Refusal", "dsh_home", "install", "uninstall"]
+__all__ = ["Change", "dsh_home", "install", "uninstall"]
+
+_HOME_FILES = ("cordis.patch.yml", "settings.yaml")
 
 
 def dsh_home() -> Path:
@@ -27,9 +31,10 @@ def dsh_home() -> Path:
 def install(home: Path, names: Sequence[str], dsh: str = "dsh") -> tuple[str, list[Change]]:
     """Install into all the named profiles or into none. Returns the host's version too."""
     profiles = [Profile(home, name) for name in dict.fromkeys(names)]
-    with transaction() as edit:
-        host = Command(dsh, home)
-        version = host.supported_version()
+    host = Command(dsh, home)
+    version = host.supported_version()
+    with transaction(home) as edit:
+        edit.clear_leftovers(_scratch_places(home))
         files = files_to_install()
         return version, [_install(profile, files, host, edit) for profile in profiles]
 
@@ -37,62 +42,85 @@ def install(home: Path, names: Sequence[str], dsh: str = "dsh") -> tuple[str, li
 def _install(
     profile: Profile, files: Mapping[str, bytes], host: Command, edit: Transaction
 ) -> Change:
-    if not profile.manifest.exists():
-        edit.create(profile.folder, partial(host.dump_config, profile.name))
+    if not profile.folder.exists():
+        edit.create(profile.folder, partial(host.new_profile, profile.name))
+    if not profile.manifest.exists():  # A folder of the user's, which DSH completes.
+        host.dump_config(profile.name)
     edit.lock(profile.manifest)
     profile.check()
     holder = profile.holder()
     if holder == "foreign":
         remove = f"dsh plugin --profile {profile.name} remove {PACKAGE}"
-        raise Refusal(
-            f"{profile.folder}: another package is named {PACKAGE}; "
-            f"to replace it, first run: {remove}",
-            f"{profile.folder}：已有另一个名为 {PACKAGE} 的包；如需替换，请先运行：{remove}",
+        cause = Phrase(
+            f"another package is named {PACKAGE}; to replace it, first run: {remove}",
+            f"已有另一个名为 {PACKAGE} 的包；如需替换，请先运行：{remove}",
         )
-    # Files first, since a listed bundle that is missing stops DSH 0.1.5 from starting.
+        raise InputError(cause, str(profile.folder))
+    before = profile.text()
+    listed, unlisted = profile.manifest_text(listed=True), profile.manifest_text(listed=False)
+    if unlisted is None:  # Before the plugin is listed, since a clash can stop DSH.
+        _require_rows(profile, host.dump_config(profile.name), at_most=0)
     outdated = [copy for copy in profile.copies if files_in(copy) != files]
+    # A folder takes two renames to replace, and a listed bundle that is missing stops DSH 0.1.5.
+    if outdated and unlisted:
+        edit.rewrite(profile.manifest, unlisted)
     for copy in outdated:
         edit.place(copy, files)
-    if manifest := profile.manifest_text(listed=True):
-        edit.rewrite(profile.manifest, manifest)
+    if changed := bool(outdated or listed):
+        edit.rewrite(profile.manifest, listed or before)
     _verify(profile, host.dump_config(profile.name))
     if holder is None:
         return Change("added", str(profile.folder), profile.name)
-    return Change(
-        "updated" if outdated or manifest else "current", str(profile.folder), profile.name
-    )
+    return Change("updated" if changed else "current", str(profile.folder), profile.name)
 
 
 def _verify(profile: Profile, dump: str) -> None:
     if not re.search(rf"^# == {PACKAGE}\b", dump, re.MULTILINE):
-        raise Refusal(
-            f"{profile.folder}: DSH skips the plugin in this profile",
-            f"{profile.folder}：DSH 在此 profile 中跳过了该插件",
+        cause = Phrase("DSH skips the plugin in this profile", "DSH 在此 profile 中跳过了该插件")
+        raise InputError(cause, str(profile.folder))
+    _require_rows(profile, dump, at_most=1)
+
+
+def _require_rows(profile: Profile, dump: str, *, at_most: int) -> None:
+    if len(re.findall(rf"^- id: {ROW}$", dump, re.MULTILINE)) > at_most:
+        cause = Phrase(
+            f"another plugin has the row id {ROW}; remove or rename that row",
+            f"另一个插件已使用行 id {ROW}；请移除该行或为其改名",
         )
-    if len(re.findall(rf"^- id: {ROW}$", dump, re.MULTILINE)) > 1:
-        raise Refusal(
-            f"{profile.folder}: another plugin has the row id {ROW}; remove or rename that row",
-            f"{profile.folder}：另一个插件已使用行 id {ROW}；请移除该行或为其改名",
-        )
+        raise InputError(cause, str(profile.folder))
+
+
+def _scratch_places(home: Path) -> set[Path]:
+    """Every folder in which a run may have made a scratch folder."""
+    files = [home / name for name in _HOME_FILES]
+    places = {home / "profiles"}
+    for profile in existing_profiles(home):
+        files += [profile.manifest, profile.patch]
+        places.update(copy.parent for copy in profile.copies)
+    return places | {file.resolve().parent for file in files}
 
 
 def uninstall(home: Path, names: Sequence[str] = ()) -> list[Change]:
     """Remove the plugin and its saved settings from the named profiles, or from every one."""
-    with transaction() as edit:
+    named = [Profile(home, name) for name in dict.fromkeys(names)]
+    for profile in named:
+        if not profile.manifest.exists():
+            raise InputError(Phrase("no such profile", "没有这个 profile"), str(profile.folder))
+    if not home.is_dir():
+        return []
+    with transaction(home) as edit:
+        edit.clear_leftovers(_scratch_places(home))
         present = existing_profiles(home)
-        chosen = [Profile(home, name) for name in dict.fromkeys(names)] or present
-        changes = [change for profile in chosen for change in _uninstall(profile, edit)]
+        changes = [change for profile in named or present for change in _uninstall(profile, edit)]
         # The home's own files serve every profile, so they go with the last copy.
         if not any(profile.mentions_plugin() for profile in present):
             installed = any(change.kind == "removed" for change in changes)
-            for name in ("cordis.patch.yml", "settings.yaml"):
+            for name in _HOME_FILES:
                 changes += _forget(home / name, edit, installed=installed)
         return changes
 
 
 def _uninstall(profile: Profile, edit: Transaction) -> list[Change]:
-    if not profile.manifest.exists():
-        raise Refusal(f"{profile.folder}: no such profile", f"{profile.folder}：没有这个 profile")
     edit.lock(profile.manifest)
     holder = profile.holder()
     if holder == "foreign":
@@ -101,10 +129,11 @@ def _uninstall(profile: Profile, edit: Transaction) -> list[Change]:
         return _forget(profile.patch, edit, installed=False)
     if manifest := profile.manifest_text(listed=False):
         edit.rewrite(profile.manifest, manifest)
+    # The files go last: after a kill, they show the next run that the settings are ours.
+    forgotten = _forget(profile.patch, edit, installed=True)
     for copy in profile.copies:
         edit.remove(copy)
-    removed = Change("removed", str(profile.folder), profile.name)
-    return [removed, *_forget(profile.patch, edit, installed=True)]
+    return [Change("removed", str(profile.folder), profile.name), *forgotten]
 
 
 def _forget(file: Path, edit: Transaction, *, installed: bool) -> list[Change]:

@@ -1,4 +1,4 @@
-"""The user's own `dsh` command, which has the last word on its version and its profiles."""
+"""The user's own `dsh` command, which we ask for its version and its profiles."""
 
 import os
 import re
@@ -6,7 +6,8 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from context_doctor.hosts.dsh.install.outcome import Refusal
+from context_doctor.core.errors import InputError
+from context_doctor.core.model import Phrase
 
 OLDEST = (0, 1, 5)
 _TIME_LIMIT_SECONDS = 120
@@ -16,10 +17,13 @@ class Command:
     def __init__(self, name: str, home: Path) -> None:
         path = shutil.which(os.path.expanduser(name))  # Windows' shells leave `~` as it is.
         if path is None:
-            raise Refusal(
-                f"{name}: no such command, so DSH's version cannot be checked; "
-                "put dsh on PATH or give its path with --dsh",
-                f"{name}：找不到该命令，无法检查 DSH 版本；请将 dsh 加入 PATH，或用 --dsh 指定路径",
+            raise InputError(
+                Phrase(
+                    "no such command, so DSH's version cannot be checked; "
+                    "put dsh on PATH or give its path with --dsh",
+                    "找不到该命令，无法检查 DSH 版本；请将 dsh 加入 PATH，或用 --dsh 指定路径",
+                ),
+                name,
             )
         self._path, self._home = path, home
 
@@ -28,28 +32,37 @@ class Command:
         version = self._run("--version").strip()
         numbers = re.fullmatch(r"(\d+)\.(\d+)\.(\d+)\S*", version)
         if not numbers:
-            raise Refusal(
-                f"{self._path} does not print a DSH version; give DSH's path with --dsh",
-                f"{self._path} 未输出 DSH 版本号；请用 --dsh 指定 DSH 的路径",
+            raise InputError(
+                Phrase(
+                    f"{self._path} does not print a DSH version; give DSH's path with --dsh",
+                    f"{self._path} 未输出 DSH 版本号；请用 --dsh 指定 DSH 的路径",
+                )
             )
         if tuple(map(int, numbers.groups())) < OLDEST:
             oldest = ".".join(map(str, OLDEST))
-            raise Refusal(
-                f"DSH {version} is too old for the plugin; upgrade to {oldest} or newer",
-                f"DSH {version} 版本过旧，无法使用此插件；请升级到 {oldest} 或更新的版本",
+            raise InputError(
+                Phrase(
+                    f"DSH {version} is too old for the plugin; upgrade to {oldest} or newer",
+                    f"DSH {version} 版本过旧，无法使用此插件；请升级到 {oldest} 或更新的版本",
+                )
             )
         return version
 
     def dump_config(self, profile: str) -> str:
-        """The composed rows. This also creates a stock profile that was never used."""
+        """The profile's rows. DSH first creates a stock profile that was never used."""
         return self._run("--profile", profile, "--dump-config")
 
-    def _run(self, *words: str) -> str:
+    def new_profile(self, profile: str, scratch_home: Path) -> Path:
+        """Have DSH create a stock profile in another home."""
+        self._run("--profile", profile, "--dump-config", home=scratch_home)
+        return scratch_home / "profiles" / profile
+
+    def _run(self, *words: str, home: Path | None = None) -> str:
         shown = " ".join(("dsh", *words))
         try:
             done = subprocess.run(
                 [self._path, *words],
-                env={**os.environ, "DSH_HOME": str(self._home)},
+                env={**os.environ, "DSH_HOME": str(home or self._home)},
                 stdin=subprocess.DEVNULL,
                 capture_output=True,
                 encoding="utf-8",
@@ -57,11 +70,14 @@ class Command:
                 timeout=_TIME_LIMIT_SECONDS,
                 check=False,
             )
+        except OSError as error:
+            failure = Phrase(f"cannot be run ({error.strerror})", f"无法运行（{error.strerror}）")
+            raise InputError(failure, self._path) from None
         except subprocess.TimeoutExpired:
-            raise Refusal(f"`{shown}` did not finish", f"`{shown}` 运行超时") from None
+            raise InputError(Phrase(f"`{shown}` did not finish", f"`{shown}` 运行超时")) from None
         if done.returncode:
             cause = _cause(done.stderr) or f"exit {done.returncode}"
-            raise Refusal(f"`{shown}` fails: {cause}", f"`{shown}` 运行失败：{cause}")
+            raise InputError(Phrase(f"`{shown}` fails: {cause}", f"`{shown}` 运行失败：{cause}"))
         return done.stdout
 
 

@@ -6,8 +6,10 @@ import re
 from pathlib import Path
 from typing import Any, Literal
 
+from context_doctor.core.errors import InputError
+from context_doctor.core.formats import parse_json
+from context_doctor.core.model import Phrase
 from context_doctor.core.tree import Disk, read_input
-from context_doctor.hosts.dsh.install.outcome import Refusal
 from context_doctor.hosts.dsh.install.package import is_ours
 from context_doctor.hosts.dsh.plugin import PACKAGE
 
@@ -19,7 +21,9 @@ class Profile:
     def __init__(self, home: Path, name: str) -> None:
         is_path = Path(name).name != name or re.search(r"[\\\0]", name)  # As `C:web` on Windows.
         if is_path or name in ("", "..", "node_modules"):
-            raise Refusal(f"{name!r} is not a profile name", f"{name!r} 不是有效的 profile 名称")
+            raise InputError(
+                Phrase(f"{name!r} is not a profile name", f"{name!r} 不是有效的 profile 名称")
+            )
         self.name = name
         self.folder = home / "profiles" / name
         self.manifest = self.folder / "package.json"
@@ -28,7 +32,7 @@ class Profile:
         self.copies = (self.folder / "node_modules" / PACKAGE, self.folder / "local" / PACKAGE)
 
     def mentions_plugin(self) -> bool:
-        """A test that holds for a broken manifest too."""
+        """Works even if the manifest is not valid JSON."""
         named = self.manifest.is_file() and f'"{PACKAGE}"'.encode() in self.manifest.read_bytes()
         return named or any(map(os.path.lexists, self.copies))
 
@@ -58,33 +62,36 @@ class Profile:
         written = json.dumps(manifest, indent=indent[0] if indent else 2, ensure_ascii=False)
         return f"{written}\n".replace("\n", "\r\n" if "\r\n" in text else "\n")
 
+    def text(self) -> str:
+        return read_input(Disk(), str(self.manifest), FILE_LIMIT)
+
     def check(self) -> None:
         """Refuse a manifest that the host could not read."""
         self._read()
         if self.manifest.read_bytes().startswith(b"\xef\xbb\xbf"):
-            raise Refusal(
-                f"{self.manifest}: DSH cannot read a file that starts with a BOM; save it without",
-                f"{self.manifest}：DSH 无法读取以 BOM 开头的文件；请去掉 BOM 后保存",
+            raise InputError(
+                Phrase(
+                    "DSH cannot read a file that starts with a BOM; save it without",
+                    "DSH 无法读取以 BOM 开头的文件；请去掉 BOM 后保存",
+                ),
+                str(self.manifest),
             )
 
     def _read(self) -> tuple[str, dict[str, Any]]:
-        text = read_input(Disk(), str(self.manifest), FILE_LIMIT)
-        try:
-            manifest = json.loads(text)
-        except (ValueError, RecursionError) as error:
-            line = getattr(error, "lineno", 1)
-            raise Refusal(
-                f"{self.manifest}: not valid JSON (line {line})",
-                f"{self.manifest}：不是有效的 JSON（第 {line} 行）",
-            ) from error
+        text = self.text()
+        parse_json(text, str(self.manifest))  # For its errors: it replaces lone surrogates.
+        manifest = json.loads(text)
         match manifest:
             case {"dsh": {"profile": {"bundles": list()}}} if isinstance(
                 manifest.get("dependencies", {}), dict
             ):
                 return text, manifest
-        raise Refusal(
-            f"{self.manifest}: dsh.profile.bundles must be a list and dependencies an object",
-            f"{self.manifest}：dsh.profile.bundles 必须是列表，dependencies 必须是对象",
+        raise InputError(
+            Phrase(
+                "dsh.profile.bundles must be a list and dependencies an object",
+                "dsh.profile.bundles 必须是列表，dependencies 必须是对象",
+            ),
+            str(self.manifest),
         )
 
 

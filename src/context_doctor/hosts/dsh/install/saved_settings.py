@@ -7,8 +7,9 @@ from ruamel.yaml import YAML
 from ruamel.yaml.error import YAMLError
 from ruamel.yaml.nodes import MappingNode, Node, ScalarNode, SequenceNode
 
+from context_doctor.core.errors import InputError
+from context_doctor.core.model import Phrase
 from context_doctor.core.tree import Disk, read_input
-from context_doctor.hosts.dsh.install.outcome import Refusal
 from context_doctor.hosts.dsh.install.profile import FILE_LIMIT
 from context_doctor.hosts.dsh.plugin import PACKAGE, ROW
 
@@ -37,10 +38,12 @@ def _parse(file: Path, text: str) -> Node | None:
         root: Node | None = YAML(typ="safe", pure=True).compose(text)
     except (YAMLError, RecursionError) as error:
         line = getattr(getattr(error, "problem_mark", None), "line", 0) + 1
-        raise Refusal(
-            f"{file}: cannot take out the {ROW} entry (YAML error near line {line}); "
-            "delete it by hand",
-            f"{file}：无法移除 {ROW} 条目（第 {line} 行附近有 YAML 错误）；请手动删除",
+        raise InputError(
+            Phrase(
+                f"cannot take out the {ROW} entry (YAML error near line {line}); delete it by hand",
+                f"无法移除 {ROW} 条目（第 {line} 行附近有 YAML 错误）；请手动删除",
+            ),
+            str(file),
         ) from None
     return root
 

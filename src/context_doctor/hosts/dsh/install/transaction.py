@@ -1,16 +1,20 @@
-"""File changes that all happen or none does. Each one lands by a rename."""
+"""File changes that are all undone on failure. Each lands by one rename, so a kill splits none."""
 
-import errno
 import os
 import shutil
-import time
-from collections.abc import Callable, Iterator, Mapping
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from context_doctor.hosts.dsh.install.outcome import Refusal
+from context_doctor.core.errors import InputError
+from context_doctor.core.model import Phrase
+from context_doctor.hosts.dsh.install.locks import file_lock, home_lock
+from context_doctor.hosts.dsh.install.package import files_in
 
-_LOCK_WAIT_SECONDS = 2  # As long as the host waits for the same lock.
+_SCRATCH = ".context-doctor-"
 
 
 class Transaction:
@@ -18,23 +22,14 @@ class Transaction:
         self._undo, self._cleanup = undo, cleanup
 
     def lock(self, file: Path) -> None:
-        """Keep other writers of `file` out, the host's way: `<file>.lock` holds a process id."""
-        lock = file.with_name(f"{file.name}.lock")
-        deadline = time.monotonic() + _LOCK_WAIT_SECONDS
-        while True:
-            try:
-                with lock.open("xb") as record:
-                    self._cleanup.callback(lock.unlink, missing_ok=True)
-                    record.write(b"%d\n" % os.getpid())
-                return
-            except FileExistsError:
-                if time.monotonic() > deadline:
-                    raise Refusal(
-                        f"{lock}: another program is changing this file; "
-                        "try again, or delete the lock if none is running",
-                        f"{lock}：另一个程序正在修改此文件；请稍后重试，若无程序运行则删除该锁文件",
-                    ) from None
-                time.sleep(0.05)
+        self._cleanup.enter_context(file_lock(file))
+
+    def clear_leftovers(self, folders: Iterable[Path]) -> None:
+        """Delete a killed run's scratch folders. The home's lock shows that no run needs them."""
+        for folder in folders:
+            for scratch in folder.glob(_SCRATCH + "[0-9a-f]" * 12):
+                shutil.rmtree(scratch, ignore_errors=True)
+                self._cleanup.callback(_remove_if_empty, folder)
 
     def rewrite(self, file: Path, text: str) -> None:
         """Replace a file's text. Its mode stays, and so does a link that leads to it."""
@@ -42,16 +37,17 @@ class Transaction:
         scratch = self._scratch(file.parent)
         old, new = scratch / "old", scratch / "new"
         shutil.copy2(file, old)
-        new.write_bytes(text.encode(errors="backslashreplace"))  # JSON can hold half an emoji.
+        with new.open("wb") as stream:
+            stream.write(text.encode(errors="backslashreplace"))  # JSON can hold a lone surrogate.
+            stream.flush()
+            os.fsync(stream.fileno())
         shutil.copymode(file, new)
         new.replace(file)
         self._undo.callback(old.replace, file)
 
     def place(self, folder: Path, files: Mapping[str, bytes]) -> None:
         """Swap in a whole folder. Writing into the old one could reach pnpm's hard links."""
-        if not folder.parent.is_dir():
-            folder.parent.mkdir()
-            self._cleanup.callback(_remove_if_empty, folder.parent)
+        self._make_folder(folder.parent)
         new = self._scratch(folder.parent) / "new"
         for name, content in files.items():
             (new / name).parent.mkdir(parents=True, exist_ok=True)
@@ -68,18 +64,25 @@ class Transaction:
             path.rename(old)
             self._undo.callback(old.rename, path)
 
-    def create(self, folder: Path, make: Callable[[], object]) -> None:
-        """Run `make`, which creates `folder`; undoing removes the folder if it was not there."""
-        if not os.path.lexists(folder):
-            nearest = next(parent for parent in folder.absolute().parents if parent.exists())
-            if not os.access(nearest, os.W_OK):  # `make` would fail without saying why.
-                raise OSError(errno.EACCES, os.strerror(errno.EACCES), str(nearest))
-            self._cleanup.callback(_remove_if_empty, folder.parent)
-            self._undo.callback(shutil.rmtree, folder, ignore_errors=True)
-        make()
+    def create(self, folder: Path, build: Callable[[Path], Path]) -> None:
+        """`build` makes the folder inside a scratch folder and returns it. It moves in whole."""
+        self._make_folder(folder.parent)
+        new = build(self._scratch(folder.parent))
+        if not os.path.lexists(folder):  # DSH itself may have made it meanwhile.
+            files = files_in(new)
+            new.rename(folder)
+            # At cleanup, when the lock and the scratch folders inside it have gone.
+            self._cleanup.push(
+                lambda failure, *_: _take_back(folder, new, files) if failure else None
+            )
+
+    def _make_folder(self, folder: Path) -> None:
+        if not folder.is_dir():
+            folder.mkdir()
+            self._cleanup.callback(_remove_if_empty, folder)
 
     def _scratch(self, beside: Path) -> Path:
-        folder = beside / f".context-doctor-{os.urandom(6).hex()}"
+        folder = beside / f"{_SCRATCH}{os.urandom(6).hex()}"
         # On Windows a private folder's rights stay with the files that are moved out of it, and
         # would shut the user out of what an elevated shell has installed.
         folder.mkdir(0o777 if os.name == "nt" else 0o700)
@@ -88,15 +91,32 @@ class Transaction:
 
 
 @contextmanager
-def transaction() -> Iterator[Transaction]:
+def transaction(home: Path) -> Iterator[Transaction]:
     """Undo every change if the block fails or is interrupted."""
     try:
-        with ExitStack() as cleanup, ExitStack() as undo:
+        home.mkdir(parents=True, exist_ok=True)
+        with _exit_on_sigterm(), home_lock(home), ExitStack() as cleanup, ExitStack() as undo:
             yield Transaction(undo, cleanup)
             undo.pop_all()
     except OSError as error:
-        cause = f"{error.filename}: {error.strerror}" if error.filename else str(error)
-        raise Refusal(cause, cause) from error
+        cause = Phrase(str(error.strerror or error), f"文件操作失败：{error.strerror or error}")
+        raise InputError(cause, error.filename and str(error.filename)) from error
+
+
+@contextmanager
+def _exit_on_sigterm() -> Iterator[None]:
+    """By default SIGTERM ends Python at once, with nothing undone."""
+    with ExitStack() as restore:
+        if threading.current_thread() is threading.main_thread():
+            before = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+            restore.callback(signal.signal, signal.SIGTERM, before)
+        yield
+
+
+def _take_back(folder: Path, scratch: Path, files: Mapping[str, bytes]) -> None:
+    """A folder that someone has changed since we made it is no longer ours to remove."""
+    if files_in(folder) == files:
+        folder.rename(scratch)
 
 
 def _remove_if_empty(folder: Path) -> None:
