@@ -32,6 +32,8 @@ _KINDS = {w: kind for words in (_ENGLISH, _CHINESE) for kind in words for w in w
 _GLUED = ("password", "passwd", "pass", "pwd", "secret", "token", "key")  # As in PGPASSWORD.
 _ORDINARY = ("bypass", "compass", "surpass", "monkey", "hotkey", "turnkey")
 _ALSO_VERBS = ("pass", "pin")
+_IN_PROSE = (*_ALSO_VERBS, "secret")
+_UNLIKE_PROSE = r"\d.{3}|.{3}\d|\w[!@#$%^&]\w|(?:[A-Z][a-z]*){4}"
 _STEMS = [w for w in _KINDS if not any(o != w and len(o) > 2 and o in w for o in _KINDS)]
 _SECRET_KEYS = r"api|access|secret|priv|auth|app|licen[sc]e|sign|crypt|master|account|admin|service"
 _OTHER_KEYS = r"(?i)cache|idempot|primary|foreign|sort|partition|pub|host|[gp][pg][gp]|id$"
@@ -55,7 +57,7 @@ _GROUPS = r"(?:[a-z]{4} ){3}[a-z]{4}"  # Google's app passwords.
 _MORE_WORDS = r"(?: [a-z]+){2,23}(?=\r?\n|$)"  # A passphrase has spaces.
 _WORD = r"[!#-&(-+\--9?-Z^_a-z~]{8,}"
 _NOT_A_VALUE = (
-    r"/[a-z.-]{3,}[/#]|^[a-z.-]{3,}/|^\d+/[a-z]*$|%[0-9A-F]{2}[a-z%]|&\w+_"  # Part of a path or URL.
+    r"/[a-z.-]{3,}[/#]|^[a-z.-]{3,}/|^\d+/[a-z]*$|%[0-9A-F]{2}[a-z%]|&\w+_"  # In a path or a URL.
     r"|-[a-z]+#|^[0-9a-f]{7,12}$|^\w+@\d?$"  # An issue, a commit or a package.
 )
 _REACH = 80  # How far from its keyword an unassigned value may stand.
@@ -73,11 +75,12 @@ class _Keyword(NamedTuple):
 def by_keyword(text: str) -> Iterator[Secret]:
     tables_end = 0
     for keyword in sorted(set(_keywords(text))):
-        if keyword.kind != "login":
+        if keyword.kind != "login" and _may_have_value(text, keyword):
             yield from _assigned(text, keyword)
         if keyword.kind != "name" and text[keyword.start : keyword.end].lower() not in _ALSO_VERBS:
             yield from _nearby(text, keyword)
-        if keyword.start >= tables_end and (table := _table_under(text, keyword)):
+        in_cell = "|" in text[max(0, keyword.start - 40) : keyword.end + 40]
+        if in_cell and keyword.start >= tables_end and (table := _table_under(text, keyword)):
             tables_end = table.end()
             yield from _in_columns(text, table)
 
@@ -118,6 +121,16 @@ def _kind_of(name: str, before: str = "") -> Kind | None:
     if re.search(r"(?i)public|publishable", before + name):
         return "name"
     return next(kind for kind in _ENGLISH if kind in kinds)
+
+
+def _may_have_value(text: str, keyword: _Keyword) -> bool:
+    """Most keywords are prose. This spares a cold audit the large patterns below."""
+    if keyword.kind == "password" and text[keyword.start : keyword.end].lower() not in _IN_PROSE:
+        return True
+    if keyword.kind == "password" and {":", "=", "："} & set(text[keyword.end : keyword.end + 5]):
+        return True
+    words = text[keyword.end : keyword.end + _REACH].split()
+    return any(len(word) >= 4 and re.search(_UNLIKE_PROSE, word) for word in words)
 
 
 def _assigned(text: str, keyword: _Keyword) -> Iterator[Secret]:
@@ -209,7 +222,7 @@ def _nearby(text: str, keyword: _Keyword) -> Iterator[Secret]:
             break
         word = match[0].strip("*").rstrip(".?")
         word = word if word.find("(") > 0 else word.strip("()")
-        if (word.isalpha() and len(word) < 24) or match[0].endswith("..."):
+        if match[0].endswith("...") or not (is_opaque(word) or re.search(r"\d", word)):
             continue
         if re.fullmatch(r"[a-z]\w{1,15}/[^/]+", word) and keyword.kind != "key":
             word = word.partition("/")[2]  # As in `user/password`.

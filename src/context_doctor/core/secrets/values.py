@@ -16,7 +16,7 @@ _REFERENCE = (
     r"\$(?:[{(]|[A-Z_][A-Z0-9_]*(?!\w)|[a-z_]+(?:[A-Z][a-z]+)*(?![\w!@#$%^&*])|\d$)"  # $NAME
     r"|[{\[]|\([a-z-]+\)?$|<[^>]*>|<[\w-]+$|[\]>]"  # A blank to fill in.
     r"|[%#]\{|%\(|%[\w()]+%|%s$|\*+$|\.\.\.|…"
-    r"|--?[a-z][A-Za-z-]*(?:=|$)|[~.]{0,2}/[\w.-]+(?:/|$)|[a-z]+://|arn:"  # A flag, a path or an address.
+    r"|--?[a-z][A-Za-z-]*(?:=|$)|[~.]{0,2}/[\w.-]+(?:/|$)|[a-z]+://|arn:"  # A flag or a path.
     r"|(?:process|os|env|self|this|config|settings|secrets|vars?|req|request|data)[.\[:]"
     r"|[A-Za-z_][A-Za-z_.:]*(?:\d\d[A-Za-z_.]*)?"  # A function's name, and then its arguments.
     r"[(\[](?:[A-Za-z_., =]*(?:[)\]'\"(]|$)|\d+\)+$)"
