@@ -20,7 +20,7 @@ declare module '@deepseek-ai/schemastery' {
     object(fields: Record<string, Schema>): Schema
     string(): Schema
     number(): Schema
-    boolean(): Schema
+    any(): Schema
   }
   export default z
 }

@@ -1,6 +1,8 @@
 export type Language = 'en' | 'zh'
 
-/** Picks the words for the user. Both languages stand together, so neither can be forgotten. */
+export type Phrase = Record<Language, string>
+
+/** Picks the text in the user's language. Each call gives both translations. */
 export type Say = (en: string, zh: string) => string
 
 export const speaker =

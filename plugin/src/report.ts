@@ -1,16 +1,42 @@
 // The JSON that passes from the engine to the panel: only the members that the plugin reads.
 
+export const COMMAND = 'context-audit'
+
 export type FaultKind =
   'input' | 'session' | 'missing' | 'version' | 'crashed' | 'timeout' | 'internal'
 
-export interface Suggestion {
-  severity: 'high' | 'medium' | 'low'
-  rule: string
-  text: string
+/** The setting that takes a server, a skill or a group of tools out of the request. */
+export interface Switch {
+  kind: 'server' | 'skill' | 'tool'
+  names: string[]
   savesTokens: number
-  title: string
+  file: string
+  setting: string
+  how: string
+  /** What else it turns off, and where. */
+  effect: string
+  takesEffect: 'new-session' | 'restart'
+}
+
+export interface CardEntry {
+  text: string
   path: string | null
-  line?: number | null
+  line: number | null
+  savesTokens: number
+  switches: Switch[]
+}
+
+/** All findings of one rule. */
+export interface Card {
+  rule: string
+  title: string
+  kind: 'fault' | 'saving'
+  severity: 'high' | 'medium' | 'low'
+  /** The sum of the entries' savings, each of which was measured alone. */
+  savesTokens: number
+  entries: CardEntry[]
+  /** Its saving comes from editing an instruction file or a skill. */
+  editsText: boolean
 }
 
 export interface Origin {
@@ -30,6 +56,14 @@ export interface Tool {
   name: string
   tokens: number
   server?: string | null
+  stock: boolean
+}
+
+export interface Server {
+  server: string
+  schemaTokens: number
+  /** The latest request still had its tools. */
+  turnedOff?: boolean
 }
 
 export interface Carried {
@@ -56,39 +90,46 @@ export interface Report {
       blockTokens: number
       files: { path: string; tokens: number; superseded: boolean }[]
     }
-    skills: { blockTokens: number; items: (Origin & { name: string; tokens: number })[] }
+    skills: {
+      blockTokens: number
+      items: (Origin & { name: string; tokens: number; stock: boolean })[]
+    }
     tools: {
       schemaTokens: number
       items: Tool[]
       mcp: {
-        servers: { server: string; schemaTokens: number; savesTokens: number }[]
+        servers: Server[]
         totalTokens: number
       }
     }
   }
   leftOut: LeftOut[]
-  unknown: { what: string; why: string }[]
+  unknown: { what: string; why: string; rough?: boolean }[]
   conflicts: { name: string; winner: Origin; shadowed: Origin[] }[]
-  suggestions: Suggestion[]
 }
 
+/** What the `audit` route adds to the report. */
+export interface Audit extends Report {
+  switches: Switch[]
+  cards: Card[]
+  /** Wrong values in the plugin's config. */
+  configProblems: string[]
+  subagent: boolean
+}
+
+export interface Uses {
+  kind: 'server' | 'skill' | 'tool'
+  name: string
+  uses: number
+  unused: boolean
+}
+
+/** The project's history, applied to one audit. */
 export interface Usage {
-  uses: number | null
-  requests: number
-  /** `new`: not used yet, but too recent to be called unused. */
-  verdict: 'used' | 'unused' | 'new' | 'gone' | null
-}
-
-export interface History {
-  requests: number
-  headline: string
-  items: (Usage & { kind: 'tool' | 'skill' | 'instruction'; name: string })[]
-  servers: (Usage & { name: string })[]
-  suggestions: (Omit<Suggestion, 'title' | 'path'> & {
-    rule: 'unused-server' | 'unused-skill' | 'unused-tools'
-    names: string[]
-    file: string
-    setting: string
-    how: string
-  })[]
+  /** The total of that audit. */
+  tokens: number
+  summary: string
+  items: Uses[]
+  /** The audit's cards and the history's, merged. */
+  cards: Card[]
 }

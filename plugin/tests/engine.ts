@@ -9,12 +9,15 @@ import { Engine } from '../src/host/engine'
 // Found on PATH, as after `dsh plugin add`. It misbehaves as the method's name says.
 const STAND_IN = `#!${process.execPath}
 console.log('a banner from sitecustomize')
+let decayed = false
 require('readline').createInterface({ input: process.stdin }).on('line', (line) => {
   const { id, method } = JSON.parse(line)
   if (method === 'die') process.kill(process.pid, 'SIGKILL')
   if (method === 'garble') console.log('{"id":')
   if (method === 'outdated') console.log(JSON.stringify({ id, error: { kind: 'version', message: '9.9' } }))
-  if (method === 'pid') console.log(JSON.stringify({ id, result: process.pid }))
+  if (method === 'decay') decayed = true
+  if (method === 'bug' || (decayed && method === 'pid')) return console.log(JSON.stringify({ id, error: { kind: 'internal', message: 'OSError' } }))
+  if (method === 'pid' || method === 'decay') console.log(JSON.stringify({ id, result: process.pid }))
 })`
 const folder = mkdtempSync(join(tmpdir(), 'engine-'))
 writeFileSync(join(folder, 'context-doctor'), STAND_IN, { mode: 0o755 })
@@ -37,6 +40,7 @@ async function ended(pid: number): Promise<void> {
 
 for (const [method, failure] of Object.entries({
   die: { kind: 'crashed' },
+  bug: { kind: 'internal', message: /failed with OSError/ },
   garble: { kind: 'crashed' },
   outdated: { kind: 'version', message: /engine is 9\.9\. Run `context-doctor install` again/ },
 })) {
@@ -48,6 +52,13 @@ for (const [method, failure] of Object.entries({
     assert.notEqual(await waiting, first)
   })
 }
+
+test('an engine that has gone bad is replaced, and the caller does not notice', async (t) => {
+  const engine = start(t)
+  const first = await engine.call<number>('decay', {})
+  assert.notEqual(await engine.call('pid', {}), first)
+  await ended(first)
+})
 
 test('a call past its time limit ends the process, and the next one works', async (t) => {
   const engine = start(t)

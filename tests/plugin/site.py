@@ -11,14 +11,17 @@ from pathlib import Path
 from playwright.sync_api import Page, expect
 
 from tests.conftest import Workspace
+from tests.rig.accessibility import serious_faults
 from tests.rig.dsh_web import (
     WebHost,
     open_page,
     send,
     session_id,
+    stay_on_loopback,
     web_host,
 )
 from tests.rig.plugin import (
+    PANEL,
     RING,
     engines_of,
     install_into,
@@ -80,6 +83,43 @@ class Site:
         self.page.locator(RING).click()
         return self.page.get_by_role("dialog", name="Context Doctor")
 
+    @contextmanager
+    def panel(self):
+        yield self.open_panel()
+        self.page.keyboard.press("Escape")
+
+    def copy(self, inside, what):
+        """Press a copy button, and return what is then on the clipboard."""
+        inside.get_by_role("button", name=f"Copy the {what}").click()
+        return self.page.evaluate("navigator.clipboard.readText()")
+
+    def review(self, state):
+        """Run axe-core on the open panel and the ring; with PANEL_SCREENSHOTS, save a picture."""
+        if folder := os.environ.get("PANEL_SCREENSHOTS"):
+            self.page.screenshot(path=Path(folder, f"{state}-{self.host.version}.png"))
+        faults = serious_faults(self.page, f"{PANEL}, {RING}")
+        assert not faults, "\n".join(faults)
+
+    @contextmanager
+    def on_a_phone(self):
+        """The same conversation at 375 px, with touch, in Chinese."""
+        with self.page.context.browser.new_context(
+            storage_state=self.page.context.storage_state(),
+            viewport={"width": 375, "height": 667},
+            has_touch=True,
+            is_mobile=True,
+            locale="zh-CN",
+        ) as context:
+            page = context.new_page()
+            stay_on_loopback(page)
+            page.goto(self.host.origin)
+            yield Site(self.host, page, self.project)
+
+
+def row(inside, name):
+    """The row that starts with `name` and can be opened."""
+    return inside.get_by_role("button", name=re.compile(f"^{name}"), expanded=False).first
+
 
 @contextmanager
 def serving(folder, dsh, rows=(), more_servers=None, **page_options):
@@ -103,6 +143,35 @@ def serving(folder, dsh, rows=(), more_servers=None, **page_options):
         engines = engines_of(host.pid)
     assert engines
     wait_until(lambda: not any(map(is_running, engines)))  # They end with the host.
+
+
+def check_exact_through_a_session(site):
+    predicted = site.report(refresh=1)["total"]
+    site.open_panel()
+    site.expect_ring(predicted["tokens"])
+    site.page.keyboard.press("Escape")
+
+    send(site.page, "hi")
+    first = site.sent()
+    assert predicted["tokens"] == site.report()["total"]["tokens"] == first
+    assert predicted["exact"]
+    site.expect_ring(first)
+
+    site.project.write("AGENTS.md", f"{RULES}Keep commits small.\n")
+    site.project.write(".dsh/skills/deploy/SKILL.md", skill("deploy", "Ship it, then watch it."))
+    assert site.report(refresh=1)["total"]["tokens"] == first  # Nothing new has been sent yet.
+
+    def edits_were_sent():  # The host learns of a changed skill from a file watcher.
+        send(site.page, "again")
+        assert site.report()["total"]["tokens"] == site.sent()
+        return "then watch it" in str(site.host.mock.requests[-1]["messages"])
+
+    wait_until(edits_were_sent)
+    assert {item["kind"] for item in site.report()["injected"]["later"]["items"]} == {
+        "instruction",
+        "skill",
+    }
+    site.expect_ring(site.sent())
 
 
 def wait_until(condition):

@@ -85,14 +85,24 @@ def test_the_tool_costs_at_most_150_tokens_and_none_when_off(audited, project, d
     assert prompt_tokens(off) == prompt_tokens(bare)
 
 
-def test_in_code_mode_the_value_is_the_report_and_the_cost_as_low(project, dsh):
-    code = "const { total } = await tools.context_audit({}); return `total=${total.tokens}`"
-    program = Reply("", [("run_code", {"code": code, "description": "Audit the context"})])
+def test_in_code_mode_the_value_is_short_unless_the_whole_report_is_asked_for(project, dsh):
+    programs = [
+        Reply("", [("run_code", {"code": code, "description": "Audit the context"})])
+        for code in (
+            "return await tools.context_audit({})",
+            "const { total } = await tools.context_audit({}); return `total=${total.tokens}`",
+            "return Object.keys((await tools.context_audit({ detail: 'developer' })).injected)",
+        )
+    ]
 
-    first, second = project.run(dsh, program, env=CODE_MODE).requests
+    first, *_, last = project.run(dsh, *programs, env=CODE_MODE).requests
     bare = project.run(dsh, patch=OFF, env=CODE_MODE).requests[0]
 
-    assert f"total={resident_tokens(first)}" in tool_results(second)[0]
+    short, total, whole = tool_results(last)
+    assert "tokens in every request" in short
+    assert count_tokens(short) < 1_200
+    assert f"total={resident_tokens(first)}" in total
+    assert "instructions" in whole
     assert 0 < prompt_tokens(first) - prompt_tokens(bare) <= 150
 
 

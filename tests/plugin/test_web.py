@@ -1,96 +1,50 @@
-"""The ring, the panel, the routes and the slash command, in the real host and a real browser.
+"""The routes, the slash command and the engine's life, in the real web host in code mode.
 
-The tests of a class share one host, one page and one conversation.
+The tests share one host and one page, and run in order.
 """
 
-import os
+import json
 import re
-import signal
+import shlex
+import shutil
+import sys
 from http.client import HTTPConnection
 from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.history.logs import repeat_in_the_past
-from tests.plugin.site import LARGE_SERVER, MARKUP, ROUTES, RULES, serving, wait_until
-from tests.rig.dsh_web import (
-    COMPOSER,
-    new_conversation,
-    send,
-    session_id,
-    submit,
-)
+import context_doctor
+from tests.plugin.site import ROUTES, check_exact_through_a_session, serving, wait_until
+from tests.rig.dsh_web import new_conversation, send, session_id, submit
 from tests.rig.encoder import count_tokens
-from tests.rig.plugin import (
-    RING,
-    engines_of,
-    skill,
-)
+from tests.rig.plugin import engines_of, resident_tokens
+from tests.rig.provider import Reply
 
 
-def check_exact_through_a_session(site):
-    predicted = site.report(refresh=1)["total"]
-    site.open_panel()
-    site.expect_ring(predicted["tokens"])
-    site.page.keyboard.press("Escape")
-
-    send(site.page, "hi")
-    first = site.sent()
-    assert predicted["tokens"] == site.report()["total"]["tokens"] == first
-    assert predicted["exact"]
-    site.expect_ring(first)
-
-    site.project.write("AGENTS.md", f"{RULES}Keep commits small.\n")
-    site.project.write(".dsh/skills/deploy/SKILL.md", skill("deploy", "Ship it, then watch it."))
-    assert site.report(refresh=1)["total"]["tokens"] == first  # Nothing new has been sent yet.
-
-    def edits_were_sent():  # The host learns of a changed skill from a file watcher.
-        send(site.page, "again")
-        assert site.report()["total"]["tokens"] == site.sent()
-        return "then watch it" in str(site.host.mock.requests[-1]["messages"])
-
-    wait_until(edits_were_sent)
-    assert {item["kind"] for item in site.report()["injected"]["later"]["items"]} == {
-        "instruction",
-        "skill",
-    }
-    site.expect_ring(site.sent())
-
-
-class TestStandardPreset:
+class TestCodePreset:
     @pytest.fixture(scope="class")
     @classmethod
-    def shared(cls, tmp_path_factory, dsh):
-        rows = [{"id": "context-doctor", "config": {"defaultCwd": "~/notes"}}]
-        with serving(tmp_path_factory.mktemp("web"), dsh, rows, {"archive": LARGE_SERVER}) as site:
+    def site(cls, tmp_path_factory, line, dsh):
+        presets = "agent-presets" if line == "0.1.5" else "agent-preset-registry"
+        rows = [
+            {"id": presets, "config": {"default": "ptc"}},
+            {"id": "context-doctor", "config": {"defaultCwd": "~/notes", "cacheTtlMs": "1m"}},
+        ]
+        with serving(tmp_path_factory.mktemp("ptc"), dsh, rows, color_scheme="dark") as site:
             yield site
-
-    @pytest.fixture
-    def site(self, shared):
-        shared.host.browser_errors.clear()
-        yield shared
-        shared.page.unroute(f"**{ROUTES}/*")
-        shared.page.unroute(f"**{ROUTES}/audit?*")
-        if shared.page.get_by_role("dialog").count():
-            shared.page.keyboard.press("Escape")
 
     def test_the_total_is_the_requests_before_it_after_it_and_after_edits(self, site):
         check_exact_through_a_session(site)
 
+        assert len(site.host.mock.requests[-1]["tools"]) == 1
         assert not site.host.browser_errors
 
-    def test_after_a_compaction_the_total_is_the_next_requests(self, site):
-        send(site.page, "Please remember this. " * 100)
-        send(site.page, "And this.")
-
-        submit(site.page, "/compact")
-        expect(site.page.get_by_text("Compacted").first).to_be_visible()
-        predicted = site.report()["total"]["tokens"]
-        site.expect_ring(predicted)
-        send(site.page, "Go on.")
-
-        assert predicted == site.report()["total"]["tokens"] == site.sent()
+    def test_a_wrong_value_in_the_config_is_named_and_stops_nothing(self, site):
+        with site.panel() as panel:
+            expect(panel).to_contain_text("cacheTtlMs in the config of context-doctor must be a")
+            expect(panel.get_by_role("status")).to_contain_text(f"{site.sent():,}")
+            site.review("wrong-config")
 
     def test_the_slash_command_makes_no_model_call(self, site):
         send(site.page, "hi")
@@ -157,172 +111,46 @@ class TestStandardPreset:
 
         assert site.report()["total"]["tokens"] == site.sent()
 
-    def test_the_panel_adds_up_and_opens_to_its_items(self, site):
-        panel = site.open_panel()
-        figures = panel.locator(".cdr-parts > li > :is(.cdr-row, details) .cdr-figure")
-        total = site.report()["total"]["tokens"]
-        expect(panel.get_by_role("status")).to_contain_text(f"{total:,}")
-        assert sum(int(text.replace(",", "")) for text in figures.all_inner_texts()) == total
-
-        for row in ("Instruction chain", "MCP tools", "search", "Conflicts", "Left out"):
-            panel.locator("summary").filter(has_text=row).first.click()
-        panel.locator("[data-part=mcp]").get_by_role("button", name="Show 2 more").click()
-
-        expect(panel.locator("[data-part=mcp]").get_by_text("find_")).to_have_count(8)
-        expect(panel).to_contain_text("Shadowed: …/.dsh/skills/deploy/SKILL.md")
-        expect(panel).to_contain_text(f".dsh/skills/{MARKUP}/SKILL.md")
-        assert panel.locator("img").count() == 0
-        assert not site.host.browser_errors
-
-    def test_the_panel_works_from_the_keyboard(self, site):
-        ring, keyboard = site.page.locator(RING), site.page.keyboard
-        ring.press("Enter")
-        panel = site.page.get_by_role("dialog", name="Context Doctor")
-        expect(panel).to_be_focused()
-        expect(panel.locator("summary").first).to_be_visible()
-
-        for key in ("Tab", "Tab", "Tab", "Enter"):
-            keyboard.press(key)
-        expect(panel.locator("details[open]")).to_contain_text("AGENTS.md")
-        keyboard.press("Escape")
-
-        expect(panel).to_have_count(0)
-        expect(ring).to_be_focused()
-
-    def test_a_suggestion_fills_a_composer_that_was_never_touched(self, site):
-        site.page.reload()
-        composer = site.page.locator(COMPOSER)
-
-        site.open_panel().get_by_role("button", name="Ask the agent").first.click()
-
-        expect(composer).to_have_text(re.compile("^Please act on"))
-        composer.press("ControlOrMeta+a")
-        composer.press("Backspace")
-        expect(composer).to_have_text("")
-
-    def test_a_suggestion_joins_the_draft_keeps_its_chips_and_is_not_sent(self, site):
-        composer, requests = site.page.locator(COMPOSER), len(site.host.mock.requests)
-        composer.click()
-        site.page.keyboard.type("See @AGENTS")
-        site.page.get_by_role("option").filter(has_text="AGENTS.md").first.click()
-        chips = composer.locator("[data-composer-chip]")
-        expect(chips).to_have_count(1)
-        site.page.keyboard.insert_text("My own words.")
-        site.page.keyboard.press("Shift+ArrowLeft")  # What is selected must not be replaced.
-
-        card = site.open_panel().get_by_role("article").filter(has_text=MARKUP)
-        card.get_by_role("button", name="Ask the agent").click()
-
-        expect(composer).to_contain_text(re.compile(r"My own words\.\s*Please act on"))
-        expect(chips).to_have_count(1)
-        expect(composer).to_contain_text(f"{MARKUP}/SKILL.md:3")
-        site.page.keyboard.type(" Thanks.")
-        expect(composer).to_contain_text(re.compile(r"Thanks\.$"))
-        assert len(site.host.mock.requests) == requests
-        composer.press("ControlOrMeta+a")
-        composer.press("Backspace")
-
-    def test_an_incomplete_total_says_at_least_and_is_never_green(self, site):
-        report = site.report()
-        report["total"].update(tokens=9_000, severity="green", exact=False)
-        report["unknown"] = [{"what": "A model", "why": "It has no public tokenizer."}]
-        site.page.route(f"**{ROUTES}/audit?*", lambda route: route.fulfill(json=report))
-
-        panel = site.open_panel()
-
-        expect(site.page.locator(RING)).to_have_text("≥9K")
-        expect(site.page.locator(RING)).to_have_attribute("data-tone", "none")
-        expect(panel.get_by_role("status")).to_contain_text("at least9,000")
-        expect(panel).to_contain_text("Not counted")
-
-    @pytest.mark.parametrize(
-        ("answer", "words"),
-        [
-            ({"status": 503, "json": {"kind": "missing", "error": ""}}, "context-doctor install"),
-            ({"status": 401, "body": "unauthorized"}, "you are logged in"),
-            ({"status": 200, "json": {"total": {"tokens": 1}, "unknown": []}}, "The audit failed"),
-        ],
-    )
-    def test_the_panel_explains_a_failure_and_recovers(self, site, answer, words):
-        site.page.route(f"**{ROUTES}/*", lambda route: route.fulfill(**answer))
-        panel = site.open_panel()
-        expect(panel.get_by_role("alert")).to_contain_text(words)
-        expect(site.page.locator(COMPOSER)).to_be_visible()
-
-        site.page.unroute(f"**{ROUTES}/*")
-        panel.get_by_role("button", name="Try again").click()
-
-        expect(panel).to_contain_text("Instruction chain")
-
-    def test_a_stalled_scan_of_the_logs_delays_nothing_else(self, site):
+    def test_a_deleted_environment_is_reported_and_a_new_one_is_picked_up(self, site, tmp_path):
+        [pointer] = site.host.dsh_home.glob("profiles/web/node_modules/*/engine.json")
+        installed, environment = pointer.read_bytes(), tmp_path / "environment"
+        shutil.copytree(Path(context_doctor.__file__).parent, environment / "context_doctor")
+        python = environment / "python"
+        words = shlex.join(["env", f"PYTHONPATH={environment}", sys.executable])
+        python.write_text(f'#!/bin/sh\nexec {words} "$@"\n')
+        python.chmod(0o755)
+        pointer.write_text(json.dumps({"python": str(python)}))
         site.kill_engines()
-        site.report(refresh=1)
-        site.uses(refresh=1)
-        _, scanner = engines_of(site.host.pid)
-        os.kill(scanner, signal.SIGSTOP)
-        try:
-            panel = site.open_panel()
-            panel.get_by_role("button", name="Refresh").click()
+        assert site.get("guard").status == 200  # It runs, but has not loaded the audit yet.
 
-            assert site.report(refresh=1)["total"]["tokens"] > 0
-            assert site.get("guard", sessionId=session_id(site.page)).status == 200
-            site.page.keyboard.press("Escape")
-            assert "tokens in every request" in site.call("context_audit")
-        finally:
-            os.kill(scanner, signal.SIGCONT)
+        shutil.rmtree(environment)
 
-    def test_the_panel_and_the_tool_say_what_was_never_used(self, site):
-        site.call("mcp__search__find_1", query="a")
-        [log] = site.host.dsh_home.glob(f"sessions/*/{session_id(site.page)}/session*.zstd")
-        wait_until(lambda: "find_1" in str(site.uses(refresh=1)))
-        repeat_in_the_past(log, 25)
-        assert site.uses(refresh=1)["mcp__search__find_1"] == 26
+        with site.panel() as panel:
+            expect(panel.get_by_role("alert")).to_contain_text("context-doctor install")
+            site.review("engine-missing")
+            pointer.write_bytes(installed)
+            panel.get_by_role("button", name="Try again").press("Enter")
+            expect(panel).to_contain_text("Host tools")
+            expect(panel.locator(":focus")).to_have_count(1)
 
-        panel = site.open_panel()
-        for row in ("Skills catalog", "MCP tools"):
-            panel.locator("summary").filter(has_text=row).click()
+    def test_a_subagents_session_has_its_own_figures(self, site):
+        code = "await tools.subagent({ description: 'Look around', prompt: 'Look.' })"
+        replies = iter([Reply("", [("run_code", {"code": code, "description": "Delegate"})])])
+        site.host.mock.replies = lambda _: next(replies, Reply())
+        submit(site.page, "Delegate.")
+        site.page.get_by_role("banner").get_by_role("button", name="1 subagent").click()
+        site.page.get_by_role("treeitem", name=re.compile("Look around")).click()
+        wait_until(lambda: any(map(is_subagents, site.host.mock.requests)))
+        sent = resident_tokens(next(filter(is_subagents, site.host.mock.requests)))
+        [log] = site.host.dsh_home.glob("sessions/*/[!s]*/session*.zstd")
 
-        expect(panel.locator("[data-part=skills] li")).to_have_text(
-            re.compile("^deploy.*never used")
-        )
-        servers = panel.locator("[data-part=mcp] li")
-        expect(servers.filter(has_text="search")).to_contain_text("26 uses")
-        expect(servers.filter(has_text="archive")).to_contain_text("never used")
-        while (more := panel.get_by_role("button", name=re.compile(r"^Show \d+ more"))).count():
-            more.last.click()
-        assert "server-size" in [each["rule"] for each in site.report()["suggestions"]]
-        cards = panel.get_by_role("article").filter(has_text="MCP server archive")
-        expect(cards).to_have_text([re.compile("^An MCP server is never called")])
-        site.page.keyboard.press("Escape")
-        text = site.call("context_audit")
-        assert "never used" in text
-        assert count_tokens(text) < 1_000
-
-    def test_a_new_conversation_has_a_ring_of_its_own(self, site):
-        send(site.page, "hi")
-        site.project.write("AGENTS.md", RULES * 40)
-
-        new_conversation(site.page)
-
-        predicted = site.report()["total"]["tokens"]
-        assert predicted != site.sent()
-        site.expect_ring(predicted)
-
-
-class TestCodePreset:
-    @pytest.fixture(scope="class")
-    @classmethod
-    def site(cls, tmp_path_factory, line, dsh):
-        row = "agent-presets" if line == "0.1.5" else "agent-preset-registry"
-        rows = [{"id": row, "config": {"default": "ptc"}}]
-        with serving(tmp_path_factory.mktemp("ptc"), dsh, rows, color_scheme="dark") as site:
-            yield site
-
-    def test_the_total_is_the_requests_before_it_after_it_and_after_edits(self, site):
-        check_exact_through_a_session(site)
-
-        assert len(site.host.mock.requests[-1]["tools"]) == 1
-        assert not site.host.browser_errors
+        site.expect_ring(sent)
+        with site.panel() as panel:
+            expect(panel).to_contain_text("This subagent’s latest request")
+            expect(panel).to_contain_text("Context window")
+            site.review("subagent")
+        for route in ("audit", "history", "guard", "usage"):
+            assert site.get(route, sessionId=log.parent.name).status == 200
 
     def test_the_ring_follows_a_change_of_preset(self, site):
         new_conversation(site.page)
@@ -337,20 +165,6 @@ class TestCodePreset:
         send(site.page, "hi")
         assert in_code_mode != predicted == site.sent()
 
-    def test_the_panel_fits_a_narrow_window_in_chinese(self, site):
-        site.page.context.add_init_script(
-            "for (const [name, value] of [['language', 'zh-CN'], ['languages', ['zh-CN']]])"
-            " Object.defineProperty(navigator, name, { value })"
-        )
-        site.page.set_viewport_size({"width": 375, "height": 500})
-        site.page.reload()
 
-        panel = site.open_panel()
-
-        expect(panel).to_contain_text("指令链")
-        expect(panel.get_by_role("article").first).to_contain_text(re.compile("[一-鿿]{2}"))
-        expect(panel).to_be_in_viewport(ratio=1)
-        body = panel.locator(".cdr-body")
-        assert body.evaluate(
-            "e => e.scrollWidth <= e.clientWidth && e.scrollHeight > e.clientHeight"
-        )
+def is_subagents(request):
+    return "Delegate." not in str(request) and "Look." in str(request)

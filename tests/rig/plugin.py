@@ -12,7 +12,7 @@ from context_doctor.hosts.dsh.install import install
 from tests.rig import mcp_server
 from tests.rig.encoder import count_tokens, prompt_tokens
 
-RING = ".cdr-ring"
+RING, PANEL = ".cdr-ring", ".cdr-panel"
 
 
 def install_into(home, dsh, profile, *, mcp_tools=None, rows=()):
@@ -27,7 +27,10 @@ def install_into(home, dsh, profile, *, mcp_tools=None, rows=()):
         row = {"id": f"mcp-{name}", "name": "@deepseek-ai/dsh-mcp-client", "config": config}
         rows.append({"insert": [row]})
     folder = home / ".dsh" / "profiles" / profile
-    (folder / "cordis.patch.yml").write_text(json.dumps(rows), "utf-8")
+    # A YAML block list, so that a test can append a setting as a user would.
+    (folder / "cordis.patch.yml").write_text(
+        "".join(f"- {json.dumps(row)}\n" for row in rows) or "[]", "utf-8"
+    )
     return folder / "node_modules" / "dsh-context-doctor"
 
 

@@ -5,7 +5,7 @@ interface Props {
   children: ReactNode
 }
 
-/** Keeps a fault in drawing from spreading, and tries again when the children change. */
+/** Shows `fallback` if rendering throws, and tries again when the children change. */
 export class Boundary extends Component<Props, { failed: boolean }> {
   override state = { failed: false }
 

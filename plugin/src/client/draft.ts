@@ -16,7 +16,7 @@ export function useAppend({ sessionId, useInput }: ComposerProps): (paragraph: s
   return (paragraph) => {
     const scope = sessions?.scope(sessionId)
     const text = draft ? `\n\n${paragraph}` : paragraph
-    // To the editor a chip is one character long, so its end is the last place that it accepts.
+    // To the editor a chip is one character long, so find the end by trying each position.
     for (let end = draft.length; end >= 0; end--) {
       const span = { start: end, end, draftRev }
       if (scope?.bail(scope, 'slash/input-insert-text', { text, span })) return

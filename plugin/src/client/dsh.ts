@@ -65,6 +65,11 @@ export interface Context {
     use: (ctx: Context & Pick<Services, Name>) => void,
   ): void
   effect(setUp: () => () => void): void
+  /** Fired in the tab that ran the command. */
+  on(
+    event: 'command/executed',
+    listener: (sessionId: string, name: string, result: { kind: string; text?: string }) => void,
+  ): () => void
   slots: {
     inject(name: string, register: () => unknown): void
     register<Props>(

@@ -12,7 +12,7 @@ export function counted(say: Say, count: number, en: string, zh: string): string
   return say(`${figure(count)} ${en}${count === 1 ? '' : 's'}`, `${figure(count)} ${zh}`)
 }
 
-/** Relative to the project root, else from the host's own folder on, else whole. */
+/** Relative to the project root; outside it, from the host's folder on if the path has one. */
 export function shortPath(path: string, root: string): string {
   const inside = path.startsWith(root) && /^[\\/]./.test(path.slice(root.length))
   return inside ? path.slice(root.length + 1) : path.replace(/^.+(?=[\\/]\.(dsh|agents)[\\/])/, '…')

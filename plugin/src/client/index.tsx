@@ -1,11 +1,14 @@
 // The browser half: it draws what the routes answer.
+import { followCommand } from './command'
 import { followSessions } from './draft'
 import type { Context } from './dsh'
 import { mountGuard } from './guard'
 import { followLocale } from './locale'
 import { addStyles, addToComposer } from './mount'
+import cardStyles from './panel/cards.css'
 import listStyles from './panel/lists.css'
 import panelStyles from './panel/panel.css'
+import stateStyles from './panel/states.css'
 import { Ring } from './ring'
 import ringStyles from './ring.css'
 
@@ -18,10 +21,11 @@ export function apply(ctx: Context): void {
   try {
     followLocale(ctx)
     followSessions(ctx)
-    addStyles(ctx, ringStyles + panelStyles + listStyles)
+    followCommand(ctx)
+    addStyles(ctx, ringStyles + panelStyles + listStyles + cardStyles + stateStyles)
     addToComposer(ctx, 'context-doctor', 0, Ring)
     mountGuard(ctx)
   } catch (error) {
-    console.error('context-doctor:', error) // Thrown on, it would replace the whole page.
+    console.error('context-doctor:', error) // Rethrowing would replace the whole page.
   }
 }

@@ -10,7 +10,7 @@ export function addStyles(ctx: Context, css: string): void {
   })
 }
 
-/** Before the model picker and the send button; a lower `order` stands further left. */
+/** Before the model picker and the send button; a lower `order` is further left. */
 export function addToComposer(
   ctx: Context,
   id: string,

@@ -8,54 +8,85 @@ interface Props {
   children: ReactNode
 }
 
-const WIDTH = 400
 const MARGIN = 12
-const MAX_HEIGHT = 720
+const WIDTH = 800
+/** A window too narrow for two columns gets one. */
+const ONE_COLUMN = { below: 700, width: 440 }
+const HEIGHT = { least: 560, most: 720 }
+const TABBABLE = 'a[href], button:enabled, input:enabled, [tabindex="0"]'
 
-/** On the side of the anchor that has more room, and inside the window. */
-function beside(anchor: HTMLElement): CSSProperties {
-  const { top, bottom, right } = anchor.getBoundingClientRect()
-  const width = Math.min(WIDTH, innerWidth - 2 * MARGIN)
-  const left = Math.max(MARGIN, Math.min(right - width / 2, innerWidth - MARGIN - width))
-  const above = top > innerHeight - bottom
-  const maxHeight = Math.min(MAX_HEIGHT, (above ? top : innerHeight - bottom) - 2 * MARGIN)
-  const edge = above ? { bottom: innerHeight - top + MARGIN } : { top: bottom + MARGIN }
-  return { width, left, maxHeight, ...edge }
+/** Above the anchor if it fits. In a new session the composer is mid-screen, and is covered. */
+function position(anchor: HTMLElement): CSSProperties {
+  const { top, right } = anchor.getBoundingClientRect()
+  const preferred = innerWidth < ONE_COLUMN.below ? ONE_COLUMN.width : WIDTH
+  const width = Math.min(preferred, innerWidth - 2 * MARGIN)
+  const left = Math.max(MARGIN, Math.min(right - width * 0.55, innerWidth - MARGIN - width))
+  if (top - 2 * MARGIN >= HEIGHT.least) {
+    const maxHeight = Math.min(HEIGHT.most, top - 2 * MARGIN)
+    return { width, left, maxHeight, bottom: innerHeight - top + MARGIN }
+  }
+  const maxHeight = Math.min(HEIGHT.most, innerHeight - 2 * MARGIN)
+  return { width, left, maxHeight, top: (innerHeight - maxHeight) / 2 }
 }
 
-/** A dialog that takes the focus, and closes on Escape or a press outside. */
+/** Tab goes from the last control to the first, and Shift+Tab the other way. */
+function keepTabInside(dialog: HTMLElement, event: KeyboardEvent): void {
+  const stops = [...dialog.querySelectorAll<HTMLElement>(TABBABLE)]
+  if (event.shiftKey) stops.reverse()
+  const focused = document.activeElement
+  if (focused !== stops.at(-1) && focused !== dialog && dialog.contains(focused)) return
+  event.preventDefault()
+  stops[0]?.focus()
+}
+
+/**
+ * A dialog that keeps the focus, and closes on Escape or a press outside. Its `data-scroller`
+ * element gets the focus at first, and whenever the focused control is removed.
+ */
 export function Popover({ anchor, label, onClose, children }: Props) {
-  const dialog = useRef<HTMLDivElement>(null)
+  const ref = useRef<HTMLDivElement>(null)
   const [, redraw] = useState({})
 
   useEffect(() => {
-    dialog.current?.focus()
-    const listening = new AbortController()
-    const { signal } = listening
-    const leave = (event: Event) => {
-      const path = event.composedPath()
-      if (!path.some((node) => node === anchor || node === dialog.current)) onClose()
+    const dialog = ref.current
+    if (!dialog) return
+    const focusScroller = () =>
+      dialog.querySelector<HTMLElement>('[data-scroller]')?.focus({ preventScroll: true })
+    focusScroller()
+    const changes = new MutationObserver(() => {
+      if (document.activeElement === document.body) focusScroller()
+    })
+    changes.observe(dialog, { childList: true, subtree: true })
+
+    const onPress = (event: Event) => {
+      if (!event.composedPath().some((node) => node === anchor || node === dialog)) onClose()
     }
-    const dismiss = (event: KeyboardEvent) => {
+    const onKey = (event: KeyboardEvent) => {
+      if (event.key === 'Tab') keepTabInside(dialog, event)
       if (event.key !== 'Escape') return
-      event.stopPropagation() // The host would take it as a wish to stop the turn.
+      event.stopPropagation() // Otherwise the host stops the running turn.
       anchor.focus()
       onClose()
     }
+    const listening = new AbortController()
+    const { signal } = listening
     addEventListener('resize', () => requestAnimationFrame(() => redraw({})), { signal })
-    addEventListener('pointerdown', leave, { signal, capture: true })
-    addEventListener('keydown', dismiss, { signal, capture: true })
-    return () => listening.abort()
+    addEventListener('pointerdown', onPress, { signal, capture: true })
+    addEventListener('keydown', onKey, { signal, capture: true })
+    return () => {
+      listening.abort()
+      changes.disconnect()
+    }
   }, [anchor, onClose])
 
   return createPortal(
     <div
-      ref={dialog}
+      ref={ref}
       className="cdr-panel"
       role="dialog"
       aria-label={label}
       tabIndex={-1}
-      style={beside(anchor)}
+      style={position(anchor)}
     >
       {children}
     </div>,

@@ -3,8 +3,8 @@ import type { FaultKind } from '../report'
 import { useLanguage } from './locale'
 
 export interface Failure {
-  /** `offline`: the host itself gave no usable answer. */
-  kind: FaultKind | 'offline'
+  /** `offline`: the host gave no usable answer. `unloaded`: it runs without our server half. */
+  kind: FaultKind | 'offline' | 'unloaded'
   error: string
 }
 
@@ -21,9 +21,10 @@ type Outcome<Value> = Pick<Answer<Value>, 'value' | 'failure'>
 async function ask<Value>(url: string): Promise<Outcome<Value>> {
   try {
     const response = await fetch(url)
-    const body = await response.json()
-    if (response.ok) return { value: body }
-    return { failure: { kind: body.kind ?? 'offline', error: String(body.error) } }
+    if (response.ok) return { value: await response.json() }
+    const body = await response.json().catch(() => ({}))
+    const kind = body.kind ?? (response.status === 404 ? 'unloaded' : 'offline')
+    return { failure: { kind, error: String(body.error) } }
   } catch (error) {
     return { failure: { kind: 'offline', error: String(error) } }
   }
@@ -46,7 +47,7 @@ export function useRoute<Value>(
       const turn = ++latest.current
       setLoading(true)
       const outcome = await ask<Value>(url + suffix)
-      if (turn !== latest.current) return // A later question has overtaken this one.
+      if (turn !== latest.current) return // A newer request has started.
       setState((last) => ({ url, value: last.url === url ? last.value : undefined, ...outcome }))
       setLoading(false)
     },

@@ -5,7 +5,7 @@ interface Entry<Value> {
 
 const MAX_ENTRIES = 16
 
-/** The answers used last. Callers share one that is under way, and a failure is not kept. */
+/** Keeps the most recently used answers. Callers share a pending one; failures are not kept. */
 export class Cache<Value> {
   readonly #entries = new Map<string, Entry<Value>>()
 
@@ -16,7 +16,7 @@ export class Cache<Value> {
     const known = this.#entries.get(key)
     const usable = known && !refresh && known.expires > performance.now()
     const entry = usable ? known : this.#watch(answer())
-    this.#entries.delete(key) // A map keeps its order, so the entry used last stands last.
+    this.#entries.delete(key) // Inserting it again moves it to the end of the map.
     this.#entries.set(key, entry)
     for (const stale of [...this.#entries.keys()].slice(0, -MAX_ENTRIES)) {
       this.#entries.delete(stale)

@@ -4,36 +4,34 @@ import { basename, resolve } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { fileURLToPath } from 'node:url'
 import type { Language } from '../language'
-import type { History, Report } from '../report'
+import type { Card, Report, Switch, Usage } from '../report'
 import { Cache } from './cache'
+import type { Settings } from './config'
 import type { Agent, Context } from './dsh'
 import { Engine } from './engine'
+import { type Subject, subjectOf } from './sessions'
 import { SkillLists } from './skills'
 import { directoryOf, snapshot } from './snapshot'
 
-export interface Settings {
-  defaultCwd?: string
-  cacheTtlMs: number
-}
-
-export interface Question {
-  agent: Agent | undefined
+export interface Question extends Subject {
   lang: Language
   refresh: boolean
 }
 
 interface Audit {
   report: Report
+  switches: Switch[]
+  cards: Card[]
   text: string
 }
 
 interface Scan {
-  history: History
+  history: object
   text: string
 }
 
 /** How long a text waits for the history. A slower scan goes on, and serves the next call. */
-const PATIENCE_MS = 1500
+const HISTORY_WAIT_MS = 1500
 const CHANGES = ['tools/change', 'skills/change', 'system-prompt/change']
 
 export class Doctor {
@@ -43,6 +41,7 @@ export class Doctor {
   readonly #audits: Cache<Audit>
   readonly #scans: Cache<Scan>
   readonly #skills: SkillLists
+  #lastScanned = ''
 
   constructor(
     private readonly ctx: Context,
@@ -59,43 +58,61 @@ export class Doctor {
   }
 
   /** `args` are those of `context_audit`; the engine checks them. */
-  audit({ agent, lang, refresh }: Question, args: unknown): Promise<Audit> {
+  audit(question: Question, args: unknown): Promise<Audit> {
+    const { agent, session, lang, refresh } = question
     const params = {
-      directory: this.#directory(agent),
+      directory: this.#directory(question),
       profile: this.#profile,
       arguments: args,
       lang,
     }
-    const moment = [agent?.session.header.id, agent?.session.seq]
-    return this.#audits.get([params, moment], refresh, async () =>
+    // A prediction depends on files, which change without any event in the session.
+    const predicted = !!agent && !agent.session.requestHeader()
+    return this.#audits.get([params, positionOf(question)], refresh || predicted, async () =>
       this.engine.call('audit', {
         ...params,
         snapshot: agent && (await snapshot(this.ctx, agent, this.#skills)),
+        session: agent ? undefined : session?.header.id,
       }),
     )
   }
 
-  history({ agent, lang, refresh }: Question, cwd = ''): Promise<Scan> {
-    const params = { cwd: resolve(this.#directory(agent), cwd), profile: this.#profile, lang }
+  history(question: Question, cwd = ''): Promise<Scan> {
+    const { lang, refresh } = question
+    const params = { cwd: resolve(this.#directory(question), cwd), profile: this.#profile, lang }
     return this.#scans.get(params, refresh, () => this.#scanner.call('history', params))
+  }
+
+  /** The history applied to the current audit, so that the figures of both agree. */
+  async usage(question: Question): Promise<Usage> {
+    const position = String(positionOf(question))
+    const refresh = question.refresh || position !== this.#lastScanned
+    this.#lastScanned = position
+    const { history } = await this.history({ ...question, refresh })
+    const { report, switches } = await this.audit({ ...question, refresh: false }, {})
+    return this.engine.call('usage', { report, switches, history, lang: question.lang })
   }
 
   /** A fresh audit, whose text ends with the history's facts if they come in time. */
   async explain(agent: Agent | undefined, lang: Language, args: unknown): Promise<Audit> {
-    const { report, text } = await this.audit({ agent, lang, refresh: true }, args)
+    const audit = await this.audit({ ...subjectOf(agent), lang, refresh: true }, args)
     const scan = await Promise.race([
-      this.history({ agent, lang, refresh: false }, report.cwd).catch(() => undefined),
-      sleep(PATIENCE_MS, undefined, { ref: false }),
+      this.history({ lang, refresh: false }, audit.report.cwd).catch(() => undefined),
+      sleep(HISTORY_WAIT_MS, undefined, { ref: false }),
     ])
-    return { report, text: [text, scan?.text].filter(Boolean).join('\n\n') }
+    return { ...audit, text: [audit.text, scan?.text].filter(Boolean).join('\n\n') }
   }
 
   get #profile(): string {
     return basename(fileURLToPath(this.ctx.baseUrl))
   }
 
-  #directory(agent: Agent | undefined): string {
+  #directory({ agent, session }: Subject): string {
     if (agent) return directoryOf(this.ctx, agent)
-    return resolve(this.settings.defaultCwd?.replace(/^~(?=$|[\\/])/, () => homedir()) ?? '')
+    const fallback = this.settings.defaultCwd.replace(/^~(?=$|[\\/])/, () => homedir())
+    return resolve(session?.header.cwd ?? fallback)
   }
 }
+
+/** Changes with each event in the session. */
+const positionOf = ({ session }: Subject) => [session?.header.id, session?.seq]

@@ -31,12 +31,15 @@ export interface Compaction {
   config?: Summarizer & { auto?: boolean; modelPolicies?: (ModelChoice & Summarizer)[] }
 }
 
-export interface Session {
-  header: { id: string; cwd?: string; version: number }
+export interface SessionLog {
+  header: { id: string; cwd?: string; version: number; origin?: string }
   /** The number of events logged. */
   seq: number
-  eventAt(seq: number): { type: string } | undefined
   snapshotEvents(fromSeq: number, toSeq: number): SessionEvent[]
+}
+
+export interface Session extends SessionLog {
+  eventAt(seq: number): { type: string } | undefined
   deriveMessages(): Message[]
   requestHeader():
     | { config: { provider: string; model: string; maxTokens?: number }; tools?: ToolSchema[] }
@@ -79,7 +82,10 @@ export interface Projections {
 }
 
 export interface Services {
+  agents: { get(sessionId: string): Agent | undefined }
   tools: {
+    /** What can be called now; without an agent, only the tools that every agent has. */
+    schemas(agent?: Agent): ToolSchema[]
     register<Value>(
       tool: ToolSchema & {
         output: { schema: object; render(args: unknown, value: Value): Message['content'] }
@@ -97,7 +103,7 @@ export interface Services {
         agent: Agent
         rawInput: string
       }): Promise<{ kind: 'success' | 'error'; text: string }>
-    }): void
+    }): () => void
   }
   connection: {
     fetch: {
@@ -109,7 +115,12 @@ export interface Services {
       }): void
     }
   }
-  sessionController: { resolveAgent(sessionId: string): Promise<{ agent?: Agent }> }
+  sessionController: {
+    /** Resumes a stored session. It refuses a subagent's. */
+    resolveAgent(sessionId: string): Promise<{ agent?: Agent }>
+    /** Reads a session without resuming it. */
+    inspect(sessionId: string): Promise<{ meta: SessionLog['header']; events: SessionEvent[] }>
+  }
   sessionProjections: { snapshot(session: Session): { values: Projections } }
   systemPrompt: {
     assemble(options: {

@@ -1,3 +1,4 @@
+import type { Language } from '../language'
 import type { FaultKind } from '../report'
 
 /** A call that failed, in words that its caller can act on. */
@@ -5,8 +6,14 @@ export class Fault extends Error {
   constructor(
     readonly kind: FaultKind,
     message: string,
+    /** The engine's own messages arrive already translated. */
+    private readonly zh = message,
   ) {
     super(message)
+  }
+
+  say(language: Language): string {
+    return language === 'zh' ? this.zh : this.message
   }
 
   static from(error: unknown): Fault {

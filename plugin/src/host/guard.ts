@@ -1,6 +1,6 @@
 // The /guard route. The engine follows each session, so a call sends only the events since the last.
 import type { Advice } from '../advice'
-import type { Context, Session, SessionEvent } from './dsh'
+import type { Context, SessionEvent, SessionLog } from './dsh'
 import type { Engine } from './engine'
 import { Fault } from './fault'
 import { limitsOf } from './guard-limits'
@@ -14,10 +14,10 @@ const CHARACTERS_PER_CALL = 1_000_000
 
 export function serveGuard(ctx: Context, engine: Engine, field: ThresholdField): void {
   const threshold = liveThreshold(ctx, field)
-  const sent = new WeakMap<Session, number>() // A resumed session is a new object, and starts over.
+  const sent = new WeakMap<SessionLog, number>() // A resumed session is a new object, and starts over.
   let queue: Promise<unknown> = Promise.resolve()
 
-  async function advise(session: Session | undefined, settings: object): Promise<Advice> {
+  async function advise(session: SessionLog | undefined, settings: object): Promise<Advice> {
     const end = session?.seq ?? 0
     let fromSeq = (session && sent.get(session)) ?? 0
     for (let resends = 0; resends < 3; ) {
@@ -34,26 +34,31 @@ export function serveGuard(ctx: Context, engine: Engine, field: ThresholdField):
       if (toSeq >= end) return advice
       fromSeq = toSeq
     }
-    throw new Fault('crashed', "Context Doctor's engine keeps stopping. Try again.")
+    throw new Fault(
+      'crashed',
+      "Context Doctor's engine keeps stopping. Try again.",
+      'Context Doctor 的引擎反复停止，请重试。',
+    )
   }
 
-  serve(ctx, 'guard', async (query, agent) => {
+  serve(ctx, 'guard', async (query, { agent, session }) => {
     const settings = {
-      sessionId: agent?.session.header.id ?? null,
+      sessionId: session?.header.id ?? null,
       // It tells the engine the host's line; without a session, only 0.2.1 has a live field.
-      logVersion: agent?.session.header.version ?? (typeof field === 'number' ? 3 : 4),
+      logVersion: session?.header.version ?? (typeof field === 'number' ? 3 : 4),
       thresholdRatio: threshold(),
       lang: languageOf(query),
-      ...(await limitsOf(ctx, agent)),
+      // A finished subagent has no agent to ask: its log gives the limits.
+      ...(session && !agent ? { compactCommand: false } : await limitsOf(ctx, agent)),
     }
     // One at a time, or the button and the gauge would each send a whole session.
-    const advice = queue.then(() => advise(agent?.session, settings))
+    const advice = queue.then(() => advise(session, settings))
     queue = advice.catch(() => {}) // The caller gets the failure.
     return advice
   })
 }
 
-function partOf(session: Session, fromSeq: number, end: number): SessionEvent[] {
+function partOf(session: SessionLog, fromSeq: number, end: number): SessionEvent[] {
   const events: SessionEvent[] = []
   let size = 0
   for (const event of session.snapshotEvents(fromSeq, end)) {

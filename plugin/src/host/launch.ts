@@ -34,7 +34,7 @@ function command(): [string, string[]] {
 export function launch(): EngineProcess {
   try {
     return spawn(...command(), {
-      cwd: parse(process.cwd()).root, // Never the audited project, whose files are not ours to run.
+      cwd: parse(process.cwd()).root, // Not the audited project: none of its code may run.
       env: environment(),
       stdio: ['pipe', 'pipe', 'inherit'],
       windowsHide: true,
@@ -48,17 +48,25 @@ export function lowerPriority({ pid }: EngineProcess): void {
   try {
     if (pid) setPriority(pid, constants.priority.PRIORITY_BELOW_NORMAL)
   } catch {
-    // It has ended already, or runs lower still.
+    // It has ended already, or its priority is lower already.
   }
 }
 
 export function cannotStart(): Fault {
+  if (existsSync(INTERPRETER_FILE)) {
+    return new Fault(
+      'missing',
+      "Context Doctor's engine cannot start: its Python has moved or lost the package. " +
+        'Run `context-doctor install` again.',
+      'Context Doctor 的引擎无法启动：它的 Python 已被移动，或不再装有该包。' +
+        '请重新运行 `context-doctor install`。',
+    )
+  }
   return new Fault(
     'missing',
-    existsSync(INTERPRETER_FILE)
-      ? "Context Doctor's engine cannot start: its Python has moved or lost the package. " +
-          'Run `context-doctor install` again.'
-      : "Context Doctor's engine is not installed. Install the Python package from its " +
-          'repository, not from PyPI (see docs/agent-setup.md there), then run `context-doctor install`.',
+    "Context Doctor's engine is not installed. Install the Python package from its " +
+      'repository, not from PyPI (see docs/agent-setup.md there), then run `context-doctor install`.',
+    'Context Doctor 的引擎未安装。请从项目仓库而不是 PyPI 安装 Python 包（见其中的 ' +
+      'docs/agent-setup.md），再运行 `context-doctor install`。',
   )
 }

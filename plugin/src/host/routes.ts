@@ -1,11 +1,12 @@
 // GET /api/context-doctor/NAME. `connection.fetch` puts a route behind the host's login.
 import type { Language } from '../language'
 import type { FaultKind } from '../report'
-import type { Agent, Context } from './dsh'
+import type { Context } from './dsh'
 import { Fault } from './fault'
+import { findSession, type Subject } from './sessions'
 
-/** `agent` is the one that `sessionId` names, if the query has it. */
-type Handler = (query: URLSearchParams, agent: Agent | undefined) => Promise<unknown>
+/** `subject` is empty if the query has no `sessionId`. */
+type Handler = (query: URLSearchParams, subject: Subject) => Promise<unknown>
 
 const STATUS: Record<FaultKind, number> = {
   input: 400,
@@ -20,25 +21,20 @@ const headers = { 'cache-control': 'no-store' }
 
 export function serve(ctx: Context, name: string, handler: Handler): void {
   ctx.inject(['connection', 'sessionController'], ({ connection, sessionController }) => {
-    async function agentOf(sessionId: string | null): Promise<Agent | undefined> {
-      if (!sessionId) return undefined
-      const { agent } = await sessionController.resolveAgent(sessionId)
-      if (!agent) throw new Fault('session', 'sessionId names no session that can be opened')
-      return agent
-    }
-
     connection.fetch.register({
       path: `/api/context-doctor/${name}`,
       methods: ['GET'],
       requestBody: 'buffered',
       async fetch(request) {
+        const query = new URL(request.url).searchParams
         try {
-          const query = new URL(request.url).searchParams
-          const agent = await agentOf(query.get('sessionId'))
-          return Response.json(await handler(query, agent), { headers })
-        } catch (error) {
-          const { kind, message } = Fault.from(error)
-          return Response.json({ error: message, kind }, { status: STATUS[kind], headers })
+          const id = query.get('sessionId')
+          const subject = id ? await findSession(ctx, sessionController, id) : {}
+          return Response.json(await handler(query, subject), { headers })
+        } catch (thrown) {
+          const fault = Fault.from(thrown)
+          const error = fault.say(query.get('lang') === 'zh' ? 'zh' : 'en')
+          return Response.json({ error, kind: fault.kind }, { status: STATUS[fault.kind], headers })
         }
       },
     })
@@ -61,6 +57,7 @@ function choice<Option extends string>(
 ): Option {
   const given = query.get(name) || options[0]
   const chosen = options.find((option) => option === given)
-  if (!chosen) throw new Fault('input', `${name} must be one of ${options.join(', ')}`)
-  return chosen
+  if (chosen) return chosen
+  const list = options.join(', ')
+  throw new Fault('input', `${name} must be one of ${list}`, `${name} 必须是以下之一：${list}`)
 }

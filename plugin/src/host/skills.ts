@@ -30,7 +30,7 @@ async function candidates(skills: Skills, lookup: SkillLookup): Promise<Skill[]>
       entries.map(({ candidate }) => candidate).sort((a, b) => a.rank - b.rank),
     )
   } catch {
-    return (await skills.snapshot(lookup)).skills // The internals have moved: the winners only.
+    return (await skills.snapshot(lookup)).skills // The internals have changed; this lacks shadowed skills.
   }
 }
 

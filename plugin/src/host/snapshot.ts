@@ -21,7 +21,16 @@ export async function snapshot(ctx: Context, agent: Agent, skills: SkillLists): 
     billedTokens: projections?.contextPressure?.pressureTokens,
     skills: await skills.of({ cwd, scope: agent }, projections?.agentPreset),
     version: await hostVersion(),
+    callable: callableTools(ctx, agent),
   }
+}
+
+/** As of now: a server may have failed, or been turned off, since the latest request. */
+function callableTools(ctx: Context, agent: Agent): string[] | undefined {
+  const tools = ctx.get('tools')
+  return (
+    tools && [...new Set([...tools.schemas(), ...tools.schemas(agent)].map(({ name }) => name))]
+  )
 }
 
 function lastRequest(session: Session): object | undefined {
@@ -39,7 +48,7 @@ function lastRequest(session: Session): object | undefined {
       .filter(({ role }) => role === 'system')
       .map(textOf)
       .filter(Boolean),
-    // A compaction takes the blocks away, and the next request sends them afresh.
+    // A compaction removes the blocks, and the next request sends new ones.
     blocks: compacted ? null : blocks,
     compacted,
   }

@@ -159,6 +159,7 @@ class Server(Value, frozen=True):
     line: int | None = None
     off: OffSwitch | None = None
     own_tokens: int = 0  # Its share of `Tools.tokens` beside its tools: a heading, instructions.
+    turned_off: bool = False  # A running host no longer has it, though its last request did.
 
 
 class Tools(Value, frozen=True):
@@ -283,7 +284,7 @@ class Finding(Value, frozen=True):
     line: int | None = None
     saves_tokens: int = 0  # The measured effect of `edits`, or of turning a server off.
     subject: str = ""  # Tells findings of one rule in one file apart; stable across edits.
-    names: tuple[str, ...] = ()  # The servers that `text` says to turn off.
+    names: tuple[str, ...] = ()  # The servers, or the skill, that `text` says to turn off.
     edits: tuple[LineEdit, ...] = ()  # What `text` says to do, where that needs no judgement.
 
 

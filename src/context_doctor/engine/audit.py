@@ -1,4 +1,4 @@
-"""Method `audit`: the Report, and the short text that the model and the slash command get."""
+"""Method `audit`: the report, the panel's cards and settings, and a short text for the model."""
 
 import os
 from typing import Annotated, Any, Literal
@@ -6,11 +6,17 @@ from typing import Annotated, Any, Literal
 import msgspec
 
 from context_doctor.core.errors import InputError
-from context_doctor.core.model import Language, Phrase, Value
+from context_doctor.core.model import Context, Language, Phrase, Value
+from context_doctor.core.tree import Disk
 from context_doctor.features.arguments import working_directory
 from context_doctor.features.audit.brief import brief
-from context_doctor.features.audit.work import audit, report_on
+from context_doctor.features.audit.cards import Card, cards_of
+from context_doctor.features.audit.result import Report
+from context_doctor.features.audit.switches import Switch, switches_of
+from context_doctor.features.audit.work import report_on
+from context_doctor.hosts import open_host, open_logs
 from context_doctor.hosts.dsh.live import Snapshot, live_context
+from context_doctor.hosts.interface import Setup
 
 _EXPECTED = {
     "cwd": Phrase(
@@ -35,24 +41,42 @@ class Params(Value, frozen=True):
     directory: str  # The session's, else the default one: `cwd` is relative to it.
     arguments: Any = None
     snapshot: Snapshot | None = None
+    session: str | None = None  # The id of one that has only a log, such as a finished subagent.
     profile: str | None = None
     lang: Language = "en"
 
 
-def run(params: Params) -> object:
+class Answer(Value, frozen=True):
+    report: Report
+    switches: list[Switch]
+    cards: list[Card]
+    text: str
+
+
+def run(params: Params) -> Answer:
     asked = _checked({} if params.arguments is None else params.arguments)
     path = os.path.expanduser(asked.cwd) if asked.cwd.isprintable() else asked.cwd  # NUL raises.
     cwd = working_directory(os.path.join(params.directory, path))
-    options: dict[str, Any] = {
-        "skill_bodies": asked.max_skill_bodies if asked.include_skill_bodies else None,
-        "detail": asked.detail,
-        "lang": params.lang,
-    }
-    if params.snapshot is None:
-        report = audit(cwd, profile=params.profile, **options)
-    else:
-        report = report_on(live_context(params.snapshot, params.profile, cwd), **options)
-    return {"report": report, "text": brief(report, params.lang)}
+    context = _context(params, cwd)
+    report = report_on(
+        context,
+        skill_bodies=asked.max_skill_bodies if asked.include_skill_bodies else None,
+        detail=asked.detail,
+        lang=params.lang,
+    )
+    switches = switches_of(context, params.lang)
+    cards = cards_of(report.suggestions, switches)
+    return Answer(report, switches, cards, brief(report, params.lang))
+
+
+def _context(params: Params, cwd: str) -> Context:
+    if params.snapshot:
+        return live_context(params.snapshot, params.profile, cwd)
+    setup = Setup(Disk(), os.environ, profile=params.profile)
+    if params.session is None:
+        return open_host("dsh", setup).predict(cwd)
+    logs = open_logs("dsh", setup)
+    return logs.last_request(logs.find(cwd, params.session), cwd)
 
 
 def _checked(arguments: object) -> Arguments:

@@ -20,7 +20,7 @@ from context_doctor.core.formats import replace_lone_surrogates
 from context_doctor.core.model import Language, Phrase, Value
 from context_doctor.output.json import encode
 
-METHODS = ("audit", "guard", "history")
+METHODS = ("audit", "guard", "history", "usage")
 MAX_LINE_BYTES = 32 * 1024 * 1024
 
 

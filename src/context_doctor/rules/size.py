@@ -65,7 +65,8 @@ def catalog_size(tree: Tree, context: Context) -> Iterator[Finding]:
         f"{len(added):,} 个技能在每次请求中占 {total} token，超过 {CATALOG_TOKENS:,} 的上限；"
         f"此技能占 {part}。{''.join(zh)}",
     )
-    yield Finding("catalog-size", "medium", text, top.origin.path, top.line)
+    names = (top.name,) if hideable else ()
+    yield Finding("catalog-size", "medium", text, top.origin.path, top.line, names=names)
 
 
 def _named_skills(skills: Iterable[Skill], instructions: Iterable[str]) -> list[str]:

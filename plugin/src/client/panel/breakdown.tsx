@@ -1,8 +1,9 @@
-import type { Usage } from '../../report'
+// Where the tokens go: by part, and the heaviest items.
 import { counted, figure } from '../format'
 import { useSay } from '../locale'
-import { Fold, List } from './lists'
-import type { Item, Part } from './parts'
+import { List, Name, Row } from './lists'
+import { heaviestOf, type Item, type Part } from './parts'
+import { TurnOff } from './setting'
 
 export function Breakdown({ parts }: { parts: Part[] }) {
   return (
@@ -16,65 +17,83 @@ export function Breakdown({ parts }: { parts: Part[] }) {
   )
 }
 
+export function Heaviest({ parts }: { parts: Part[] }) {
+  const say = useSay()
+  const items = heaviestOf(parts).slice(0, 5)
+  if (!items.length) return null
+  return (
+    <section className="cdr-section cdr-heaviest">
+      <h3>{say('Largest additions', '添加内容中开销最大的')}</h3>
+      <Items
+        items={items.map((item) => ({
+          ...item,
+          tag: [item.kind, item.tag].filter(Boolean).join(say(', ', '，')),
+        }))}
+      />
+    </section>
+  )
+}
+
 function PartRow({ name, count, tokens, items }: Part) {
   const say = useSay()
-  const framing = items.reduce((rest, item) => rest - item.tokens, tokens)
-  const row = (
+  const wrapper = items.reduce((rest, item) => rest - item.tokens, tokens)
+  const label = (
     <>
       <i className="cdr-swatch" />
-      <span className="cdr-name">{name}</span>
-      <span className="cdr-tag">{tokens ? count : say('none', '无')}</span>
+      <span className="cdr-name">
+        {name} <span className="cdr-tag">{count}</span>
+      </span>
       <span className="cdr-figure">{figure(tokens)}</span>
     </>
   )
-  if (!items.length) return <div className="cdr-row">{row}</div>
   return (
-    <Fold row={row}>
-      <Items items={items} />
-      {framing > 0 && (
-        <div className="cdr-row cdr-framing">
-          <span className="cdr-name">{say('Wrapper text', '外层包装文字')}</span>
-          <span className="cdr-figure">{figure(framing)}</span>
-        </div>
+    <Row label={label}>
+      {items.length > 0 && (
+        <>
+          <Items items={items} />
+          {wrapper > 0 && (
+            <div className="cdr-items">
+              <ItemRow name={say('Wrapper text', '外层包装文字')} tokens={wrapper} />
+            </div>
+          )}
+        </>
       )}
-    </Fold>
+    </Row>
   )
 }
 
 function Items({ items }: { items: Item[] }) {
   return (
     <List className="cdr-items" entries={items} first={6}>
-      {(item) => <ItemRow {...item} />}
+      {(item) => <ItemRow key={item.name} {...item} />}
     </List>
   )
 }
 
-function ItemRow({ name, title, tag, usage, tokens, items }: Item) {
-  const row = (
+function ItemRow({ name, title, tag, warning, uses, tokens, off, items = [] }: Item) {
+  const say = useSay()
+  const label = (
     <>
-      <bdi className="cdr-name" title={title ?? name}>
-        {name}
-      </bdi>
-      <span className="cdr-tag">{tag}</span>
-      {usage && <Uses {...usage} />}
+      <span className="cdr-name" title={title ?? undefined}>
+        <Name text={name} /> {tag && <span className="cdr-tag">{tag}</span>}{' '}
+        {warning && <span className="cdr-warning">{warning}</span>}
+      </span>
+      {uses && (
+        <span className={uses.unused ? 'cdr-warning' : 'cdr-tag'}>
+          {uses.unused ? say('never used', '从未使用') : counted(say, uses.uses, 'use', '次使用')}
+        </span>
+      )}
       <span className="cdr-figure">{figure(tokens)}</span>
     </>
   )
-  if (!items?.length) return <div className="cdr-row">{row}</div>
   return (
-    <Fold row={row}>
-      <Items items={items} />
-    </Fold>
-  )
-}
-
-function Uses({ uses, requests, verdict }: Usage) {
-  const say = useSay()
-  const unused = verdict === 'unused'
-  const carried = counted(say, requests, 'request', '次请求')
-  return (
-    <span className="cdr-uses" data-unused={unused} title={say(`in ${carried}`, `共 ${carried}`)}>
-      {unused ? say('never used', '从未使用') : counted(say, uses ?? 0, 'use', '次使用')}
-    </span>
+    <Row label={label}>
+      {(off || items.length > 0) && (
+        <>
+          {off && <TurnOff off={off} />}
+          {items.length > 0 && <Items items={items} />}
+        </>
+      )}
+    </Row>
   )
 }

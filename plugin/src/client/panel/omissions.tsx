@@ -3,7 +3,7 @@ import type { Say } from '../../language'
 import type { LeftOut, Origin, Report } from '../../report'
 import { figure, place, shortPath } from '../format'
 import { useSay } from '../locale'
-import { Fold, List } from './lists'
+import { List, Name, Row } from './lists'
 
 interface Entry {
   name: string
@@ -13,12 +13,12 @@ interface Entry {
 
 const stateOf = ({ state }: LeftOut, say: Say) =>
   ({
-    dropped: say('dropped', '已丢弃'),
+    dropped: say('dropped', '被丢弃'),
     truncated: say('truncated', '被截断'),
     duplicate: say('duplicate', '重复'),
     invalid: say('invalid', '无效'),
     hidden: say('hidden', '已隐藏'),
-    shadowed: say('shadowed', '被覆盖'),
+    shadowed: say('shadowed', '被遮蔽'),
     'not-read': say('not read', '未读取'),
   })[state]
 
@@ -35,37 +35,38 @@ export function Omissions({ report }: { report: Report }) {
     name,
     lines: [
       say('Used: ', '生效：') + origin(winner),
-      ...shadowed.map((loser) => say('Shadowed: ', '被覆盖：') + origin(loser)),
+      ...shadowed.map((loser) => say('Shadowed: ', '被遮蔽：') + origin(loser)),
     ],
   }))
   const unknown = report.unknown.map(({ what, why }) => ({ name: what, lines: [why] }))
+  if (!leftOut.length && !conflicts.length && !unknown.length) return null
   return (
     <section className="cdr-section">
       <Group name={say('Left out', '未发送的内容')} entries={leftOut} />
       <Group name={say('Conflicts', '同名冲突')} entries={conflicts} />
-      {unknown.length > 0 && <Group name={say('Not counted', '未能统计')} entries={unknown} />}
+      <Group name={say('Not known', '未知')} entries={unknown} />
     </section>
   )
 }
 
 function Group({ name, entries }: { name: string; entries: Entry[] }) {
-  const row = (
+  const label = (
     <>
       <span className="cdr-name">{name}</span>
       <span className="cdr-figure">{figure(entries.length)}</span>
     </>
   )
-  if (!entries.length) return <div className="cdr-row cdr-quiet">{row}</div>
+  if (!entries.length) return null
   return (
-    <Fold row={row}>
+    <Row label={label}>
       <List className="cdr-entries" entries={entries} first={6}>
         {({ name, tag, lines }) => (
           <>
-            <bdi>{name}</bdi> <span className="cdr-tag">{tag}</span>
+            <Name text={name} /> <span className="cdr-tag">{tag}</span>
             <p>{lines.join('\n')}</p>
           </>
         )}
       </List>
-    </Fold>
+    </Row>
   )
 }

@@ -1,47 +1,59 @@
-import type { History, Report } from '../../report'
+import type { Audit, Usage } from '../../report'
 import { Boundary } from '../boundary'
+import { useAppend } from '../draft'
 import type { ComposerProps } from '../dsh'
 import { GuardGauge } from '../guard/gauge'
 import { Icon } from '../icon'
 import { useSay } from '../locale'
 import { type Answer, useRoute } from '../route'
-import { Breakdown } from './breakdown'
+import { Breakdown, Heaviest } from './breakdown'
+import { Advice } from './cards'
 import { Omissions } from './omissions'
 import { partsOf } from './parts'
-import { Loading, Trouble } from './states'
-import { Suggestions } from './suggestions'
+import { SessionContext } from './session'
+import { Loading, Notices, Trouble, useIsSlow } from './states'
 import { Total } from './total'
 
 interface Props {
-  audit: Answer<Report>
+  audit: Answer<Audit>
   composer: ComposerProps
   anchor: HTMLElement
+  /** Shown above the report. */
+  notice?: string
   onClose(): void
 }
 
 const EDITOR = '[data-composer-input]'
 
-export function Panel({ audit, composer, anchor, onClose }: Props) {
+export function Panel({ audit, composer, anchor, notice, onClose }: Props) {
   const say = useSay()
-  const history = useRoute<History>('history', { sessionId: composer.sessionId })
-  const refresh = () => {
+  const usage = useRoute<Usage>('usage', { sessionId: composer.sessionId }, audit.value)
+  const append = useAppend(composer)
+  const slow = useIsSlow(audit.loading)
+  const waiting = say('Still waiting for the engine…', '仍在等待引擎响应…')
+
+  function refresh(): void {
     audit.refresh()
-    history.refresh()
+    usage.refresh()
   }
-  const close = () => {
+  function close(): void {
     anchor.focus()
     onClose()
   }
-  const handOver = () => {
+  function askAgent(request: string): void {
+    // First: the caret moves to the end of the draft only in a composer that has the focus.
     anchor.closest(`:has(${EDITOR})`)?.querySelector<HTMLElement>(EDITOR)?.focus()
     onClose()
+    append(request)
   }
+
   return (
     <>
       <header className="cdr-header">
         <h2>Context Doctor</h2>
         <button
           type="button"
+          className="cdr-icon-button"
           aria-label={say('Refresh', '刷新')}
           title={say('Refresh', '刷新')}
           aria-busy={audit.loading}
@@ -49,56 +61,72 @@ export function Panel({ audit, composer, anchor, onClose }: Props) {
         >
           <Icon name="refresh" />
         </button>
-        <button type="button" aria-label={say('Close', '关闭')} onClick={close}>
+        <button
+          type="button"
+          className="cdr-icon-button"
+          aria-label={say('Close', '关闭')}
+          onClick={close}
+        >
           <Icon name="close" />
         </button>
       </header>
-      <div className="cdr-body">
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it. */}
+      <section className="cdr-body" data-scroller tabIndex={0} aria-label={say('Report', '报告')}>
+        <Notices texts={[notice, slow && waiting, ...(audit.value?.configProblems ?? [])]} />
         {audit.failure ? (
           <Trouble failure={audit.failure} onRetry={refresh} />
         ) : audit.value ? (
           <Boundary
             fallback={<Trouble failure={{ kind: 'internal', error: '' }} onRetry={refresh} />}
           >
-            <Findings report={audit.value} history={history} composer={composer} onAsk={handOver} />
+            <Report report={audit.value} {...{ usage, composer, askAgent }} />
           </Boundary>
         ) : (
           <Loading />
         )}
-      </div>
+      </section>
     </>
   )
 }
 
-interface FindingsProps {
-  report: Report
-  history: Answer<History>
+interface ReportProps {
+  report: Audit
+  usage: Answer<Usage>
   composer: ComposerProps
-  onAsk(): void
+  askAgent(request: string): void
 }
 
-function Findings({ report, history, composer, onAsk }: FindingsProps) {
-  const parts = partsOf(report, history.value, useSay())
-  return (
-    <>
-      <Total report={report} parts={parts} />
-      <Breakdown parts={parts} />
-      <Unused history={history} />
-      <Suggestions report={report} history={history.value} composer={composer} onAsk={onAsk} />
-      <Omissions report={report} />
-      <GuardGauge {...composer} resident={report.total.tokens} />
-    </>
-  )
-}
-
-function Unused({ history: { value, failure } }: { history: Answer<History> }) {
+function Report({ report, usage, composer, askAgent }: ReportProps) {
   const say = useSay()
-  if (value?.requests === 0) return null
-  const waiting = failure
+  const started = !composer.useSession((session) => session.blank)
+  const { root } = report.injected.instructions
+  // Usage that was computed for an earlier audit would contradict this one's figures.
+  const current = !usage.failure && usage.value?.tokens === report.total.tokens
+  const used = current ? usage.value : undefined
+  const parts = partsOf(report, used?.items ?? [], say)
+  const pending = usage.failure
     ? say(
         'The session logs could not be read, so uses are not shown.',
         '无法读取会话日志，暂不显示使用次数。',
       )
     : say('Reading the session logs for uses…', '正在从会话日志统计使用次数…')
-  return <p className="cdr-note">{value?.headline ?? waiting}</p>
+  return (
+    <SessionContext.Provider value={{ root, started, askAgent }}>
+      <div className="cdr-columns">
+        <div>
+          <Total report={report} parts={parts} started={started} />
+          <Breakdown parts={parts} />
+          <Heaviest parts={parts} />
+          <p className="cdr-note cdr-usage">{used?.summary ?? pending}</p>
+        </div>
+        <div className="cdr-actions">
+          <Advice cards={used?.cards ?? report.cards} />
+          <Omissions report={report} />
+        </div>
+        <div>
+          <GuardGauge {...composer} resident={report.total.tokens} />
+        </div>
+      </div>
+    </SessionContext.Provider>
+  )
 }

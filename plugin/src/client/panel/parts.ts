@@ -1,6 +1,6 @@
-// The report as the rows of the breakdown. The parts add up to the total, and their items to them.
+// The report as rows. The parts add up to the total, and have the same names as in the terminal.
 import type { Say } from '../../language'
-import type { Carried, History, Report, Tool, Usage } from '../../report'
+import type { Audit, Carried, Server, Switch, Tool, Uses } from '../../report'
 import { counted, shortPath } from '../format'
 
 export interface Item {
@@ -9,63 +9,74 @@ export interface Item {
   /** The whole of what `name` shortens, or where it comes from. */
   title?: string | null
   tag?: string
-  usage?: Usage
+  /** What kind of thing it is, for a list that mixes kinds. */
+  kind?: string
+  warning?: string
+  /** It comes with the host. */
+  stock?: boolean
+  uses?: Uses
+  off?: Switch
   items?: Item[]
 }
 
 export interface Part {
-  id: 'instructions' | 'skills' | 'tools' | 'mcp' | 'system' | 'later'
+  id: 'system' | 'tools' | 'mcp' | 'instructions' | 'skills' | 'later'
   name: string
   tokens: number
   count?: string
   items: Item[]
 }
 
-const byCost = (items: Item[]) => items.sort((a, b) => b.tokens - a.tokens)
+const byCost = (items: Item[]) => items.toSorted((a, b) => b.tokens - a.tokens)
 
-const outdated = (say: Say) => say('outdated, still sent', '已过时，仍在发送')
+/** What the user added, most tokens first. */
+export function heaviestOf(parts: Part[]): Item[] {
+  return byCost(parts.flatMap(({ items }) => items).filter(({ stock, tokens }) => !stock && tokens))
+}
 
-export function partsOf(report: Report, history: History | undefined, say: Say): Part[] {
+export function partsOf(report: Audit, usage: Uses[], say: Say): Part[] {
   const { instructions, skills, tools, system, later } = report.injected
   const { root } = instructions
-  const usage = new Map(history?.items.map((item) => [`${item.kind} ${item.name}`, item]))
-  const toolItem = ({ name, tokens, server }: Tool): Item => ({
+  const uses = new Map(usage.map((item) => [`${item.kind} ${item.name}`, item]))
+  const switches = new Map(
+    report.switches.flatMap((off) => off.names.map((name) => [`${off.kind} ${name}`, off])),
+  )
+  const about = (kind: Switch['kind'], name: string) => ({
+    uses: uses.get(`${kind} ${name}`),
+    off: switches.get(`${kind} ${name}`),
+  })
+  const outdated = say('outdated, still sent', '已过时，仍在发送')
+  const toolsOf = Map.groupBy(tools.items, ({ server }) => server ?? null)
+  const native = toolsOf.get(null) ?? []
+
+  const toolItem = ({ name, tokens, server, stock }: Tool): Item => ({
     name: name.replace(`mcp__${server}__`, ''),
     title: name,
     tag: name === 'context_audit' ? say('this plugin', '本插件') : undefined,
+    kind: say('tool', '工具'),
     tokens,
-    usage: usage.get(`tool ${name}`),
+    stock,
+    ...about('tool', name),
   })
-  const native = tools.items.filter(({ server }) => !server)
+  const serverItem = ({ server, schemaTokens, turnedOff }: Server): Item => {
+    const items = byCost((toolsOf.get(server) ?? []).map(toolItem))
+    const empty = items.length ? undefined : say('offers no tools', '未提供任何工具')
+    const warning = turnedOff ? say('turned off since this request', '此次请求之后已关闭') : empty
+    const tag = items.length ? counted(say, items.length, 'tool', '个工具') : undefined
+    const row = { name: server, tag, kind: 'MCP', warning, tokens: schemaTokens }
+    return { ...row, items, ...about('server', server) }
+  }
+  const names: Record<Carried['kind'], string> = {
+    instruction: say('Instructions', '指令链'),
+    skill: say('Skill catalog', '技能目录'),
+    system: say('System prompt', '系统提示词'),
+  }
+
   const parts: Part[] = [
-    {
-      id: 'instructions',
-      name: say('Instruction chain', '指令链'),
-      tokens: instructions.blockTokens,
-      count: counted(say, instructions.files.length, 'file', '个文件'),
-      items: instructions.files.map(({ path, tokens, superseded }) => ({
-        name: shortPath(path, root),
-        tag: superseded ? outdated(say) : undefined,
-        title: path,
-        tokens,
-      })),
-    },
-    {
-      id: 'skills',
-      name: say('Skills catalog', '技能目录'),
-      tokens: skills.blockTokens,
-      count: counted(say, skills.items.length, 'skill', '个技能'),
-      items: skills.items.map(({ name, path, source, tokens }) => ({
-        name,
-        title: path,
-        tag: source,
-        tokens,
-        usage: usage.get(`skill ${name}`),
-      })),
-    },
+    { id: 'system', name: names.system, tokens: system.tokens, items: [] },
     {
       id: 'tools',
-      name: say('Tool schemas', '工具定义'),
+      name: say('Host tools', '宿主工具'),
       tokens: tools.schemaTokens - tools.mcp.totalTokens,
       count: counted(say, native.length, 'tool', '个工具'),
       items: native.map(toolItem),
@@ -75,36 +86,48 @@ export function partsOf(report: Report, history: History | undefined, say: Say):
       name: say('MCP tools', 'MCP 工具'),
       tokens: tools.mcp.totalTokens,
       count: counted(say, tools.items.length - native.length, 'tool', '个工具'),
-      items: tools.mcp.servers.map(({ server, schemaTokens }) => {
-        const items = byCost(tools.items.filter((tool) => tool.server === server).map(toolItem))
-        const usage = history?.servers.find(({ name }) => name === server)
-        const tag = counted(say, items.length, 'tool', '个工具')
-        return { name: server, tag, tokens: schemaTokens, usage, items }
-      }),
+      items: tools.mcp.servers.map(serverItem),
     },
-    { id: 'system', name: say('System prompt', '系统提示词'), tokens: system.tokens, items: [] },
+    {
+      id: 'instructions',
+      name: names.instruction,
+      tokens: instructions.blockTokens,
+      count: counted(say, instructions.files.length, 'file', '个文件'),
+      items: instructions.files.map(({ path, tokens, superseded }) => ({
+        name: shortPath(path, root),
+        warning: superseded ? outdated : undefined,
+        title: path,
+        tokens,
+      })),
+    },
+    {
+      id: 'skills',
+      name: names.skill,
+      tokens: skills.blockTokens,
+      count: counted(say, skills.items.length, 'skill', '个技能'),
+      items: skills.items.map(({ name, path, tokens, stock }) => ({
+        name,
+        title: path,
+        kind: say('skill', '技能'),
+        tokens,
+        stock,
+        ...about('skill', name),
+      })),
+    },
     {
       id: 'later',
-      name: say('Added in this session', '会话中追加'),
+      name: say('Added later', '会话中追加'),
       tokens: later.tokens,
       count: counted(say, later.items.length, 'block', '段'),
-      items: later.items.map((item) => carriedItem(item, root, say)),
+      items: later.items.map(({ kind, tokens, superseded, paths }) => ({
+        name: paths.map((path) => shortPath(path, root)).join(', ') || names[kind],
+        kind: superseded ? undefined : say('added later', '会话中追加'),
+        warning: superseded ? outdated : undefined,
+        tokens,
+      })),
     },
   ]
   return parts
-    .filter(({ id, tokens }) => id !== 'later' || tokens > 0)
+    .filter(({ tokens, items }) => tokens > 0 || items.length > 0)
     .map((part) => ({ ...part, items: byCost(part.items) }))
-}
-
-function carriedItem({ kind, tokens, superseded, paths }: Carried, root: string, say: Say): Item {
-  const kinds = {
-    instruction: say('Instructions', '指令'),
-    skill: say('Skills catalog', '技能目录'),
-    system: say('System prompt', '系统提示词'),
-  }
-  return {
-    name: paths.map((path) => shortPath(path, root)).join(', ') || kinds[kind],
-    tag: superseded ? outdated(say) : undefined,
-    tokens,
-  }
 }

@@ -1,6 +1,38 @@
+// What the panel shows while it waits, and when something is wrong.
+import { useEffect, useState } from 'react'
 import type { Say } from '../../language'
+import { Icon } from '../icon'
 import { useSay } from '../locale'
 import type { Failure } from '../route'
+import { Code } from './setting'
+
+const SLOW_MS = 4000
+
+export function useIsSlow(loading: boolean): boolean {
+  const [slow, setSlow] = useState(false)
+  useEffect(() => {
+    setSlow(false)
+    const timer = loading ? setTimeout(setSlow, SLOW_MS, true) : undefined
+    return () => clearTimeout(timer)
+  }, [loading])
+  return slow
+}
+
+export function Notices({ texts }: { texts: (string | false | undefined)[] }) {
+  return (
+    <div aria-live="polite">
+      {texts.map(
+        (text) =>
+          text && (
+            <p key={text} className="cdr-notice">
+              <Icon name="warning" />
+              {text}
+            </p>
+          ),
+      )}
+    </div>
+  )
+}
 
 export function Loading() {
   const say = useSay()
@@ -27,7 +59,7 @@ function wording({ kind, error }: Failure, say: Say): Wording {
   switch (kind) {
     case 'missing':
       return {
-        title: say('The engine is not installed', '引擎未安装'),
+        title: say('The engine is missing', '找不到引擎'),
         text: say(
           'The counting is done by Context Doctor’s Python package, which is missing or has moved. Install it from its repository (it is not on PyPI), then run:',
           '统计由 Context Doctor 的 Python 包完成，但它不存在或已被移动。请从项目仓库安装（它不在 PyPI 上），再运行：',
@@ -43,7 +75,22 @@ function wording({ kind, error }: Failure, say: Say): Wording {
     case 'crashed':
       return { title: say('The engine stopped', '引擎已停止'), text: unharmed }
     case 'timeout':
-      return { title: say('The audit took too long', '审计超时'), text: unharmed }
+      return {
+        title: say('The engine did not answer', '引擎没有响应'),
+        text:
+          say(
+            'It was stopped, and the next try starts a new one. ',
+            '它已被停止，重试时会启动新的引擎。',
+          ) + unharmed,
+      }
+    case 'unloaded':
+      return {
+        title: say('The plugin is not running in DSH', '插件未在 DSH 中运行'),
+        text: say(
+          'Check the row context-doctor in your profile’s cordis.patch.yml for a wrong value. DSH’s log names the cause.',
+          '请检查配置文件 cordis.patch.yml 中 context-doctor 一行的值是否有误，原因见 DSH 的日志。',
+        ),
+      }
     case 'offline':
       return {
         title: say('DSH did not answer', 'DSH 没有响应'),
@@ -64,7 +111,7 @@ export function Trouble({ failure, onRetry }: { failure: Failure; onRetry(): voi
     <div className="cdr-trouble" role="alert">
       <h3>{title}</h3>
       <p>{text}</p>
-      {command && <code>{command}</code>}
+      {command && <Code text={command} label={say('Copy the command', '复制命令')} />}
       <button type="button" className="cdr-button" onClick={onRetry}>
         {say('Try again', '重试')}
       </button>

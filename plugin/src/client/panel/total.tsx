@@ -1,10 +1,16 @@
 import type { Say } from '../../language'
-import type { Report } from '../../report'
+import type { Audit, Report } from '../../report'
 import { figure } from '../format'
 import { useSay } from '../locale'
 import type { Part } from './parts'
 
-/** A total that is not exact is never green. */
+/** `about`: everything is counted, but some of it roughly. `least`: something is missing. */
+export function boundOf({ total, unknown }: Report): 'exact' | 'about' | 'least' {
+  if (total.exact) return 'exact'
+  return unknown.every(({ rough }) => rough) ? 'about' : 'least'
+}
+
+/** An inexact total is never green. */
 export function toneOf({ total }: Report): Report['total']['severity'] | 'none' {
   return total.severity === 'green' && !total.exact ? 'none' : total.severity
 }
@@ -18,15 +24,32 @@ export function verdictOf(report: Report, say: Say): string {
   }[toneOf(report)]
 }
 
-export function Total({ report, parts }: { report: Report; parts: Part[] }) {
+function sourceOf({ subagent, total }: Audit, started: boolean, say: Say): string {
+  if (subagent) return say('This subagent’s latest request', '此子代理的最近一次请求')
+  if (!started) return say('Predicted for the first request', '首次请求的预测值')
+  return total.billedPromptTokens
+    ? say('Latest request', '最近一次请求')
+    : say('Next request', '下一次请求')
+}
+
+interface Props {
+  report: Audit
+  parts: Part[]
+  started: boolean
+}
+
+export function Total({ report, parts, started }: Props) {
   const say = useSay()
-  const { tokens, stockTokens, exact, billedPromptTokens } = report.total
+  const { tokens, stockTokens } = report.total
+  const bound = { exact: '', about: say('about', '约'), least: say('at least', '至少') }[
+    boundOf(report)
+  ]
   const stock = figure(Math.min(tokens, stockTokens))
   const added = figure(Math.max(0, tokens - stockTokens))
   return (
     <section className="cdr-total" data-tone={toneOf(report)}>
       <p className="cdr-reading" role="status">
-        {!exact && <span>{say('at least', '至少')}</span>}
+        {bound && <span>{bound}</span>}
         <strong>{figure(tokens)}</strong>
         <span>{say('tokens in every request', 'token / 每次请求')}</span>
         <span className="cdr-verdict">{verdictOf(report, say)}</span>
@@ -37,10 +60,8 @@ export function Total({ report, parts }: { report: Report; parts: Part[] }) {
         )}
       </div>
       <p className="cdr-caption">
-        <span>{say(`${stock} from DSH, ${added} added`, `DSH 自带 ${stock}，另加 ${added}`)}</span>
-        <span>
-          {billedPromptTokens ? say('Latest request', '最近一次请求') : say('Predicted', '预测值')}
-        </span>
+        <span>{say(`${stock} stock, ${added} added`, `宿主自带 ${stock}，另外添加 ${added}`)}</span>
+        <span>{sourceOf(report, started, say)}</span>
       </p>
     </section>
   )

@@ -37,6 +37,7 @@ def build_report(
         _skills(context, skill_bodies),
         _tools(context.tools, lang),
     )
+    turned_off = _turned_off(context.tools)
     report = r.Report(
         tool="context_audit",
         version=1,
@@ -52,7 +53,11 @@ def build_report(
         conflicts=[
             r.NameClash(c.name, c.winner, c.shadowed, c.all_sent) for c in context.conflicts
         ],
-        suggestions=[_suggestion(finding, lang) for finding in findings],
+        suggestions=[
+            _suggestion(finding, lang)
+            for finding in findings
+            if not turned_off.intersection(finding.names)
+        ],
     )
     if detail == "developer":
         return replace(report, receipt=_receipt(context, report, repeats))
@@ -69,10 +74,17 @@ def _total(context: Context) -> r.Total:
 
 
 def _suggestion(finding: Finding, lang: Language) -> r.Suggestion:
-    text, title = finding.text.say(lang), rules.TITLES[finding.rule].say(lang)
-    place = finding.path, finding.line
-    effect = finding.saves_tokens, finding.edits
-    return r.Suggestion(finding.severity, text, finding.rule, title, *place, *effect)
+    return r.Suggestion(
+        severity=finding.severity,
+        text=finding.text.say(lang),
+        rule=finding.rule,
+        title=rules.TITLES[finding.rule].say(lang),
+        path=finding.path,
+        line=finding.line,
+        saves_tokens=finding.saves_tokens,
+        edits=finding.edits,
+        names=finding.names,
+    )
 
 
 def _instructions(context: Context, repeats: list[rules.DuplicateBlock]) -> r.InstructionCosts:
@@ -125,6 +137,7 @@ def _tools(tools: Tools, lang: Language) -> r.ToolCosts:
     own = {server.name: server.own_tokens for server in tools.servers}
     savings = {server.name: server.saves_tokens for server in tools.servers}
     listings = {s.name: s.listing.say(lang) for s in tools.servers if s.listing}
+    turned_off = _turned_off(tools)
     servers = [
         r.ServerCost(
             name,
@@ -133,6 +146,7 @@ def _tools(tools: Tools, lang: Language) -> r.ToolCosts:
             sum(tool.on_demand_tokens for tool in items),
             savings.get(name, 0),
             listings.get(name),
+            name in turned_off,
         )
         for name, items in served.items()
     ]
@@ -145,6 +159,10 @@ def _tools(tools: Tools, lang: Language) -> r.ToolCosts:
         mcp,
         [r.ToolCost(tool.name, tool.tokens, tool.server, tool.stock) for tool in tools.items],
     )
+
+
+def _turned_off(tools: Tools) -> set[str]:
+    return {server.name for server in tools.servers if server.turned_off}
 
 
 def _receipt(context: Context, report: r.Report, repeats: list[rules.DuplicateBlock]) -> r.Receipt:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from context_doctor.core.model import Language, Phrase, State, is_estimate
+from context_doctor.features.audit.cards import Card, cards_of
 from context_doctor.features.audit.result import Colour, Report
 from context_doctor.features.wording import Words, grouped
 from context_doctor.hosts import HOSTS
@@ -164,18 +165,19 @@ class Outline(Words):
         ]
 
     def _advice(self, *, fold: bool) -> list[Note]:
-        notes = []
-        for group in grouped(self.report.suggestions, (lambda s: s.rule) if fold else id):
-            first, head = group[0], group[0].title
-            if len(group) > 1:
-                head += f" ({len(group):,})"
-            if saves := sum(suggestion.saves_tokens for suggestion in group):
-                head += self.say(f": saves {self.figure(saves)}", f"：可省 {self.figure(saves)}")
-            text = (
-                f"{self.place(first.path, first.line)}: {first.text}" if first.path else first.text
-            )
-            notes.append(self.finding(first.severity, head, text))
-        return notes
+        found = self.report.suggestions
+        cards = cards_of(found) if fold else [cards_of([each])[0] for each in found]
+        return [self._note(card) for card in cards]
+
+    def _note(self, card: Card) -> Note:
+        first, head = card.entries[0], card.title
+        if len(card.entries) > 1:
+            head += f" ({len(card.entries):,})"
+        if card.saves_tokens:
+            saves = self.figure(card.saves_tokens)
+            head += self.say(f": saves {saves}", f"：可省 {saves}")
+        text = f"{self.place(first.path, first.line)}: {first.text}" if first.path else first.text
+        return self.finding(card.severity, head, text)
 
     def lists(self, *, fold: bool) -> list[tuple[str, list[Note]]]:
         """With `fold`, the worst entry of each kind stands for the others."""

@@ -101,13 +101,14 @@ class ToolCost(Value, frozen=True):
     stock: bool
 
 
-class ServerCost(Value, frozen=True):
+class ServerCost(Value, frozen=True, omit_defaults=True):
     server: str
     tools: int
     schema_tokens: int
     on_demand_tokens: int
     saves_tokens: int  # The drop in the total without it.
     listing: str | None  # Where its tools were learned; null if they were not.
+    turned_off: bool = False  # Since the request that is reported.
 
 
 class McpCosts(Value, frozen=True):
@@ -164,6 +165,7 @@ class Suggestion(Value, frozen=True):
     line: int | None
     saves_tokens: int
     edits: tuple[LineEdit, ...] = ()
+    names: tuple[str, ...] = ()  # The servers, or the skill, that `text` says to turn off.
 
 
 class FileReceipt(Value, frozen=True):

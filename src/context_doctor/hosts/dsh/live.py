@@ -12,6 +12,7 @@ from context_doctor.hosts.dsh.log.checks import Schema, block_source
 from context_doctor.hosts.dsh.log.events import PathText, Tokens
 from context_doctor.hosts.dsh.observed import Block, Observed, SkillCandidate
 from context_doctor.hosts.dsh.overlay import host_for, observe
+from context_doctor.hosts.dsh.tools.running import with_server_states
 from context_doctor.hosts.interface import Setup
 
 
@@ -27,6 +28,7 @@ class Snapshot(Value, frozen=True):
     version: str | None = None
     billed_tokens: Tokens | None = None
     compacted: bool = False
+    callable: tuple[str, ...] | None = None  # The tools that the host has now.
 
     def __post_init__(self) -> None:
         """Tools and blocks stay as the host has them, so their shape is checked as a log's is."""
@@ -53,4 +55,8 @@ def live_context(snapshot: Snapshot, profile: str | None, cwd: str) -> Context:
         compacted=snapshot.compacted,
     )
     elsewhere = None if cwd == os.path.realpath(observed.cwd) else cwd
-    return observe(host_for(Setup(Disk(), os.environ), observed), observed, elsewhere)
+    host = host_for(Setup(Disk(), os.environ), observed)
+    context = observe(host, observed, elsewhere)
+    if snapshot.callable is None:
+        return context
+    return with_server_states(context, host.profile, snapshot.callable)

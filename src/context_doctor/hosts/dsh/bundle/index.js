@@ -1,22 +1,119 @@
 // Built from plugin/src by `npm run build`. Do not edit.
 
-// src/host/index.ts
-import z2 from "@deepseek-ai/schemastery";
+// src/language.ts
+var speaker = (language) => (en, zh) => language === "zh" ? zh : en;
 
-// ../src/context_doctor/hosts/dsh/plugin_tool.json
-var plugin_tool_default = {
-  name: "context_audit",
-  description: "Audit the token cost of instructions, skills and tools sent with every request, and what to cut.",
-  parameters: {
-    type: "object",
-    properties: {
-      cwd: { type: "string" },
-      includeSkillBodies: { type: "boolean" },
-      maxSkillBodies: { type: "integer" },
-      detail: { type: "string", enum: ["summary", "developer"] }
-    }
+// src/report.ts
+var COMMAND = "context-audit";
+
+// src/host/fault.ts
+var Fault = class _Fault extends Error {
+  constructor(kind, message, zh = message) {
+    super(message);
+    this.kind = kind;
+    this.zh = zh;
+  }
+  kind;
+  zh;
+  say(language) {
+    return language === "zh" ? this.zh : this.message;
+  }
+  static from(error) {
+    if (error instanceof _Fault) return error;
+    console.error("context-doctor:", error);
+    return new _Fault("internal", error instanceof Error ? error.message : String(error));
   }
 };
+
+// src/host/command.ts
+function addCommand(ctx, doctor) {
+  let lang = "en";
+  let registerAgain = () => {
+  };
+  const register = (commands) => commands.register({
+    name: COMMAND,
+    description: speaker(lang)(
+      "Show what every request carries, and what to cut",
+      "查看每次请求携带的内容，以及可以删减什么"
+    ),
+    input: { hint: "[developer]" },
+    // Without it, a command with an argument goes to the model.
+    async handler({ agent, rawInput }) {
+      try {
+        const args = { detail: rawInput.trim().toLowerCase() || null };
+        return { kind: "success", text: (await doctor.explain(agent, lang, args)).text };
+      } catch (error) {
+        return { kind: "error", text: Fault.from(error).say(lang) };
+      }
+    }
+  });
+  ctx.inject(["commands"], ({ commands }) => {
+    let unregister = register(commands);
+    registerAgain = () => {
+      unregister();
+      unregister = register(commands);
+    };
+  });
+  return (language) => {
+    if (language === lang) return;
+    lang = language;
+    registerAgain();
+  };
+}
+
+// src/host/config.ts
+import z2 from "@deepseek-ai/schemastery";
+
+// src/host/guard-threshold.ts
+import z from "@deepseek-ai/schemastery";
+
+// src/advice.ts
+var SETTINGS_ID = "context-doctor";
+var DEFAULT_THRESHOLD = 0.8;
+
+// src/host/guard-threshold.ts
+var ratio = z.number().min(Number.MIN_VALUE).max(1).default(DEFAULT_THRESHOLD).description('The share of the context window at which "Compact now" always appears.');
+var thresholdSchema = ratio.volatile?.() ?? ratio;
+function liveThreshold(ctx, field) {
+  if (typeof field !== "number") return () => field.get();
+  let saved;
+  ctx.inject(["settings"], ({ settings }) => {
+    const base = { thresholdRatio: field };
+    try {
+      saved = settings.register?.(SETTINGS_ID, z.object({ thresholdRatio: ratio }), { base });
+    } catch (error) {
+      console.error(`context-doctor: settings.yaml: ${error}. Using ${field}.`);
+    }
+  });
+  return () => saved?.get().thresholdRatio ?? field;
+}
+
+// src/host/config.ts
+var Config = z2.object({
+  defaultCwd: z2.any().description("The directory audited when a call names no session."),
+  cacheTtlMs: z2.any().description("How long a report is reused, in milliseconds."),
+  thresholdRatio: thresholdSchema,
+  tool: z2.any().description("Whether to offer context_audit to the model.")
+});
+function readConfig(config) {
+  const problems = [];
+  function read(key, fallback, expected, inRange = (_value) => true) {
+    const value = config[key] ?? fallback;
+    if (typeof value === typeof fallback && inRange(value)) return value;
+    problems.push({
+      en: `${key} in the config of context-doctor must be ${expected.en}. The default is used.`,
+      zh: `context-doctor 配置中的 ${key} 必须是${expected.zh}。现使用默认值。`
+    });
+    return fallback;
+  }
+  const number = { en: "a number, 0 or more", zh: "不小于 0 的数字" };
+  const settings = {
+    defaultCwd: read("defaultCwd", "", { en: "a path", zh: "路径" }),
+    cacheTtlMs: read("cacheTtlMs", 6e4, number, (ms) => ms >= 0),
+    tool: read("tool", true, { en: "true or false", zh: " true 或 false" })
+  };
+  return { settings, problems };
+}
 
 // src/host/doctor.ts
 import { homedir } from "node:os";
@@ -60,20 +157,6 @@ var Cache = class {
 // src/host/engine.ts
 import { createInterface } from "node:readline";
 
-// src/host/fault.ts
-var Fault = class _Fault extends Error {
-  constructor(kind, message) {
-    super(message);
-    this.kind = kind;
-  }
-  kind;
-  static from(error) {
-    if (error instanceof _Fault) return error;
-    console.error("context-doctor:", error);
-    return new _Fault("internal", error instanceof Error ? error.message : String(error));
-  }
-};
-
 // src/host/launch.ts
 import { spawn } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
@@ -100,7 +183,7 @@ function launch() {
   try {
     return spawn(...command(), {
       cwd: parse(process.cwd()).root,
-      // Never the audited project, whose files are not ours to run.
+      // Not the audited project: none of its code may run.
       env: environment(),
       stdio: ["pipe", "pipe", "inherit"],
       windowsHide: true
@@ -116,9 +199,17 @@ function lowerPriority({ pid }) {
   }
 }
 function cannotStart() {
+  if (existsSync(INTERPRETER_FILE)) {
+    return new Fault(
+      "missing",
+      "Context Doctor's engine cannot start: its Python has moved or lost the package. Run `context-doctor install` again.",
+      "Context Doctor 的引擎无法启动：它的 Python 已被移动，或不再装有该包。请重新运行 `context-doctor install`。"
+    );
+  }
   return new Fault(
     "missing",
-    existsSync(INTERPRETER_FILE) ? "Context Doctor's engine cannot start: its Python has moved or lost the package. Run `context-doctor install` again." : "Context Doctor's engine is not installed. Install the Python package from its repository, not from PyPI (see docs/agent-setup.md there), then run `context-doctor install`."
+    "Context Doctor's engine is not installed. Install the Python package from its repository, not from PyPI (see docs/agent-setup.md there), then run `context-doctor install`.",
+    "Context Doctor 的引擎未安装。请从项目仓库而不是 PyPI 安装 Python 包（见其中的 docs/agent-setup.md），再运行 `context-doctor install`。"
   );
 }
 
@@ -129,48 +220,53 @@ var Engine = class {
   }
   limits;
   #child;
-  #settle;
+  #resolve;
   #queue = Promise.resolve();
   #idle;
   #lastId = 0;
   #closed = false;
-  /** Calls take turns, so one that crashes or overruns fails alone. Rejects with a `Fault`. */
+  /** Calls run one at a time, so a crash or timeout affects only one. Rejects with a `Fault`. */
   call(method, params) {
-    const answer = this.#queue.then(() => this.#ask(method, params));
+    const answer = this.#queue.then(() => this.#askOrReplace(method, params));
     this.#queue = answer.catch(() => {
     });
     return answer;
   }
   close() {
     this.#closed = true;
-    this.#stop(new Fault("crashed", "Context Doctor was unloaded."));
+    this.#stop(unloaded());
+  }
+  /** A process can go bad with age, as when its files are deleted: a new one gets a second try. */
+  async #askOrReplace(method, params) {
+    const wasRunning = this.#child !== void 0;
+    try {
+      return await this.#ask(method, params);
+    } catch (error) {
+      if (!wasRunning || Fault.from(error).kind !== "internal") throw error;
+      return this.#ask(method, params);
+    }
   }
   async #ask(method, params) {
-    if (this.#closed) throw new Fault("crashed", "Context Doctor was unloaded.");
+    if (this.#closed) throw unloaded();
     const { callMs, idleMs } = this.limits;
     const line = JSON.stringify({ id: ++this.#lastId, version: "0.1.0", method, params });
     this.#child ??= this.#start();
     this.#child.stdin.write(`${line}
 `);
     clearTimeout(this.#idle);
-    const overdue = `Context Doctor's engine gave no answer in ${callMs / 1e3} s. Try again.`;
-    const deadline = setTimeout(() => this.#stop(new Fault("timeout", overdue)), callMs);
+    const deadline = setTimeout(() => this.#stop(timedOut(callMs / 1e3)), callMs);
     const outcome = await new Promise((resolve3) => {
-      this.#settle = resolve3;
+      this.#resolve = resolve3;
     });
     clearTimeout(deadline);
     if (idleMs) this.#idle = setTimeout(() => this.#stop(crashed()), idleMs).unref();
     if (outcome instanceof Fault) throw outcome;
     if (!outcome.error) return outcome.result;
     const { kind, message } = outcome.error;
-    if (kind === "internal") throw new Fault(kind, `Context Doctor failed with ${message}.`);
-    if (kind !== "version") throw new Fault(kind, message);
-    const mismatch = new Fault(
-      kind,
-      `The Context Doctor plugin is ${"0.1.0"}, but its engine is ${message}. Run \`context-doctor install\` again, then restart DSH.`
-    );
-    this.#stop(mismatch);
-    throw mismatch;
+    if (kind !== "internal" && kind !== "version") throw new Fault(kind, message);
+    const fault = kind === "version" ? otherVersion(message) : failed(message);
+    this.#stop(fault);
+    throw fault;
   }
   #start() {
     const child = launch();
@@ -185,7 +281,7 @@ var Engine = class {
       if (child !== this.#child || !line.startsWith('{"id":')) return;
       answered = true;
       try {
-        this.#settle?.(JSON.parse(line));
+        this.#resolve?.(JSON.parse(line));
       } catch {
         fail(crashed());
       }
@@ -196,10 +292,46 @@ var Engine = class {
     this.#child?.stdin.destroy();
     this.#child?.kill("SIGKILL");
     this.#child = void 0;
-    this.#settle?.(fault);
+    this.#resolve?.(fault);
   }
 };
-var crashed = () => new Fault("crashed", "Context Doctor's engine stopped. Try again.");
+var unloaded = () => new Fault("crashed", "Context Doctor was unloaded.", "Context Doctor 已卸载。");
+var crashed = () => new Fault(
+  "crashed",
+  "Context Doctor's engine stopped. Try again.",
+  "Context Doctor 的引擎已停止，请重试。"
+);
+var timedOut = (seconds) => new Fault(
+  "timeout",
+  `Context Doctor's engine gave no answer in ${seconds} s. Try again.`,
+  `Context Doctor 的引擎在 ${seconds} 秒内没有响应，请重试。`
+);
+var failed = (exception) => new Fault(
+  "internal",
+  `Context Doctor failed with ${exception}. DSH's log has the details.`,
+  `Context Doctor 出错（${exception}），详情见 DSH 的日志。`
+);
+var otherVersion = (version) => new Fault(
+  "version",
+  `The Context Doctor plugin is ${"0.1.0"}, but its engine is ${version}. Run \`context-doctor install\` again, then restart DSH.`,
+  `Context Doctor 插件的版本是 ${"0.1.0"}，引擎却是 ${version}。请重新运行 \`context-doctor install\`，然后重启 DSH。`
+);
+
+// src/host/sessions.ts
+var subjectOf = (agent) => ({ agent, session: agent?.session });
+async function findSession(ctx, controller, id) {
+  const agent = (await controller.resolveAgent(id)).agent ?? ctx.get("agents")?.get(id);
+  if (agent) return subjectOf(agent);
+  const { meta, events } = await controller.inspect(id).catch(() => {
+    throw new Fault(
+      "session",
+      "sessionId names no session that can be opened",
+      "sessionId 对应的会话不存在或无法打开"
+    );
+  });
+  const snapshotEvents = (from, to) => events.slice(from, to);
+  return { session: { header: meta, seq: events.length, snapshotEvents } };
+}
 
 // src/host/skills.ts
 var SkillLists = class {
@@ -248,8 +380,13 @@ async function snapshot(ctx, agent, skills) {
     preset: projections?.agentPreset,
     billedTokens: projections?.contextPressure?.pressureTokens,
     skills: await skills.of({ cwd, scope: agent }, projections?.agentPreset),
-    version: await hostVersion()
+    version: await hostVersion(),
+    callable: callableTools(ctx, agent)
   };
+}
+function callableTools(ctx, agent) {
+  const tools = ctx.get("tools");
+  return tools && [...new Set([...tools.schemas(), ...tools.schemas(agent)].map(({ name: name2 }) => name2))];
 }
 function lastRequest(session) {
   const header = session.requestHeader();
@@ -261,7 +398,7 @@ function lastRequest(session) {
     model: header.config.model,
     tools: header.tools ?? [],
     system: messages.filter(({ role }) => role === "system").map(textOf).filter(Boolean),
-    // A compaction takes the blocks away, and the next request sends them afresh.
+    // A compaction removes the blocks, and the next request sends new ones.
     blocks: compacted ? null : blocks,
     compacted
   };
@@ -292,7 +429,7 @@ async function hostVersion() {
 }
 
 // src/host/doctor.ts
-var PATIENCE_MS = 1500;
+var HISTORY_WAIT_MS = 1500;
 var CHANGES = ["tools/change", "skills/change", "system-prompt/change"];
 var Doctor = class {
   constructor(ctx, settings) {
@@ -315,45 +452,60 @@ var Doctor = class {
   #audits;
   #scans;
   #skills;
+  #lastScanned = "";
   /** `args` are those of `context_audit`; the engine checks them. */
-  audit({ agent, lang, refresh }, args) {
+  audit(question, args) {
+    const { agent, session, lang, refresh } = question;
     const params = {
-      directory: this.#directory(agent),
+      directory: this.#directory(question),
       profile: this.#profile,
       arguments: args,
       lang
     };
-    const moment = [agent?.session.header.id, agent?.session.seq];
+    const predicted = !!agent && !agent.session.requestHeader();
     return this.#audits.get(
-      [params, moment],
-      refresh,
+      [params, positionOf(question)],
+      refresh || predicted,
       async () => this.engine.call("audit", {
         ...params,
-        snapshot: agent && await snapshot(this.ctx, agent, this.#skills)
+        snapshot: agent && await snapshot(this.ctx, agent, this.#skills),
+        session: agent ? void 0 : session?.header.id
       })
     );
   }
-  history({ agent, lang, refresh }, cwd = "") {
-    const params = { cwd: resolve2(this.#directory(agent), cwd), profile: this.#profile, lang };
+  history(question, cwd = "") {
+    const { lang, refresh } = question;
+    const params = { cwd: resolve2(this.#directory(question), cwd), profile: this.#profile, lang };
     return this.#scans.get(params, refresh, () => this.#scanner.call("history", params));
+  }
+  /** The history applied to the current audit, so that the figures of both agree. */
+  async usage(question) {
+    const position = String(positionOf(question));
+    const refresh = question.refresh || position !== this.#lastScanned;
+    this.#lastScanned = position;
+    const { history } = await this.history({ ...question, refresh });
+    const { report, switches } = await this.audit({ ...question, refresh: false }, {});
+    return this.engine.call("usage", { report, switches, history, lang: question.lang });
   }
   /** A fresh audit, whose text ends with the history's facts if they come in time. */
   async explain(agent, lang, args) {
-    const { report, text } = await this.audit({ agent, lang, refresh: true }, args);
+    const audit = await this.audit({ ...subjectOf(agent), lang, refresh: true }, args);
     const scan = await Promise.race([
-      this.history({ agent, lang, refresh: false }, report.cwd).catch(() => void 0),
-      sleep(PATIENCE_MS, void 0, { ref: false })
+      this.history({ lang, refresh: false }, audit.report.cwd).catch(() => void 0),
+      sleep(HISTORY_WAIT_MS, void 0, { ref: false })
     ]);
-    return { report, text: [text, scan?.text].filter(Boolean).join("\n\n") };
+    return { ...audit, text: [audit.text, scan?.text].filter(Boolean).join("\n\n") };
   }
   get #profile() {
     return basename(fileURLToPath(this.ctx.baseUrl));
   }
-  #directory(agent) {
+  #directory({ agent, session }) {
     if (agent) return directoryOf(this.ctx, agent);
-    return resolve2(this.settings.defaultCwd?.replace(/^~(?=$|[\\/])/, () => homedir()) ?? "");
+    const fallback = this.settings.defaultCwd.replace(/^~(?=$|[\\/])/, () => homedir());
+    return resolve2(session?.header.cwd ?? fallback);
   }
 };
+var positionOf = ({ session }) => [session?.header.id, session?.seq];
 
 // src/host/guard-limits.ts
 async function limitsOf(ctx, agent) {
@@ -391,30 +543,6 @@ async function sized(ctx, { provider, model }, maxTokens) {
   };
 }
 
-// src/host/guard-threshold.ts
-import z from "@deepseek-ai/schemastery";
-
-// src/advice.ts
-var SETTINGS_ID = "context-doctor";
-var DEFAULT_THRESHOLD = 0.8;
-
-// src/host/guard-threshold.ts
-var ratio = z.number().min(Number.MIN_VALUE).max(1).default(DEFAULT_THRESHOLD).description('The share of the context window at which "Compact now" always appears.');
-var thresholdSchema = ratio.volatile?.() ?? ratio;
-function liveThreshold(ctx, field) {
-  if (typeof field !== "number") return () => field.get();
-  let saved;
-  ctx.inject(["settings"], ({ settings }) => {
-    const base = { thresholdRatio: field };
-    try {
-      saved = settings.register?.(SETTINGS_ID, z.object({ thresholdRatio: ratio }), { base });
-    } catch (error) {
-      console.error(`context-doctor: settings.yaml: ${error}. Using ${field}.`);
-    }
-  });
-  return () => saved?.get().thresholdRatio ?? field;
-}
-
 // src/host/routes.ts
 var STATUS = {
   input: 400,
@@ -428,24 +556,20 @@ var STATUS = {
 var headers = { "cache-control": "no-store" };
 function serve(ctx, name2, handler) {
   ctx.inject(["connection", "sessionController"], ({ connection, sessionController }) => {
-    async function agentOf(sessionId) {
-      if (!sessionId) return void 0;
-      const { agent } = await sessionController.resolveAgent(sessionId);
-      if (!agent) throw new Fault("session", "sessionId names no session that can be opened");
-      return agent;
-    }
     connection.fetch.register({
       path: `/api/context-doctor/${name2}`,
       methods: ["GET"],
       requestBody: "buffered",
       async fetch(request) {
+        const query = new URL(request.url).searchParams;
         try {
-          const query = new URL(request.url).searchParams;
-          const agent = await agentOf(query.get("sessionId"));
-          return Response.json(await handler(query, agent), { headers });
-        } catch (error) {
-          const { kind, message } = Fault.from(error);
-          return Response.json({ error: message, kind }, { status: STATUS[kind], headers });
+          const id = query.get("sessionId");
+          const subject = id ? await findSession(ctx, sessionController, id) : {};
+          return Response.json(await handler(query, subject), { headers });
+        } catch (thrown) {
+          const fault = Fault.from(thrown);
+          const error = fault.say(query.get("lang") === "zh" ? "zh" : "en");
+          return Response.json({ error, kind: fault.kind }, { status: STATUS[fault.kind], headers });
         }
       }
     });
@@ -460,8 +584,9 @@ function wantsRefresh(query) {
 function choice(query, name2, options) {
   const given = query.get(name2) || options[0];
   const chosen = options.find((option) => option === given);
-  if (!chosen) throw new Fault("input", `${name2} must be one of ${options.join(", ")}`);
-  return chosen;
+  if (chosen) return chosen;
+  const list = options.join(", ");
+  throw new Fault("input", `${name2} must be one of ${list}`, `${name2} 必须是以下之一：${list}`);
 }
 
 // src/host/guard.ts
@@ -487,18 +612,23 @@ function serveGuard(ctx, engine, field) {
       if (toSeq >= end) return advice;
       fromSeq = toSeq;
     }
-    throw new Fault("crashed", "Context Doctor's engine keeps stopping. Try again.");
+    throw new Fault(
+      "crashed",
+      "Context Doctor's engine keeps stopping. Try again.",
+      "Context Doctor 的引擎反复停止，请重试。"
+    );
   }
-  serve(ctx, "guard", async (query, agent) => {
+  serve(ctx, "guard", async (query, { agent, session }) => {
     const settings = {
-      sessionId: agent?.session.header.id ?? null,
+      sessionId: session?.header.id ?? null,
       // It tells the engine the host's line; without a session, only 0.2.1 has a live field.
-      logVersion: agent?.session.header.version ?? (typeof field === "number" ? 3 : 4),
+      logVersion: session?.header.version ?? (typeof field === "number" ? 3 : 4),
       thresholdRatio: threshold(),
       lang: languageOf(query),
-      ...await limitsOf(ctx, agent)
+      // A finished subagent has no agent to ask: its log gives the limits.
+      ...session && !agent ? { compactCommand: false } : await limitsOf(ctx, agent)
     };
-    const advice = queue.then(() => advise(agent?.session, settings));
+    const advice = queue.then(() => advise(session, settings));
     queue = advice.catch(() => {
     });
     return advice;
@@ -520,52 +650,23 @@ function slim(event) {
   return { ...event, data: { ...event.data, stream: void 0, meta: void 0 } };
 }
 
-// src/host/index.ts
-var name = "context-doctor";
-var Config = z2.object({
-  defaultCwd: z2.string().description("The directory audited when a call names no session."),
-  cacheTtlMs: z2.number().min(0).default(6e4).description("How long a report is reused."),
-  thresholdRatio: thresholdSchema,
-  tool: z2.boolean().default(true).description("Offer context_audit to the model.")
-});
-function apply(ctx, config) {
-  const doctor = new Doctor(ctx, config);
-  const languages = /* @__PURE__ */ new WeakMap();
-  function question(query, agent) {
-    const lang = languageOf(query);
-    if (agent && query.has("lang")) languages.set(agent, lang);
-    return { agent, lang, refresh: wantsRefresh(query) };
+// ../src/context_doctor/hosts/dsh/plugin_tool.json
+var plugin_tool_default = {
+  name: "context_audit",
+  description: "Audit the token cost of instructions, skills and tools sent with every request, and what to cut.",
+  parameters: {
+    type: "object",
+    properties: {
+      cwd: { type: "string" },
+      includeSkillBodies: { type: "boolean" },
+      maxSkillBodies: { type: "integer" },
+      detail: { type: "string", enum: ["summary", "developer"] }
+    }
   }
-  serve(ctx, "audit", async (query, agent) => {
-    const args = { cwd: query.get("cwd") || null, detail: query.get("detail") || null };
-    return (await doctor.audit(question(query, agent), args)).report;
-  });
-  serve(ctx, "history", async (query, agent) => {
-    return (await doctor.history(question(query, agent), query.get("cwd") ?? "")).history;
-  });
-  serveGuard(ctx, doctor.engine, config.thresholdRatio);
-  addCommand(ctx, doctor, languages);
-  if (config.tool) addTool(ctx, doctor);
-}
-function addCommand(ctx, doctor, languages) {
-  ctx.inject(["commands"], ({ commands }) => {
-    commands.register({
-      name: "context-audit",
-      description: "Show what every request carries, and what to cut",
-      input: { hint: "[developer]" },
-      // Without it, a command with an argument goes to the model.
-      async handler({ agent, rawInput }) {
-        try {
-          const args = { detail: rawInput.trim().toLowerCase() || null };
-          const { text } = await doctor.explain(agent, languages.get(agent) ?? "en", args);
-          return { kind: "success", text };
-        } catch (error) {
-          return { kind: "error", text: Fault.from(error).message };
-        }
-      }
-    });
-  });
-}
+};
+
+// src/host/tool.ts
+var MORE = 'Pass detail: "developer" for the whole report.';
 function addTool(ctx, doctor) {
   ctx.inject(["tools"], ({ tools }) => {
     tools.register({
@@ -575,12 +676,45 @@ function addTool(ctx, doctor) {
         // Code mode prints this schema into every request.
         render: (_args, { text }) => [{ type: "text", text }]
       },
+      // In code mode the whole value reaches the model if its program returns it.
       async execute(args, { agent }) {
         const { report, text } = await doctor.explain(agent, "en", args);
-        return { ...report, text };
+        return "receipt" in report ? { ...report, text } : { total: report.total, text, more: MORE };
       }
     });
   });
+}
+
+// src/host/index.ts
+var name = "context-doctor";
+function apply(ctx, config) {
+  const { settings, problems } = readConfig(config);
+  for (const { en } of problems) console.error(`context-doctor: ${en}`);
+  const doctor = new Doctor(ctx, settings);
+  const setLanguage = addCommand(ctx, doctor);
+  if (settings.tool) addTool(ctx, doctor);
+  function question(query, subject) {
+    const lang = languageOf(query);
+    if (query.has("lang")) setLanguage(lang);
+    return { ...subject, lang, refresh: wantsRefresh(query) };
+  }
+  serve(ctx, "audit", async (query, subject) => {
+    const asked = question(query, subject);
+    const args = { cwd: query.get("cwd") || void 0, detail: query.get("detail") || void 0 };
+    const { report, switches, cards } = await doctor.audit(asked, args);
+    return {
+      ...report,
+      switches,
+      cards,
+      configProblems: problems.map((problem) => problem[asked.lang]),
+      subagent: subject.session?.header.origin === "subagent"
+    };
+  });
+  serve(ctx, "history", async (query, subject) => {
+    return (await doctor.history(question(query, subject), query.get("cwd") ?? "")).history;
+  });
+  serve(ctx, "usage", (query, subject) => doctor.usage(question(query, subject)));
+  serveGuard(ctx, doctor.engine, config.thresholdRatio);
 }
 export {
   Config,

@@ -29,8 +29,7 @@ def off_switch(profile: Profile, row: Row) -> OffSwitch:
     if row.file and not row.id:
         return _switch(row.file.path, _EDIT, Setting("disabled", True))
     switch = _switch(_patch_file(profile, row), _APPEND, _disable(row))
-    reloaded = row.kind == MCP_CLIENT and profile.line != "0.1.5"
-    return replace(switch, takes_effect="new-session") if reloaded else switch
+    return replace(switch, takes_effect="new-session") if row.kind == MCP_CLIENT else switch
 
 
 def own_tool_switch(profile: Profile) -> OffSwitch:
@@ -49,7 +48,8 @@ def _without_scheduling(profile: Profile, service: Row) -> OffSwitch:
     """Disabling the top-level service removes these tools too, without a copy of the preset."""
     rows = filter(None, (service, profile.row("client-ui-schedule")))
     switch = _switch(_patch_file(profile, service), _APPEND, *map(_disable, rows))
-    return replace(switch, also_turns_off=Phrase("Automation tasks", "自动化任务"))
+    also = Phrase("Automation tasks", "自动化任务")
+    return replace(switch, also_turns_off=also, takes_effect="new-session")
 
 
 def _in_preset(profile: Profile, row: Row) -> OffSwitch:

@@ -1,0 +1,139 @@
+// The advice: what is broken, and what saves tokens. The engine makes and orders the cards.
+import type { Say } from '../../language'
+import type { Card, CardEntry } from '../../report'
+import { figure, place } from '../format'
+import { useSay } from '../locale'
+import { List, Name, Row } from './lists'
+import { usePanelSession } from './session'
+import { Setting, takesEffect } from './setting'
+
+export function Advice({ cards }: { cards: Card[] }) {
+  const say = useSay()
+  const faults = cards.filter(({ kind }) => kind === 'fault')
+  const savings = cards.filter(({ kind }) => kind === 'saving')
+  return (
+    <div className="cdr-advice">
+      <Cards
+        id="faults"
+        heading={say('To fix', '需要修复')}
+        cards={faults}
+        openFirst={savings.length === 0}
+        empty={say('Nothing is broken.', '未发现问题。')}
+      />
+      <Cards
+        id="savings"
+        heading={say('To save tokens', '节省 token')}
+        cards={savings}
+        openFirst
+        empty={say(
+          'No saving stands out. Open a server, skill or tool to see how to turn it off.',
+          '没有明显可省的内容。展开服务器、技能或工具，可查看关闭方法。',
+        )}
+      />
+    </div>
+  )
+}
+
+interface CardsProps {
+  id: string
+  heading: string
+  cards: Card[]
+  openFirst: boolean
+  empty: string
+}
+
+function Cards({ id, heading, cards, openFirst, empty }: CardsProps) {
+  return (
+    <section data-cards={id}>
+      <h3>{heading}</h3>
+      {cards.length === 0 && <p className="cdr-note">{empty}</p>}
+      <List className="cdr-cards" entries={cards} first={3} keyOf={({ rule }) => rule}>
+        {(card, position) => <CardView card={card} startsOpen={openFirst && position === 0} />}
+      </List>
+    </section>
+  )
+}
+
+function CardView({ card, startsOpen }: { card: Card; startsOpen: boolean }) {
+  const say = useSay()
+  const { started, askAgent } = usePanelSession()
+  const { rule, kind, severity, title, entries, savesTokens } = card
+  const several = entries.length > 1
+  const summed = entries.filter((entry) => entry.savesTokens > 0).length > 1
+  const priority = {
+    high: say('High priority', '高优先级'),
+    medium: say('Medium priority', '中优先级'),
+    low: say('Low priority', '低优先级'),
+  }[severity]
+  const label = (
+    <>
+      {kind === 'fault' && <i role="img" aria-label={priority} data-severity={severity} />}
+      <span className="cdr-name">
+        {title} {several && <span className="cdr-tag">{figure(entries.length)}</span>}
+      </span>
+      {savesTokens > 0 && (
+        <span className="cdr-figure cdr-saving">
+          {summed && say('about ', '约 ')}−{figure(savesTokens)}
+        </span>
+      )}
+    </>
+  )
+  return (
+    <article className="cdr-card" data-rule={rule}>
+      <Row label={label} startsOpen={startsOpen}>
+        <List className="cdr-findings" entries={entries} first={1}>
+          {(entry) => <Entry {...entry} showSaving={several} />}
+        </List>
+        <footer>
+          <p>{card.editsText && takesEffect(undefined, started, say)}</p>
+          <button type="button" className="cdr-button" onClick={() => askAgent(request(card, say))}>
+            {say('Ask the agent', '交给智能体')}
+          </button>
+        </footer>
+      </Row>
+    </article>
+  )
+}
+
+function Entry({
+  text,
+  path,
+  line,
+  savesTokens,
+  switches,
+  showSaving,
+}: CardEntry & { showSaving: boolean }) {
+  const { root } = usePanelSession()
+  return (
+    <>
+      {path && switches.length === 0 && (
+        <div className="cdr-place" title={path}>
+          <Name text={place(path, line, root)} />
+        </div>
+      )}
+      <p>
+        {text} {showSaving && savesTokens > 0 && <b>−{figure(savesTokens)}</b>}
+      </p>
+      {[...Map.groupBy(switches, ({ setting }) => setting)].map(([setting, alike]) => (
+        <Setting key={setting} switches={alike} />
+      ))}
+    </>
+  )
+}
+
+/** What goes into the composer. The user reads it, and decides whether to send it. */
+function request({ entries }: Card, say: Say): string {
+  // In backticks: to the host, a word that starts with a slash names a skill.
+  const quoted = (path: string, line?: number | null) => `\`${path}${line ? `:${line}` : ''}\``
+  const findings = entries.map(({ text, path, line, switches }) =>
+    switches.length
+      ? [text, ...switches.map(({ file, setting }) => `${quoted(file)}\n${setting}`)].join('\n')
+      : [path && quoted(path, line), text].filter(Boolean).join('\n'),
+  )
+  const steps = new Set(entries.flatMap(({ switches }) => switches.map(({ how }) => how)))
+  const opening = say(
+    'Please act on this advice from Context Doctor, and show me what you changed.',
+    '请处理 Context Doctor 的以下建议，并告诉我你改了什么。',
+  )
+  return [opening, ...findings, ...steps].join('\n\n')
+}
