@@ -1,0 +1,35 @@
+"""A broken config gives an error that a program can place, in both languages."""
+
+import re
+
+import pytest
+
+import context_doctor
+
+PATCH = "~/.dsh/cordis.patch.yml"
+CASES = [
+    ("dsh", PATCH, "a: ["),
+    ("dsh", PATCH, "a: 1"),
+    ("dsh", PATCH, b"\xff"),
+    ("dsh", PATCH, "- {id: agent-instructions, config: {maxBytes: x}}"),
+    ("dsh", "~/.dsh/profiles/headless/package.json", "{"),
+    ("dsh", "~/.dsh/profiles/headless/package.json", '{"dsh": 1}'),
+    ("dsh", "context-doctor.toml", "budget = -1"),
+    ("dsh", "context-doctor.toml", "budget ="),
+    ("codex", "~/.codex/config.toml", "model = 1"),
+    ("codex", "~/.codex/config.toml", "model ="),
+]
+
+
+@pytest.mark.parametrize(("host", "name", "text"), CASES)
+def test_an_error_has_the_path_and_both_languages(workspace, host, name, text):
+    path = workspace.write(name, text)
+
+    with pytest.raises(context_doctor.InputError) as error:
+        context_doctor.audit(
+            workspace.root, host=host, profile="headless" if host == "dsh" else None
+        )
+
+    assert error.value.path == str(path)
+    assert error.value.cause.en.isascii()
+    assert re.search("[\u4e00-\u9fff]", error.value.cause.zh)
