@@ -46,7 +46,13 @@ def tool(name, server, *, tokens=50, signature=None, **fields):
 def context(*files, skills=(), root=ROOT, **fields):
     catalog = Catalog(tuple(skills), 0, sum(skill.tokens for skill in skills))
     return Context(
-        str(root), str(root), HostInfo("any", "1"), 0, Instructions(files), catalog, **fields
+        str(root),
+        str(root),
+        HostInfo("any", "1", "deepseek"),
+        0,
+        Instructions(files),
+        catalog,
+        **fields,
     )
 
 

@@ -11,11 +11,9 @@ if TYPE_CHECKING:  # The command line loads this module before the model, which 
 class InputError(Exception):
     """A request that cannot be carried out: the cause, and the file at fault if there is one."""
 
-    def __init__(self, cause: Phrase | str, path: str | None = None) -> None:
+    def __init__(self, cause: Phrase, path: str | None = None) -> None:
         super().__init__(cause, path)
-        from context_doctor.core.model import Phrase
-
-        self.cause = Phrase(cause, cause) if isinstance(cause, str) else cause
+        self.cause = cause
         self.path = path
 
     def say(self, language: Language) -> str:

@@ -31,7 +31,7 @@ def is_estimate(vocabulary: Vocabulary) -> bool:
 
 
 class Phrase(NamedTuple):
-    """Words for the user. Both languages stand together, so neither can be forgotten."""
+    """Text for the user, in English and Chinese."""
 
     en: str
     zh: str
@@ -208,7 +208,7 @@ class Loss(Value, frozen=True):
 
 
 class Unknown(Value, frozen=True):
-    """What could not be seen; `why` ends with the way to find out."""
+    """Something that could not be measured. `why` ends with how to find out."""
 
     what: Phrase
     why: Phrase
@@ -218,11 +218,11 @@ class Unknown(Value, frozen=True):
 class HostInfo(Value, frozen=True):
     name: str
     version: str
+    vocabulary: Vocabulary
     profile: str | None = None
     preset: str | None = None
     model: str | None = None
     source: Literal["disk", "log", "live"] = "disk"
-    vocabulary: Vocabulary = "deepseek"
 
 
 class Context(Value, frozen=True):
@@ -251,7 +251,7 @@ class Context(Value, frozen=True):
 
 
 class Pressure(Value, frozen=True):
-    """How full a session is and where its limits lie, in tokens. None is not known, or absent."""
+    """How full a session is and where its limits lie, in tokens. None: unknown, or absent."""
 
     used: int | None = None  # The next prompt, before the user adds to it.
     window: int | None = None
@@ -263,7 +263,7 @@ class Pressure(Value, frozen=True):
     meter: int = 0  # The estimate of `used` by which the host starts its automatic compaction.
     meter_per_turn: int | None = None
     rejected: bool = False  # The provider refused the last request as too long.
-    last_message: int = 0  # If it is unanswered. A compaction keeps it.
+    last_message: int = 0  # Tokens of an unanswered last message, which a compaction keeps.
     model: str | None = None
 
 

@@ -39,7 +39,7 @@ def serve(requests: IO[bytes], replies: IO[bytes]) -> None:
 
 
 def _lines(stream: IO[bytes]) -> Iterator[bytes]:
-    """Each line that is not blank; of one past the limit, only enough to show that it is."""
+    """Yield each non-blank line. An overlong one is cut just past the limit."""
     while line := stream.readline(MAX_LINE_BYTES + 1):
         rest = line
         while rest and not rest.endswith(b"\n"):
@@ -61,7 +61,7 @@ def _answer(line: bytes) -> bytes:
         return _error(number, "input", error.say(lang))
     except msgspec.ValidationError as error:
         return _error(number, "input", str(error))
-    except Exception as error:  # A fault of ours must not cost the next caller its answer.
+    except Exception as error:  # A bug in one request must not stop the engine.
         traceback.print_exc()
         return _error(number, "internal", type(error).__name__)
 

@@ -82,7 +82,7 @@ class Codex:
         built_in = self._skills((self._finder.system_root,), layered, None).catalog.block_tokens
         stock_tools = sum(size.tokens for size in model.tools.values())
         return _Prelude(
-            HostInfo("codex", stock().version, self._setup.profile, model=name, vocabulary="o200k"),
+            HostInfo("codex", stock().version, "o200k", profile=self._setup.profile, model=name),
             system_tokens=system + sum(part.tokens for part in parts),
             tools=tools,
             unknown=(
