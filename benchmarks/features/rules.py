@@ -10,6 +10,7 @@ from pathlib import Path
 from benchmarks.measure import Row, timings
 from context_doctor import rules
 from context_doctor.core.model import Context
+from context_doctor.core.secrets import find_secrets
 from context_doctor.core.settings import Settings
 from context_doctor.core.tree import Disk
 from context_doctor.hosts import open_host
@@ -57,3 +58,10 @@ def run(scratch: Path) -> Iterator[Row]:
     small, large = _first_sight(scratch, 30, 200, 150), _first_sight(scratch, 300, 2_000, 1_500)
     yield Row("Rules on unseen text, 200 skills and 150 tools", f"{small * 1e3:.1f} ms")
     yield Row("The same, ten times as large", f"{large / small:.1f}x")
+    text = "".join(
+        f"Pass the token {n} to the key store. {it}\n" for n, it in enumerate(_texts(4_000))
+    )
+    seconds = timings(lambda: find_secrets(text), 5)[2]
+    yield Row(
+        "Finding secrets, with three keywords a line", f"{len(text) / seconds / 1e6:.1f} MB/s"
+    )

@@ -5,6 +5,7 @@ import shlex
 import sys
 
 import pytest
+from msgspec.structs import replace
 
 from context_doctor import audit
 from context_doctor.hosts.shared.mcp import Listing, ServerSpec
@@ -14,6 +15,7 @@ from tests.rig import mcp_server
 from tests.secrets.shapes import noise
 
 TOOLS = [{"name": f"t{n}", "inputSchema": {"type": "object"}} for n in range(3)]
+ENDS_EMPTY = "if method == 'tools/list': reply['result']['nextCursor'] = ''"
 ALL = {"enableAllProjectMcpServers": True}
 BY_NAME = {"enabledMcpjsonServers": ["docs"]}
 TRUSTED = {"hasTrustDialogAccepted": True}
@@ -138,7 +140,7 @@ def test_servers_that_the_hosts_load_are_listed():
         scripted("exits", "if method == 'server/discover': sys.exit(1)"),
         scripted("silent", "if method == 'server/discover': continue"),
         scripted("paged", f"{on_list}{pages}{{'tools': {TOOLS[:1]}, 'nextCursor': ''}}"),
-        scripted("ended", f"{on_list}{{'tools': {TOOLS}, 'nextCursor': ''}}"),
+        replace(scripted("ended", ENDS_EMPTY), follows_empty_cursor=False),
     ]
 
     answers = probe(specs)
@@ -176,6 +178,7 @@ def test_a_failure_names_its_cause():
             "HTTP 405": ServerSpec("b", url=url, sse=True),
             "command for its headers": ServerSpec("c", url=url, headers_command="exit 1"),
             "headers is not valid": ServerSpec("d", url=url, headers={"A": "b\n"}),
+            "repeats a nextCursor": scripted("g", ENDS_EMPTY),
             "it exited": scripted("e", "sys.exit(3)"),
             "error -32603": scripted("f", f"if method == 'tools/list': reply = {error}"),
         }

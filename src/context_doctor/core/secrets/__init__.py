@@ -1,11 +1,14 @@
 """Finds credentials in text, so that a rule can report them and no output shows them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import chain
 
+from context_doctor.core.secrets.assigned import assigned_to
 from context_doctor.core.secrets.formats import by_format
-from context_doctor.core.secrets.keywords import by_keyword
+from context_doctor.core.secrets.keywords import find_keywords
+from context_doctor.core.secrets.nearby import near
 from context_doctor.core.secrets.syntax import by_syntax, in_urls
+from context_doctor.core.secrets.tables import in_tables
 from context_doctor.core.secrets.values import Secret, password_like_words
 
 __all__ = [
@@ -23,7 +26,7 @@ MASK = "[masked]"
 
 def find_secrets(text: str) -> list[Secret]:
     """What a format, a keyword or its place marks as a secret. In order, and never overlapping."""
-    return _merged(chain(by_format(text), in_urls(text), by_syntax(text), by_keyword(text)))
+    return _merged(chain(by_format(text), in_urls(text), by_syntax(text), _by_keyword(text)))
 
 
 def find_possible_secrets(text: str) -> list[Secret]:
@@ -44,6 +47,14 @@ def mask_strictly(text: str) -> str:
 def mask_name(text: str) -> str:
     """For a path, a name or a URL, which must stay usable: only what is a secret by its form."""
     return _masked(text, _merged(chain(by_format(text), in_urls(text))))
+
+
+def _by_keyword(text: str) -> Iterator[Secret]:
+    keywords = sorted(set(find_keywords(text)))
+    for keyword in keywords:
+        yield from assigned_to(text, keyword)
+        yield from near(text, keyword)
+    yield from in_tables(text, keywords)
 
 
 def _merged(secrets: Iterable[Secret]) -> list[Secret]:

@@ -62,6 +62,7 @@ class Launcher:
             headers={key: expanded(value) for key, value in server.headers.items()},
             headers_command=server.headers_helper,
             sse=server.type == "sse",
+            follows_empty_cursor=False,
             approved=approved,
         )
 

@@ -28,6 +28,7 @@ class ServerSpec(Value, frozen=True):
     headers: dict[str, str] = {}  # noqa: RUF012  msgspec copies an empty default.
     headers_command: str | None = None  # A shell command that prints more headers, as JSON.
     sse: bool = False  # The older HTTP transport.
+    follows_empty_cursor: bool = True  # An empty cursor is valid, but not every host follows it.
     approved: bool = True  # False for a repository's server that the user has not allowed.
 
     def __repr__(self) -> str:

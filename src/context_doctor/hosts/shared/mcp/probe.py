@@ -91,7 +91,7 @@ class _Asking:
 
     async def _ask(self, mode: str) -> None:
         async with self._transport() as transport, Client(transport, mode=mode) as client:
-            self.answer = await _list(client)
+            self.answer = await _list(client, self._spec)
 
     @asynccontextmanager
     async def _transport(self) -> AsyncIterator[Any]:
@@ -129,17 +129,17 @@ async def _printed_headers(spec: ServerSpec) -> dict[str, str]:
         raise _HeadersError from None
 
 
-async def _list(client: Client) -> Listing | Phrase:
+async def _list(client: Client, spec: ServerSpec) -> Listing | Phrase:
     tools: list[Json] = []
     cursor = None
     for _ in range(MAX_PAGES if client.server_capabilities.tools else 0):
         page = await client.list_tools(cursor=cursor)
-        listed = [tool.model_dump(by_alias=True, exclude_unset=True) for tool in page.tools]
-        if cursor == "" and listed == tools[: len(listed)]:
-            break  # An empty cursor is valid, but this server meant "no more", and starts again.
-        tools += listed
-        if (cursor := page.next_cursor) is None:
+        tools += [tool.model_dump(by_alias=True, exclude_unset=True) for tool in page.tools]
+        if page.next_cursor is None or not (page.next_cursor or spec.follows_empty_cursor):
             break
+        if page.next_cursor == cursor:
+            return Phrase("its list repeats a nextCursor", "工具列表重复返回同一个 nextCursor")
+        cursor = page.next_cursor
     else:
         if cursor is not None:
             return Phrase(f"its list has over {MAX_PAGES} pages", f"工具列表超过 {MAX_PAGES} 页")
