@@ -15,7 +15,7 @@ from functools import partial
 
 from context_doctor.core.model import Language, Phrase
 from context_doctor.features import options
-from context_doctor.features.history.evidence import MIN_DAYS
+from context_doctor.features.history import MIN_DAYS
 from context_doctor.output.terminal import stdout_screen
 
 _HOURS = {"h": 1, "d": 24, "w": 7 * 24}

@@ -14,7 +14,7 @@ from context_doctor.rules.size import mentions
 # `new` has no use and too little evidence; `gone` has no use and is no longer sent.
 Verdict = Literal["used", "unused", "new", "gone"]
 
-MIN_REQUESTS, MIN_SESSIONS, MIN_DAYS = 50, 3, 7
+MIN_REQUESTS, MIN_SESSIONS = 50, 3
 _SEARCHED_BYTES = 1 << 20
 
 

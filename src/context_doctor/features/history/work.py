@@ -9,9 +9,9 @@ from context_doctor.core.errors import InputError
 from context_doctor.core.model import Language, Phrase
 from context_doctor.core.tree import Disk, project_root
 from context_doctor.features.arguments import StrPath, require_logs, working_directory
+from context_doctor.features.history import MIN_DAYS
 from context_doctor.features.history.build import build_history
 from context_doctor.features.history.evidence import (
-    MIN_DAYS,
     cuts,
     judge,
     stands,
