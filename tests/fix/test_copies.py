@@ -360,7 +360,7 @@ def test_a_reason_names_the_line_as_it_is_before_the_diff(repo):
 
 
 @pytest.mark.parametrize(
-    "name", [".claude/rules/{}.md", ".claude/rules/{}/AGENTS.md", "{}/CLAUDE.md"]
+    "name", [".claude/rules/{}.md", ".claude/rules/{}/style.md", "{}/CLAUDE.md"]
 )
 def test_the_work_grows_with_the_number_of_files_that_share_text(workspace, name):
     def calls(count):
