@@ -50,7 +50,8 @@ def write_state(workspace, project, **more):
         ),
         (".claude/settings.local.json", BY_NAME, TRUSTED, True),
         ("~/.claude/settings.json", ALL, {}, True),
-        ("~/.claude/settings.json", {}, BY_NAME, True),
+        ("~/.claude/settings.json", {}, BY_NAME, False),
+        ("~/.claude/settings.json", {}, BY_NAME | TRUSTED, True),
     ],
 )
 def test_a_repositorys_server_starts_only_if_the_user_approved_it(
@@ -78,7 +79,7 @@ def test_a_server_that_was_not_approved_can_be_named(clone, cli):
 
 
 def test_naming_one_server_starts_no_other(clone):
-    write_state(clone, BY_NAME, mcpServers={"own": {"command": "/bin/true"}})
+    write_state(clone, BY_NAME | TRUSTED, mcpServers={"own": {"command": "/bin/true"}})
 
     audit(clone.root, host="claude", probe_server=["own"])
 

@@ -1,6 +1,7 @@
 import pytest
 
 from context_doctor.core.secrets import find_possible_secrets, find_secrets, mask
+from context_doctor.features.fix.diff import first_secret_shown
 from context_doctor.rules.exposure import in_text
 from context_doctor.rules.wording import preview
 from tests.rules.contexts import file, find
@@ -30,6 +31,12 @@ def test_a_preview_hides_a_word_that_no_keyword_marks(value):
     assert preview(f"When the box asks, type {value} and wait.") == (
         "When the box asks, type [masked] and wait."
     )
+
+
+def test_no_shape_is_printed_as_the_context_of_a_diff():
+    texts = [f"{place.format(value)}\n" for place, value in SHAPES]
+
+    assert [text for text in texts if first_secret_shown(f"{text}\nCut me.\n", text) is None] == []
 
 
 def test_a_preview_keeps_paths_versions_and_terms():

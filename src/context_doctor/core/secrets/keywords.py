@@ -19,8 +19,10 @@ _CHINESE: dict[Kind, str] = {
 }
 _KINDS = {w: kind for words in (_ENGLISH, _CHINESE) for kind in words for w in words[kind].split()}
 _GLUED = ("password", "passwd", "pass", "pwd", "secret", "token", "key")  # As in PGPASSWORD.
+_NAME_CHARACTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-"
 _ORDINARY = ("bypass", "compass", "surpass", "monkey", "hotkey", "turnkey")
 ALSO_VERBS = ("pass", "pin")
+# One search of the text for each: "pass" also finds "password".
 _STEMS = [w for w in _KINDS if not any(o != w and len(o) > 2 and o in w for o in _KINDS)]
 _SECRET_KEYS = r"api|access|secret|priv|auth|app|licen[sc]e|sign|crypt|master|account|admin|service"
 # A name that ends so holds a fact about a secret, not the secret.
@@ -52,12 +54,9 @@ def find_keywords(text: str) -> Iterator[Keyword]:
 
 
 def _name_around(text: str, start: int, end: int) -> tuple[int, int]:
-    before = text[max(0, start - 40) : start]
-    after = text[end : end + 40]
-    letters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-"
-    return start - len(before) + len(before.rstrip(letters)), end + len(after) - len(
-        after.lstrip(letters)
-    )
+    before, after = text[max(0, start - 40) : start], text[end : end + 40]
+    start -= len(before) - len(before.rstrip(_NAME_CHARACTERS))
+    return start, end + len(after) - len(after.lstrip(_NAME_CHARACTERS))
 
 
 def _kind_of(name: str, before: str = "") -> Kind | None:

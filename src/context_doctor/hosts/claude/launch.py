@@ -68,11 +68,13 @@ class Launcher:
 
     def _approves(self, name: str) -> bool:
         # The host's dialog saves the answer in the local file, but a clone can hold one too.
-        sources = ["user", "managed", *(["local"] if self._trusted else [])]
+        files = self._files(["user", "managed"])
+        if self._trusted:
+            files += [*self._files(["local"]), self._settings.project_state]
         return any(
             file.get("enableAllProjectMcpServers") is True
             or name in strings(file.get("enabledMcpjsonServers"))
-            for file in (*self._files(sources), self._settings.project_state)
+            for file in files
         )
 
     def _is_untrusted(self, plugin_folder: str | None) -> bool:
