@@ -85,7 +85,7 @@ def tools_for(things: tuple[str, ...]) -> list[Json]:
 
 def open_panel(page: Page) -> None:
     page.locator(f"{RING} .cdr-arc").click()
-    page.get_by_role("dialog").get_by_text(re.compile("never used|从未用过")).first.wait_for()
+    page.get_by_role("dialog").get_by_text(re.compile("Never used|本项目从未用过")).first.wait_for()
 
 
 def shoot(page: Page, file: Path, scratch: Path) -> None:
@@ -97,7 +97,7 @@ def shoot(page: Page, file: Path, scratch: Path) -> None:
     box, window = panel.bounding_box(), page.viewport_size
     composer = page.locator(COMPOSER).bounding_box()
     left, top = max(0, min(box["x"], composer["x"]) - 24), max(0, box["y"] - 16)
-    right = min(window["width"], composer["x"] + composer["width"] + 32)
+    right = min(window["width"], max(each["x"] + each["width"] for each in (box, composer)) + 24)
     clip = {"x": left, "y": top, "width": right - left, "height": window["height"] - top}
     page.screenshot(path=file, clip=clip, animations="disabled")
 
@@ -113,20 +113,20 @@ def main(folder: Path = REPOSITORY / "docs" / "images", line: str = LINES[0]) ->
         servers = {server: tools_for(things) for server, things in SERVERS.items()}
         install_into(home, dsh, "web", mcp_tools=servers)
         with web_host(root, home=home, replies=replies, dsh=dsh) as host:
-            with open_page(host, size=(1280, 886), scale=1.25) as page:
+            with open_page(host, size=(1280, 800), scale=1.25) as page:
                 send(page, PROMPT, timeout=300)
                 [log] = home.glob(".dsh/sessions/*/*/session*.zstd")
                 repeat_in_the_past(log, EARLIER_SESSIONS)
                 open_panel(page)
                 shoot(page, folder / "panel-light.png", scratch)
                 page.emulate_media(color_scheme="dark")
-                page.get_by_text("Skills catalog").click()
-                page.get_by_text("MCP tools", exact=True).click()
+                page.get_by_role("button", name=re.compile("^warehouse")).click()
                 shoot(page, folder / "panel-dark.png", scratch)
                 page.emulate_media(color_scheme="light")
-                page.set_viewport_size({"width": 375, "height": 667})
+                page.get_by_role("button", name=re.compile("^warehouse")).click()
+                page.set_viewport_size({"width": 375, "height": 740})
                 shoot(page, folder / "panel-narrow.png", scratch)
-            with open_page(host, locale="zh-CN", size=(1280, 886), scale=1.25) as page:
+            with open_page(host, locale="zh-CN", size=(1280, 800), scale=1.25) as page:
                 page.get_by_text(PROMPT[:15]).first.click()
                 page.get_by_text(ANSWER).wait_for()
                 open_panel(page)

@@ -60,12 +60,14 @@ def _in_host(folder: Path, scale: int) -> dict[str, float]:
     with web_host(root, home=home, replies=replies) as host, open_page(host) as page:
         host.mock.window = None
         route = f"api/context-doctor/audit?sessionId={session_id(page)}"
+        usage = route.replace("/audit?", "/usage?")
         send(page, "hi", timeout=300)
         send(page, "Audit the context.", timeout=300)
         page.locator(f"{RING} .cdr-arc").wait_for(timeout=300_000)
         times = {
             "route, uncached, median": page.evaluate(TIME_ROUTE, f"{route}&refresh=1"),
             "route, cached, median": page.evaluate(TIME_ROUTE, route),
+            "usage route, uncached, median": page.evaluate(TIME_ROUTE, f"{usage}&refresh=1"),
             "panel: click to first paint": page.locator(RING).evaluate(TIME_PAINT),
         }
     return {"tool: call to result, median": _tool_milliseconds(home), **times}

@@ -175,6 +175,8 @@ class Outline(Words):
             head += f" ({len(card.entries):,})"
         if card.saves_tokens:
             saves = self.figure(card.saves_tokens)
+            if card.saves_tokens > first.saves_tokens:  # A sum of savings that were measured alone.
+                saves = self.say("about ", "约 ") + saves.removeprefix("~")
             head += self.say(f": saves {saves}", f"：可省 {saves}")
         text = f"{self.place(first.path, first.line)}: {first.text}" if first.path else first.text
         return self.finding(card.severity, head, text)

@@ -1,6 +1,7 @@
 """The smallest setting that turns a row off."""
 
 import os
+from typing import Final
 
 from msgspec.structs import replace
 
@@ -9,7 +10,6 @@ from context_doctor.core.setting_syntax import Setting
 from context_doctor.hosts.dsh import plugin
 from context_doctor.hosts.dsh.config import Profile, Row
 from context_doctor.hosts.dsh.config.layers import PATCH
-from context_doctor.hosts.dsh.config.profile import MCP_CLIENT
 
 _APPEND = Phrase(
     "Add this to the end of the file; if the file holds only [], replace that.",
@@ -28,8 +28,7 @@ def off_switch(profile: Profile, row: Row) -> OffSwitch:
         return _in_preset(profile, row)
     if row.file and not row.id:
         return _switch(row.file.path, _EDIT, Setting("disabled", True))
-    switch = _switch(_patch_file(profile, row), _APPEND, _disable(row))
-    return replace(switch, takes_effect="new-session") if row.kind == MCP_CLIENT else switch
+    return _switch(_patch_file(profile, row), _APPEND, _disable(row))
 
 
 def own_tool_switch(profile: Profile) -> OffSwitch:
@@ -48,8 +47,7 @@ def _without_scheduling(profile: Profile, service: Row) -> OffSwitch:
     """Disabling the top-level service removes these tools too, without a copy of the preset."""
     rows = filter(None, (service, profile.row("client-ui-schedule")))
     switch = _switch(_patch_file(profile, service), _APPEND, *map(_disable, rows))
-    also = Phrase("Automation tasks", "自动化任务")
-    return replace(switch, also_turns_off=also, takes_effect="new-session")
+    return replace(switch, also_turns_off=Phrase("Automation tasks", "自动化任务"))
 
 
 def _in_preset(profile: Profile, row: Row) -> OffSwitch:
@@ -92,4 +90,6 @@ def _disable(row: Row) -> Setting:
 
 
 def _switch(file: str, how: Phrase, *changes: Setting) -> OffSwitch:
-    return OffSwitch(file, "yaml", changes, how, all_projects=True)
+    """A running DSH reloads its patch files. After any other edit, a restart is the safe advice."""
+    when: Final = "new-session" if os.path.basename(file) == PATCH else "restart"
+    return OffSwitch(file, "yaml", changes, how, all_projects=True, takes_effect=when)
