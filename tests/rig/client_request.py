@@ -19,7 +19,7 @@ def texts(request):
 
 def tools(request):
     """Each definition by name. A namespace of Codex is one definition."""
-    listed = request.get("tools") or request["input"][0]["tools"]
+    listed = request.get("tools") or request.get("input", [{}])[0].get("tools", [])
     return {tool.get("name", tool.get("type")): tool for tool in listed}
 
 
