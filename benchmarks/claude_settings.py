@@ -5,7 +5,7 @@
     python -m benchmarks.claude_settings --homes ~/dotfiles/*/.claude
 
 `cases.json` is a list of objects, each with any of `settings`, `env` and `files`. A path in
-`files` starts with `project/` or `home/`. Claude Code runs what a case configures, so read it first.
+`files` starts with `project/` or `home/`. Claude Code runs whatever a case configures.
 """
 
 import argparse

@@ -46,9 +46,12 @@ class Scratch:
     def tokens(self, texts: Iterable[str]) -> int:
         """Without the paths of the scratch folders."""
         spelling = re.sub(r"[^a-zA-Z0-9]", ".", str(self.folder)) + r".run\d+"
+        typical = ""
         if self._client == "claude":  # Its prediction counts the whole paths itself.
             spelling += r"[\w/.-]*"
-        return sum(self.size(re.sub(f"{spelling}|{_LOCAL}", "", text)).tokens for text in texts)
+            typical = "Platform: linux 6.8"
+        plain = (re.sub(_LOCAL, typical, re.sub(spelling, "", text)) for text in texts)
+        return sum(self.size(text).tokens for text in plain)
 
     def size(self, text: str) -> Size:
         return Size(byte_size(text), count(text, self.vocabulary))

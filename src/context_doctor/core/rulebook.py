@@ -18,6 +18,7 @@ TITLES = {
     "secret": Phrase("Secrets in every request", "随每次请求发出的密钥"),
     "invisible-character": Phrase("Invisible characters", "不可见字符"),
     "broken-skill": Phrase("Skills that the host ignores", "被宿主忽略的技能"),
+    "missing-skill": Phrase("Skills that are named but missing", "被提及但不存在的技能"),
     "dropped-skill": Phrase("Skills past the catalog's budget", "超出目录预算的技能"),
     "shadowed-skill": Phrase("Skills that share a name", "同名的技能"),
     "clipped-description": Phrase("Clipped skill descriptions", "被截断的技能描述"),

@@ -20,6 +20,7 @@ from context_doctor.core.tree import Tree, chain, read_if_there
 from context_doctor.rules import exposure, ignores, left_out, losses, size, skills, tools
 from context_doctor.rules.copies import copies
 from context_doctor.rules.imports import unsent_imports
+from context_doctor.rules.missing_skills import missing_skills
 from context_doctor.rules.name_clashes import shadowed_skills
 from context_doctor.rules.passages import current_files
 from context_doctor.rules.references import missing_references
@@ -50,6 +51,7 @@ class Review:
         for conflict in context.conflicts:
             yield from shadowed_skills(self._tree, conflict, root, standalone)
         yield from losses.losses(context)
+        yield from missing_skills(self._tree, context)
         yield from size.instructions_size(context)
         for group in by_project(files, lambda file: file.path, standalone):
             yield from copies(group, root)

@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterator
 
 from context_doctor.core.model import Loss, Phrase
-from context_doctor.core.tree import Tree, kind_of
+from context_doctor.core.tree import Tree, is_within, kind_of
 from context_doctor.hosts.claude.globs import covers_nothing
 from context_doctor.hosts.claude.ignored import ignored_fields, ignored_file
-from context_doctor.hosts.claude.memory_file import Parsed
+from context_doctor.hosts.claude.memory_file import Parsed, is_importable
 
 # Other mentions are people and packages. A `.local` file is each user's own, so it may be absent.
 _IMPORT_OF_A_FILE = r"(?i)(?<!\.local)\.(?:md|mdc|txt)$"
@@ -16,18 +16,20 @@ _RULE_FIELDS = dict.fromkeys(["paths", "globs", "applyTo"], "paths")
 _MOSTLY_SENT = 0.7
 
 
-def dead_imports(tree: Tree, path: str, parsed: Parsed) -> Iterator[Loss]:
+def dead_imports(tree: Tree, path: str, parsed: Parsed, home: str) -> Iterator[Loss]:
     directory = os.path.dirname(parsed.real)
     for line, target in ((item.line, item.target) for item in parsed.missing):
         name = os.path.relpath(target, directory).replace(os.sep, "/")
         above = kind_of(tree, os.path.join(os.path.dirname(directory), name)) == "file"
+        if is_within(target, home) and f"@~{target[len(home) :]}" in parsed.text:
+            name = f"~{target[len(home) :]}"
         remedy = Phrase("Correct or remove it.", "请修正或删除。")
-        if above:
+        if above and is_importable(name):
             remedy = Phrase(
                 f"A path starts at the importing file: write @../{name}.",
                 f"路径相对于导入它的文件：请写成 @../{name}。",
             )
-        if above or re.search(_IMPORT_OF_A_FILE, name):
+        if (above and "." in name) or re.search(_IMPORT_OF_A_FILE, name):
             text = Phrase(
                 f"{name} does not exist, so this import sends nothing. {remedy.en}",
                 f"{name} 不存在，这个导入不会发送任何内容。{remedy.zh}",

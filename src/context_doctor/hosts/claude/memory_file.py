@@ -32,9 +32,13 @@ class Parsed(Value, frozen=True, eq=False):
     faults: tuple[LeftOut, ...]
 
 
+def is_importable(path: str) -> bool:
+    return os.path.splitext(path)[1].lower() in _SUFFIXES
+
+
 def parse(tree: Tree, path: str, home: str | None) -> Parsed | LeftOut | None:
     """The file, or why it is skipped. None if there is none."""
-    if os.path.splitext(path)[1].lower() not in _SUFFIXES:
+    if not is_importable(path):
         reason = Phrase("Claude Code imports no file of this type.", "Claude Code 不导入这种文件。")
         return omissions.instruction(path, "not-read", reason)
     loaded = load(tree, path)

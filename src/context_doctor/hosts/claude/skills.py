@@ -40,8 +40,9 @@ class SkillFinder:
         found = [item for folder in own for item in self._skills(folder)]
         found += _by_name(item for folder in own for item in self._commands(folder))
         if with_workflows:
-            found += _by_name(item for folder in folders for item in self._workflows(folder))
-        found += (item for folder in plugins for item in _by_name(self._commands(folder)))
+            found += _by_name(item for folder in own for item in self._workflows(folder))
+            found += (item for folder in plugins for item in self._workflows(folder))
+        found += (item for folder in plugins for item in self._commands(folder))
         found += (item for folder in plugins for item in self._skills(folder))
         by_file: dict[str, ClaudeCandidate] = {}
         for item in found:
@@ -74,7 +75,7 @@ class SkillFinder:
                 yield from omissions.garbled(path, loaded.data, folder.prefix + name)
         elif loaded:
             yield LeftOut("skill", path, name, "invalid", loaded)
-        elif not name.upper().startswith(("README", "CLAUDE.", "AGENTS.", ".", "_")):
+        elif not name.upper().startswith(("README.", "CLAUDE.", "AGENTS.", ".", "_")):
             yield from self._not_a_skill(folder, directory, name)
 
     def _not_a_skill(self, folder: Folder, entry: str, name: str) -> Iterator[_Item]:
@@ -92,7 +93,7 @@ class SkillFinder:
 
     def _read_commands(self, folder: Folder) -> Iterator[_Item]:
         for place in folder.places("commands"):
-            files = dict(files_below(self._tree, place))
+            files = dict(sorted(files_below(self._tree, place)))
             parts = {path: os.path.split(path) for path in files}
             skill_folders = {at for at, name in parts.values() if name.lower() == "skill.md"}
             for path, (directory, name) in parts.items():

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from context_doctor.core.model import Loss, OffSwitch, Phrase, Tool, Tools, Unknown
 from context_doctor.core.setting_syntax import Setting
+from context_doctor.core.tokens import count
 from context_doctor.hosts.claude.features import OwnParts, own_parts
 from context_doctor.hosts.claude.mcp_tools import McpPricer
 from context_doctor.hosts.claude.servers import Servers
@@ -18,6 +19,7 @@ from context_doctor.hosts.shared.stock import stock_tools
 
 # Where the provider cannot count tokens, Claude Code assumes this many characters for each.
 _CHARACTERS_PER_TOKEN = 2.5
+_MARGIN = 0.15  # Nearer than this to the threshold of `auto`, our count cannot decide.
 _HOW_TO_DENY = Phrase(
     "Add the name to this list, or add the key to the file's top level.",
     "把名称加入这个列表，或把这个键加入该文件的顶层。",
@@ -28,7 +30,7 @@ _NO_SWITCH = ("Read", "Skill")
 
 class ToolSection(NamedTuple):
     tools: Tools
-    system_tokens: int  # The heading of the deferred tools' names.
+    system_tokens: int  # What tool search adds beside the tools.
     unknown: Sequence[Unknown]
     losses: Sequence[Loss]
     not_modelled: Sequence[str]
@@ -46,7 +48,11 @@ def predict_tools(
     served = [tool for cost in priced.values() for tool in cost.tools]
     sizes = [(t.bytes, t.tokens) for t in served if t.name in pricer.deferrable]
     sizes += (size for name, size in own.tools.items() if name in family.deferred)
-    search, certain = _uses_tool_search(settings, sizes)
+    search, lists_names, certain = _tool_search(settings, sizes)
+    listed = family.deferred_heading if lists_names else 0
+    if lists_names and not search:
+        names = [*pricer.deferrable, *own.tools.keys() & family.deferred]
+        listed += count("".join(f"{name}\n" for name in sorted(names)), settings.vocabulary)
     if search:
         priced = {name: pricer.defer(cost) for name, cost in priced.items()}
     items = [
@@ -56,28 +62,34 @@ def predict_tools(
     doubts = [*pricer.rewritten.values(), *([] if certain else ["ENABLE_TOOL_SEARCH"])]
     return ToolSection(
         tool_section(items, configured, listings, priced, family.server_heading),
-        family.deferred_heading if search else 0,
+        listed,
         unknown,
         losses=[*servers.losses, *pricer.losses],
         not_modelled=[*servers.not_modelled, *pricer.not_modelled, *doubts],
     )
 
 
-def _uses_tool_search(settings: Settings, sizes: Sequence[tuple[int, int]]) -> tuple[bool, bool]:
-    """Whether it is on, and whether that is certain. `sizes` are those of the deferrable tools."""
+class _Search(NamedTuple):
+    defers: bool
+    lists_names: bool  # Under `auto`, the names are listed even when the schemas are sent too.
+    certain: bool = True
+
+
+def _tool_search(settings: Settings, sizes: Sequence[tuple[int, int]]) -> _Search:
+    """`sizes` are the bytes and tokens of the tools that could be deferred."""
     value = settings.env.get("ENABLE_TOOL_SEARCH", "").lower()
     blocked = settings.flag("CLAUDE_CODE_DISABLE_EXPERIMENTAL_BETAS") or settings.denies(
         "ToolSearch"
     )
-    if blocked or value in FALSE or not settings.choice.has_tool_search:
-        return False, True
-    if not (auto := re.fullmatch(r"auto(?::(\d{1,9}))?", value)):
-        return True, True
-    percent = int(auto[1] or 10)
+    auto = re.fullmatch(r"auto(?::(\d{1,9}))?", value)
+    percent = int(auto[1] or 10) if auto else 0
+    if blocked or value in FALSE or percent >= 100 or not settings.choice.has_tool_search:
+        return _Search(defers=False, lists_names=False)
     threshold = settings.window * percent / 100
-    by_size = sum(size for size, _ in sizes) >= threshold * _CHARACTERS_PER_TOKEN
-    by_tokens = sum(tokens for _, tokens in sizes) >= threshold
-    return by_size and percent < 100, by_size == by_tokens
+    by_size = sum(size for size, _ in sizes) / _CHARACTERS_PER_TOKEN
+    low, high = sorted([by_size, sum(tokens for _, tokens in sizes)])
+    in_doubt = low * (1 - _MARGIN) < threshold < high * (1 + _MARGIN)
+    return _Search(defers=by_size >= threshold, lists_names=True, certain=not in_doubt)
 
 
 def _own_tools(settings: Settings, own: OwnParts, *, search: bool) -> list[Tool]:

@@ -17,6 +17,7 @@ _HOW_TO_CHECK = Phrase("Claude Code's /context shows it.", "可在 Claude Code �
 _OWN_PREFIXES = ("CLAUDE_", "ANTHROPIC_")
 # In the shell, such a name may belong to any program. In `env` it is meant for Claude Code.
 _CONFIGURED_PREFIXES = ("ENABLE_", "DISABLE_", "MCP_", "FORCE_")
+_FORKS = "CLAUDE_CODE_FORK_SUBAGENT"
 _MODELLED_MODES = ("default", "manual", "acceptEdits", "dontAsk", "auto", "plan")
 
 
@@ -62,6 +63,8 @@ def _settings(settings: Settings) -> Iterator[str]:
 
 def _variables(settings: Settings) -> Iterator[str]:
     """The list may cover a variable for one value only, as `NAME=on` or `NAME=off`."""
+    if settings.flag("CLAUDE_CODE_DISABLE_BACKGROUND_TASKS") and settings.env.get(_FORKS):
+        yield _FORKS  # The two rewrite the same text, so their effects do not add up.
     for name, value in settings.env.items():
         configured = name in settings.configured_env and name.startswith(_CONFIGURED_PREFIXES)
         if value and (configured or name.startswith(_OWN_PREFIXES)):

@@ -59,7 +59,11 @@ class FileCache:
             lambda path: parse(tree, path, None if setup.repository_only else self.home)
         )
         self.rules = cache(lambda folder: list(files_below(tree, os.path.join(folder, "rules"))))
-        self.dead_imports = cache(lambda *args: list(instruction_losses.dead_imports(tree, *args)))
+        self.dead_imports = cache(
+            lambda path, parsed: list(
+                instruction_losses.dead_imports(tree, path, parsed, self.home)
+            )
+        )
         self.rule_losses = cache(lambda *args: list(instruction_losses.rule_losses(tree, *args)))
 
 

@@ -50,11 +50,17 @@ class _Host:
         self._left_out: dict[tuple[str, str], LeftOut] = {
             (item.kind, real(item.path)): item for item in context.left_out[::-1] if item.path
         }
+        # The host's own copy of a skill lies in another folder, so it is found by its name.
+        self._left_out |= {
+            ("name", item.name): item for item in context.left_out[::-1] if item.kind == "skill"
+        }
 
     def delivery(self, item: _Item, lang: Language) -> Delivery:
         own = next(filter(None, map(self._sent.get, _keys(item))), None)
         if own is None:  # A whole folder may be what the host leaves out.
-            causes = (self._left_out.get((item.kind, path)) for path in upward(item.real_path))
+            file, *folders = ((item.kind, path) for path in upward(item.real_path))
+            names = [("name", mark) for mark in item.marks if item.kind == "skill"]
+            causes = map(self._left_out.get, [file, *names, *folders])
             cause = next(filter(None, causes), None)
             return Delivery(cause.state, cause.reason.say(lang)) if cause else Delivery("not-read")
         if own.body != item.body and own.real_path != item.real_path and own.name == item.name:
