@@ -1,8 +1,8 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
+from context_doctor.core.blocks import split_blocks
 from context_doctor.hosts.dsh.tokens import count
-from context_doctor.rules.blocks import split_blocks
 
 PIECES = [
     *("# 标题", "## Part", "Title\n===", "Some prose.", "中文段落。", "", "", " ", "***", "---"),

@@ -6,7 +6,7 @@ import tarfile
 
 import pytest
 
-from context_doctor.rules.blocks import split_blocks
+from context_doctor.core.blocks import split_blocks
 from tests.rules.contexts import file, find
 
 SEED = 1

@@ -7,9 +7,9 @@ from collections.abc import Container, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from context_doctor.core.blocks import split_blocks
 from context_doctor.core.model import Finding, Phrase
 from context_doctor.core.rulebook import TITLES
-from context_doctor.rules.blocks import split_blocks
 from context_doctor.rules.wording import line_finder, preview
 
 MARK = "context-doctor:"

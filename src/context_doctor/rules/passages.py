@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
+from context_doctor.core.blocks import Block, split_blocks
 from context_doctor.core.model import Context, InstructionFile, Value, Vocabulary
 from context_doctor.core.tokens import count
-from context_doctor.rules.blocks import Block, split_blocks
 from context_doctor.rules.ignores import without_comments
 
 _FEWEST_BYTES = 40  # Shorter lines repeat by chance, and cost next to nothing.

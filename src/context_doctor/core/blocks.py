@@ -1,4 +1,4 @@
-"""Splits Markdown into the blocks that rules compare and `fix` removes."""
+"""Splits Markdown into paragraphs, list items, tables and other blocks."""
 
 from collections.abc import Iterator
 from functools import lru_cache

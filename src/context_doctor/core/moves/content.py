@@ -1,0 +1,79 @@
+"""What each section of an instruction file holds, and what it costs."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from context_doctor.core.blocks import Block, split_blocks
+from context_doctor.core.model import Vocabulary
+from context_doctor.core.moves.signs import gives_advice, heads_hard_rules, is_foreign
+from context_doctor.core.moves.staying import staying
+from context_doctor.core.sections import Section, split_sections
+from context_doctor.core.tokens import count
+
+Kind = Literal["reference", "mixed", "rules"]
+
+# Shares of a section's characters. Advice counts half as much as a hard rule.
+_MOST_IN_REFERENCE, _LEAST_IN_RULES = 0.15, 0.7
+
+
+class Content(NamedTuple):
+    """A section's own text, without its heading and subsections."""
+
+    section: Section
+    blocks: Sequence[Block]
+    staying: dict[int, str]  # By index in `blocks`: what a move leaves in place.
+    size: int
+    rule_size: int
+
+
+class SectionCost(NamedTuple):
+    section: Section
+    tokens: int  # Of its heading and own text, so a file's sections add up.
+    kind: Kind
+
+
+def price_sections(text: str, vocabulary: Vocabulary) -> list[SectionCost]:
+    """Every section in order, after any text that comes before the first heading."""
+    return [
+        SectionCost(part.section, count(own, vocabulary), kind_of_content([part]))
+        for part in contents(text)
+        if (own := text[part.section.start : part.section.own_end])
+    ]
+
+
+def kind_of_content(parts: Iterable[Content]) -> Kind:
+    share = rule_share(parts)
+    if share <= _MOST_IN_REFERENCE:
+        return "reference"
+    return "rules" if share >= _LEAST_IN_RULES else "mixed"
+
+
+def rule_share(parts: Iterable[Content]) -> float:
+    sizes, rule_sizes = zip(*((part.size, part.rule_size) for part in parts), strict=True)
+    return float(sum(rule_sizes) / max(1, sum(sizes)))
+
+
+@lru_cache(maxsize=64)
+def contents(text: str) -> tuple[Content, ...]:
+    """One for each of `split_sections(text)`."""
+    sections = split_sections(text)
+    starts = [section.start for section in sections]
+    blocks: list[list[Block]] = [[] for _ in sections]
+    for block in split_blocks(text):
+        if block.kind != "heading":
+            blocks[bisect_right(starts, block.start) - 1].append(block)
+    return tuple(map(_content, sections, blocks))
+
+
+def _content(section: Section, blocks: list[Block]) -> Content:
+    prose = {n: block.text for n, block in enumerate(blocks) if block.kind in ("paragraph", "item")}
+    words = "\n".join(block.text for block in blocks if block.kind != "code")
+    if any(map(heads_hard_rules, section.headings)) or is_foreign(words):
+        kept = {n: block.text for n, block in enumerate(blocks)}
+    else:
+        kept = staying(blocks)
+    advice = sum(len(text) for n, text in prose.items() if n not in kept and gives_advice(text))
+    size = sum(len(block.text) for block in blocks)
+    return Content(section, blocks, kept, size, sum(map(len, kept.values())) + advice // 2)

@@ -1,0 +1,169 @@
+"""Finds what stays when a section moves: its hard rules, and the text that they need."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+from context_doctor.core.blocks import Block
+from context_doctor.core.moves.signs import FOLDER, has_hard_rule, heads_hard_rules
+
+_SHORT_LEAD_IN, _SHORT_PROCEDURE = 160, 1_000  # In characters.
+_MARKER = r"[ \t]*(?:[-*+]|\d+[.)])[ \t]"
+_LABEL = r"(\*\*|__)[^\n]{1,100}?\1 ?(?:[(（][^\n]*[)）])?[:：]?"
+_FORWARD = r"(?i)\b(?:following|below|these|as follows)\b|以下|如下|下列|下面|下表"
+_BACKWARD = (
+    r"(?i)\A\W*(?:(?:this|that|these|those|it|they|such|both|then|otherwise|instead|however|but)\b"
+    r"|[这它该此但]|否则|然后|因此)|\babove\b|上述|以上|上表"
+)
+_EXCEPTION = r"(?i)\W*(?:except|unless|however|but\b|instead|otherwise|但|除非|否则|例外)"
+_SCOPE = r"(?i)\bappl(?:y|ies) (?:only|to|when)\b|\bonly (?:when|if|for|on|in)\b|适用|仅[在当限]"
+# These work only where they are: imports, comments, link definitions and earlier pointers.
+_PINNED = rf"(?<!\S)@[\w./~-]|<!--|\A {{0,3}}\[[^\]\n]+\]:|\]\([./]*{FOLDER}/"
+_TAG = r"<(/?)(?!(?:br|hr|img|source|input)\b)[A-Za-z][\w-]*(?:\s[^<>]*)?(?<!/)>"
+
+
+def staying(blocks: Sequence[Block]) -> dict[int, str]:
+    """By index, the text that stays of each block. `blocks` lie between two headings."""
+    return _Staying(blocks).find()
+
+
+def is_label(block: Block) -> bool:
+    """A line in bold that serves as a heading."""
+    return block.kind == "paragraph" and bool(re.fullmatch(_LABEL, block.text))
+
+
+class _Staying:
+    def __init__(self, blocks: Sequence[Block]) -> None:
+        self._blocks = blocks
+        self._kept: dict[int, str] = {}
+        self._whole: set[range] = set()
+        starts = [n for n in range(len(blocks)) if not self._continues_list(n)]
+        groups = [range(start, stop) for start, stop in pairwise([*starts, len(blocks)])]
+        self._group = [group for group in groups for _ in group]  # A list, or any other block.
+
+    def find(self) -> dict[int, str]:
+        hard_label = False
+        for n, block in enumerate(self._blocks):
+            if is_label(block):
+                hard_label = heads_hard_rules(block.text)
+            if hard_label:
+                self._kept[n] = block.text
+            elif has_hard_rule(block.text):
+                self._kept.setdefault(n, _trimmed(block))
+                self._keep_sequel(n)
+        self._keep_lead_ins()
+        self._keep_markup()
+        return dict(sorted(self._kept.items()))
+
+    def _continues_list(self, n: int) -> bool:
+        pair = self._blocks[max(0, n - 1) : n + 1]
+        items = [block.text.lstrip()[0].isdigit() for block in pair if block.kind == "item"]
+        return len(items) == 2 and items[0] == items[1]
+
+    def _keep(self, group: range) -> None:
+        if group not in self._whole:
+            self._whole.add(group)
+            self._kept.update((n, self._blocks[n].text) for n in group)
+
+    def _keep_sequel(self, n: int) -> None:
+        """What a rule announces, an exception to it, and the other steps of a short procedure."""
+        block, group = self._blocks[n], self._group[n]
+        size = self._blocks[group[-1]].end - self._blocks[group[0]].start
+        if block.kind == "item" and block.text.lstrip()[0].isdigit() and size <= _SHORT_PROCEDURE:
+            self._keep(group)
+        for following in range(n + 1, len(self._blocks)):
+            block, after = self._blocks[following - 1], self._blocks[following]
+            if block.kind == after.kind == "item" and re.match(_EXCEPTION, after.text):
+                self._kept[following] = after.text
+            elif _introduces(block, after) or re.match(_EXCEPTION, after.text):
+                self._keep(self._group[following])
+            else:
+                break
+            if has_hard_rule(after.text):  # Its own turn comes next.
+                break
+
+    def _keep_lead_ins(self) -> None:
+        """From the end, since a lead-in may need one too."""
+        needs_label = has_rule = False
+        for n in reversed(range(len(self._blocks))):
+            block, first = self._blocks[n], self._group[n].start
+            sets_scope = block.kind == "paragraph" and has_rule and re.search(_SCOPE, block.text)
+            if sets_scope or (needs_label and is_label(block)):
+                self._kept[n] = block.text
+            if n not in self._kept:
+                continue
+            needs_label, has_rule = not is_label(block), True
+            if n and block.kind != "code" and re.search(_BACKWARD, self._kept[n]):
+                self._keep(range(n - 1, n) if n > first else self._group[n - 1])
+            if first and _is_lead_in(self._blocks[first - 1], block):
+                self._keep(self._group[first - 1])
+
+    def _keep_markup(self) -> None:
+        """A pair of tags in different blocks moves only if nothing between them stays."""
+        opened = depth = 0
+        for n, block in enumerate(self._blocks):
+            if block.kind != "code" and re.search(_PINNED, re.sub(r"`[^`\n]*`", "`", block.text)):
+                self._kept[n] = block.text
+            if change := _open_tags(block):
+                opened, depth = opened if depth else n, depth + change
+                if depth < 0 or (not depth and any(m in self._kept for m in range(opened, n + 1))):
+                    self._keep_tags(range(opened, n + 1))
+                depth = max(depth, 0)
+        if depth:
+            self._keep_tags(range(opened, len(self._blocks)))
+
+    def _keep_tags(self, span: range) -> None:
+        self._kept.update((n, self._blocks[n].text) for n in span if _open_tags(self._blocks[n]))
+
+
+def _open_tags(block: Block) -> int:
+    is_markup = block.kind != "code" and block.text.startswith("<")
+    return sum(-1 if slash else 1 for slash in re.findall(_TAG, block.text)) if is_markup else 0
+
+
+def _ends_open(block: Block) -> bool:
+    return block.text.rstrip("*_").endswith((":", "："))
+
+
+def _introduces(rule: Block, following: Block) -> bool:
+    if rule.kind == "item":
+        return following.kind != "item" and (_ends_open(rule) or following.kind == "code")
+    if rule.kind not in ("paragraph", "quote"):
+        return False
+    if following.kind == "paragraph":
+        return _ends_open(rule)
+    last_sentence = re.split(r"[.!?]\s|。(?=.)", rule.text)[-1]
+    return _ends_open(rule) or has_hard_rule(last_sentence) or bool(re.search(_FORWARD, rule.text))
+
+
+def _is_lead_in(before: Block, block: Block) -> bool:
+    if before.kind not in ("paragraph", "quote"):
+        return False
+    return _ends_open(before) or (block.kind != "paragraph" and len(before.text) <= _SHORT_LEAD_IN)
+
+
+def _trimmed(block: Block) -> str:
+    """Only the rows of a table, or the branches of a list item, that hold a rule."""
+    lines = block.text.split("\n")
+    if block.kind == "table" and not has_hard_rule(lines[0]):
+        return "\n".join([*lines[:2], *filter(has_hard_rule, lines[2:])]).rstrip()
+    if block.kind == "item" and "```" not in block.text and "~~~" not in block.text:
+        return "\n".join(_branches(lines, depth=4)).rstrip()
+    return block.text
+
+
+def _branches(lines: list[str], depth: int) -> list[str]:
+    indents = {n: _indent(line) for n, line in enumerate(lines) if n and re.match(_MARKER, line)}
+    outermost = min(indents.values(), default=0)
+    starts = [n for n, indent in indents.items() if indent == outermost]
+    if not (starts and depth) or has_hard_rule("\n".join(lines[: starts[0]])):
+        return lines
+    children = [lines[start:stop] for start, stop in pairwise([*starts, len(lines)])]
+    if any(c[0].lstrip()[0].isdigit() or re.match(_EXCEPTION, c[0]) for c in children):
+        return lines
+    rules = (child for child in children if has_hard_rule("\n".join(child)))
+    return lines[: starts[0]] + [line for rule in rules for line in _branches(rule, depth - 1)]
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())
