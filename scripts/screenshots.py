@@ -92,12 +92,13 @@ def shoot(page: Page, file: Path, scratch: Path) -> None:
     """The panel with the composer under it."""
     page.mouse.move(0, 0)
     panel = page.get_by_role("dialog")
+    panel.locator(".cdr-body").evaluate("body => body.scrollTo(0, 0)")
     if str(scratch) in panel.inner_text():
         raise SystemExit(f"{file.name} would show a path of this machine")
     box, window = panel.bounding_box(), page.viewport_size
     composer = page.locator(COMPOSER).bounding_box()
-    left, top = max(0, min(box["x"], composer["x"]) - 24), max(0, box["y"] - 16)
-    right = min(window["width"], max(each["x"] + each["width"] for each in (box, composer)) + 24)
+    left, top = max(0, min(box["x"], composer["x"]) - 8), max(0, box["y"] - 16)
+    right = min(window["width"], max(each["x"] + each["width"] for each in (box, composer)) + 8)
     clip = {"x": left, "y": top, "width": right - left, "height": window["height"] - top}
     page.screenshot(path=file, clip=clip, animations="disabled")
 

@@ -172,3 +172,14 @@ def test_the_text_stays_short_however_large_the_project(workspace, detail, limit
     [reply] = serve(audit_line(workspace, {"detail": detail}, tools=tools))
 
     assert limit / 2 < count_tokens(reply["result"]["text"]) <= limit  # The history adds 150.
+
+
+def test_an_error_is_in_chinese_in_the_engine_and_the_terminal(workspace, cli):
+    missing = str(workspace.root / "nowhere")
+
+    [reply] = serve(
+        request_line("audit", {"directory": "/", "arguments": {"cwd": missing}, "lang": "zh"})
+    )
+
+    assert reply["error"]["message"] == f"{missing}: 目录不存在"
+    assert reply["error"]["message"] in cli(missing, "--lang", "zh").err

@@ -184,7 +184,7 @@ class TestStandardPreset:
 
         site.open_panel().get_by_role("button", name="Ask the agent").first.click()
 
-        expect(composer).to_have_text(re.compile("^Please act on"))
+        expect(composer).to_have_text(re.compile("^Please act on.*- id: mcp-archive", re.DOTALL))
         composer.press("ControlOrMeta+a")
         composer.press("Backspace")
         expect(composer).to_have_text("")
@@ -333,12 +333,10 @@ class TestStandardPreset:
         before = site.sent()
         with site.panel() as panel:
             card = panel.locator("[data-rule=unused-server]")
-            if card.get_by_role("button").first.get_attribute("aria-expanded") == "false":
-                card.get_by_role("button").first.click()
-            expect(card).to_contain_text("in a new session")
-            entry = card.locator(".cdr-findings > li").filter(has_text="archive")
+            row(card, "MCP servers").click()  # The card about unused tools comes first.
+            expect(card).to_contain_text("in a new session; no restart")
             promised = number(card.locator(".cdr-saving").inner_text())
-            file, setting = (site.copy(entry, what) for what in ("path", "setting"))
+            file, setting = (site.copy(card, what) for what in ("path", "setting"))
 
         with open(file, "a") as patch:
             patch.write(f"{setting}\n")

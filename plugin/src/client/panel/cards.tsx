@@ -1,9 +1,10 @@
 // The advice: what is broken, and what saves tokens. The engine makes and orders the cards.
+import type { ReactNode } from 'react'
 import type { Say } from '../../language'
 import type { Card, CardEntry } from '../../report'
 import { figure, place } from '../format'
 import { useSay } from '../locale'
-import { List, Name, Row } from './lists'
+import { List, Name, Prose, Row } from './lists'
 import { usePanelSession } from './session'
 import { Setting, takesEffect } from './setting'
 
@@ -56,7 +57,7 @@ function Cards({ id, heading, cards, openFirst, empty }: CardsProps) {
 
 function CardView({ card, startsOpen }: { card: Card; startsOpen: boolean }) {
   const say = useSay()
-  const { started, askAgent } = usePanelSession()
+  const { started } = usePanelSession()
   const { rule, kind, severity, title, entries, savesTokens } = card
   const several = entries.length > 1
   const summed = entries.filter((entry) => entry.savesTokens > 0).length > 1
@@ -82,27 +83,34 @@ function CardView({ card, startsOpen }: { card: Card; startsOpen: boolean }) {
     <article className="cdr-card" data-rule={rule}>
       <Row label={label} startsOpen={startsOpen}>
         <List className="cdr-findings" entries={entries} first={1}>
-          {(entry) => <Entry {...entry} showSaving={several} />}
+          {(entry) => <Entry entry={entry} showSaving={several} />}
         </List>
-        <footer>
-          <p>{card.editsText && takesEffect(undefined, started, say)}</p>
-          <button type="button" className="cdr-button" onClick={() => askAgent(request(card, say))}>
-            {say('Ask the agent', '交给智能体')}
-          </button>
-        </footer>
+        {/* A setting is a choice of its own, so its entry has the button. */}
+        {entries.some(({ switches }) => !switches.length) && (
+          <Footer entries={entries.filter(({ switches }) => !switches.length)}>
+            {card.editsText && takesEffect(undefined, started, say)}
+          </Footer>
+        )}
       </Row>
     </article>
   )
 }
 
-function Entry({
-  text,
-  path,
-  line,
-  savesTokens,
-  switches,
-  showSaving,
-}: CardEntry & { showSaving: boolean }) {
+function Footer({ entries, children }: { entries: CardEntry[]; children?: ReactNode }) {
+  const say = useSay()
+  const { askAgent } = usePanelSession()
+  return (
+    <footer>
+      <p>{children}</p>
+      <button type="button" className="cdr-button" onClick={() => askAgent(request(entries, say))}>
+        {say('Ask the agent', '交给智能体')}
+      </button>
+    </footer>
+  )
+}
+
+function Entry({ entry, showSaving }: { entry: CardEntry; showSaving: boolean }) {
+  const { text, path, line, savesTokens, switches } = entry
   const { root } = usePanelSession()
   return (
     <>
@@ -112,28 +120,31 @@ function Entry({
         </div>
       )}
       <p>
-        {text} {showSaving && savesTokens > 0 && <b>−{figure(savesTokens)}</b>}
+        <Prose text={text} /> {showSaving && savesTokens > 0 && <b>−{figure(savesTokens)}</b>}
       </p>
-      {[...Map.groupBy(switches, ({ setting }) => setting)].map(([setting, alike]) => (
-        <Setting key={setting} switches={alike} />
+      {switches.map((off) => (
+        <Setting key={off.file + off.setting} off={off} />
       ))}
+      {switches.length > 0 && <Footer entries={[entry]} />}
     </>
   )
 }
 
 /** What goes into the composer. The user reads it, and decides whether to send it. */
-function request({ entries }: Card, say: Say): string {
+function request(entries: CardEntry[], say: Say): string {
   // In backticks: to the host, a word that starts with a slash names a skill.
   const quoted = (path: string, line?: number | null) => `\`${path}${line ? `:${line}` : ''}\``
   const findings = entries.map(({ text, path, line, switches }) =>
     switches.length
-      ? [text, ...switches.map(({ file, setting }) => `${quoted(file)}\n${setting}`)].join('\n')
+      ? [
+          text,
+          ...switches.map(({ file, how, setting }) => `${quoted(file)}\n${how}\n${setting}`),
+        ].join('\n')
       : [path && quoted(path, line), text].filter(Boolean).join('\n'),
   )
-  const steps = new Set(entries.flatMap(({ switches }) => switches.map(({ how }) => how)))
   const opening = say(
     'Please act on this advice from Context Doctor, and show me what you changed.',
     '请处理 Context Doctor 的以下建议，并告诉我你改了什么。',
   )
-  return [opening, ...findings, ...steps].join('\n\n')
+  return [opening, ...findings].join('\n\n')
 }

@@ -94,3 +94,11 @@ export function Name({ text }: { text: string }) {
     </bdi>
   )
 }
+
+/** A sentence, with what it has in backticks shown as code. */
+export function Prose({ text }: { text: string }) {
+  return text.split(/`([^`]+)`/).map((piece, position) =>
+    // biome-ignore lint/suspicious/noArrayIndexKey: pieces can be equal, and never move.
+    position % 2 ? <code key={position}>{piece}</code> : piece,
+  )
+}

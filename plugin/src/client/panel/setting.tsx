@@ -5,31 +5,26 @@ import type { Switch } from '../../report'
 import { figure, shortPath } from '../format'
 import { Icon } from '../icon'
 import { useSay } from '../locale'
-import { List, Name } from './lists'
+import { Name, Prose } from './lists'
 import { usePanelSession } from './session'
 
-/** The switches must have the same setting, as those of skills do; only their files differ. */
-export function Setting({ switches }: { switches: Switch[] }) {
+export function Setting({ off }: { off: Switch }) {
   const say = useSay()
   const { root, started } = usePanelSession()
-  const [first] = switches
-  if (!first) return null
   return (
-    <div className="cdr-setting">
+    <>
       <div className="cdr-snippet">
-        <List className="cdr-files" entries={switches} first={3}>
-          {({ file }) => (
-            <Copyable text={file} label={say('Copy the path', '复制路径')}>
-              {shortPath(file, root)}
-            </Copyable>
-          )}
-        </List>
-        <Code text={first.setting} label={say('Copy the setting', '复制设置')} />
+        <Copyable text={off.file} label={say('Copy the path', '复制路径')}>
+          {shortPath(off.file, root)}
+        </Copyable>
+        <Copyable text={off.setting} label={say('Copy the setting', '复制设置')} />
       </div>
-      <p>{first.how}</p>
-      <p>{first.effect}</p>
-      <p>{takesEffect(first, started, say)}</p>
-    </div>
+      <p>
+        <Prose text={off.how} />
+      </p>
+      <p>{off.effect}</p>
+      <p>{takesEffect(off, started, say)}</p>
+    </>
   )
 }
 
@@ -41,7 +36,7 @@ export function TurnOff({ off }: { off: Switch }) {
       <h4>
         {say('Turn off to save', '关闭可省')} <b>{figure(off.savesTokens)}</b>
       </h4>
-      <Setting switches={[off]} />
+      <Setting off={off} />
     </div>
   )
 }
@@ -61,19 +56,16 @@ export function takesEffect(off: Switch | undefined, started: boolean, say: Say)
   )
 }
 
-export function Code({ text, label }: { text: string; label: string }) {
-  return (
-    <div className="cdr-code">
-      <Copyable text={text} label={label}>
-        {text}
-      </Copyable>
-    </div>
-  )
-}
-
 const CONFIRM_MS = 2000
 
-function Copyable({ text, label, children }: { text: string; label: string; children: string }) {
+interface CopyableProps {
+  text: string
+  label: string
+  /** A shorter form to show. */
+  children?: string
+}
+
+export function Copyable({ text, label, children = text }: CopyableProps) {
   const say = useSay()
   const code = useRef<HTMLElement>(null)
   const [outcome, setOutcome] = useState<'copied' | 'selected'>()

@@ -4,7 +4,7 @@ import type { Say } from '../../language'
 import { Icon } from '../icon'
 import { useSay } from '../locale'
 import type { Failure } from '../route'
-import { Code } from './setting'
+import { Copyable } from './setting'
 
 const SLOW_MS = 4000
 
@@ -111,7 +111,7 @@ export function Trouble({ failure, onRetry }: { failure: Failure; onRetry(): voi
     <div className="cdr-trouble" role="alert">
       <h3>{title}</h3>
       <p>{text}</p>
-      {command && <Code text={command} label={say('Copy the command', '复制命令')} />}
+      {command && <Copyable text={command} label={say('Copy the command', '复制命令')} />}
       <button type="button" className="cdr-button" onClick={onRetry}>
         {say('Try again', '重试')}
       </button>

@@ -67,10 +67,10 @@ def cards_of(suggestions: Iterable[Suggestion], switches: Iterable[Switch] = ())
 
 
 def in_order(cards: Iterable[Card]) -> list[Card]:
-    """The worst fault and the largest saving first, then the other faults and savings in turn."""
+    """Faults and savings in turn: the worst fault first, and the most that one edit saves."""
     worst_first = sorted(cards, key=lambda card: SEVERITIES.index(card.severity))
     faults = [card for card in worst_first if card.kind == "fault"]
     savings = [card for card in worst_first if card.kind == "saving"]
-    savings.sort(key=lambda card: -card.saves_tokens)
+    savings.sort(key=lambda card: -card.entries[0].saves_tokens)
     ranked = [*enumerate(faults), *enumerate(savings)]
     return [card for _, card in sorted(ranked, key=lambda pair: pair[0])]
