@@ -3,14 +3,14 @@
 import os
 import re
 from collections import deque
+from collections.abc import Callable
 from fnmatch import fnmatchcase
 from functools import lru_cache
 
-from context_doctor.core.tree import Tree, is_within
-from context_doctor.hosts.shared.files import entries
+from context_doctor.core.tree import is_within
 
 _TOKEN = r"\*\*/?|\[[^\[\]]+\]|\{[^{},]*,[^{}]*\}|."
-_MAX_ENTRIES = 2_000
+_MAX_ENTRIES = 1_000
 _NOT_SEARCHED = (".git", "node_modules", ".venv")
 
 
@@ -60,14 +60,16 @@ def _anchored(pattern: str) -> str:
     return glob.lstrip("/") if "/" in glob else f"**/{glob}"
 
 
-def covers_nothing(tree: Tree, pattern: str, base: str) -> bool:
+def covers_nothing(list_folder: Callable[[str], list[str]], pattern: str, base: str) -> bool:
     """True only if it is certain: the search gives up in a large tree."""
+    if ".." in pattern or re.search(r"[!(\\]|\{[^}]*\{", pattern):  # Syntax that is not modelled.
+        return False
     glob = _anchored(pattern.removesuffix("/**")).lower()
     start = re.match(r"(?:[^*?\[{/]+/)*", _anchored(pattern))
     queue, seen = deque([start[0] if start else ""]), 0
     while queue and seen < _MAX_ENTRIES:
         folder = queue.popleft()
-        for name in entries(tree, os.path.join(base, folder)):
+        for name in list_folder(os.path.join(base, folder)):
             relative, seen = folder + name, seen + 1
             if matches(glob, relative.lower()) or matches(f"{glob}/**", relative.lower()):
                 return False

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from context_doctor.core.model import Loss, Phrase
 from context_doctor.core.tree import Tree, is_within, kind_of
@@ -37,7 +37,9 @@ def dead_imports(tree: Tree, path: str, parsed: Parsed, home: str) -> Iterator[L
             yield Loss("dead-import", text, path, line, subject=name)
 
 
-def rule_losses(tree: Tree, path: str, parsed: Parsed, project: str | None) -> Iterator[Loss]:
+def rule_losses(
+    list_folder: Callable[[str], list[str]], path: str, parsed: Parsed, project: str | None
+) -> Iterator[Loss]:
     """`project` is the directory at which the rule's `paths` start; None for the user's rules."""
     document = parsed.document
     for loss in ignored_fields(path, document, _RULE_FIELDS):
@@ -50,7 +52,11 @@ def rule_losses(tree: Tree, path: str, parsed: Parsed, project: str | None) -> I
             )
             yield Loss(loss.kind, text, path, loss.line, loss.subject)
     patterns = document.items("paths")
-    if project and document.scoped and all(covers_nothing(tree, p, project) for p in patterns):
+    if (
+        project
+        and document.scoped
+        and all(covers_nothing(list_folder, p, project) for p in patterns)
+    ):
         text = Phrase(
             "No file matches this rule's paths, so it is never sent. Correct them, or remove it.",
             "没有文件匹配这条规则的 paths，它永远不会被发送。请修正或删除。",

@@ -15,7 +15,7 @@ _TYPES = {bool: "boolean", int: "integer", float: "number", str: "string"}
 _TYPES |= {list: "array", dict: "object"}
 # If their hooks are malformed, Claude Code rejects the file. For other events it skips the hook.
 _GUARD_EVENTS = ("PreToolUse", "PermissionRequest")
-_RULE = r"(?s)(?:[A-Z*]|[^(]*_)[^()]*(?:\(.+\))?"
+_RULE = r"(?s)(?:[A-Z*]|[^(_]*_)[^()]*(?:\(.+\))?"
 _MCP_FILES = Phrase("Move the servers to .mcp.json.", "请把这些服务器移到 .mcp.json。")
 _USE_DENY = Phrase("Use permissions.deny.", "请改用 permissions.deny。")
 # Keys that people write in settings files, where they have no effect.
@@ -91,7 +91,7 @@ def _problem(value: Any, rule: Constraint) -> Phrase | None:
             f"must be one of {', '.join(rule.values)}", f"只能是 {'、'.join(rule.values)}"
         )
     if kind in ("integer", "number"):
-        if rule.minimum is not None and value < rule.minimum:
+        if rule.minimum is not None and not value >= rule.minimum:
             return Phrase("is too small", "的值太小")
         if rule.maximum is not None and value > rule.maximum:
             return Phrase("is too large", "的值太大")

@@ -21,6 +21,7 @@ from context_doctor.hosts.claude.memory_file import Parsed, parse
 from context_doctor.hosts.claude.settings import Settings
 from context_doctor.hosts.interface import Setup
 from context_doctor.hosts.shared import omissions
+from context_doctor.hosts.shared.files import entries
 
 _MAX_HOPS = 4
 
@@ -64,7 +65,10 @@ class FileCache:
                 instruction_losses.dead_imports(tree, path, parsed, self.home)
             )
         )
-        self.rule_losses = cache(lambda *args: list(instruction_losses.rule_losses(tree, *args)))
+        list_folder = cache(lambda folder: entries(tree, folder))
+        self.rule_losses = cache(
+            lambda *args: list(instruction_losses.rule_losses(list_folder, *args))
+        )
 
 
 class Walk:
