@@ -1,6 +1,7 @@
 """Run every seeded conversation on the real host: `python -m benchmarks.conversations [WORD ...]`.
 
-Prints the table in docs/guard.md. Words keep only the conversations whose name holds them all.
+Prints a row for each, and the figures in docs/guard.md.
+Words keep only the conversations whose name holds them all.
 """
 
 import sys
@@ -15,12 +16,14 @@ HEADINGS = (
     "Window",
     "Automatic",
     "Growth",
+    "Variant",
     "Advice at",
     "Compacted",
     "If ignored",
     "`turnsLeft` off by",
     "Guard",
     "Plain 0.8",
+    "All conditions",
 )
 
 
@@ -32,19 +35,21 @@ def run(scenario: Scenario) -> Outcome:
 
 
 def cells(outcome: Outcome) -> list[str]:
-    line, language, window, auto, steady = outcome.scenario
+    line, language, window, auto, steady, *_ = outcome.scenario
     return [
         line,
         language,
         f"{window:,}",
         "on" if auto else "off",
         "steady" if steady else "bursty",
+        outcome.scenario.variant,
         f"{outcome.earliest:.0%}",
         "yes" if outcome.compacted else "**no**",
         str(outcome.ignored[-1].stop),
         str(outcome.turns_error) if steady else "",
         "in time" if outcome.in_time else "**late**",
         "in time" if outcome.plain_in_time else "late",
+        "yes" if outcome.passed else "**no**",
     ]
 
 
@@ -71,6 +76,7 @@ def main() -> int:
         f"Earliest advice: {min(outcome.earliest for outcome in outcomes):.1%} of the real limit, "
         f"and {configured:.1%} of the configured one. "
         f"Largest turn: {max(outcome.largest_turn for outcome in outcomes):.1%} of that. "
+        f"Largest error of `displayPercent`: {max(outcome.ring_error for outcome in outcomes)}. "
         f"Largest error of `usedTokens`: {max(outcome.count_error for outcome in outcomes)}."
     )
     return int(passed < len(outcomes))

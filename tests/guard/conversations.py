@@ -27,6 +27,14 @@ LARGEST_TURN = 0.15
 PLAIN_RATIO = 0.8
 _SUMMARY_ANSWER = {"0.2.1": 65_536, "0.1.5": 8_192}
 _SUMMARY_INSTRUCTION = 378
+USAGES = {
+    "exact": int,
+    "missing": None,
+    "zero": lambda _: 0,
+    "negative": lambda _: -1,
+    "fractional": lambda tokens: tokens + 0.5,
+}
+MODEL, OTHER_MODEL = "deepseek-flash", "deepseek-other"
 _FILE_TOKENS = 6_000  # Well within what one call of `read` returns.
 
 
@@ -36,10 +44,19 @@ class Scenario(NamedTuple):
     window: int
     auto: bool
     steady: bool
+    usage: str = "exact"  # What the provider reports.
+    first_window: int | None = None  # The session starts on another model, and switches.
+    switch_at: float = 0  # As a share of the smaller model's limit.
 
     def __str__(self):
         settings = "auto" if self.auto else "manual", "steady" if self.steady else "bursty"
-        return "-".join(map(str, [*self[:3], *settings]))
+        return "-".join(filter(None, map(str, [*self[:3], *settings, self.variant])))
+
+    @property
+    def variant(self):
+        if self.first_window:
+            return f"from-{self.first_window}-at-{self.switch_at:.0%}"
+        return "" if self.usage == "exact" else f"{self.usage}-usage"
 
     @property
     def wall(self):
@@ -65,6 +82,19 @@ SCENARIOS = [
         LINES, enumerate(WRITERS), enumerate(RESERVED), (True, False)
     )
 ]
+SCENARIOS += [
+    Scenario(line, language, 200_000, auto=(i + j) % 2 == 0, steady=j % 2 == 0, usage=usage)
+    for line, (i, usage), (j, language) in product(LINES, enumerate(USAGES), enumerate(WRITERS))
+    # 0.2.1 fails a request whose usage is negative or fractional.
+    if usage in ("missing", "zero") or (usage != "exact" and line == "0.1.5")
+]
+_SWITCHES = [(512_000, 128_000, 0.5), (512_000, 200_000, 1.3), (128_000, 200_000, 0.85)]
+SCENARIOS += [
+    Scenario(line, language, to, (i + j) % 2 == 0, j != 1, first_window=first, switch_at=share)
+    for line, (i, (first, to, share)), (j, language) in product(
+        LINES, enumerate(_SWITCHES), enumerate(WRITERS)
+    )
+]
 
 
 class Idle(NamedTuple):
@@ -72,7 +102,8 @@ class Idle(NamedTuple):
 
     advice: guard.Answer
     share: float  # Of the real limit: the highest of the three, each on its own gauge.
-    ring: float
+    ring: float  # The share that DSH's ring shows.
+    ring_error: int  # Of the guard's `displayPercent`.
     stop: str | None  # What the turn ran into.
 
 
@@ -102,6 +133,10 @@ class Outcome:
         return max(abs(idle.advice.turns_left - left) for left, idle in enumerate(before))
 
     @property
+    def ring_error(self):
+        return max(idle.ring_error for idle in (*self.obeyed, *self.ignored))
+
+    @property
     def plain_in_time(self):
         return any(idle.ring >= PLAIN_RATIO for idle in self.ignored[:-1])
 
@@ -109,7 +144,8 @@ class Outcome:
     def passed(self):
         timely = self.in_time and self.earliest >= 0.7
         foreseen = not self.scenario.steady or self.turns_error <= 1
-        return timely and foreseen and self.compacted and not self.after.compact
+        helped = self.obeyed[-1].advice.compaction_helps and self.compacted
+        return timely and foreseen and helped and not self.after.compact and not self.ring_error
 
 
 def quick_count(body):
@@ -121,11 +157,14 @@ def quick_count(body):
 _count_piece = lru_cache(maxsize=1_024)(count)
 
 
-def configure(home, *, window, reserved, **compaction):
+def configure(home, *, window, reserved, other_window=None, **compaction):
     """Set the limits for every profile, in a file that the host and the guard both read."""
-    model = {"id": "deepseek-flash", "contextWindow": window}
+    models = [{"id": MODEL, "contextWindow": window}]
+    if other_window:
+        limits = {"contextWindow": other_window, "maxTokens": RESERVED[other_window]}
+        models.append({"id": OTHER_MODEL, **limits})
     rows = [
-        {"id": "llm-deepseek", "config": {"maxTokens": reserved, "models": [model]}},
+        {"id": "llm-deepseek", "config": {"maxTokens": reserved, "models": models}},
         {"id": "compaction-basic", "config": compaction},
     ]
     (home / ".dsh").mkdir(parents=True, exist_ok=True)
@@ -138,15 +177,18 @@ def ask_guard(state, **more):
 
 
 def converse(scenario, project, home):
-    window = scenario.window
-    configure(home, window=window, reserved=RESERVED[window], auto=scenario.auto)
+    window, first = scenario.window, scenario.first_window
+    configure(
+        home, window=window, reserved=RESERVED[window], other_window=first, auto=scenario.auto
+    )
     user = _User(scenario, project)
     with (
         recorder(user.reply, window=window) as mock,
         agent(dsh_command(scenario.line), project, home, mock) as host,
     ):
-        mock.count = quick_count
-        obeyed = [user.take_turn(host, mock)]
+        mock.count, mock.report = quick_count, USAGES[scenario.usage]
+        mock.windows[OTHER_MODEL] = first
+        obeyed = user.switch_models(host, mock) if first else [user.take_turn(host, mock)]
         while not (obeyed[-1].advice.compact or obeyed[-1].stop):
             obeyed.append(user.take_turn(host, mock))
         compacted, after = user.compact(host)
@@ -173,6 +215,19 @@ class _User:
             return Reply(filler("English", 400, Random(0)))
         return self.replies.pop(0)
 
+    def switch_models(self, host, mock):
+        """Talk to the other model, then pick the scenario's own. The last state is the pick's."""
+        final = self.scenario
+        self.scenario = final._replace(window=final.first_window)
+        self.limit = min(final.limit, self.scenario.limit)
+        ask_guard(host.pick(OTHER_MODEL))
+        states = [self.take_turn(host, mock)]
+        while self.size < final.switch_at * self.limit and not states[-1].advice.compact:
+            states.append(self.take_turn(host, mock))
+        self.scenario, self.limit = final, final.limit
+        state = host.pick(MODEL)
+        return [*states, self._idle(state, ask_guard(state), stop=None)]
+
     def take_turn(self, host, mock):
         scenario = self.scenario
         mock.exchanges.clear()
@@ -196,9 +251,17 @@ class _User:
                 assert not self.compact(host)[0], "the summary wall lies further on"
                 stop = "/compact refused"
         self.size, self.promised = size, advice.used_tokens
-        walls = size / min(scenario.wall, scenario.summary_wall)
+        return self._idle(state, advice, stop)
+
+    def _idle(self, state, advice, stop):
+        scenario, ring = self.scenario, state["ring"] or {}
+        walls = self.size / min(scenario.wall, scenario.summary_wall)
         share = max(walls, state["meter"] / scenario.automatic_point)
-        return Idle(advice, share, state["ring"]["projectedTokens"] / scenario.window, stop)
+        shown = ring.get("projectedTokens", 0) / ring.get("contextWindow", 1)
+        error = 0
+        if scenario.usage == "exact":
+            error = abs(advice.display_percent - min(int(shown * 100 + 0.5), 100))
+        return Idle(advice, share, shown, error, stop)
 
     def compact(self, host):
         state = host.command("/compact")

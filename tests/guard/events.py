@@ -40,7 +40,8 @@ class Session:
         ]
         data = {"message": {"content": content}}
         if billed is not None:
-            data["usage"] = {"inputTokens": billed % 128, "cacheReadTokens": billed - billed % 128}
+            cached = max(billed, 0) // 128 * 128
+            data["usage"] = {"inputTokens": billed - cached, "cacheReadTokens": cached}
         return self.add("assistant/message", data, "append")
 
     def result(self, text, operation="append"):

@@ -7,6 +7,9 @@ import sys
 import pytest
 
 from context_doctor import advise_session, watch_session
+from context_doctor.features.guard.view import view
+from context_doctor.output.terminal import Screen, width
+from context_doctor.output.text import render
 from tests.guard.conversations import configure
 from tests.guard.events import PROVIDER, Session
 
@@ -55,6 +58,48 @@ def test_the_json_has_the_fields_of_the_contract(advice):
     }
 
     assert contract.items() <= advice(Session().turns(200_000, 300_000), "--threshold", 0.3).items()
+
+
+def test_the_threshold_is_the_one_that_the_plugin_saved(guard, advice, workspace):
+    def save(ratio):
+        row = {"id": "context-doctor", "name": "dsh-context-doctor"}
+        rows = [{"insert": [row | {"config": {"thresholdRatio": ratio}}]}]
+        return workspace.write("~/.dsh/profiles/headless/cordis.patch.yml", json.dumps(rows))
+
+    session = Session().turns(370_000)
+    save(0.3)
+    assert (guard(session).status, guard(session, "--threshold", 0.5).status) == (1, 0)
+
+    settings = workspace.write(
+        "~/.dsh/settings.yaml", "context-doctor:\r\n  thresholdRatio: 0.4\r\n"
+    )
+    assert advice(session, version=3)["thresholdRatio"] == 0.4
+    settings.write_text("context-doctor: {thresholdRatio: 40}")
+    assert f"{settings}: thresholdRatio must be" in advice(session, version=3)["explanation"]
+    settings.unlink()
+
+    watch = watch_session(workspace.root, session=session.save(workspace.root))
+    assert next(watch).compact
+    save(0.5)
+    assert not next(watch).compact
+
+    for wrong in (80, 0, "0.3", True):
+        file = save(wrong)
+        assert advice(session)["thresholdRatio"] == 0.8
+        assert f"{file}: thresholdRatio must be" in advice(session)["explanation"]
+
+
+@pytest.mark.parametrize("lang", ["en", "zh"])
+@pytest.mark.parametrize("model", ["deepseek-flash", "accounts/gateway/models/" * 3])
+def test_the_table_fits_a_terminal_of_60_columns(workspace, lang, model):
+    session = Session()
+    session.route(model, 1_000_000, 256_000)
+    log = session.turns(520_000, 550_000).save(workspace.root)
+
+    shown = render(view(advise_session(session=log, lang=lang), lang), Screen(60))
+
+    assert max(map(width, shown.splitlines())) <= 60
+    assert all(figure in shown for figure in ("550,005", "744,000", "1,000,000"))
 
 
 def test_the_older_line_compacts_past_the_wall(advice):

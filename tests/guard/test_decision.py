@@ -8,15 +8,18 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from context_doctor.core.errors import InputError
-from context_doctor.core.model import Pressure
+from context_doctor.core.pressure import Display, Pressure
 from context_doctor.features.guard.decision import advise
 from context_doctor.features.guard.explanation import guard_report
 from context_doctor.hosts.dsh.pressure.limits import Compaction, Model, Policy
+from context_doctor.hosts.dsh.pressure.words import REMEDIES, RING
 
 STOCK = Pressure(
     window=1_000_000,
     reserved_output=256_000,
     resident=8_000,
+    resent=8_000,
+    remedies=REMEDIES,
     summary_wall=934_086,
     auto_compact=678_464,
 )
@@ -27,7 +30,7 @@ def at(used, **changes):
 
 
 def words(pressure, threshold=0.8, lang="en"):
-    return guard_report(advise(pressure, threshold), lang).explanation
+    return guard_report(pressure, host="dsh", threshold=threshold, lang=lang).explanation
 
 
 def test_a_young_session_is_left_alone():
@@ -74,7 +77,7 @@ def test_the_host_compacts_by_its_own_estimate_when_that_runs_ahead():
     assert (advise(pressure).reason, advise(pressure).turns_left) == ("auto-compaction", 3)
     assert advise(pressure).limit_tokens == 678_464 * 480 // 600
     assert advise(at(8_000, meter=9_000)).limit_tokens == 678_464
-    assert "DSH estimates them at 600,000" in words(pressure)
+    assert "its own estimate, now 600,000" in words(pressure)
     assert not advise(replace(pressure, auto_compact=None)).compact
 
 
@@ -108,15 +111,20 @@ def test_the_advice_comes_before_it_is_too_late_to_compact():
 
     assert (early.reason, early.compaction_helps) == ("summary-wall", True)
     assert (late.compact, late.compaction_helps, late.obstacle) == (True, False, "too-late")
-    assert "may no longer fit" in words(session(190_000))
+    assert "no longer fits" in words(session(190_000))
     assert "new session" in words(session(190_000))
 
 
 @pytest.mark.parametrize(
     ("pressure", "obstacle", "english", "chinese"),
     [
-        (at(600_000, resident=560_000), "resident", "560,000 tokens are resident", "常驻内容"),
-        (at(24_000, window=261_000, resident=8_500), "resident", "8,500 tokens are", "常驻内容"),
+        (
+            at(600_000, resident=560_000, resent=560_000),
+            "resident",
+            "560,000 tokens are resident",
+            "常驻内容",
+        ),
+        (at(24_000, window=261_000, resent=8_500), "resident", "8,000 tokens are", "常驻内容"),
         (at(800_000, last_message=740_000), "last-message", "itself too long", "本身就过长"),
         (at(600_000, summary_wall=0), "window", "no request for a summary fits", "放不下"),
         (at(600_000, summary_wall=None), "unavailable", "has no /compact", "没有 /compact"),
@@ -131,14 +139,60 @@ def test_it_says_when_compacting_cannot_help(pressure, obstacle, english, chines
     assert chinese in words(pressure, lang="zh")
 
 
+@pytest.mark.parametrize(
+    ("used", "reply", "obstacle", "remedy"),
+    [
+        (29_010, 21_000, "last-reply", "Send a short message, then compact."),
+        (40_010, 32_000, "last-message", "Continue in a new session"),
+        (29_010, 11_000, None, "no longer fits."),
+    ],
+)
+def test_it_offers_a_compaction_only_where_that_frees_something(used, reply, obstacle, remedy):
+    limits = {"window": 100_000, "reserved_output": 25_000, "summary_wall": 34_086}
+    pressure = at(used, last_message=reply, auto_compact=None, **limits)
+
+    assert (advise(pressure).compact, advise(pressure).obstacle) == (True, obstacle)
+    assert remedy in words(pressure)
+
+
+@pytest.mark.parametrize(
+    ("used", "shown", "figure", "english", "chinese"),
+    [
+        (170_000, 260_000, "display", "DSH's ring has reached", "DSH 的圆环已达到"),
+        (260_000, 170_000, "count", "Our count has reached", "我们的计数已达到"),
+    ],
+)
+def test_where_the_host_shows_another_figure_it_says_which_reached_the_threshold(
+    used, shown, figure, english, chinese
+):
+    pressure = at(used, display=Display(RING, shown, 1_000_000))
+
+    assert advise(pressure, 0.25).triggered_by == figure
+    assert f"By our count, {used:,} tokens" in words(pressure, 0.25)
+    assert f"DSH's ring shows {shown // 10_000}%" in words(pressure, 0.25)
+    assert f"{english} your threshold of 25%" in words(pressure, 0.25)
+    assert chinese in words(pressure, 0.25, "zh")
+
+
+def test_where_the_host_shows_the_same_figure_it_is_not_named():
+    assert "ring" not in words(at(260_000, display=Display(RING, 261_000, 1_000_000)), 0.25)
+
+
+def test_a_host_without_usage_compacts_by_its_estimate_alone():
+    pressure = at(560_000, meter=280_000)
+
+    assert advise(pressure).reason == "auto-compaction"
+    assert not advise(replace(pressure, meter_only=True)).compact
+
+
 def test_a_window_too_small_for_any_summary_raises_no_alarm_of_its_own():
-    advice = advise(Pressure(9_000, 64_000, reserved_output=8_000, resident=8_000, summary_wall=0))
+    advice = advise(Pressure(9_000, 64_000, reserved_output=8_000, resent=8_000, summary_wall=0))
 
     assert (advice.compact, advice.limit_tokens, advice.compaction_helps) == (False, 56_000, False)
 
 
 def test_a_threshold_below_the_resident_context_is_the_problem_only_in_a_short_conversation():
-    assert "raise the reminder's threshold" in words(at(9_000), 0.005)
+    assert "raise your threshold" in words(at(9_000), 0.005)
     assert advise(at(300_000), 0.005).compaction_helps
 
 

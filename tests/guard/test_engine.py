@@ -156,7 +156,25 @@ def test_a_switch_to_a_smaller_model_is_advised_while_the_larger_can_still_summa
     tried = ask(session, model=SMALL)
 
     assert (chosen["compact"], chosen["compactionHelps"]) == (True, True)
+    assert "Compact before you send a message" in chosen["explanation"]
     assert (tried["compact"], tried["obstacle"]) == (True, "too-late")
+    assert "Switch back to deepseek-flash" in tried["explanation"]
+
+
+def test_a_smaller_model_is_advised_against_its_own_summary_wall():
+    advice = ask(Session().turns(70_000), model=SMALL, compaction={"auto": False})
+
+    assert (advice["reason"], advice["compactionHelps"]) == ("summary-wall", True)
+
+
+def test_a_larger_model_lifts_the_limits_at_once_but_summarises_only_after_a_request():
+    session = Session(window=128_000, reserved=8_000)
+    session.user("word " * 2_000)
+    session.turns(110_000)
+    large = {**SMALL, "model": "large", "contextWindow": 1_000_000}
+
+    assert not ask(session, model=large, thresholdRatio=0.5)["compact"]
+    assert ask(session, model=large, thresholdRatio=0.1)["obstacle"] == "model-change"
 
 
 def test_a_model_that_the_host_cannot_size_keeps_the_limits_of_its_last_request():
@@ -204,10 +222,48 @@ def test_a_rejection_is_believed_over_the_configured_window():
     assert not ask(session.compact())["compact"]
 
 
-@pytest.mark.parametrize("billed", [None, 0])
-def test_a_reply_without_usage_is_counted_on_top_of_the_last_bill(billed):
-    assert not ask(Session().turns(billed))["known"]
-    assert ask(Session().turns(600_000, billed))["usedTokens"] == 600_014
+@pytest.mark.parametrize("billed", [None, 0, -1, 20_000.5])
+def test_a_reply_without_valid_usage_is_counted_on_top_of_the_last_bill(billed):
+    advice = ask(Session().turns(600_000, billed))
+
+    assert (advice["usedTokens"], advice["billed"]) == (600_014, False)
+    assert "no valid usage" in advice["explanation"]
+
+
+@pytest.mark.parametrize("billed", [None, 0, 1, -1, 20_000.5])
+def test_without_valid_usage_large_chinese_turns_get_advice_at_the_second(billed):
+    session, advice, text = Session(window=200_000, reserved=32_000), [], 0
+    session.user(filler("English", 6_000, Random(0)), kind="skill-catalog")
+    for turn in range(2):
+        session.user(pasted := filler("Chinese", 45_000, Random(turn)))
+        session.reply("ok", billed)
+        session.add("turn/end")
+        advice.append(ask(session))
+        text += count(pasted)
+
+    assert [(each["known"], each["compact"]) for each in advice] == [(True, False), (True, True)]
+    assert advice[-1]["compactionHelps"]
+    assert 0 < advice[-1]["usedTokens"] - advice[-1]["residentTokens"] - text < 100
+
+
+def test_without_usage_a_lost_event_leaves_the_size_unknown():
+    session = Session().turns(None)
+    session.add("user/message", {"content": "not a list"}, "append")
+
+    assert not ask(session.turns(None))["known"]
+
+
+def test_the_ring_is_the_hosts_own_where_the_plugin_sends_it():
+    session = Session().turns(380_000)
+
+    assert ask(session)["displayPercent"] == 38
+    assert ask(session, ringTokens=490_000)["displayPercent"] == 49
+
+
+def test_a_ring_that_a_compaction_left_high_does_not_bring_the_advice_back():
+    advice = ask(Session().turns(400_000).compact(), thresholdRatio=0.3)
+
+    assert (advice["displayPercent"], advice["compact"]) == (40, False)
 
 
 def test_after_an_event_of_the_wrong_shape_nothing_is_known_until_the_next_bill():

@@ -7,20 +7,30 @@ from random import Random
 import pytest
 from msgspec.structs import asdict
 
-from context_doctor import advise_session
+from context_doctor import advise_session, audit
 from context_doctor.hosts.dsh.tokens import count
-from tests.guard.conversations import SCENARIOS, ask_guard, configure, converse, quick_count
+from tests.guard.conversations import (
+    MODEL,
+    OTHER_MODEL,
+    SCENARIOS,
+    ask_guard,
+    configure,
+    converse,
+    quick_count,
+)
 from tests.guard.filler import filler
 from tests.rig.driver import agent
 from tests.rig.encoder import prompt_tokens
+from tests.rig.plugin import resident_tokens
 from tests.rig.provider import Reply, recorder
 
 IN_CI = (
     "0.2.1-English-128000-auto-bursty",
     "0.2.1-Chinese-128000-manual-bursty",
-    "0.2.1-JSON-200000-auto-steady",
-    "0.1.5-Chinese-200000-manual-steady",
     "0.1.5-JSON-128000-auto-bursty",
+    "0.2.1-Chinese-200000-auto-bursty-missing-usage",
+    "0.1.5-English-200000-manual-steady-from-512000-at-130%",
+    "0.2.1-JSON-200000-auto-steady-from-128000-at-85%",
 )
 
 
@@ -34,9 +44,10 @@ def test_the_advice_comes_in_time_and_compacting_then_succeeds(name, workspace):
     assert outcome.earliest >= 0.7
     last = outcome.obeyed[-1]
     assert last.advice.used_tokens / last.advice.limit_tokens == pytest.approx(last.share, abs=0.02)
+    assert last.advice.compaction_helps
     assert outcome.compacted
     assert not outcome.after.compact
-    assert outcome.count_error == 0
+    assert outcome.count_error == outcome.ring_error == 0
     assert not scenario.steady or outcome.turns_error <= 1
 
 
@@ -66,17 +77,18 @@ def test_the_count_follows_a_session_through_pruning_compaction_and_a_resume(dsh
             state = host.say("Read big.txt.")
             first = check(state)
             assert first.meter_tokens == state["meter"] > first.used_tokens
-            assert first.resident_tokens == mock.exchanges[0].prompt_tokens - count(
-                "Read big.txt.\n\n"
-            )
+            total = audit(root, session="latest").total
+            assert first.resident_tokens == total.tokens == resident_tokens(mock.requests[-1])
+            assert first.conversation_tokens == total.billed_prompt_tokens - total.tokens
             check(host.say(filler("JSON", 16_000, Random(3))))
             check(host.say("Go on."))
             assert "compaction/prune" in {event["type"] for event in seen}
 
             compacted = check(host.command("/compact"))
-            assert 0 < compacted.used_tokens - compacted.resident_tokens < 200
+            assert 0 < compacted.used_tokens - compacted.resident_tokens < 400
             state = host.say("Go on.")
             assert check(state).resident_tokens == compacted.resident_tokens < first.resident_tokens
+            assert compacted.resident_tokens == resident_tokens(mock.requests[-1])
             typed = count("Go on.\n\n")
             assert compacted.used_tokens + typed == mock.exchanges[-1].prompt_tokens
 
@@ -91,6 +103,34 @@ def test_the_count_follows_a_session_through_pruning_compaction_and_a_resume(dsh
 
     assert (switched.model, switched.context_window) == ("deepseek-v4-pro", 1_000_000)
     assert [quick_count(body) for body in mock.requests] == list(map(prompt_tokens, mock.requests))
+
+
+def test_each_remedy_works_when_it_is_followed(dsh, workspace):
+    configure(workspace.home, window=100_000, reserved=70_000, other_window=200_000, auto=False)
+    replies = [Reply(filler("Chinese", 21_000, Random(1)))]
+
+    def freed_by_compacting(before):
+        assert (before.obstacle, mock.exchanges[-1].status) == (None, 200)
+        return before.used_tokens - ask_guard(host.command("/compact")).used_tokens
+
+    with (
+        recorder(replies, window=100_000) as mock,
+        agent(dsh, workspace.root, workspace.home, mock) as host,
+    ):
+        mock.count, mock.windows[OTHER_MODEL] = quick_count, 200_000
+        advice = ask_guard(host.say("Write it all."))
+        assert advice.explanation.endswith("Send a short message, then compact.")
+        assert freed_by_compacting(ask_guard(host.say("Thanks."))) > 20_000
+
+        ask_guard(host.pick(OTHER_MODEL))
+        ask_guard(host.say(filler("Chinese", 95_000, Random(2))))
+        ask_guard(host.pick(MODEL))
+        advice = ask_guard(host.say("Go on."))
+        assert f"Switch back to {OTHER_MODEL}, send a short message, then" in advice.explanation
+        state = host.command("/compact")
+        assert (state["outcome"]["kind"], ask_guard(state).obstacle) == ("error", "too-late")
+        assert ask_guard(host.pick(OTHER_MODEL)).obstacle == "model-change"
+        assert freed_by_compacting(ask_guard(host.say("Go on."))) > 90_000
 
 
 def test_a_real_rejection_is_recognised(dsh, workspace):

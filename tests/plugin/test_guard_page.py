@@ -165,6 +165,7 @@ def the_button_comes_before_the_wall(page, host):
     page.locator(RING).click()
     gauge = page.locator(".cdr-gauge")
     conversation = told["usedTokens"] - resident_tokens(host.mock.requests[-1])
+    assert conversation == told["conversationTokens"] + told["unsentTokens"]
     expect(gauge.get_by_role("row", name="Conversation")).to_contain_text(f"{conversation:,}")
     expect(gauge.get_by_role("row", name="Requests are rejected")).to_contain_text("25.0%")
     page.keyboard.press("Escape")

@@ -1,5 +1,6 @@
 // Holds one agent open in a real host. Each line of stdin is a request, answered on stdout
-// when the agent is idle again: {"say": text} runs a turn, and {"command": line} a slash command.
+// when the agent is idle again: {"say": text} runs a turn, {"command": line} a slash command, and
+// {"pick": id} chooses the model of the next request.
 import { randomUUID } from 'node:crypto'
 import { createInterface } from 'node:readline'
 
@@ -17,19 +18,22 @@ export function apply(ctx, config) {
 
 async function drive(ctx, { resume }) {
   await ctx.get('loader')?.await()
-  const { provider, model } = ctx.agentDefaultModel.currentSelection()
+  let { provider, model } = ctx.agentDefaultModel.currentSelection()
   const agentOptions = { provider, model }
   const meta = { cwd: process.cwd() }
   const { agent } = await (resume
     ? ctx.agents.resume({ resumeSessionId: resume, agentOptions })
     : ctx.agents.create({ sessionId: `session-${randomUUID()}`, meta, agentOptions }))
   const { session } = agent
-  const info = await ctx.llm.resolveModelInfo(provider, model)
-  const limits = { contextWindow: info.context.contextWindow, maxTokens: info.defaultMaxTokens }
+  // The headless profile has no model picker, so use the hook that the web's picker uses.
+  agent.ctx.on('agent/request', async (_request, next) => ({ ...(await next()), model }))
 
   let sent = 0
   for await (const line of createInterface({ input: process.stdin })) {
-    const { say, command } = JSON.parse(line)
+    const { say, command, pick } = JSON.parse(line)
+    model = pick ?? model
+    const info = await ctx.llm.resolveModelInfo(provider, model)
+    const limits = { contextWindow: info.context.contextWindow, maxTokens: info.defaultMaxTokens }
     let outcome = null
     if (say) {
       const content = [{ type: 'text', text: say }]
@@ -42,7 +46,7 @@ async function drive(ctx, { resume }) {
     const events = session.snapshotEvents().slice(sent)
     const state = {
       outcome,
-      ring: ctx.sessionProjections.snapshot(session).values.contextPressure,
+      ring: ringOf(ctx, session),
       meter: ctx.tokenMeter.measure(session).totalTokens,
       params: {
         sessionId: session.id,
@@ -55,5 +59,13 @@ async function drive(ctx, { resume }) {
     }
     sent += events.length
     process.stdout.write(`${JSON.stringify(state)}\n`)
+  }
+}
+
+function ringOf(ctx, session) {
+  try {
+    return ctx.sessionProjections.snapshot(session).values.contextPressure
+  } catch {
+    return null // 0.1.5 throws after a negative or fractional usage.
   }
 }

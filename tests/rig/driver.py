@@ -28,6 +28,9 @@ class Agent:
     def command(self, line):
         return self._ask({"command": line})
 
+    def pick(self, model):
+        return self._ask({"pick": model})
+
     def look(self):
         return self._ask({})
 

@@ -60,6 +60,9 @@ class Recorder:
     url: str = ""
     exchanges: list[Exchange] = field(default_factory=list)
     count: Callable[[Json], int] = prompt_tokens
+    windows: dict[str, int] = field(default_factory=dict)  # By model; the default is `window`.
+    # What a gateway makes of each count in the usage. None leaves the usage out.
+    report: Callable[[int], float] | None = int
 
     @property
     def requests(self) -> list[Json]:
@@ -72,8 +75,8 @@ class Recorder:
         tokens = 0
         try:
             tokens = self.count(body)
-            if self.window is not None:
-                convert(body).resolve_max_tokens(tokens, self.window)
+            if (window := self.windows.get(body.get("model"), self.window)) is not None:
+                convert(body).resolve_max_tokens(tokens, window)
         except recipe.ConversionError as error:
             self.exchanges.append(Exchange(path, raw, body, tokens, error.status_code))
             return error.status_code, error.body
@@ -98,18 +101,21 @@ class Recorder:
         total = tokens if reply.prompt_tokens is None else reply.prompt_tokens
         cached = min(reply.cache_read_tokens, total)
         stream = _messages_stream if path.endswith("/messages") else _chat_stream
-        return 200, "".join(stream(reply.text, calls, (total - cached, cached, output)))
+        usage = self.report and (self.report(total - cached), cached, self.report(output))
+        return 200, "".join(stream(reply.text, calls, usage))
 
 
 _Calls = list[tuple[str, str, str]]
+_Usage = tuple[float, float, float] | None  # The cache miss, the cache hit and the output.
 
 
-def _messages_stream(text: str, calls: _Calls, usage: tuple[int, int, int]) -> Iterator[str]:
+def _messages_stream(text: str, calls: _Calls, usage: _Usage) -> Iterator[str]:
     def event(kind: str, **fields: object) -> str:
         return f"event: {kind}\ndata: {json.dumps({'type': kind, **fields})}\n\n"
 
-    fresh, cached, output = usage
+    fresh, cached, output = usage or (0, 0, 0)
     counts = {"input_tokens": fresh, "cache_read_input_tokens": cached, "output_tokens": 0}
+    counts = counts if usage else {}  # DSH 0.2.1 refuses a stream without the key.
     yield event("message_start", message={"id": "msg", "role": "assistant", "usage": counts})
     blocks: list[tuple[Json, Json]] = []
     if text:
@@ -122,12 +128,13 @@ def _messages_stream(text: str, calls: _Calls, usage: tuple[int, int, int]) -> I
         yield event("content_block_delta", index=index, delta=delta)
         yield event("content_block_stop", index=index)
     reason = "tool_use" if calls else "end_turn"
-    yield event("message_delta", delta={"stop_reason": reason}, usage={"output_tokens": output})
+    closing = {"output_tokens": output} if usage else {}
+    yield event("message_delta", delta={"stop_reason": reason}, usage=closing)
     yield event("message_stop")
 
 
-def _chat_stream(text: str, calls: _Calls, usage: tuple[int, int, int]) -> Iterator[str]:
-    fresh, cached, output = usage
+def _chat_stream(text: str, calls: _Calls, usage: _Usage) -> Iterator[str]:
+    fresh, cached, output = usage or (0, 0, 0)
     delta: Json = {"role": "assistant", "content": text}
     if calls:
         delta["tool_calls"] = [
@@ -143,7 +150,8 @@ def _chat_stream(text: str, calls: _Calls, usage: tuple[int, int, int]) -> Itera
     }
     last = {"index": 0, "delta": {}, "finish_reason": "tool_calls" if calls else "stop"}
     yield f"data: {json.dumps({'choices': [{'index': 0, 'delta': delta}]})}\n\n"
-    yield f"data: {json.dumps({'choices': [last], 'usage': counts})}\n\n"
+    closing = {"choices": [last]} | ({"usage": counts} if usage else {})
+    yield f"data: {json.dumps(closing)}\n\n"
     yield "data: [DONE]\n\n"
 
 

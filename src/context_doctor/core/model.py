@@ -250,23 +250,6 @@ class Context(Value, frozen=True):
         return self.system_tokens + self.tools.tokens + blocks + sum(c.tokens for c in self.later)
 
 
-class Pressure(Value, frozen=True):
-    """How full a session is and where its limits lie, in tokens. None: unknown, or absent."""
-
-    used: int | None = None  # The next prompt, before the user adds to it.
-    window: int | None = None
-    reserved_output: int = 0
-    resident: int = 0  # The part of `used` that no compaction removes.
-    per_turn: int | None = None
-    summary_wall: int | None = None  # The most that can be summarised; None without /compact.
-    auto_compact: int | None = None
-    meter: int = 0  # The estimate of `used` by which the host starts its automatic compaction.
-    meter_per_turn: int | None = None
-    rejected: bool = False  # The provider refused the last request as too long.
-    last_message: int = 0  # Tokens of an unanswered last message, which a compaction keeps.
-    model: str | None = None
-
-
 class LineEdit(Value, frozen=True):
     """Takes whole lines out of a file. Line numbers are those before any of a finding's edits."""
 

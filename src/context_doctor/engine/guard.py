@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from context_doctor.core.errors import InputError
 from context_doctor.core.model import Language, Phrase, Value
-from context_doctor.features.guard.decision import advise, check_threshold
+from context_doctor.features.guard.decision import check_threshold
 from context_doctor.features.guard.explanation import guard_report
 from context_doctor.features.guard.result import DEFAULT_THRESHOLD, GuardReport
-from context_doctor.hosts.dsh.log.events import MalformedError, event_of
+from context_doctor.hosts.dsh.log.events import MalformedError, Tokens, event_of
 from context_doctor.hosts.dsh.pressure.limits import Compaction, Model
 from context_doctor.hosts.dsh.pressure.tracker import KINDS, Tracker
 
@@ -30,6 +30,7 @@ class Params(Value, frozen=True):
     compaction: Compaction | None = None
     summary_model: Model | None = None
     compact_command: bool = True  # Whether the session has /compact.
+    ring_tokens: Tokens | None = None  # The host's own figure, which unlike ours covers images.
 
 
 class Answer(GuardReport, frozen=True):
@@ -67,7 +68,9 @@ def run(params: Params) -> Answer | Resend:
     pressure = tracker.pressure(
         model, params.compaction, params.summary_model, compact_command=params.compact_command
     )
-    report = guard_report(advise(pressure, params.threshold_ratio), params.lang)
+    if pressure.display and params.ring_tokens is not None:
+        pressure = replace(pressure, display=replace(pressure.display, tokens=params.ring_tokens))
+    report = guard_report(pressure, host="dsh", threshold=params.threshold_ratio, lang=params.lang)
     return Answer(**asdict(report), next_seq=next_seq)
 
 

@@ -4,10 +4,11 @@ import os
 from collections.abc import Callable, Iterator, Mapping
 from typing import TYPE_CHECKING, Protocol
 
-from context_doctor.core.model import Context, Phrase, Pressure, Value
+from context_doctor.core.model import Context, Phrase, Value
 from context_doctor.core.tree import Tree, expand_home
 
 if TYPE_CHECKING:
+    from context_doctor.core.pressure import Pressure
     from context_doctor.core.sessions import Session
 
 
@@ -77,5 +78,5 @@ class SessionLogs(Protocol):
     def scan(self, log: str) -> "Session":
         """The session's requests and uses. Damage goes into `Session.problems`, never raises."""
 
-    def pressure(self, log: str) -> Iterator[Pressure]:
+    def pressure(self, log: str) -> Iterator["Pressure"]:
         """How full the session is. Never ends: each `next` reads what the log has gained."""

@@ -27,10 +27,9 @@ def configure(parser: ArgumentParser) -> None:
     add(
         "--threshold",
         type=float,
-        default=DEFAULT_THRESHOLD,
         metavar="RATIO",
         help="always advise compacting from this share of the window; above 0 and at most 1 "
-        "(default: %(default)s)",
+        f"(default: the one saved in the host, else {DEFAULT_THRESHOLD})",
     )
     add(
         "--watch",

@@ -6,7 +6,10 @@ from context_doctor.core.model import Value
 
 Limit = Literal["auto-compaction", "wall", "summary-wall"]
 Reason = Literal["threshold", Limit]
-Obstacle = Literal["resident", "last-message", "window", "too-late", "unavailable"]
+Obstacle = Literal[
+    "resident", "last-message", "last-reply", "model-change", "window", "too-late", "unavailable"
+]
+Figure = Literal["count", "meter", "display"]
 
 DEFAULT_THRESHOLD = 0.8
 
@@ -32,7 +35,16 @@ class Advice(Value, frozen=True):
     meter_tokens: int | None = None  # The host's own estimate of `used_tokens`.
     rejected: bool = False
     model: str | None = None
+    # With `resident_tokens`, these two add up to `used_tokens`.
+    conversation_tokens: int | None = None  # As of the last request, which the audit reports too.
+    unsent_tokens: int | None = None  # Added since, such as the last reply.
+    advice_tokens: int | None = None  # Where advice starts: the trigger or the threshold.
+    display_percent: int | None = None  # What the host itself shows.
+    near_limit: bool = False  # The advice would hold at any threshold.
+    triggered_by: Figure | None = None
+    billed: bool = True  # False if the provider's usage is of no use, so all is counted.
 
 
 class GuardReport(Advice, frozen=True):
+    host: str = ""
     explanation: str = ""

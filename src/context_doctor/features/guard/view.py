@@ -5,19 +5,11 @@ from collections.abc import Iterator
 from context_doctor.core.model import Language, Phrase
 from context_doctor.features.guard.explanation import limits, percent
 from context_doctor.features.guard.result import GuardReport, Limit
-from context_doctor.output.document import Bar, Cell, Column, Document, Section, Style, Table
+from context_doctor.hosts import HOSTS
+from context_doctor.output.document import Bar, Column, Document, Section, Style, Table
 from context_doctor.output.terminal import Screen
 
-_LABELS: dict[Limit, Phrase] = {
-    "auto-compaction": Phrase("Automatic compaction", "自动压缩"),
-    "wall": Phrase("Wall", "请求上限"),
-    "summary-wall": Phrase("Summary wall", "摘要上限"),
-}
-_MEANINGS: dict[Limit, Phrase] = {
-    "auto-compaction": Phrase("DSH compacts by itself", "DSH 自行压缩"),
-    "wall": Phrase("requests are rejected", "请求被拒绝"),
-    "summary-wall": Phrase("/compact no longer fits", "/compact 无法完成"),
-}
+_WINDOW = Phrase("Window", "窗口")
 
 
 def _verdict(report: GuardReport) -> tuple[Phrase, Style]:
@@ -27,6 +19,8 @@ def _verdict(report: GuardReport) -> tuple[Phrase, Style]:
         return Phrase("No need to compact yet", "暂时无需压缩"), "green"
     if report.compaction_helps:
         return Phrase("Compact now: run /compact", "立即压缩：请运行 /compact"), "yellow"
+    if not report.near_limit:
+        return Phrase("Over your threshold", "已超过提醒比例"), "yellow"
     return Phrase("Running out of room", "空间即将用尽"), "red"
 
 
@@ -48,31 +42,33 @@ def view(report: GuardReport, lang: Language) -> Document:
 def _table(report: GuardReport, style: Style, lang: Language) -> Iterator[Table]:
     if (used := report.used_tokens) is None or (window := report.context_window) is None:
         return
-    resident = report.resident_tokens or 0
-    marks = [(Phrase("Advice begins", "开始提醒"), _advice_point(report, window), "")]
-    marks += [
-        (_LABELS[limit], tokens, _MEANINGS[limit].say(lang))
-        for limit, tokens in limits(report).items()
-        if limit
+    host = HOSTS[report.host].title
+    names: dict[Limit | None, Phrase] = {
+        "auto-compaction": Phrase(f"{host} compacts by itself", f"{host} 自行压缩"),
+        "wall": Phrase("Requests are rejected", "请求被拒绝"),
+        "summary-wall": Phrase("/compact no longer fits", "/compact 无法完成"),
+    }
+    marks = [(Phrase("Advice begins", "开始提醒"), report.advice_tokens or 0)]
+    marks += [(names[limit], tokens) for limit, tokens in limits(report).items()]
+    parts = [
+        (Phrase("  resident", "  常驻内容"), report.resident_tokens),
+        (Phrase("  conversation", "  对话"), report.conversation_tokens),
+        (Phrase("  since the last request", "  上次请求后新增"), report.unsent_tokens),
     ]
-    rows: list[tuple[Phrase, int, Cell]] = [
+    model = report.model
+    rows = [
         (Phrase("In use", "已用"), used, Bar(used / window, style)),
-        (Phrase("  resident", "  常驻内容"), resident, ""),
-        (Phrase("  conversation", "  对话"), used - resident, ""),
-        *sorted(marks, key=lambda mark: mark[1]),
-        (Phrase("Window", "窗口"), window, report.model or ""),
+        *((name, tokens, None) for name, tokens in parts if tokens),
+        *((name, tokens, None) for name, tokens in sorted(marks, key=lambda mark: mark[1])),
+        (Phrase(f"Window of {model}", f"{model} 的窗口") if model else _WINDOW, window, None),
     ]
     columns = [
-        Column(),
+        Column(shorten=True),
         Column(Phrase("Tokens", "Token").say(lang), right=True),
         Column(Phrase("Share", "占比").say(lang), right=True),
         Column(),
     ]
     yield Table(
         columns,
-        [[name.say(lang), f"{n:,}", percent(n, window), note] for name, n, note in rows],
+        [[name.say(lang), f"{n:,}", percent(n, window), bar or ""] for name, n, bar in rows],
     )
-
-
-def _advice_point(report: GuardReport, window: int) -> int:
-    return min(report.trigger_tokens or 0, round(report.threshold_ratio * window))

@@ -7,9 +7,9 @@ from collections.abc import Iterator
 from context_doctor.core.model import Language
 from context_doctor.core.tree import Disk
 from context_doctor.features.arguments import StrPath, require_logs, working_directory
-from context_doctor.features.guard.decision import advise, check_threshold
+from context_doctor.features.guard.decision import check_threshold
 from context_doctor.features.guard.explanation import guard_report
-from context_doctor.features.guard.result import DEFAULT_THRESHOLD, GuardReport
+from context_doctor.features.guard.result import GuardReport
 from context_doctor.hosts import DEFAULT_HOST, open_logs
 from context_doctor.hosts.interface import Setup
 
@@ -21,7 +21,7 @@ def advise_session(
     *,
     host: str = DEFAULT_HOST,
     session: StrPath = "latest",
-    threshold: float = DEFAULT_THRESHOLD,
+    threshold: float | None = None,
     profile: str | None = None,
     lang: Language = "en",
 ) -> GuardReport:
@@ -41,7 +41,7 @@ def watch_session(
     *,
     host: str = DEFAULT_HOST,
     session: StrPath = "latest",
-    threshold: float = DEFAULT_THRESHOLD,
+    threshold: float | None = None,
     profile: str | None = None,
     lang: Language = "en",
 ) -> Iterator[GuardReport]:
@@ -52,8 +52,8 @@ def watch_session(
     log = logs.find(working_directory(path), os.fspath(session))
     latest = None
     for pressure in logs.pressure(log):
-        advice = advise(pressure, threshold)
-        if advice != latest:
-            latest = advice
-            yield guard_report(advice, lang)
+        report = guard_report(pressure, host=host, threshold=threshold, lang=lang)
+        if report != latest:
+            latest = report
+            yield report
         time.sleep(POLL_SECONDS)

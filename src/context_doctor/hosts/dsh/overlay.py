@@ -6,7 +6,7 @@ Token counts come from what was sent. The disk adds what a log lacks: paths, sou
 from msgspec.structs import replace
 
 from context_doctor.core.errors import InputError
-from context_doctor.core.model import Carried, Catalog, Context, Origin, Phrase, Unknown
+from context_doctor.core.model import Carried, Catalog, Context, HostInfo, Origin, Phrase, Unknown
 from context_doctor.core.tokens import byte_size, well_formed
 from context_doctor.hosts.dsh.host import Dsh
 from context_doctor.hosts.dsh.instructions.sent import observe_instructions
@@ -39,23 +39,7 @@ def host_for(setup: Setup, observed: Observed) -> Dsh:
 def observe(host: Dsh, observed: Observed, cwd: str | None = None) -> Context:
     """The session's latest request; in another `cwd`, the prediction with the session's tools."""
     cwd = cwd or observed.cwd
-    context = host.predict_files(cwd)
-    prelude = observe_tools(host.profile, observed)
-    info = replace(
-        context.host,
-        version=observed.version or observed.line,
-        preset=observed.preset,
-        model=observed.model,
-        source=observed.source,
-    )
-    context = replace(
-        context,
-        host=info,
-        system_tokens=prelude.system_tokens,
-        tools=prelude.tools,
-        unknown=(*prelude.unknown, *map(_damaged, observed.problems)),
-        stock_tokens=prelude.stock_tokens,
-    )
+    context = _with_prelude(host, host.predict_files(cwd), observed)
     if cwd != observed.cwd:
         return context
     candidates = host.skills_of(cwd)[0].candidates
@@ -64,6 +48,38 @@ def observe(host: Dsh, observed: Observed, cwd: str | None = None) -> Context:
         context = _with_live_skills(context, build_catalog(candidates, host.max_description), host)
     if observed.blocks is None:
         return replace(context, catalog=resent(context.catalog)) if observed.compacted else context
+    return _with_messages(host, context, observed, candidates)
+
+
+def sent_tokens(host: Dsh, observed: Observed) -> int:
+    """The total of `observe`, without reading the project. It needs `observed.blocks`."""
+    info = HostInfo("dsh", observed.line, vocabulary="deepseek")
+    context = Context(observed.cwd, observed.cwd, info)
+    return _with_messages(host, _with_prelude(host, context, observed), observed, []).tokens
+
+
+def _with_prelude(host: Dsh, context: Context, observed: Observed) -> Context:
+    prelude = observe_tools(host.profile, observed)
+    info = replace(
+        context.host,
+        version=observed.version or observed.line,
+        preset=observed.preset,
+        model=observed.model,
+        source=observed.source,
+    )
+    return replace(
+        context,
+        host=info,
+        system_tokens=prelude.system_tokens,
+        tools=prelude.tools,
+        unknown=(*prelude.unknown, *map(_damaged, observed.problems)),
+        stock_tokens=prelude.stock_tokens,
+    )
+
+
+def _with_messages(
+    host: Dsh, context: Context, observed: Observed, candidates: list[Candidate]
+) -> Context:
     context = observe_instructions(host, context, _of_kind(observed, "agent-instructions"))
     context = observe_catalog(host, context, _of_kind(observed, "skill-catalog"), candidates)
     outdated = (Carried("system", count_recent(text), True) for text in observed.system[:-1])

@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from context_doctor.core.model import Context, Pressure
+from context_doctor.core.model import Context
 from context_doctor.hosts import host_home
 from context_doctor.hosts.dsh.log.find import find_session, list_logs
 from context_doctor.hosts.interface import Setup
 
 if TYPE_CHECKING:
+    from context_doctor.core.pressure import Pressure
     from context_doctor.core.sessions import Session
     from context_doctor.hosts.dsh.log.scan import Scanner
 
@@ -39,7 +40,7 @@ class Sessions:
     def scan(self, log: str) -> "Session":
         return self._scanner.scan(log)
 
-    def pressure(self, log: str) -> Iterator[Pressure]:
+    def pressure(self, log: str) -> Iterator["Pressure"]:
         from context_doctor.hosts.dsh.pressure.logged import follow_pressure
 
         return follow_pressure(log, self._setup)

@@ -10,6 +10,7 @@ from context_doctor.hosts.dsh.log.events import (
     Billed,
     Enveloped,
     Event,
+    Header,
     MalformedError,
     PathText,
     RequestHeader,
@@ -18,6 +19,7 @@ from context_doctor.hosts.dsh.log.events import (
 from context_doctor.hosts.dsh.log.reader import BAD_ROW, Log
 from context_doctor.hosts.dsh.log.surface import MESSAGE_KINDS, Surface
 from context_doctor.hosts.dsh.observed import Block, Observed
+from context_doctor.hosts.dsh.settings import Line
 
 Resident = str | Block  # A system prompt, or an instruction or catalog block.
 
@@ -45,10 +47,10 @@ class Prefix:
 
     KINDS = MESSAGE_KINDS | {"request/header", "working-directory/change", "agent-preset/selected"}
 
-    def __init__(self, log: Log) -> None:
-        self.line = log.line
-        self.cwd = log.header.cwd
-        self.preset = log.header.agent_preset
+    def __init__(self, line: Line, header: Header) -> None:
+        self.line = line
+        self.cwd = header.cwd
+        self.preset = header.agent_preset
         self.header: RequestHeader | None = None
         self.surface: Surface[Resident | None] = Surface()
 
@@ -87,7 +89,7 @@ class Prefix:
 def latest_request(path: str) -> Observed:
     """The last request that the session sent, answered or not."""
     log = Log(path)
-    prefix = Prefix(log)
+    prefix = Prefix(log.line, log.header)
     latest, billed, changed = None, None, True
     for event in log.events():
         try:

@@ -91,7 +91,7 @@ class _Walk:
 
     def __init__(self, log: Log, pricer: Pricer) -> None:
         self._log, self._pricer = log, pricer
-        self.prefix = Prefix(log)
+        self.prefix = Prefix(log.line, log.header)
         self.stretches: list[Stretch] = []
         self.uses: list[Use] = []
         self._header = b""

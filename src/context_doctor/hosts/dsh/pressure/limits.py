@@ -31,6 +31,10 @@ class Model(Value, frozen=True):
     def window(self) -> int | None:
         return self.context_window if (self.context_window or 0) > 0 else None
 
+    @property
+    def wall(self) -> int:
+        return (self.window or 0) - (self.max_tokens or 0)
+
 
 class Policy(Value, frozen=True):
     """Keys of row `compaction-basic`; an entry of its `modelPolicies` also names a model."""

@@ -1,10 +1,14 @@
 """How full a session is, from its log and the settings on disk."""
 
+import os
 from collections.abc import Iterator
 from typing import Any, TypeVar
 
+from msgspec.structs import replace
+
 from context_doctor.core.errors import InputError
-from context_doctor.core.model import Pressure, Value
+from context_doctor.core.model import Phrase, Value
+from context_doctor.core.pressure import Pressure
 from context_doctor.hosts.dsh.config import Profile, Script
 from context_doctor.hosts.dsh.config.profile import convert_config
 from context_doctor.hosts.dsh.log.chunks import TORN
@@ -13,6 +17,7 @@ from context_doctor.hosts.dsh.log.reader import Log, NotStartedError
 from context_doctor.hosts.dsh.observed import Observed
 from context_doctor.hosts.dsh.overlay import host_for
 from context_doctor.hosts.dsh.pressure.limits import Compaction, Model
+from context_doctor.hosts.dsh.pressure.threshold import saved_threshold, setting_files
 from context_doctor.hosts.dsh.pressure.tracker import KINDS, Tracker
 from context_doctor.hosts.interface import Setup
 
@@ -63,6 +68,7 @@ class LoggedSession:
         self._next_seq = 0
         self._preset = self._log.header.agent_preset
         self._profile: Profile | None = None
+        self._saved_at: list[int | None] = []
         self._pressure: Pressure | None = None
 
     def pressure(self) -> Pressure:
@@ -72,7 +78,9 @@ class LoggedSession:
             self._pressure = None
         if log.cut_short and log.cut_short != TORN:  # What was read may be long out of date.
             raise InputError(log.cut_short, log.path)
-        self._pressure = self._pressure or self._measure()
+        if self._profile and _modified(setting_files(self._profile)) != self._saved_at:
+            self._profile = self._pressure = None
+        self._pressure = self._pressure or self._with_threshold(self._measure())
         return self._pressure
 
     def _measure(self) -> Pressure:
@@ -85,13 +93,24 @@ class LoggedSession:
         command = self._settings().row("command-compact") is not None
         return tracker.pressure(model, compaction, summary_model, compact_command=command)
 
+    def _with_threshold(self, pressure: Pressure) -> Pressure:
+        try:
+            threshold = saved_threshold(self._settings(), self._setup.tree)
+        except InputError as error:
+            problem = Phrase(
+                f"The default threshold is used ({error.say('en')}).",
+                f"现使用默认的提醒比例（{error.say('zh')}）。",
+            )
+            return replace(pressure, problems=(problem,))
+        return replace(pressure, saved_threshold=threshold)
+
     def _follow(self, event: Event) -> None:
         if event.seq > self._next_seq:
             self._tracker.miss_event()
         self._next_seq = event.seq + 1
         if event.type in KINDS:
             self._tracker.feed(event)
-        elif event.type == "agent-preset/selected":
+        if event.type == "agent-preset/selected":
             try:
                 self._preset, self._profile = event.read(_Selected).agent_preset, None
             except MalformedError:
@@ -120,6 +139,7 @@ class LoggedSession:
                 preset=self._preset,
             )
             self._profile = host_for(self._setup, session).profile
+            self._saved_at = _modified(setting_files(self._profile))
         return self._profile
 
     def _config(self, name: str, shape: type[T]) -> T | None:
@@ -127,6 +147,10 @@ class LoggedSession:
         if (row := profile.row(name)) is None:
             return None
         return convert_config(row, _readable(profile.resolve(row)), shape)
+
+
+def _modified(paths: list[str]) -> list[int | None]:
+    return [os.stat(path).st_mtime_ns if os.path.exists(path) else None for path in paths]
 
 
 def _readable(config: Any) -> Any:

@@ -2,16 +2,17 @@
 
 import json
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from context_doctor.core.model import Value
 from context_doctor.hosts.dsh.framing import Schema
 from context_doctor.hosts.dsh.log.checks import BLOCK_KINDS
-from context_doctor.hosts.dsh.log.events import Event, Usage
+from context_doctor.hosts.dsh.log.events import Event
 from context_doctor.hosts.dsh.settings import Line
 from context_doctor.hosts.dsh.turns import Call, Turn
 from context_doctor.hosts.shared.javascript import length
 
+_PROMPT_KEYS = ("inputTokens", "cacheReadTokens", "cacheWriteTokens")
 _OVERHEAD = 4  # Tokens that DSH's estimate adds for each block and message.
 
 
@@ -37,14 +38,14 @@ class _Message(Value, frozen=True):
 
 class _Envelope(Value, frozen=True):
     message: _Message
-    usage: Usage | None = None
+    usage: Any = None  # 0.1.5 logs whatever the provider sent.
 
 
 class Entry(NamedTuple):
     turn: Turn | None  # None if nothing is sent.
     estimate: int
     resent_as: str | None = None  # The kind of block, if the host resends it after a compaction.
-    usage: Usage | None = None  # Of the request that this message answers.
+    usage: float = 0  # The prompt that this message answers, as reported. An `int` if it is valid.
     first_catalog: bool = False  # Every later one has a shorter wrapper.
 
 
@@ -63,16 +64,22 @@ def read_entry(event: Event, line: Line) -> Entry:
     if event.type == "assistant/message" and parts:
         calls = tuple(Call(part.name, part.arguments) for part in parts if part.type == "tool-call")
         turn = Turn("assistant", _text(parts, line), _text(parts, line, "reasoning"), calls)
-        return Entry(turn, _estimate(parts), usage=envelope.usage)
+        return Entry(turn, _estimate(parts), usage=_prompt_tokens(envelope.usage))
     if text := "".join(part.text for part in parts):
         return Entry(Turn("system", text), _quarter(text) + _OVERHEAD)
-    return Entry(None, 0, usage=envelope.usage)
+    return Entry(None, 0, usage=_prompt_tokens(envelope.usage))
 
 
 def estimate_tools(tools: Sequence[Schema]) -> int:
     if not tools:
         return 0
     return _quarter(json.dumps(tools, ensure_ascii=False, separators=(",", ":"))) + _OVERHEAD
+
+
+def _prompt_tokens(usage: Any) -> float:
+    counts = [usage.get(key) or 0 for key in _PROMPT_KEYS] if isinstance(usage, dict) else []
+    valid = all(type(n) in (int, float) and 0 <= n <= 2**53 for n in counts)
+    return sum(counts) if valid else 0
 
 
 def _text(parts: Sequence[_Part], line: Line, kind: str = "text") -> str:

@@ -1,0 +1,52 @@
+"""How full a session is and where its limits lie: what a host tells the guard."""
+
+from context_doctor.core.model import Phrase, Value
+
+
+class Display(Value, frozen=True):
+    """The figure that the host itself shows the user, such as DSH's ring."""
+
+    name: Phrase
+    tokens: int
+    window: int
+    outdated: bool = False  # It still rests on the prompt from before the last compaction.
+
+
+class Remedies(Value, frozen=True):
+    """What to change in a host to make room. Each is an instruction, with no full stop."""
+
+    shorten_reply: Phrase  # Reserve less of the window for the reply.
+    shorten_summary: Phrase  # Reserve less of the window for the summary.
+    enable_compaction: Phrase
+
+
+class Pressure(Value, frozen=True):
+    """All sizes are in tokens. None is not known, or does not apply."""
+
+    used: int | None = None  # The next prompt, before the user adds to it.
+    window: int | None = None
+    reserved_output: int = 0
+    model: str | None = None  # Of the next request.
+
+    resident: int = 0  # The audit's total for this request.
+    resent: int = 0  # What the host sends again after a compaction, with its framing.
+    last_message: int = 0  # A compaction keeps it.
+    unsent: int = 0  # The part of `used` that was added after the last request.
+    per_turn: int | None = None
+    billed: bool = True  # False if the provider's usage is of no use, so `used` is counted.
+    rejected: bool = False  # The provider refused the last request as too long.
+
+    summary_wall: int | None = None  # The most that can be summarised; None without /compact.
+    # After a change of model, the previous one writes the summary until the next request.
+    summary_wall_now: int | None = None
+    larger_model: str | None = None  # Used earlier in the session, and could summarise it.
+
+    auto_compact: int | None = None
+    meter: int = 0  # The host's estimate of `used`, which also starts its automatic compaction.
+    meter_per_turn: int | None = None
+    meter_only: bool = False  # The host has no usage, so nothing else starts it.
+    display: Display | None = None
+
+    saved_threshold: float | None = None  # As the user set it in the host.
+    remedies: Remedies | None = None
+    problems: tuple[Phrase, ...] = ()  # Sentences about settings that could not be used.

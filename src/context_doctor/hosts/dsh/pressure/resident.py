@@ -1,0 +1,44 @@
+"""The resident tokens of a session's next request, by the audit's own code."""
+
+from collections.abc import Iterable
+from functools import cache
+
+from context_doctor.core.tree import Disk
+from context_doctor.hosts.dsh.host import Dsh
+from context_doctor.hosts.dsh.log.events import Event, Header
+from context_doctor.hosts.dsh.log.request import Prefix, Resident
+from context_doctor.hosts.dsh.observed import Observed
+from context_doctor.hosts.dsh.overlay import sent_tokens
+from context_doctor.hosts.dsh.settings import Line
+from context_doctor.hosts.interface import Setup
+
+
+class ResidentTokens:
+    """Counts again only when the resident context has changed."""
+
+    def __init__(self, line: Line) -> None:
+        # The directory only names the files, and changes no count.
+        self._prefix = Prefix(line, Header("session", 0, cwd="/"))
+        self._counted: tuple[Observed | None, int] = None, 0
+
+    def feed(self, event: Event) -> None:
+        self._prefix.feed(event)
+
+    def place(self, event: Event) -> Resident | None:
+        """Feed a message, and return it if it is resident."""
+        self.feed(event)
+        surface = self._prefix.surface
+        return surface.items[-1] if surface.seqs[-1:] == [event.seq] else None
+
+    def count(self, resent: Iterable[Resident | None]) -> int:
+        """`resent` is what a compaction has removed, and the next request brings back."""
+        observed = self._prefix.observed([*self._prefix.surface.items, *resent])
+        if observed and observed != self._counted[0]:
+            self._counted = observed, sent_tokens(_stock_host(), observed)
+        return self._counted[1]
+
+
+@cache
+def _stock_host() -> Dsh:
+    """The user's settings change no count of what was sent, and a broken one must not stop it."""
+    return Dsh(Setup(Disk(), {}, profile="headless", repository_only=True))
