@@ -20,3 +20,9 @@ def unpack(repo, destination):
         archive.extractall(destination, filter="tar")
     (destination / repo / ".git").mkdir()
     return destination / repo
+
+
+def filesystem_server(folder):
+    """The command line of the reference MCP server for files, allowed to work in `folder`."""
+    package = RIG / "server-filesystem@2026.8.31" / "node_modules"
+    return [str(package / ".bin" / "mcp-server-filesystem"), str(folder)]

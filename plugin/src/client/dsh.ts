@@ -1,6 +1,7 @@
 // The parts of the host's browser API that the plugin uses, as both lines have them.
 import type { ComponentType } from 'react'
 import type { Projections } from '../host/dsh'
+import type { LiveSettings } from '../host/live-settings'
 
 /** What the host gives an entry of the composer's slots. */
 export interface ComposerProps {
@@ -41,8 +42,8 @@ export interface SettingsForm {
   getSnapshot(): {
     status: string
     writable: boolean
-    value?: { thresholdRatio?: number }
-    user?: { thresholdRatio?: number }
+    value?: Partial<LiveSettings>
+    user?: Partial<LiveSettings>
   }
   set(field: string, value: unknown): Promise<unknown>
   unset(field: string): Promise<unknown>

@@ -11,6 +11,7 @@ import panelStyles from './panel/panel.css'
 import stateStyles from './panel/states.css'
 import { Ring } from './ring'
 import ringStyles from './ring.css'
+import { followSettings } from './settings'
 
 export type { CompactGuardButtonProps } from './guard/button'
 export type { ContextGuardSettingsCardProps } from './guard/card'
@@ -22,6 +23,7 @@ export function apply(ctx: Context): void {
     followLocale(ctx)
     followSessions(ctx)
     followCommand(ctx)
+    followSettings(ctx)
     addStyles(ctx, ringStyles + panelStyles + listStyles + cardStyles + stateStyles)
     addToComposer(ctx, 'context-doctor', 0, Ring)
     mountGuard(ctx)

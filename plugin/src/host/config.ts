@@ -2,7 +2,7 @@
 // plugin on 0.2.1 and all of DSH on 0.1.5. A wrong value is reported, and the default is used.
 import z from '@deepseek-ai/schemastery'
 import type { Phrase } from '../language'
-import { type ThresholdField, thresholdSchema } from './guard-threshold'
+import { liveFields } from './live-settings'
 
 export interface Settings {
   defaultCwd: string
@@ -10,12 +10,12 @@ export interface Settings {
   tool: boolean
 }
 
-export type RawConfig = Record<string, unknown> & { thresholdRatio: ThresholdField }
+export type RawConfig = Record<string, unknown>
 
 export const Config = z.object({
   defaultCwd: z.any().description('The directory audited when a call names no session.'),
   cacheTtlMs: z.any().description('How long a report is reused, in milliseconds.'),
-  thresholdRatio: thresholdSchema,
+  ...liveFields,
   tool: z.any().description('Whether to offer context_audit to the model.'),
 })
 

@@ -39,14 +39,24 @@ export interface SessionLog {
 }
 
 export interface Session extends SessionLog {
-  eventAt(seq: number): { type: string } | undefined
+  eventAt(seq: number): SessionEvent | undefined
   deriveMessages(): Message[]
   requestHeader():
     | { config: { provider: string; model: string; maxTokens?: number }; tools?: ToolSchema[] }
     | undefined
 }
 
+export interface Assembly {
+  sections: { name: string; text: string }[]
+  /** The parts of the runtime context, which the host appends whenever it changes. */
+  contexts: { name: string; text: string }[]
+  tools: ToolSchema[]
+  variables: { model?: string }
+}
+
 export interface Agent {
+  /** What is registered here belongs to this agent alone. */
+  ctx: Context & Pick<Services, 'tools'>
   session: Session
   options: ModelChoice & { maxTokens?: number }
 }
@@ -91,7 +101,7 @@ export interface Services {
         output: { schema: object; render(args: unknown, value: Value): Message['content'] }
         execute(args: unknown, call: { agent?: Agent }): Promise<Value>
       },
-    ): void
+    ): () => void
   }
   commands: {
     find(agent: Agent, name: string): object | undefined
@@ -123,10 +133,7 @@ export interface Services {
   }
   sessionProjections: { snapshot(session: Session): { values: Projections } }
   systemPrompt: {
-    assemble(options: {
-      agent: Agent
-      scope: Agent
-    }): Promise<{ tools: ToolSchema[]; variables: { model?: string } }>
+    assemble(options: { agent: Agent; scope: Agent }): Promise<Assembly>
   }
   skills: Skills
   llm: {
@@ -156,5 +163,13 @@ export interface Context {
     use: (ctx: Context & Pick<Services, Name>) => void,
   ): void
   effect(setUp: () => () => void): void
+  on(
+    event: 'system-prompt/assemble',
+    listener: (
+      assembly: Assembly,
+      call: { agent?: Agent; signal?: AbortSignal },
+      next: () => Promise<Assembly>,
+    ) => Promise<Assembly>,
+  ): void
   on(event: string, listener: () => void): void
 }

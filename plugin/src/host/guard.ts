@@ -4,7 +4,7 @@ import type { Context, SessionEvent, SessionLog } from './dsh'
 import type { Engine } from './engine'
 import { Fault } from './fault'
 import { limitsOf } from './guard-limits'
-import { liveThreshold, type ThresholdField } from './guard-threshold'
+import { HAS_CELLS } from './live-settings'
 import { languageOf, serve } from './routes'
 
 type Answer = (Advice & { nextSeq: number }) | { resendFrom: number }
@@ -12,8 +12,7 @@ type Answer = (Advice & { nextSeq: number }) | { resendFrom: number }
 /** A long session goes in parts, so that writing its JSON never holds up the host. */
 const CHARACTERS_PER_CALL = 1_000_000
 
-export function serveGuard(ctx: Context, engine: Engine, field: ThresholdField): void {
-  const threshold = liveThreshold(ctx, field)
+export function serveGuard(ctx: Context, engine: Engine, threshold: () => number): void {
   const sent = new WeakMap<SessionLog, number>() // A resumed session is a new object, and starts over.
   let queue: Promise<unknown> = Promise.resolve()
 
@@ -44,8 +43,8 @@ export function serveGuard(ctx: Context, engine: Engine, field: ThresholdField):
   serve(ctx, 'guard', async (query, { agent, session }) => {
     const settings = {
       sessionId: session?.header.id ?? null,
-      // It tells the engine the host's line; without a session, only 0.2.1 has a live field.
-      logVersion: session?.header.version ?? (typeof field === 'number' ? 3 : 4),
+      // It tells the engine the host's line; without a session, only 0.2.1 has cells in its config.
+      logVersion: session?.header.version ?? (HAS_CELLS ? 4 : 3),
       thresholdRatio: threshold(),
       lang: languageOf(query),
       // A finished subagent has no agent to ask: its log gives the limits.

@@ -5,6 +5,8 @@ import { type RawConfig, readConfig } from './config'
 import { Doctor, type Question } from './doctor'
 import type { Context } from './dsh'
 import { serveGuard } from './guard'
+import { liveSettings } from './live-settings'
+import { OnDemand } from './on-demand'
 import { languageOf, serve, wantsRefresh } from './routes'
 import type { Subject } from './sessions'
 import { addTool } from './tool'
@@ -15,7 +17,10 @@ export const name = 'context-doctor'
 
 export function apply(ctx: Context, config: RawConfig): void {
   const { settings, problems } = readConfig(config)
-  for (const { en } of problems) console.error(`context-doctor: ${en}`)
+  const live = liveSettings(ctx, config)
+  const onDemand = new OnDemand(() => live().onDemand)
+  onDemand.listen(ctx)
+  for (const { en } of [...problems, ...onDemand.problems]) console.error(`context-doctor: ${en}`)
   const doctor = new Doctor(ctx, settings)
   const setLanguage = addCommand(ctx, doctor)
   if (settings.tool) addTool(ctx, doctor)
@@ -34,7 +39,7 @@ export function apply(ctx: Context, config: RawConfig): void {
       ...report,
       switches,
       cards,
-      configProblems: problems.map((problem) => problem[asked.lang]),
+      configProblems: [...problems, ...onDemand.problems].map((problem) => problem[asked.lang]),
       subagent: subject.session?.header.origin === 'subagent',
     }
   })
@@ -42,5 +47,5 @@ export function apply(ctx: Context, config: RawConfig): void {
     return (await doctor.history(question(query, subject), query.get('cwd') ?? '')).history
   })
   serve(ctx, 'usage', (query, subject) => doctor.usage(question(query, subject)))
-  serveGuard(ctx, doctor.engine, config.thresholdRatio)
+  serveGuard(ctx, doctor.engine, () => live().thresholdRatio)
 }

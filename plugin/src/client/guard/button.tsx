@@ -5,9 +5,9 @@ import { DEFAULT_THRESHOLD } from '../../advice'
 import type { Commands, ComposerProps } from '../dsh'
 import { Icon } from '../icon'
 import { useSay } from '../locale'
+import { useSetting } from '../settings'
 import { useCompaction } from './compaction'
 import { percent, type SessionProps, useSessionAdvice } from './session'
-import { useThreshold } from './threshold'
 
 export interface CompactGuardButtonProps extends SessionProps {
   /** The host's `remote.commands`. */
@@ -19,13 +19,13 @@ export function CompactGuardButton({ commands, ...session }: CompactGuardButtonP
   const running = session.useSession((state) => state.running)
   const share = useRing(session.useProjection)
   const advice = useSessionAdvice(session)
-  const setting = useThreshold()
+  const setting = useSetting('thresholdRatio')
   const { busy, failure, setFailure, compact } = useCompaction(commands, session.sessionId, say)
   useEffect(() => {
     if (running) setFailure(undefined) // A new turn makes it old news.
   }, [running, setFailure])
 
-  const threshold = setting.ratio ?? advice?.thresholdRatio ?? DEFAULT_THRESHOLD
+  const threshold = setting.value ?? advice?.thresholdRatio ?? DEFAULT_THRESHOLD
   // The ring rounds, and the button must be there when it reads the threshold.
   const reached =
     !setting.loading && share !== undefined && Math.max(share.exact, share.shown) >= threshold

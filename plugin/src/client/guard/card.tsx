@@ -3,9 +3,9 @@ import { type FormEvent, useId, useState } from 'react'
 import { figure } from '../format'
 import { Icon } from '../icon'
 import { useSay } from '../locale'
+import { saveSetting, useSetting } from '../settings'
 import { Scale } from './scale'
 import { lastSeen, percent, useAdvice } from './session'
-import { saveThreshold, useThreshold } from './threshold'
 
 export interface ContextGuardSettingsCardProps {
   /** 0.2.1 gives the card a `page` of its own; on 0.1.5 it folds, like the rest of its list. */
@@ -49,13 +49,13 @@ type Outcome = 'invalid' | 'saving' | 'saved' | 'refused'
 function ThresholdForm() {
   const say = useSay()
   const id = useId()
-  const { ratio, overridden, writable } = useThreshold()
+  const { value: ratio, overridden, writable } = useSetting('thresholdRatio')
   const [draft, setDraft] = useState<string>()
   const [outcome, setOutcome] = useState<Outcome>()
 
   async function save(value?: number): Promise<void> {
     setOutcome('saving')
-    const saved = await saveThreshold(value)
+    const saved = await saveSetting('thresholdRatio', value)
     setOutcome(saved ? 'saved' : 'refused')
     if (saved) setDraft(undefined)
   }
@@ -124,7 +124,7 @@ function ThresholdForm() {
 
 function EarlyTrigger() {
   const say = useSay()
-  const { ratio } = useThreshold()
+  const ratio = useSetting('thresholdRatio').value
   const advice = useAdvice(lastSeen.sessionId)
   const window = advice?.contextWindow
   const trigger = advice?.triggerTokens ?? null

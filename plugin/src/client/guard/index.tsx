@@ -7,7 +7,6 @@ import buttonStyles from './button.css'
 import { ContextGuardSettingsCard } from './card'
 import cardStyles from './card.css'
 import scaleStyles from './scale.css'
-import { followThreshold } from './threshold'
 
 /** Each line has one of these slots, and keys it by package or by settings namespace. */
 const CARD_SLOTS = [
@@ -17,7 +16,6 @@ const CARD_SLOTS = [
 
 export function mountGuard(ctx: Context): void {
   addStyles(ctx, buttonStyles + scaleStyles + cardStyles)
-  followThreshold(ctx)
   ctx.inject(['remote', 'remote.commands'], (scope) => {
     const { commands } = scope.remote
     addToComposer(scope, 'context-doctor-guard', -10, (composer) => (

@@ -3,7 +3,7 @@ import { useEffect, useRef } from 'react'
 import type { Advice } from '../../advice'
 import type { ComposerProps } from '../dsh'
 import { type Answer, useRoute } from '../route'
-import { useThreshold } from './threshold'
+import { useSetting } from '../settings'
 
 export type SessionProps = Pick<ComposerProps, 'sessionId' | 'useProjection' | 'useSession'>
 
@@ -17,7 +17,7 @@ export function useSessionAdvice({ sessionId, useProjection, useSession }: Sessi
     useProjection('contextPressure'),
     useProjection('modelSelection'),
     useProjection('agentPreset'),
-    useThreshold().ratio,
+    useSetting('thresholdRatio').value,
   ])
   useEffect(() => {
     lastSeen.sessionId = sessionId

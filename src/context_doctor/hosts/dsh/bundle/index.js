@@ -64,35 +64,44 @@ function addCommand(ctx, doctor) {
 // src/host/config.ts
 import z2 from "@deepseek-ai/schemastery";
 
-// src/host/guard-threshold.ts
+// src/host/live-settings.ts
 import z from "@deepseek-ai/schemastery";
 
 // src/advice.ts
 var SETTINGS_ID = "context-doctor";
 var DEFAULT_THRESHOLD = 0.8;
 
-// src/host/guard-threshold.ts
-var ratio = z.number().min(Number.MIN_VALUE).max(1).default(DEFAULT_THRESHOLD).description('The share of the context window at which "Compact now" always appears.');
-var thresholdSchema = ratio.volatile?.() ?? ratio;
-function liveThreshold(ctx, field) {
-  if (typeof field !== "number") return () => field.get();
+// src/host/live-settings.ts
+var schemas = {
+  thresholdRatio: z.number().min(Number.MIN_VALUE).max(1).default(DEFAULT_THRESHOLD).description('The share of the context window at which "Compact now" always appears.'),
+  onDemand: z.any().description("Names and * patterns of the tools that load on demand.")
+};
+var HAS_CELLS = !!schemas.onDemand.volatile;
+var liveFields = Object.fromEntries(
+  Object.entries(schemas).map(([key, schema]) => [key, schema.volatile?.() ?? schema])
+);
+function liveSettings(ctx, config) {
+  const read = (value) => Object.fromEntries(
+    Object.keys(schemas).map((key) => [key, value(config[key])]).filter(([, found]) => found !== void 0)
+  );
+  if (HAS_CELLS) return () => read((cell) => cell.get());
+  const base = read((value) => value);
   let saved;
   ctx.inject(["settings"], ({ settings }) => {
-    const base = { thresholdRatio: field };
     try {
-      saved = settings.register?.(SETTINGS_ID, z.object({ thresholdRatio: ratio }), { base });
+      saved = settings.register?.(SETTINGS_ID, z.object(schemas), { base });
     } catch (error) {
-      console.error(`context-doctor: settings.yaml: ${error}. Using ${field}.`);
+      console.error(`context-doctor: settings.yaml: ${error}. Its settings are not used.`);
     }
   });
-  return () => saved?.get().thresholdRatio ?? field;
+  return () => saved?.get() ?? base;
 }
 
 // src/host/config.ts
 var Config = z2.object({
   defaultCwd: z2.any().description("The directory audited when a call names no session."),
   cacheTtlMs: z2.any().description("How long a report is reused, in milliseconds."),
-  thresholdRatio: thresholdSchema,
+  ...liveFields,
   tool: z2.any().description("Whether to offer context_audit to the model.")
 });
 function readConfig(config) {
@@ -129,28 +138,28 @@ var Cache = class {
   }
   ttlMs;
   #entries = /* @__PURE__ */ new Map();
-  get(question, refresh, answer) {
+  get(question, refresh, answer2) {
     const key = JSON.stringify(question);
     const known = this.#entries.get(key);
     const usable = known && !refresh && known.expires > performance.now();
-    const entry = usable ? known : this.#watch(answer());
+    const entry2 = usable ? known : this.#watch(answer2());
     this.#entries.delete(key);
-    this.#entries.set(key, entry);
+    this.#entries.set(key, entry2);
     for (const stale of [...this.#entries.keys()].slice(0, -MAX_ENTRIES)) {
       this.#entries.delete(stale);
     }
-    return entry.value;
+    return entry2.value;
   }
   clear() {
     this.#entries.clear();
   }
   #watch(value) {
-    const entry = { value, expires: Infinity };
+    const entry2 = { value, expires: Infinity };
     const expireIn = (ms) => () => {
-      entry.expires = performance.now() + ms;
+      entry2.expires = performance.now() + ms;
     };
     value.then(expireIn(this.ttlMs), expireIn(0));
-    return entry;
+    return entry2;
   }
 };
 
@@ -227,10 +236,10 @@ var Engine = class {
   #closed = false;
   /** Calls run one at a time, so a crash or timeout affects only one. Rejects with a `Fault`. */
   call(method, params) {
-    const answer = this.#queue.then(() => this.#askOrReplace(method, params));
-    this.#queue = answer.catch(() => {
+    const answer2 = this.#queue.then(() => this.#askOrReplace(method, params));
+    this.#queue = answer2.catch(() => {
     });
-    return answer;
+    return answer2;
   }
   close() {
     this.#closed = true;
@@ -591,8 +600,7 @@ function choice(query, name2, options) {
 
 // src/host/guard.ts
 var CHARACTERS_PER_CALL = 1e6;
-function serveGuard(ctx, engine, field) {
-  const threshold = liveThreshold(ctx, field);
+function serveGuard(ctx, engine, threshold) {
   const sent = /* @__PURE__ */ new WeakMap();
   let queue = Promise.resolve();
   async function advise(session, settings) {
@@ -601,14 +609,14 @@ function serveGuard(ctx, engine, field) {
     for (let resends = 0; resends < 3; ) {
       const events = session ? partOf(session, fromSeq, end) : [];
       const toSeq = fromSeq + events.length;
-      const answer = await engine.call("guard", { ...settings, fromSeq, events });
-      if ("resendFrom" in answer) {
+      const answer2 = await engine.call("guard", { ...settings, fromSeq, events });
+      if ("resendFrom" in answer2) {
         resends++;
-        fromSeq = answer.resendFrom;
+        fromSeq = answer2.resendFrom;
         continue;
       }
       if (session) sent.set(session, toSeq);
-      const { nextSeq: _, ...advice } = answer;
+      const { nextSeq: _, ...advice } = answer2;
       if (toSeq >= end) return advice;
       fromSeq = toSeq;
     }
@@ -621,8 +629,8 @@ function serveGuard(ctx, engine, field) {
   serve(ctx, "guard", async (query, { agent, session }) => {
     const settings = {
       sessionId: session?.header.id ?? null,
-      // It tells the engine the host's line; without a session, only 0.2.1 has a live field.
-      logVersion: session?.header.version ?? (typeof field === "number" ? 3 : 4),
+      // It tells the engine the host's line; without a session, only 0.2.1 has cells in its config.
+      logVersion: session?.header.version ?? (HAS_CELLS ? 4 : 3),
       thresholdRatio: threshold(),
       lang: languageOf(query),
       // A finished subagent has no agent to ask: its log gives the limits.
@@ -649,6 +657,333 @@ function slim(event) {
   if (event.type !== "assistant/message" && event.type !== "tool/result") return event;
   return { ...event, data: { ...event.data, stream: void 0, meta: void 0 } };
 }
+
+// ../src/context_doctor/hosts/dsh/on_demand/load_tools.json
+var alwaysSent = ["structured_output"];
+var load_tools_default = {
+  name: "load_tools",
+  introduction: "Load tools before you first call them; they stay loaded. Give full names or * patterns. Other words search names and descriptions. A line that starts with PREFIX* lists names without that prefix. Tools to load:",
+  parameters: {
+    type: "object",
+    properties: { names: { type: "array", items: { type: "string" } } },
+    required: ["names"]
+  },
+  maxIndexCharacters: 4e3,
+  hintWords: 6,
+  hintCharacters: 48,
+  alwaysSent,
+  hints: {
+    bash: "run a shell command",
+    context_audit: "token cost of this context",
+    create_goal: "long objective over many turns",
+    edit: "change part of a file",
+    glob: "find files by name",
+    grep: "search in files",
+    job_output: "background jobs",
+    present: "hand finished files to the user",
+    pwsh: "run PowerShell",
+    ralph: "loop of fresh agents",
+    read: "read a text file",
+    schedule_create: "reminders and timed tasks",
+    send_message: "to another agent",
+    skill: "load a skill",
+    subagent: "delegate a task",
+    subagent_fork: "delegate with this conversation",
+    todo_write: "task list",
+    workflow: "script many subagents",
+    working_directory: "show or change it",
+    write: "create or replace a file"
+  }
+};
+
+// src/patterns.ts
+function matches(pattern, name2) {
+  if (!pattern.includes("*")) return pattern === name2;
+  const [head = "", ...pieces] = pattern.split("*");
+  const tail = pieces.pop() ?? "";
+  if (!name2.startsWith(head)) return false;
+  let from = head.length;
+  for (const piece of pieces) {
+    const found = name2.indexOf(piece, from);
+    if (found < 0) return false;
+    from = found + piece.length;
+  }
+  return name2.length - tail.length >= from && name2.endsWith(tail);
+}
+function matcher(patterns) {
+  const names = new Set(patterns);
+  const starred = patterns.filter((pattern) => pattern.includes("*"));
+  return (name2) => names.has(name2) || starred.some((pattern) => matches(pattern, name2));
+}
+function patternsOf(value) {
+  const list = value ?? [];
+  const isPattern = (entry2) => typeof entry2 === "string" && /^[\w.*-]+$/.test(entry2);
+  return Array.isArray(list) && list.every(isPattern) ? list : void 0;
+}
+
+// src/host/on-demand/lookup.ts
+var MAX_NAMES = 200;
+var MAX_NAME_CHARACTERS = 200;
+var MAX_LOADED_BY_PATTERN = 100;
+var MAX_LISTED = 200;
+var MAX_NEAREST = 8;
+var SUMMARY_CHARACTERS = 80;
+var USAGE = `names must be a list of 1 to ${MAX_NAMES} tool names or patterns, each of at most ${MAX_NAME_CHARACTERS} characters`;
+function namesIn(args) {
+  const names = [args?.names].flat();
+  const isName = (name2) => typeof name2 === "string" && name2.length <= MAX_NAME_CHARACTERS;
+  const fits = names.length > 0 && names.length <= MAX_NAMES;
+  return fits && names.every(isName) ? names.map((name2) => name2.trim()) : void 0;
+}
+function matching(name2, tools) {
+  const found = tools.filter((tool) => matches(name2, tool.name));
+  if (found.length) return found;
+  const short = tools.filter((tool) => tool.name.endsWith(`__${name2}`));
+  return short.length === 1 ? short : [];
+}
+function loadedBy(names, tools) {
+  return names.map((name2) => matching(name2, tools)).filter((found) => found.length <= MAX_LOADED_BY_PATTERN).flatMap((found) => found.map((tool) => tool.name));
+}
+function answer(names, tools) {
+  const loaded = [...new Set(loadedBy(names, tools))];
+  const notes = [...new Set(names)].flatMap((name2) => {
+    const found = matching(name2, tools);
+    if (found.length > MAX_LOADED_BY_PATTERN) return tooMany(name2, found);
+    return found.length ? [] : unknown(name2, tools);
+  });
+  return [...loaded.length ? [`Loaded: ${loaded.join(", ")}.`] : [], ...notes].join("\n\n");
+}
+function tooMany(pattern, found) {
+  const names = found.slice(0, MAX_LISTED).map((tool) => tool.name);
+  const rest = found.length > MAX_LISTED ? `, and ${found.length - MAX_LISTED} more` : "";
+  return `${JSON.stringify(pattern)} matches ${found.length} tools, too many to load at once. Choose by name, or search with words: ${names.join(", ")}${rest}.`;
+}
+function unknown(query, tools) {
+  const lines = nearest(query, tools).map(({ name: name2, description }) => {
+    const summary = [...description.slice(0, 400).replace(/\s+/g, " ").trim()];
+    return `- ${name2}: ${summary.slice(0, SUMMARY_CHARACTERS).join("")}`;
+  });
+  const opening = `No tool is named ${JSON.stringify(query)}.`;
+  if (!lines.length) return `${opening} None is similar; try other words.`;
+  return [`${opening} The nearest, to load by name:`, ...lines].join("\n");
+}
+function nearest(query, tools) {
+  const wanted = query.toLowerCase();
+  const pairs = pairsOf(wanted);
+  const scored = tools.map((tool) => {
+    const name2 = tool.name.toLowerCase();
+    const forms = [name2, name2.replace(/^mcp__.+?__/, "")];
+    const likeness = Math.max(...forms.map((form) => similarity(pairs, pairsOf(form))));
+    const text = tool.description.toLowerCase();
+    return { tool, name: name2, text, score: likeness > 0.5 ? 8 * likeness : 0 };
+  });
+  for (const word of new Set(wanted.match(/[a-z0-9]{2,}|[^\0-\x7f]{1,2}/gu))) {
+    const holders = scored.filter(({ name: name2, text }) => name2.includes(word) || text.includes(word));
+    const rarity = Math.log(1 + tools.length / holders.length);
+    for (const holder of holders) holder.score += holder.name.includes(word) ? rarity : rarity / 2;
+  }
+  return scored.filter(({ score }) => score > 0).sort((a, b) => b.score - a.score).slice(0, MAX_NEAREST).map(({ tool }) => tool);
+}
+var pairsOf = (text) => new Set(Array.from({ length: text.length - 1 }, (_, at) => text.slice(at, at + 2)));
+function similarity(a, b) {
+  return 2 * [...a].filter((pair) => b.has(pair)).length / (a.size + b.size);
+}
+
+// src/host/on-demand/tool-index.ts
+var LOAD_TOOLS = load_tools_default.name;
+var { introduction, parameters, maxIndexCharacters, hintWords, hintCharacters } = load_tools_default;
+var HINTS = new Map(Object.entries(load_tools_default.hints));
+var SERVER = /^mcp__.+?__(?=.)/;
+var ONE_WORD = /^[A-Za-z][a-z0-9]*$/;
+function loader(tools) {
+  const description = tools.length ? `${introduction}
+${indexOf(tools)}` : introduction;
+  return { name: LOAD_TOOLS, description, parameters };
+}
+var isOurs = (tool) => tool.description.startsWith("Load tools before");
+function indexOf(tools) {
+  const groups = /* @__PURE__ */ new Map();
+  for (const tool of tools.toSorted((a, b) => a.name < b.name ? -1 : 1)) {
+    const prefix = SERVER.exec(tool.name)?.[0] ?? "";
+    if (!groups.has(prefix)) groups.set(prefix, []);
+    groups.get(prefix)?.push(entry(tool, prefix));
+  }
+  const lines = [...groups.keys()].sort().map((prefix) => {
+    const entries = groups.get(prefix) ?? [];
+    const text = `${prefix && `${prefix}*: `}${entries.join(", ")}`;
+    return { prefix, count: entries.length, text };
+  });
+  let excess = lines.reduce((sum, { text }) => sum + text.length, 0) - maxIndexCharacters;
+  const servers = lines.filter(({ prefix }) => prefix);
+  const others = lines.filter(({ prefix }) => !prefix);
+  const longestFirst = servers.toSorted((a, b) => b.text.length - a.text.length);
+  for (const line of [...others.filter(isTooLong), ...longestFirst]) {
+    if (excess <= 0) break;
+    const counted = countLine(line.prefix, line.count);
+    excess -= line.text.length - counted.length;
+    line.text = counted;
+  }
+  if (excess <= 0) return lines.map(({ text }) => text).join("\n");
+  const total = servers.reduce((sum, { count }) => sum + count, 0);
+  return [...others.map(({ text }) => text), countLine("mcp__", total)].join("\n");
+}
+var isTooLong = ({ text }) => text.length > maxIndexCharacters;
+var countLine = (prefix, count) => `${prefix}*: (${count} tools)`;
+function entry({ name: name2, description }, prefix) {
+  const short = name2.slice(prefix.length);
+  const hint = HINTS.get(name2) ?? (ONE_WORD.test(short) ? hintOf(description) : "");
+  return hint ? `${short} (${hint})` : short;
+}
+function hintOf(description) {
+  const [sentence = ""] = description.slice(0, 200).split(/\.[ \n]|。/, 1);
+  const words = sentence.match(/[A-Za-z0-9\u00c0-\u024f\u0370-\u052f\u3040-\ud7a3'/-]+/g) ?? [];
+  return words.slice(0, hintWords).join(" ").slice(0, hintCharacters).trimEnd();
+}
+function listedIn(description) {
+  return description.split("\n").slice(1).flatMap((line) => {
+    const [, prefix = "", entries = ""] = /^(?:(\S*)\*: )?(.*)$/.exec(line) ?? [];
+    if (entries.startsWith("(")) return `${prefix}*`;
+    return entries.split(", ").map((text) => prefix + text.split(" ", 1)[0]);
+  });
+}
+
+// src/host/on-demand/loaded.ts
+var BACKGROUND_JOB = /(started|moved to) background job /;
+var SentTools = class {
+  names = /* @__PURE__ */ new Set();
+  /** As the latest request with it had it. */
+  loader;
+  #next = 0;
+  catchUp(session) {
+    for (; this.#next < session.seq; this.#next++) {
+      const event = session.eventAt(this.#next);
+      if (event?.type !== "request/header") continue;
+      for (const tool of event.data.header.tools ?? []) {
+        this.names.add(tool.name);
+        if (tool.name === LOAD_TOOLS) this.loader = tool;
+      }
+    }
+    return this;
+  }
+};
+function justAskedFor(session, tools) {
+  const names = [];
+  for (let seq = session.seq - 1; seq >= 0; seq--) {
+    const event = session.eventAt(seq);
+    if (!event || event.type === "assistant/message") break;
+    names.push(...askedFor(event, tools));
+  }
+  return names;
+}
+function askedFor({ type, data }, tools) {
+  switch (type) {
+    case "tool/call": {
+      const call = data;
+      if (call.name !== LOAD_TOOLS) return [call.name];
+      return loadedBy(namesIn(parsed(call.arguments)) ?? [], tools);
+    }
+    case "tool/result":
+      return BACKGROUND_JOB.test(JSON.stringify(data)) ? ["job_kill", "job_list", "job_output"] : [];
+    case "goal/change":
+      return ["get_goal", "update_goal"];
+    case "subagent/descriptor":
+      return data.mode === "one-shot" ? [] : ["send_message"];
+    default:
+      return [];
+  }
+}
+function parsed(json) {
+  try {
+    return JSON.parse(json);
+  } catch {
+    return void 0;
+  }
+}
+
+// src/host/on-demand/index.ts
+var CODE_MODE = "run_code";
+var LATE_TOOLS = `More tools to load with ${LOAD_TOOLS}:`;
+var WRONG_VALUE = {
+  en: "onDemand in the config of context-doctor must be a list of tool names and * patterns. Every tool is sent.",
+  zh: "context-doctor 配置中的 onDemand 必须是由工具名和 * 通配模式组成的列表。现发送全部工具。"
+};
+var OnDemand = class {
+  /** `setting` gives the current value of `onDemand`, right or wrong. */
+  constructor(setting) {
+    this.setting = setting;
+  }
+  setting;
+  #sent = /* @__PURE__ */ new WeakMap();
+  /** All of an agent's tools, at its latest assembly. */
+  #tools = /* @__PURE__ */ new WeakMap();
+  #registered = /* @__PURE__ */ new Map();
+  get problems() {
+    return patternsOf(this.setting()) ? [] : [WRONG_VALUE];
+  }
+  listen(ctx) {
+    ctx.on("system-prompt/assemble", async (_assembly, { agent, signal }, next) => {
+      const assembly = await next();
+      if (!agent) return assembly;
+      try {
+        const reduced = this.reduce(assembly, agent);
+        if (signal && reduced !== assembly) this.#register(agent);
+        return reduced;
+      } catch (error) {
+        console.error("context-doctor: every tool is sent:", error);
+        return assembly;
+      }
+    });
+    ctx.effect(() => () => {
+      for (const unregister of this.#registered.values()) unregister();
+    });
+  }
+  toolsOf(agent) {
+    return this.#tools.get(agent) ?? [];
+  }
+  reduce(assembly, agent) {
+    const tools = assembly.tools.filter((tool) => tool.name !== LOAD_TOOLS || !isOurs(tool));
+    this.#tools.set(agent, tools);
+    const whole = tools.length === assembly.tools.length ? assembly : { ...assembly, tools };
+    if (tools.some(({ name: name2 }) => name2 === CODE_MODE || name2 === LOAD_TOOLS)) return whole;
+    const { session } = agent;
+    const sent = (this.#sent.get(session) ?? new SentTools()).catchUp(session);
+    this.#sent.set(session, sent);
+    const patterns = patternsOf(this.setting()) ?? [];
+    if (!patterns.length && !sent.loader) return whole;
+    const isListed = matcher(sent.loader ? listedIn(sent.loader.description) : []);
+    const isSet = matcher(patterns);
+    const needed = /* @__PURE__ */ new Set([...alwaysSent, ...justAskedFor(session, tools)]);
+    if (assembly.sections.some(({ name: name2, text }) => name2 === "plan:policy" && text)) {
+      needed.add("exit_plan_mode");
+    }
+    const waits = ({ name: name2 }) => !sent.names.has(name2) && !needed.has(name2) && (isListed(name2) || isSet(name2));
+    const waiting = tools.filter(waits);
+    if (!waiting.length && !sent.loader) return whole;
+    const late = sent.loader ? waiting.filter(({ name: name2 }) => !isListed(name2)) : [];
+    const notes = late.length ? [{ name: LOAD_TOOLS, text: `${LATE_TOOLS}
+${indexOf(late)}` }] : [];
+    return {
+      ...assembly,
+      tools: [...tools.filter((tool) => !waits(tool)), sent.loader ?? loader(waiting)],
+      contexts: [...assembly.contexts, ...notes]
+    };
+  }
+  /** For this agent alone: code mode would print a global tool into every request. */
+  #register(agent) {
+    if (this.#registered.has(agent)) return;
+    const unregister = agent.ctx.tools.register({
+      ...loader([]),
+      output: { schema: { type: "object" }, render: (_args, { text }) => [{ type: "text", text }] },
+      execute: async (args, call) => {
+        const names = namesIn(args);
+        if (!names) throw new Error(USAGE);
+        return { text: answer(names, this.toolsOf(call.agent ?? agent)) };
+      }
+    });
+    this.#registered.set(agent, unregister);
+    agent.ctx.effect(() => () => this.#registered.delete(agent));
+  }
+};
 
 // ../src/context_doctor/hosts/dsh/plugin_tool.json
 var plugin_tool_default = {
@@ -689,7 +1024,10 @@ function addTool(ctx, doctor) {
 var name = "context-doctor";
 function apply(ctx, config) {
   const { settings, problems } = readConfig(config);
-  for (const { en } of problems) console.error(`context-doctor: ${en}`);
+  const live = liveSettings(ctx, config);
+  const onDemand = new OnDemand(() => live().onDemand);
+  onDemand.listen(ctx);
+  for (const { en } of [...problems, ...onDemand.problems]) console.error(`context-doctor: ${en}`);
   const doctor = new Doctor(ctx, settings);
   const setLanguage = addCommand(ctx, doctor);
   if (settings.tool) addTool(ctx, doctor);
@@ -706,7 +1044,7 @@ function apply(ctx, config) {
       ...report,
       switches,
       cards,
-      configProblems: problems.map((problem) => problem[asked.lang]),
+      configProblems: [...problems, ...onDemand.problems].map((problem) => problem[asked.lang]),
       subagent: subject.session?.header.origin === "subagent"
     };
   });
@@ -714,7 +1052,7 @@ function apply(ctx, config) {
     return (await doctor.history(question(query, subject), query.get("cwd") ?? "")).history;
   });
   serve(ctx, "usage", (query, subject) => doctor.usage(question(query, subject)));
-  serveGuard(ctx, doctor.engine, config.thresholdRatio);
+  serveGuard(ctx, doctor.engine, () => live().thresholdRatio);
 }
 export {
   Config,

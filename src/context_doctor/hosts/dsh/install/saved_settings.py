@@ -13,7 +13,7 @@ from context_doctor.core.tree import Disk, read_input
 from context_doctor.hosts.dsh.install.profile import FILE_LIMIT
 from context_doctor.hosts.dsh.plugin import PACKAGE, ROW
 
-_OUR_KEYS = {"thresholdRatio", "defaultCwd", "cacheTtlMs", "tool"}
+_OUR_KEYS = {"thresholdRatio", "defaultCwd", "cacheTtlMs", "tool", "onDemand"}
 _GAP = r"(?:\s|#.*\n)*"
 
 

@@ -1,13 +1,13 @@
-// `thresholdRatio`, through the host's settings form. Each line offers it under its own name.
+// The plugin's live settings, through the host's settings form. Each line has its own name for it.
 import { useSyncExternalStore } from 'react'
-import { SETTINGS_ID } from '../../advice'
-import type { Context, SettingsForm } from '../dsh'
+import { SETTINGS_ID } from '../advice'
+import type { LiveSettings } from '../host/live-settings'
+import type { Context, SettingsForm } from './dsh'
 
-const FIELD = 'thresholdRatio'
 const listeners = new Set<() => void>()
 let form: SettingsForm | undefined
 
-export function followThreshold(ctx: Context): void {
+export function followSettings(ctx: Context): void {
   function adopt(scope: Context, found: SettingsForm): void {
     form = found
     scope.effect(() => found.subscribe(notify))
@@ -28,23 +28,24 @@ function subscribe(listener: () => void): () => void {
   return () => listeners.delete(listener)
 }
 
-export function useThreshold() {
+export function useSetting<Field extends keyof LiveSettings>(field: Field) {
   const state = useSyncExternalStore(subscribe, () => form?.getSnapshot())
   return {
-    ratio: state?.value?.[FIELD],
+    value: state?.value?.[field],
     loading: state?.status === 'loading',
-    overridden: state?.user?.[FIELD] !== undefined,
+    overridden: state?.user?.[field] !== undefined,
     writable: Boolean(state?.value && state.writable),
   }
 }
 
-/** Without a ratio, back to the default. 0.1.5 reports no refusal, so the result is read back. */
-export async function saveThreshold(ratio?: number): Promise<boolean> {
+/** Without a value, back to the default. 0.1.5 reports no refusal, so the result is read back. */
+export async function saveSetting(field: keyof LiveSettings, value?: unknown): Promise<boolean> {
   try {
-    await (ratio === undefined ? form?.unset(FIELD) : form?.set(FIELD, ratio))
+    await (value === undefined ? form?.unset(field) : form?.set(field, value))
   } catch {
     return false // The connection is down.
   }
   const state = form?.getSnapshot()
-  return ratio === undefined ? state?.user?.[FIELD] === undefined : state?.value?.[FIELD] === ratio
+  const saved = value === undefined ? state?.user : state?.value
+  return JSON.stringify(saved?.[field]) === JSON.stringify(value)
 }

@@ -1,0 +1,97 @@
+// What a call of load_tools loads, and what the model is told.
+import { matches } from '../../patterns'
+import type { ToolSchema } from '../dsh'
+
+const MAX_NAMES = 200
+const MAX_NAME_CHARACTERS = 200
+/** A pattern that matches more loads nothing: one `*` must not fill the context. */
+const MAX_LOADED_BY_PATTERN = 100
+const MAX_LISTED = 200
+const MAX_NEAREST = 8
+const SUMMARY_CHARACTERS = 80
+
+export const USAGE = `names must be a list of 1 to ${MAX_NAMES} tool names or patterns, each of at most ${MAX_NAME_CHARACTERS} characters`
+
+/** The host hands arguments on unchecked. A lone name is taken as a list of one. */
+export function namesIn(args: unknown): string[] | undefined {
+  const names = [(args as { names?: unknown } | null)?.names].flat()
+  const isName = (name: unknown): name is string =>
+    typeof name === 'string' && name.length <= MAX_NAME_CHARACTERS
+  const fits = names.length > 0 && names.length <= MAX_NAMES
+  return fits && names.every(isName) ? names.map((name) => name.trim()) : undefined
+}
+
+/** The index shows a server's tools without their prefix, so such a name counts if it is unique. */
+function matching(name: string, tools: ToolSchema[]): ToolSchema[] {
+  const found = tools.filter((tool) => matches(name, tool.name))
+  if (found.length) return found
+  const short = tools.filter((tool) => tool.name.endsWith(`__${name}`))
+  return short.length === 1 ? short : []
+}
+
+/** `tools` are all of the agent's, loaded or not, so that the result never depends on the order. */
+export function loadedBy(names: string[], tools: ToolSchema[]): string[] {
+  return names
+    .map((name) => matching(name, tools))
+    .filter((found) => found.length <= MAX_LOADED_BY_PATTERN)
+    .flatMap((found) => found.map((tool) => tool.name))
+}
+
+export function answer(names: string[], tools: ToolSchema[]): string {
+  const loaded = [...new Set(loadedBy(names, tools))]
+  const notes = [...new Set(names)].flatMap((name) => {
+    const found = matching(name, tools)
+    if (found.length > MAX_LOADED_BY_PATTERN) return tooMany(name, found)
+    return found.length ? [] : unknown(name, tools)
+  })
+  return [...(loaded.length ? [`Loaded: ${loaded.join(', ')}.`] : []), ...notes].join('\n\n')
+}
+
+function tooMany(pattern: string, found: ToolSchema[]): string {
+  const names = found.slice(0, MAX_LISTED).map((tool) => tool.name)
+  const rest = found.length > MAX_LISTED ? `, and ${found.length - MAX_LISTED} more` : ''
+  return (
+    `${JSON.stringify(pattern)} matches ${found.length} tools, too many to load at once. ` +
+    `Choose by name, or search with words: ${names.join(', ')}${rest}.`
+  )
+}
+
+function unknown(query: string, tools: ToolSchema[]): string {
+  const lines = nearest(query, tools).map(({ name, description }) => {
+    const summary = [...description.slice(0, 400).replace(/\s+/g, ' ').trim()]
+    return `- ${name}: ${summary.slice(0, SUMMARY_CHARACTERS).join('')}`
+  })
+  const opening = `No tool is named ${JSON.stringify(query)}.`
+  if (!lines.length) return `${opening} None is similar; try other words.`
+  return [`${opening} The nearest, to load by name:`, ...lines].join('\n')
+}
+
+/** Shared letter pairs find a misspelt name. Shared words, rare ones most, answer a search. */
+function nearest(query: string, tools: ToolSchema[]): ToolSchema[] {
+  const wanted = query.toLowerCase()
+  const pairs = pairsOf(wanted)
+  const scored = tools.map((tool) => {
+    const name = tool.name.toLowerCase()
+    const forms = [name, name.replace(/^mcp__.+?__/, '')]
+    const likeness = Math.max(...forms.map((form) => similarity(pairs, pairsOf(form))))
+    const text = tool.description.toLowerCase()
+    return { tool, name, text, score: likeness > 0.5 ? 8 * likeness : 0 }
+  })
+  for (const word of new Set(wanted.match(/[a-z0-9]{2,}|[^\0-\x7f]{1,2}/gu))) {
+    const holders = scored.filter(({ name, text }) => name.includes(word) || text.includes(word))
+    const rarity = Math.log(1 + tools.length / holders.length)
+    for (const holder of holders) holder.score += holder.name.includes(word) ? rarity : rarity / 2
+  }
+  return scored
+    .filter(({ score }) => score > 0)
+    .sort((a, b) => b.score - a.score)
+    .slice(0, MAX_NEAREST)
+    .map(({ tool }) => tool)
+}
+
+const pairsOf = (text: string) =>
+  new Set(Array.from({ length: text.length - 1 }, (_, at) => text.slice(at, at + 2)))
+
+function similarity(a: Set<string>, b: Set<string>): number {
+  return (2 * [...a].filter((pair) => b.has(pair)).length) / (a.size + b.size)
+}
