@@ -27,7 +27,7 @@ MODELS: dict[str, Vocabulary] = {
 }
 # The models that stand for a whole group, with the group's key in `Stock.models`.
 _KEYS = {"claude-opus-99": "claude", "claude-3-7-sonnet-latest": "claude-3", UNLISTED: ""}
-_SAMPLE_MODELS = {"short": "opus", "long": "claude-sonnet-4-5"}  # By the form of the prompt.
+_SAMPLE_MODELS = {"short": "opus", "long": "claude-opus-4-6"}  # By the form of the prompt.
 _MEMORY = "home/.claude/projects/SLUG/memory/MEMORY.md"
 _STYLES = {
     "home/.claude/output-styles/r.md": "x",

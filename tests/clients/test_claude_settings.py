@@ -185,6 +185,14 @@ def test_where_plugins_and_workflows_come_from(project):
     assert [loss.subject for loss in context.losses] == ["absent@market"]
 
 
+def test_turning_the_built_in_plugin_off_drops_agents_md(project):
+    project.write({SETTINGS: {"enabledPlugins": {"agents-md@builtin": False}}, "AGENTS.md": "A."})
+
+    context, _ = right(project)
+
+    assert project.left_out(context) == {"AGENTS.md": "hidden"}
+
+
 def test_managed_settings_and_their_drop_in_files_win(project, monkeypatch):
     monkeypatch.setattr(settings_reader, "MANAGED_FOLDER", str(project.home / "etc"))
     project.write({SETTINGS: {"model": "haiku"}, "~/etc/managed-settings.json": {"model": "opus"}})

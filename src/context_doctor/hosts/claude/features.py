@@ -3,7 +3,8 @@
 from operator import add
 from typing import NamedTuple
 
-from context_doctor.hosts.claude.config_file import table
+from context_doctor.core.tokens import count
+from context_doctor.hosts.claude.config_file import strings, table
 from context_doctor.hosts.claude.settings import FALSE, Settings, is_denied
 from context_doctor.hosts.shared.stock import Size
 
@@ -35,6 +36,9 @@ def own_parts(settings: Settings, also_denied: str | None = None) -> OwnParts:
         for name in effect.removed_tools:
             tools.pop(name, None)
         hidden.update(effect.removed_skills)
+    if "no-attribution" not in names:
+        texts = strings(list(settings.merged("attribution").values()))
+        system += sum(count(text, settings.vocabulary) for text in texts)
     return OwnParts(
         system,
         tools={name: size for name, size in tools.items() if not is_denied(denied, name)},
@@ -89,4 +93,5 @@ def _attribution_is_off(settings: Settings) -> bool:
 
 def _auto_mode_is_off(settings: Settings) -> bool:
     inner = (table(value).get("disableAutoMode") for value in settings.values("permissions"))
-    return "disable" in (*inner, *settings.values("disableAutoMode"))
+    disabled = "disable" in (*inner, *settings.values("disableAutoMode"))
+    return disabled or not settings.choice.has_auto_mode

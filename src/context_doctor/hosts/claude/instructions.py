@@ -32,7 +32,7 @@ _NO_FILES = Phrase(
     "CLAUDE_CODE_SIMPLE 或 CLAUDE_CODE_DISABLE_CLAUDE_MDS 关闭了所有指令文件。",
 )
 _TURNED_OFF = Phrase(
-    "The option instructionFiles leaves it out.", "instructionFiles 选项排除了它。"
+    "The settings of the plugin agents-md leave it out.", "插件 agents-md 的设置排除了它。"
 )
 
 

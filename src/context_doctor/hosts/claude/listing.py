@@ -44,7 +44,7 @@ class _Row(NamedTuple):
     extra: int  # The characters that the description adds.
     fixed: bool  # The budget does not change it.
     candidate: ClaudeCandidate | None  # None for a built-in.
-    text: str = ""  # The description as the listing spells it.
+    text: str = ""  # The description as the listing shows it.
     cut: bool = False
 
 
@@ -106,11 +106,19 @@ def _built_in_rows(names: Sequence[str], settings: Settings) -> Iterator[_Row]:
 def _own_row(candidate: ClaudeCandidate, alias: bool, settings: Settings) -> _Row:
     name, title, most = candidate.name, candidate.title, settings.max_description
     if _overridable(candidate) and settings.skill_overrides.get(name) == "name-only":
-        return _Row(name, f"- {name}", 0, True, candidate)
+        return _Row(name, f"- {name}", extra=0, fixed=True, candidate=candidate)
     head = f"- {name} ({title})" if alias else f"- {name}"
     escaped = candidate.description.replace("<", "&lt;").replace(">", "&gt;")
     text = well_formed(clip(escaped, most, "…")) if len(escaped) > most // 2 else escaped
-    return _Row(name, head, _width(text) + 2, False, candidate, text, text != escaped)
+    return _Row(
+        name,
+        head,
+        _width(text) + 2,
+        fixed=False,
+        candidate=candidate,
+        text=text,
+        cut=text != escaped,
+    )
 
 
 def _width(text: str) -> int:
@@ -120,7 +128,7 @@ def _width(text: str) -> int:
 
 
 def _described(rows: Sequence[_Row], budget: int, usage: Json) -> set[str]:
-    """Every name stays. A description goes whole or not at all, those most in use first."""
+    """The skills whose description fits the budget. The most used ones are tried first."""
     room = budget + 1 - sum(_width(row.bare) + 1 + row.extra * row.fixed for row in rows)
     described = {row.name for row in rows if row.fixed and row.extra}
     now = time.time() * 1000
@@ -145,7 +153,7 @@ def _listed(row: _Row, settings: Settings, *, described: bool) -> tuple[Skill, i
     if row.candidate is None:
         bare = Size(len(row.bare) + 1, count(f"{row.bare}\n", settings.vocabulary))
         size, tokens = settings.family.skills[row.name].line if described else bare
-        if described and row.cut:  # Its text is not kept, so it is prorated.
+        if described and row.cut:  # Its text is not stored, so scale its recorded size.
             share = row.extra / (settings.family.skills[row.name].length - len(row.bare))
             size = bare.bytes + row.extra - 1 + byte_size("…")
             tokens = bare.tokens + round((tokens - bare.tokens) * share)

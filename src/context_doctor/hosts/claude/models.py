@@ -24,6 +24,11 @@ class Choice(NamedTuple):
     def has_tool_search(self) -> bool:
         return self.key != "claude-3"
 
+    @property
+    def has_auto_mode(self) -> bool:
+        """It came with the 4.6 models."""
+        return not self.key.endswith(("-3", "-4", "-4-5"))
+
 
 def choose_model(setting: str, env: Mapping[str, str], *, plan_mode: bool) -> Choice:
     name = (env.get("ANTHROPIC_MODEL") or setting or "default").strip()

@@ -10,6 +10,7 @@ from context_doctor.hosts.claude.models import SHORT_WINDOW, choose_model
 from context_doctor.hosts.claude.stock import stock
 
 TRUE, FALSE = ("1", "true", "yes", "on"), ("0", "false", "no", "off")
+AGENTS_MD_PLUGIN = "agents-md@builtin"
 
 _T = TypeVar("_T")
 
@@ -102,8 +103,10 @@ class Settings:
     @property
     def instruction_files(self) -> object:
         """The option that says whether CLAUDE.md, AGENTS.md or both are read."""
+        if self.merged("enabledPlugins").get(AGENTS_MD_PLUGIN) is False:
+            return "claude-md"
         configs = self.merged("pluginConfigs", sources=("user", "managed"))
-        return table(configs, "agents-md@builtin", "options").get("instructionFiles")
+        return table(configs, AGENTS_MD_PLUGIN, "options").get("instructionFiles")
 
 
 def is_denied(rules: frozenset[str], *names: str) -> bool:

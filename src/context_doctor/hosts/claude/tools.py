@@ -41,7 +41,9 @@ def predict_tools(
 ) -> ToolSection:
     own, family, pricer = own_parts(settings), settings.family, McpPricer(settings, servers)
     if settings.minimal:
-        return ToolSection(tool_section(stock_tools(own.tools), (), {}, {}), 0, (), (), ())
+        return ToolSection(
+            tool_section(stock_tools(own.tools), (), {}, {}), 0, (), servers.losses, ()
+        )
     configured = servers.configured.values()
     listings, unknown = learn_enabled(setup, configured)
     priced = {name: pricer.price(name, listing) for name, listing in listings.items()}

@@ -8,7 +8,7 @@ from context_doctor.core.tree import Tree, kind_of
 from context_doctor.hosts.claude import settings_reader
 from context_doctor.hosts.claude.folders import Folder
 from context_doctor.hosts.claude.plugins import Plugin
-from context_doctor.hosts.claude.settings import FALSE, TRUE, Settings
+from context_doctor.hosts.claude.settings import AGENTS_MD_PLUGIN, FALSE, TRUE, Settings
 from context_doctor.hosts.shared.files import entries
 from context_doctor.hosts.shared.omissions import hook_output
 from context_doctor.hosts.shared.understood import not_modelled, read_understood
@@ -53,6 +53,8 @@ def _settings(settings: Settings) -> Iterator[str]:
         # Claude Code keeps the valid parts of a managed file, by rules that were not recorded.
         if source == "managed" and any(loss.kind == "rejected-config" for loss in file.losses):
             yield file.path
+    built_in = (key for key in settings.merged("enabledPlugins") if key.endswith("@builtin"))
+    yield from (f"enabledPlugins.{key}" for key in built_in if key != AGENTS_MD_PLUGIN)
     if settings.merged("sandbox").get("enabled"):
         yield "sandbox.enabled"
     if settings.get("ultracode", False):
