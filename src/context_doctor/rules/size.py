@@ -5,7 +5,9 @@ What to move or hide takes judgement, so these findings state no edit and promis
 
 import os
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import pairwise
 
 from context_doctor.core.model import Context, Finding, Phrase, Skill
@@ -26,6 +28,8 @@ _ALL_NAMED = Phrase(
 )
 _SEARCHED_BYTES = 1 << 20
 _NAMES_SHOWN = 3
+_WORD = "[a-z0-9-]+"
+_LONG_TEXT = 2_000
 
 
 def instructions_size(context: Context) -> Iterator[Finding]:
@@ -85,9 +89,16 @@ def _named_skills(skills: Iterable[Skill], instructions: Iterable[str]) -> list[
 def mentions(skill_name: str, lowered: str) -> int:
     """How often a text in small letters has the name, other than as a part of a longer name."""
     name = skill_name.lower().rpartition(":")[2]  # Without a plugin's prefix.
+    if len(lowered) > _LONG_TEXT and re.fullmatch(_WORD, name):
+        return _word_counts(lowered)[name]  # One pass over the text serves every skill.
     parts = lowered.split(name) if name else [lowered]
     ends = (before[-1:] + after[:1] for before, after in pairwise(parts))
-    return sum(not re.search(r"[a-z0-9-]", around) for around in ends)
+    return sum(not re.search(_WORD, around) for around in ends)
+
+
+@lru_cache(maxsize=4)
+def _word_counts(text: str) -> Counter[str]:
+    return Counter(re.findall(_WORD, text))
 
 
 def _instruction_texts(tree: Tree, context: Context) -> Iterator[str]:
