@@ -43,8 +43,8 @@ def monorepo(root: Path, scale: int) -> Path:
     files = {"AGENTS.md": f"# Monorepo\n\n{writer.sections(10)}{shared}"}
     groups = [f"packages/group-{n}" for n in range(5 * scale)]
     packages = [*groups, *(f"{groups[n % len(groups)]}/lib-{n}" for n in range(45 * scale - 1))]
-    for n, package in enumerate(packages):  # One in ten repeats a section of the root's.
-        copy = "" if n % 10 else shared
+    for n, package in enumerate(packages):  # One in ten has a section twice.
+        copy = "" if n % 10 else shared * 2
         files[f"{package}/AGENTS.md"] = f"# Package\n\n{copy}{writer.sections(4)}"
     for n in range(100 * scale):
         front = f"---\nname: skill-{n}\ndescription: {writer.sentence(25)}\n---\n"

@@ -51,6 +51,10 @@ def _files(rng):
             rng.random() < 0.3
         ):
             files[at + name] = _text(rng, len(files))
+        above = files.get("/".join([*at.split("/")[:-2], "AGENTS.md"]))
+        if at and above and rng.random() < 0.5:  # Begun as a copy of the file above.
+            more = rng.choice([*TRICKY, *[f"## More\n\nFact {len(files)} is new.\n"] * 12])
+            files[f"{at}AGENTS.md"] = f"{above.rstrip()}\n\n{more}"
         if f"{at}AGENTS.md" in files and rng.random() < 0.1:
             files[f"{at}CLAUDE.md"] = files[f"{at}AGENTS.md"] + rng.choice(
                 ["", "\nUse plan mode.\n"]

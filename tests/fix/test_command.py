@@ -44,7 +44,7 @@ def test_standard_output_is_the_diff_and_nothing_else(repo, cli):
 def test_the_directory_that_was_asked_about_comes_first(repo):
     track(
         repo,
-        {"AGENTS.md": f"{TESTS}\n{DOCS}", "a/AGENTS.md": f"{TESTS}\n{OWN}", "a/src/main.py": ""},
+        {"AGENTS.md": TESTS, "a/AGENTS.md": f"{TESTS}\n{OWN}", "a/src/main.py": ""},
     )
     track(repo, {"b/AGENTS.md": f"{TESTS}\n{DOCS}\n{OWN}"})
 

@@ -17,7 +17,7 @@ def resident_tokens(cwd, dsh=None):
 
 
 def test_every_kind_of_edit_at_once(repo, dsh):
-    track(repo, {"AGENTS.md": TESTS, "api/AGENTS.md": f"{OWN}\n{TESTS}".replace("\n", "\r\n")})
+    track(repo, {"AGENTS.md": TESTS, "api/AGENTS.md": f"{TESTS}\n{OWN}".replace("\n", "\r\n")})
     track(repo, {".agents/skills/cut/SKILL.md": skill("cut", "Use when: cutting video")})
     before = resident_tokens(repo.path("api"), dsh)
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from context_doctor import audit
+from context_doctor import audit, propose_fix
 from tests.fix.conftest import apply_fix, track
 from tests.rig.repository import skill
 
@@ -106,3 +106,21 @@ def test_a_page_of_docs_among_the_skills_is_not_made_into_one(repo):
     track(repo, {".agents/skills/overview.md": fenced("description: Lists our skills.")})
 
     assert apply_fix(repo).diff == ""
+
+
+@pytest.mark.parametrize(
+    ("front", "reason"),
+    [
+        ("name: ship_it\ndescription: Ships.", "rename a skill"),
+        ("name: Ship It\ndescription: Ships.", "rename a skill"),
+        ("name: ship-it\ndescription: Ships.\nallowed-tools: [Read, Grep", "only the author"),
+    ],
+)
+def test_a_repair_changes_no_name_in_use_and_no_type(workspace, front, reason):
+    workspace.write("AGENTS.md", "Release with $ship_it, which was once Ship It.\n")
+    workspace.write(".agents/skills/ship-it/SKILL.md", f"---\n{front}\n---\nThe steps.\n")
+
+    fix = propose_fix(workspace.root)
+
+    assert fix.diff == ""
+    assert reason in fix.declined[0].reason

@@ -21,7 +21,7 @@ def test_a_repeated_paragraph_names_the_other_copy_and_when_it_can_go(paragraph)
 
     assert (finding.rule, finding.line) == ("duplicate-paragraph", 3)
     assert finding.path == at("app/AGENTS.md")
-    assert "every agent that reads this file also reads AGENTS.md" in finding.text.en
+    assert "every agent that reads this file, in any clone, also reads AGENTS.md" in finding.text.en
     assert "AGENTS.md:1" in finding.text.en
     assert "AGENTS.md:1" in finding.text.zh
 

@@ -7,6 +7,7 @@ import pytest
 from context_doctor.core.tokens import count
 from tests.rig import client_oracle, client_request
 from tests.rig.dsh_oracle import record
+from tests.rig.repository import git
 from tests.rules.following import followed, real_tokens
 
 RULE = "Run the whole test suite and the linter before you open a pull request."
@@ -85,13 +86,14 @@ def test_the_real_hosts_keep_a_moved_block_and_dsh_saves_what_was_promised(sugge
     assert left == f"{OWN}<!-- tool:start -->\n<!-- tool:end -->\n"
 
 
-LONG_ROOT = f"## Limits\n\n{filler(500, 'Root')}\n{TESTING}"
+LONG_ROOT = f"{TESTING}```\n{filler(500, 'Root')}```\n\n"
 NO_EDIT = {
     "a host reads the nested file alone": {"CLAUDE.md": TESTING, "api/AGENTS.md": TESTING + OWN},
     "a host replaces the root file": {"AGENTS.override.md": OWN},
     "a budget drops the root file further down": {
         "AGENTS.md": LONG_ROOT,
-        "api/deep/AGENTS.md": filler(3_200, "Rule"),
+        "api/AGENTS.md": LONG_ROOT + OWN,
+        "api/deep/AGENTS.md": filler(2_700, "Rule"),
     },
     "git ignores the other copy": {".gitignore": "/AGENTS.md\n"},
     "another heading": {"api/AGENTS.md": f"## Never do these\n\n{RULE}\n"},
@@ -114,6 +116,43 @@ def test_a_copy_that_some_request_needs_gets_no_edit_and_no_saving(suggest, case
     assert all("only if" in each["text"] for each in copies)
 
 
+NO_MOVE = {
+    "git ignores the new file": {".gitignore": ".claude/\n"},
+    "a private file": {".gitignore": "CLAUDE.md\n"},
+    "inside a tag": {"CLAUDE.md": f"{OWN}<important if='on Windows'>\n\n{TESTING}"},
+    "a condition on this copy": {"CLAUDE.md": f"{OWN}All below is obsolete.\n\n{TESTING}"},
+    "a condition on the other": {"AGENTS.md": f"{STYLE}On release days:\n\n{TESTING}"},
+}
+
+
+@pytest.mark.parametrize("case", NO_MOVE)
+def test_a_section_is_not_moved_out_of_git_or_away_from_its_condition(suggest, case):
+    _, found = suggest({"AGENTS.md": STYLE + TESTING, "CLAUDE.md": OWN + TESTING} | NO_MOVE[case])
+
+    assert found
+    assert not with_edits(found)
+
+
+@pytest.mark.parametrize("copy", ["api/AGENTS.md", "CLAUDE.md"])
+@pytest.mark.parametrize(("hashes", "end"), [("sha1", "\n"), ("sha256", "\r\n")])
+def test_an_edit_waits_until_git_has_the_copy_that_stays(suggest, workspace, copy, hashes, end):
+    def edits(text):
+        return with_edits(suggest({"AGENTS.md": text.replace("\n", end), "api/x": ""}, "api")[1])
+
+    def add(name):
+        git(workspace.root, "-c", "core.autocrlf=input", "-c", "core.safecrlf=false", "add", name)
+
+    git(workspace.root, "init", "-q", f"--object-format={hashes}")
+    workspace.write(copy, TESTING + OWN)
+    assert not edits(TESTING)
+    add(copy)
+    assert not edits(STYLE)
+    add("AGENTS.md")
+    assert not edits(TESTING)
+    add("AGENTS.md")
+    assert edits(TESTING)
+
+
 def test_a_session_gets_the_edit_only_while_it_holds_the_text_on_disk(suggest, workspace, cli):
     text = STYLE + TESTING + TESTING + OWN
     _, [predicted] = suggest({"AGENTS.md": text})
@@ -129,9 +168,9 @@ def test_a_session_gets_the_edit_only_while_it_holds_the_text_on_disk(suggest, w
 
 
 def test_the_same_nested_copy_gets_an_edit_where_nothing_needs_it(suggest):
-    _, [suggestion] = suggest({"AGENTS.md": LONG_ROOT, "api/AGENTS.md": TESTING + OWN}, "api")
+    _, [suggestion] = suggest({"AGENTS.md": LONG_ROOT, "api/AGENTS.md": LONG_ROOT + OWN}, "api")
 
-    assert [(e["line"], e["lineCount"], e["moveTo"]) for e in suggestion["edits"]] == [(1, 4, None)]
+    assert [(e["line"], e["moveTo"]) for e in suggestion["edits"]] == [(1, None)]
 
 
 def test_a_file_that_is_merely_imported_gets_no_edit_and_code_no_finding(suggest):

@@ -12,8 +12,10 @@ _POSITION = (
     r"|(last|first|second|third) (one|two|three|part|block|rule|list|item)s?"
     r"|(this|these) (file|document|page|guide|instruction|rule|guideline)s?"
     r"|(root|parent|top-level) (file|rule|instruction|guid)\w*|inherit\w*|overrid\w+|supersed\w+"
+    r"|ignore|disregard|forget|outer|instead of the|stand-?alone|self-contained"
     r"|(AGENTS|CLAUDE)\.md)\b|\]\(<?#|\]:\s*<?#"
     r"|[上下前后][文面述方列]|以[上下]|如[上下]|[上下]一|其余|章节|[本此该小][节章]|本文|这里|此处|继承"
+    r"|忽略|上级|外层|根目录"
 )
 _MARKUP = r"<(?!https?://)[/!?]?[^\W\d]|<!--|\{[{%]|(?m:^ *(:::|!!!|<{7}))|\A\s*(---|\+\+\+)"
 _ORDER = (
@@ -36,10 +38,9 @@ _RELATIVE = (
 )
 _ABSOLUTE = r"\[[^\[\]\n]*+\]\(https?://[^\s()]*+\)|https?://[^\s<>()]*+|\[[ xX]\] "
 _RULE = r"[-=*_ ]+"
-_STANDALONE = r"(?i)_*(template|preset|starter|example|sample|fixture|snapshot|vendor|skill)s?_*"
-_COMMON = (
-    "the and for with its you your our are not but any all each every from that this into when "
-    "before after never always must should can has have one only use run keep"
+_STANDALONE = (
+    r"(?i)_*(template|preset|starter|example|sample|fixture|snapshot|vendor|skill|boilerplate"
+    r"|scaffold|skeleton)s?_*"
 )
 _GENERIC = (
     "agent agents md instructions guidelines guide rules conventions for the project repository "
@@ -101,18 +102,6 @@ def is_relative(text: str, names: Iterable[str]) -> bool:
     return bool(re.search(_RELATIVE, text)) or not set(
         re.findall(r"[\w-]+", text, re.A)
     ).isdisjoint(names)
-
-
-def share_a_subject(one: str, other: str) -> bool:
-    """Whether they have two significant words in common."""
-    return len(_stems(one) & _stems(other)) >= 2
-
-
-@lru_cache(maxsize=1024)
-def _stems(text: str) -> set[str]:
-    words = set(re.findall(r"[a-z]{3,}", text.lower())).difference(_COMMON.split())
-    pairs = re.findall(r"(?=([\u4e00-\u9fff]{2}))", text)  # Chinese has no spaces.
-    return {*(word.removesuffix("s")[:5] for word in words), *pairs}
 
 
 def is_standalone(folder_name: str) -> bool:

@@ -1,7 +1,8 @@
 """Decides whether a repeated section adds nothing to a request, so that it can be removed.
 
-A copy stays unless all of this holds: it is a whole top-level section, the same byte for byte as
-one that is sent just before it, with the same title and introduction, and both are self-contained.
+A copy can go only where the request says the same thing twice in a row: a section directly after
+its copy, or a file that begins with all of the file before it. What remains then has the same text
+before and after it. Wording that depends on the place of a section can still keep it.
 """
 
 import os
@@ -25,6 +26,10 @@ PART_OF_A_SECTION = Phrase(
 _NOT_ADJACENT = Phrase(
     "Other text is sent between the two copies, so this one may override it or repeat a step.",
     "两份之间还有其他内容，这一份可能是为了覆盖它，或是再次执行某个步骤。",
+)
+_OTHER_SURROUNDINGS = Phrase(
+    "Other text comes before or between the two copies, and may qualify one of them.",
+    "两份之前或之间还有其他内容，可能只对其中一份加了限定。",
 )
 _OTHER_SCOPE = Phrase(
     "The other copy is not in a shared instruction file for this directory or one above it.",
@@ -123,22 +128,29 @@ def _obstacle(repeat: Repeat, root: str, tree: Tree) -> Phrase | None:
         return None
     if _is_named(file.text, section):
         return _REFERRED_TO
-    return _NOT_ADJACENT if _may_override(repeat) else None
+    return _obstacle_to_beginning(file.text, original.text, section)
 
 
-def _may_override(repeat: Repeat) -> bool:
-    """Whether text on the same subject comes between the copies. Models heed the later one."""
-    file, section, original, earlier, _ = repeat
-    between = [
-        *((original.text, s) for s in _outline(original.text).sections if s.start > earlier.start),
-        *((file.text, s) for s in _outline(file.text).sections if s.start < section.start),
-    ]
-    own = section_text(file.text, section)
-    return any(
-        other.headings[-1].lower() == section.headings[-1].lower()
-        or cues.share_a_subject(own, section_text(text, other))
-        for text, other in between
-    )
+def _obstacle_to_beginning(text: str, original: str, section: Section) -> Phrase | None:
+    beginning = _repeated_beginning(text, original)
+    if not beginning or section.start > beginning[-1].start:
+        return _OTHER_SURROUNDINGS
+    return None if _can_go_together(text, original) else _REFERRED_TO
+
+
+@lru_cache(maxsize=256)
+def _repeated_beginning(text: str, original: str) -> tuple[Section, ...]:
+    """The first sections of `text` if they are all those of `original`, else none."""
+    wanted = [section_text(original, section) for section in _outline(original).sections]
+    first = _outline(text).sections[: len(wanted)]
+    return first if [section_text(text, section) for section in first] == wanted else ()
+
+
+@lru_cache(maxsize=256)
+def _can_go_together(text: str, original: str) -> bool:
+    """If one section of the beginning stayed, it would lose its neighbours."""
+    beginning = _repeated_beginning(text, original)
+    return all(_is_independent(text, s) and not _is_named(text, s) for s in beginning)
 
 
 def _between_files(repeat: Repeat, root: str, tree: Tree) -> Phrase | None:
@@ -157,7 +169,9 @@ def _between_files(repeat: Repeat, root: str, tree: Tree) -> Phrase | None:
     own, other = _outline(file.text), _outline(original.text)
     if own.introduction != other.introduction or _title(file, root) != _title(original, root):
         return _OTHER_INTRODUCTION
-    said = f"{_title(file, root)}\n{own.introduction}\n{section_text(file.text, repeat.section)}"
+    repeated = _repeated_beginning(file.text, original.text) or (repeat.section,)
+    body = file.text[repeated[0].start : repeated[-1].end]
+    said = f"{_title(file, root)}\n{own.introduction}\n{body}"
     names = tree.entries(inner) if inner != outer else ()
     return _RELATIVE if cues.is_relative(said, names) else None
 

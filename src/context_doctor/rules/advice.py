@@ -1,6 +1,7 @@
 """Replaces findings about repeated text with an edit, where one is proved to lose nothing."""
 
 import os
+import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
@@ -13,11 +14,12 @@ from context_doctor.core.blocks import split_blocks
 from context_doctor.core.errors import InputError
 from context_doctor.core.model import Context, Finding, InstructionFile, LineEdit, Phrase
 from context_doctor.core.repeats import Repeat, repeated_sections
+from context_doctor.core.sections import Section
 from context_doctor.core.tree import Tree, is_within, kind_of
 from context_doctor.rules.copies import REPEATS
 from context_doctor.rules.line_edits import edited_texts, line_ranges, removals
 from context_doctor.rules.passages import current_files
-from context_doctor.rules.paths import git_ignores
+from context_doctor.rules.paths import git_holds, git_ignores
 from context_doctor.rules.proof import Forecast, Reader, loses_nothing
 from context_doctor.rules.wording import place, shown
 
@@ -38,7 +40,7 @@ def with_edits(
     reported = {f.path for f in findings if f.rule in REPEATS}
     by_file: dict[str, list[Repeat]] = {}
     for repeat in repeated_sections(current_files(context), context.root, tree):
-        if repeat.file.path in reported and _may_edit(repeat, context.root, tree):
+        if repeat.file.path in reported and _may_edit(repeat, context.root):
             by_file.setdefault(repeat.file.path, []).append(repeat)
     if not by_file:
         return findings
@@ -54,6 +56,10 @@ def _with_edit(
     findings: list[Finding], repeats: list[Repeat], root: str, tree: Tree, forecast: Forecast
 ) -> list[Finding]:
     file = repeats[0].file
+    # The copy that stays must be one that every clone has.
+    others = {repeat.original.real_path for repeat in repeats} - {file.real_path}
+    if not all(is_within(path, root) and git_holds(tree, path, root) for path in others):
+        return findings
     readers = forecast.readers(file.path)
     # A session may hold an older text of the file, whose lines are not those on disk.
     if not any(file.text == sent.text for r in readers for sent in r.context.instructions.files):
@@ -65,14 +71,12 @@ def _with_edit(
     return findings
 
 
-def _may_edit(repeat: Repeat, root: str, tree: Tree) -> bool:
-    """The copy that stays must be one that every clone has."""
-    file, original = repeat.file, repeat.original
+def _may_edit(repeat: Repeat, root: str) -> bool:
+    file = repeat.file
     return (
         (repeat.obstacle is None or _can_move(repeat))
         and file.path == file.real_path
         and is_within(file.path, root)
-        and (original is file or not git_ignores(tree, original.real_path, root))
     )
 
 
@@ -81,16 +85,26 @@ def _can_move(repeat: Repeat) -> bool:
     file, section, original = repeat.file, repeat.section, repeat.original
     if file is original or os.path.dirname(file.path) != os.path.dirname(original.path):
         return False
-    before = [b for b in split_blocks(file.text) if b.start < section.start and b.kind != "html"]
     own = file.text[section.start : section.end]
     return (
         file.scope == original.scope == "project"
-        and len(section.headings) == 1
-        and not any(block.kind != "heading" and not block.headings for block in before)
-        and not (before and cues.leads_on(before[-1].text))
-        and not (cues.sets_order(section.headings[0]) or cues.refers_back(section.headings[0]))
-        and not cues.refers_back(file.text[section.end :])
         and own.count("](") == own.count("](http")  # A relative link would break.
+        and _stands_apart(file.text, section)
+        and _stands_apart(original.text, repeat.original_section)
+    )
+
+
+def _stands_apart(text: str, section: Section) -> bool:
+    """No title, tag or neighbouring sentence qualifies it. A comment may mark its region."""
+    before = [b for b in split_blocks(text) if b.start < section.start and b.kind != "html"]
+    last = before[-1].text if before else ""
+    return (
+        len(section.headings) == 1
+        and not cues.has_markup(re.sub(r"<!--[^>]*+>", "", text[: section.start]))
+        and not any(block.kind != "heading" and not block.headings for block in before)
+        and not (cues.leads_on(last) or cues.refers_to_position(last))
+        and not (cues.sets_order(section.headings[0]) or cues.refers_back(section.headings[0]))
+        and not cues.refers_back(text[section.end :])
     )
 
 
@@ -115,15 +129,18 @@ def _proposals(
     sole = next((r for r in readers if movable and not _gets(r, movable[0].original)), None)
     if sole and sole.own_folder:
         target = _unused_name(tree, os.path.join(os.path.dirname(file.path), sole.own_folder))
+        if git_ignores(tree, target, root) or git_ignores(tree, file.path, root):
+            return  # The text would leave the repository, or a private file.
         edits = removals(file.path, file.text, map(_without_closing_html, movable), target)
         where, lines, to = _originals(movable, root), line_ranges(edits), shown(target, root)
         yield (
             edits,
             Phrase(
                 f"Lines {lines} repeat {where} word for word, but {sole.title} reads only this "
-                f"copy. Move them to {to}, which no other host reads.",
+                f"copy. Unless other text qualifies them, move them to {to}, which no other host "
+                "reads, and commit that file.",
                 f"第 {lines} 行与 {where} 一字不差，但 {sole.title} 只读取这一份。"
-                f"请把它们移到其他宿主不会读取的 {to}。",
+                f"若没有其他内容限定它们，请把它们移到其他宿主不会读取的 {to}，并提交该文件。",
             ),
         )
 

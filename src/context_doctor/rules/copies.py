@@ -106,9 +106,9 @@ def _when_to_remove(text: _Text, kept: _Text, root: str) -> Phrase:
         return Phrase("it means the same in both places", "两处含义相同")
     other = shown(kept.copy.file.path, root)
     return Phrase(
-        f"it means the same in both places, and every agent that reads this file "
+        f"it means the same in both places, and every agent that reads this file, in any clone, "
         f"also reads {other}",
-        f"两处含义相同，且读取此文件的每个代理也都会读取 {other}",
+        f"两处含义相同，且在任何克隆中，读取此文件的每个代理也都会读取 {other}",
     )
 
 

@@ -4,7 +4,7 @@ import os
 import re
 from functools import lru_cache
 
-from context_doctor.core.tree import Tree, chain, read_if_there
+from context_doctor.core.tree import Tree, chain, kind_of, read_if_there
 
 
 def entries(tree: Tree, folder: str) -> list[str]:
@@ -22,6 +22,27 @@ def git_ignores(tree: Tree, path: str, root: str) -> bool:
         if any(_matches(relative, pattern) for pattern in _patterns(listing)):
             return True
     return False
+
+
+def git_holds(tree: Tree, path: str, root: str) -> bool:
+    """Whether git's index has the file as it is on disk. When in doubt, this says no.
+
+    An audit starts no program, so this looks for the entry itself: hash, flags, then the name.
+    """
+    import hashlib
+
+    folder = os.path.join(root, ".git")
+    if (link := read_if_there(tree, folder, 4_096)).startswith("gitdir:"):  # A linked work tree.
+        folder = os.path.join(root, link.removeprefix("gitdir:").strip())
+    if not kind_of(tree, os.path.join(folder, "HEAD")):
+        return not git_ignores(tree, path, root)
+    if not kind_of(tree, index := os.path.join(folder, "index")):
+        return False
+    listing, data = (tree.read(file, tree.stat(file).size) for file in (index, path))
+    name = re.escape(os.fsencode(os.path.relpath(path, root).replace(os.sep, "/")))
+    blobs = (b"blob %d\0%b" % (len(text), text) for text in {data, data.replace(b"\r\n", b"\n")})
+    hashes = (hashlib.new(kind, blob).digest() for blob in blobs for kind in ("sha1", "sha256"))
+    return any(re.search(rb"(?s)%b.{2,4}%b\0" % (re.escape(h), name), listing) for h in hashes)
 
 
 @lru_cache(maxsize=64)

@@ -38,9 +38,10 @@ def twin_finding(file: InstructionFile, twin: InstructionFile, root: str) -> Fin
     name = os.path.basename(twin.path)
     text = Phrase(
         f"This file is nearly the same as {name}, and both are sent. If the lines that differ "
-        f"suit every agent, add them to {name}, and replace this file with a link to it.",
-        f"此文件与 {name} 几乎相同，两个都会被发送。若不同的那几行适用于所有代理，"
-        f"请把它们加入 {name}，再把此文件换成指向它的链接。",
+        f"suit every agent and may be shared, add them to {name}, commit it, "
+        "and replace this file with a link to it.",
+        f"此文件与 {name} 几乎相同，两个都会被发送。若不同的那几行适用于所有代理且可以共享，"
+        f"请把它们加入 {name} 并提交，再把此文件换成指向它的链接。",
     )
     return Finding("twin-files", "medium", text, file.path, 1, subject=name)
 

@@ -75,6 +75,11 @@ def _propose(survey: Survey) -> Iterator[Edit | Refusal]:
                 for section in repeats:
                     there = repeats_in(files).get((name, section.line))
                     reasons[section] = reasons[section] or _obstacle_on(survey, place.host, there)
+        # What repeats another file goes as a whole, or not at all.
+        shared = [s for s, repeat in repeats.items() if repeat.original is not repeat.file]
+        run = [section for section in shared if not repeats[section].obstacle]
+        if kept := next(filter(None, map(reasons.get, run)), None):
+            reasons |= {section: reasons[section] or kept for section in run}
         for section, reason in reasons.items():
             if reason and not _is_ignored(repeats[section].file.text, section.line):
                 yield Refusal(path, section.line, reason)

@@ -17,6 +17,10 @@ _DONE = Phrase("front matter repaired", "修复了前置信息")
 _UNCLEAR = Phrase(
     "The repair needs a choice that only the author can make.", "如何修复只能由作者决定。"
 )
+_NAMED = Phrase(
+    "The repair would rename a skill that the instructions name.",
+    "修复会改变技能的名称，而指令中提到了这个名称。",
+)
 _MOST_LINES = 200  # More than this between two rules is a body, not front matter.
 _LOOSE_FENCES = r"\s*---[ \t]*(\r?\n)(.*?)^---[ \t]*(?=\r?\n|\Z)"
 # A value on one line, which does not open with a quote or as a block, an anchor or a comment.
@@ -52,6 +56,15 @@ def _broken(left_out: tuple[LeftOut, ...]) -> dict[str, int]:
 
 def _helps(edit: Edit, before: Context, after: Context) -> bool:
     return edit.path in _broken(before.left_out) and edit.path not in _broken(after.left_out)
+
+
+def _harm(before: Context, after: Context) -> Phrase | None:
+    """A host that accepts the skill today may list it under the name that the repair changes."""
+    names = {skill.name for skill in after.catalog.skills}
+    if not (gone := [skill for skill in before.catalog.skills if skill.name not in names]):
+        return None
+    said = "\n".join(file.text for file in before.instructions.files)
+    return _NAMED if any(skill.name in said for skill in gone) else None
 
 
 def _spec_name(path: str) -> str:
@@ -90,6 +103,8 @@ def _quoted_if_broken(field: re.Match[str]) -> str:
     key, value = field.groups()
     if _fields(f"key: {value}\n") is not None or _in_block_scalar(field):
         return field[0]
+    if value[0] in "[{" and not re.search(r"[\]}]", value):
+        return field[0]  # A list that is not closed would become a string.
     if '"' in value or "\\" in value:
         return "{}'{}'".format(key, value.replace("'", "''"))
     return f'{key}"{value}"'
@@ -125,5 +140,6 @@ KIND = EditKind(
     propose=_propose,
     affects=lambda survey, _edit: survey.places,
     helps=_helps,
+    harm=_harm,
     adds_tokens=True,
 )
