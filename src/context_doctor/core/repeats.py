@@ -19,6 +19,10 @@ from context_doctor.core.tree import Tree, chain, is_within
 
 _MOST_SECTIONS = 500  # Each repeat is compared with the rest of both files.
 
+IMPORTED = Phrase(
+    "It is only imported or linked, so it may have other readers.",
+    "它只是被导入或链接的文件，可能还有其他用途。",
+)
 PART_OF_A_SECTION = Phrase(
     "Only part of the section is repeated, and its heading or neighbours may change its meaning.",
     "只有章节的一部分重复，其标题或上下文可能改变它的含义。",

@@ -60,14 +60,18 @@ HOSTS = {
 DEFAULT_HOST = "dsh"
 
 
-def open_host(name: str, setup: Setup) -> Host:
-    """Each folder's `host.py` has a class named after the folder."""
+def require_host(name: str) -> None:
     if name not in HOSTS:
         from context_doctor.core.model import Phrase
 
         names = ", ".join(HOSTS)
         en, zh = f"unknown host {name!r}: choose from {names}", f"未知的宿主 {name!r}：可选 {names}"
         raise InputError(Phrase(en, zh))
+
+
+def open_host(name: str, setup: Setup) -> Host:
+    """Each folder's `host.py` has a class named after the folder."""
+    require_host(name)
     host: type[Host] = getattr(import_module(f"{__name__}.{name}.host"), name.title())
     return host(setup)
 

@@ -21,6 +21,7 @@ def _lines_of(text: str) -> list[str]:
     return re.findall(r"[^\n]*\n|[^\n]+", text)
 
 
+@lru_cache(maxsize=64)
 def _secret_lines(text: str) -> set[int]:
     """Counted from 0. A diff cannot be masked, so words like `sub-100ms` must not hold it back."""
     guesses = (s for s in find_possible_secrets(text) if re.match(_MIXED, text[s.start : s.end]))
@@ -30,6 +31,12 @@ def _secret_lines(text: str) -> set[int]:
         for secret in (*find_secrets(text), *guesses)
         for line in range(line_of(secret.start) - 1, line_of(secret.end - 1))
     }
+
+
+def is_near_a_secret(text: str, lines: range) -> bool:
+    """Whether a hunk that changes these lines, counted from 1, would print a secret."""
+    shown = range(lines.start - 1 - _CONTEXT, lines.stop - 1 + _CONTEXT)
+    return any(line in shown for line in _secret_lines(text))
 
 
 def first_secret_shown(old: str, new: str) -> int | None:

@@ -30,10 +30,11 @@ class EditKind(NamedTuple):
     """`harm` and `helps` are given one request before and after the edits."""
 
     name: str
-    rule: str  # Disabling this rule turns the kind off.
+    rule: str  # Disabling this rule turns the kind off, unless the user asks for it.
     propose: Callable[[Survey], Iterable[Edit | Refusal]]
     affects: Callable[[Survey, Edit], Iterable[Place]]
     helps: Callable[[Edit, Context, Context], bool]  # Must hold in at least one place.
     # Judges the edited instruction files. The proof itself protects the others, and the skills.
     harm: Callable[[Context, Context], Phrase | None] = lambda _before, _after: None
     adds_tokens: bool = False  # Its effect is reported as tokens added, and not as a saving.
+    hides: frozenset[str] = frozenset()  # The skills that may leave the catalog.

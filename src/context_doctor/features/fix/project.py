@@ -4,6 +4,7 @@ import os
 import re
 from functools import cached_property
 
+from context_doctor.core.generated import GENERATED, has_generated_mark
 from context_doctor.core.model import Phrase
 from context_doctor.core.tree import Disk, is_within, read_if_there
 from context_doctor.repository.git import Git, is_repository
@@ -11,10 +12,6 @@ from context_doctor.repository.sources import Node, Source
 
 BOM = "\ufeff"
 LARGEST = 256 * 1024  # The time to align two texts grows faster than their size.
-_GENERATED = (
-    r"(?i)(<!--[^>]{0,200}?|\A[\s\S]{0,300}?\bthis file (is|was) |(?m:^)[#>] )"
-    r"(generated (by|from|file)|auto-?generated|do not edit|自动生成|勿.{0,2}(修改|编辑))"
-)
 _LINK_MODE = "120000"
 _DOCS = (".md", ".mdx", ".mdc", ".rst", ".txt")
 
@@ -28,7 +25,6 @@ _NOT_TEXT = Phrase(
     "It is not readable UTF-8 with LF or CRLF line ends.",
     "它不是可读取的、以 LF 或 CRLF 换行的 UTF-8 文本。",
 )
-_IS_GENERATED = Phrase("It is generated. Edit its source.", "它是生成的文件，请修改其来源。")
 
 
 class Project:
@@ -62,6 +58,11 @@ class Project:
 
     def editable_text(self, path: str) -> str | Phrase:
         """The file with any BOM, or why it must not be edited."""
+        text = self.text(path)
+        return GENERATED if isinstance(text, str) and has_generated_mark(text) else text
+
+    def text(self, path: str) -> str | Phrase:
+        """The same, for a kind of edit that keeps out of generated regions by itself."""
         disk = Disk()
         if disk.real(path) != path:
             return _LINKED
@@ -74,9 +75,7 @@ class Project:
             text = disk.read(path, entry.size).decode() if entry.kind == "file" else "\0"
         except (OSError, UnicodeDecodeError):
             return _NOT_TEXT
-        if re.search(r"\0|\r(?!\n)", text):
-            return _NOT_TEXT
-        return _IS_GENERATED if re.search(_GENERATED, text) else text
+        return _NOT_TEXT if re.search(r"\0|\r(?!\n)", text) else text
 
     def staged_text(self, path: str) -> str:
         """What the next commit will hold, with LF line ends. Empty if the file is not tracked."""

@@ -72,15 +72,16 @@ def _harm(kind: EditKind, before: Context, after: Context, edited: Container[str
         whole_characters = file.sent.rstrip("\ufffd")  # A budget may cut through a character.
         if file.real_path not in edited and whole_characters not in sent.get(file.path, ""):
             return _LOSES_FILE
-    if _loses_skill(before.catalog, after.catalog):
+    if _loses_skill(before.catalog, after.catalog, kind.hides):
         return _LOSES_SKILL
     return kind.harm(before, after)
 
 
 @lru_cache(maxsize=64)
-def _loses_skill(before: Catalog, after: Catalog) -> bool:
+def _loses_skill(before: Catalog, after: Catalog, hidden: frozenset[str]) -> bool:
     described = {skill.origin.path or skill.name: bool(skill.sent) for skill in after.skills}
     return any(
         described.get(skill.origin.path or skill.name, -1) < bool(skill.sent)
         for skill in before.skills
+        if skill.name not in hidden
     )

@@ -1,6 +1,9 @@
 """What `fix` reports. Paths are relative to the project root, as they are in the diff."""
 
+from typing import Literal
+
 from context_doctor.core.model import Value
+from context_doctor.features.audit.switches import Switch
 
 
 class Change(Value, frozen=True):
@@ -35,6 +38,38 @@ class Saving(Value, frozen=True):
     estimated: bool
 
 
+class Moved(Value, frozen=True):
+    """A section that is now in a linked file."""
+
+    section: str  # FILE#HEADING, as `--move` takes it.
+    line: int
+    to: str
+    kind: Literal["reference", "mixed", "rules"]
+    saved_tokens: int  # In a request that had the section, by the chosen host's count.
+
+
+class Blocker(Value, frozen=True):
+    """A part of the request that keeps it above the target."""
+
+    name: str
+    tokens: int
+    reason: str
+
+
+class Target(Value, frozen=True):
+    """What the repository adds to a request of `host` in the directory that was asked about."""
+
+    host: str
+    tokens: int  # To reach.
+    before: int
+    after: int
+    reached: bool
+    estimated: bool
+    restored: list[str]  # The files that a budget dropped or cut, and that are now sent whole.
+    still_cut: list[str]
+    blockers: list[Blocker]  # Largest first. Empty if the target is reached.
+
+
 class Fix(Value, frozen=True):
     root: str
     directory: str  # The one that was asked about.
@@ -44,4 +79,7 @@ class Fix(Value, frozen=True):
     omitted: list[Omitted]
     savings: list[Saving]  # Those of `directory` first, then the largest; none is all zeros.
     declined: list[Declined]
+    moves: tuple[Moved, ...] = ()
+    target: Target | None = None
+    settings: tuple[Switch, ...] = ()  # With a target: the largest savings in a host's config.
     version: int = 1

@@ -26,6 +26,12 @@ class Place(NamedTuple):
     directory: str
 
 
+def cut_files(context: Context) -> list[str]:
+    """The instruction files that the host's budget drops or truncates."""
+    lost = (item for item in context.left_out if item.state in ("dropped", "truncated"))
+    return [item.path for item in lost if item.kind == "instruction" and item.path]
+
+
 class Survey:
     """Predicts on demand. An edited survey reuses the predictions that no edit affects."""
 
@@ -57,6 +63,10 @@ class Survey:
         if place not in self._contexts:
             self._contexts[place] = self._host(place.local, place.host).predict(place.directory)
         return self._contexts[place]
+
+    def preview(self, texts: Mapping[str, str], place: Place) -> Context:
+        """One request as it would be with these further edits."""
+        return self.edited(texts, self.places).at(place) if texts else self.at(place)
 
     def readers(self, path: str) -> list[Place]:
         """The places whose instructions an edit of this file can change.

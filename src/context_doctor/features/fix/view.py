@@ -1,7 +1,11 @@
 """What a fix changes and declines, to show beside its diff."""
 
+import shlex
+from collections.abc import Sequence
+
 from context_doctor.core.model import Language, Phrase
 from context_doctor.features.fix.result import Fix, Saving
+from context_doctor.features.fix.target_view import moves_section, target_sections
 from context_doctor.features.wording import Words, grouped
 from context_doctor.hosts import HOSTS
 from context_doctor.output.document import Block, Code, Document, Items, Section
@@ -9,15 +13,16 @@ from context_doctor.output.document import Block, Code, Document, Items, Section
 _MOST_ITEMS, _MOST_PLACES = 10, 3
 
 
-def view(fix: Fix, lang: Language) -> Document:
-    return Document(sections=[*summary(fix, lang).sections, *diff_alone(fix).sections])
+def view(fix: Fix, lang: Language, arguments: Sequence[str] = ()) -> Document:
+    return Document(sections=[*summary(fix, lang, arguments).sections, *diff_alone(fix).sections])
 
 
 def diff_alone(fix: Fix) -> Document:
     return Document(sections=[Section("", [Code(fix.diff, "diff")])] if fix.diff else [])
 
 
-def summary(fix: Fix, lang: Language) -> Document:
+def summary(fix: Fix, lang: Language, arguments: Sequence[str] = ()) -> Document:
+    """`arguments` are the command's, for the line that applies the diff."""
     words = Words(lang)
     say, colon = words.say, words.say(": ", "：")
 
@@ -35,6 +40,7 @@ def summary(fix: Fix, lang: Language) -> Document:
     return Document(
         sections=[
             listed("Edits", "修改", [f"{c.path}{colon}{c.text}" for c in fix.changes]),
+            moves_section(fix, words),
             listed(
                 "Each request, by the directory it starts in",
                 "每次请求的变化（按启动目录）",
@@ -46,12 +52,13 @@ def summary(fix: Fix, lang: Language) -> Document:
                 "以下修改会在 diff 中显示密钥，已省略。请先移除密钥，再重新运行 fix",
                 [f"{item.path}:{item.line}" for item in fix.omitted],
             ),
-            Section("", _next_step(fix, words)),
+            *target_sections(fix, words),
+            Section("", _next_step(fix, words, arguments)),
         ]
     )
 
 
-def _next_step(fix: Fix, words: Words) -> list[Block]:
+def _next_step(fix: Fix, words: Words, arguments: Sequence[str]) -> list[Block]:
     blocks: list[Block] = []
     where = Phrase("at the project root", "在项目根目录")
     if fix.scope != ".":
@@ -68,11 +75,14 @@ def _next_step(fix: Fix, words: Words) -> list[Block]:
             f"Nothing was written. To apply the diff, run this {where.en}:",
             f"没有写入任何文件。要应用此 diff，请{where.zh}运行：",
         )
-        blocks += [unwritten, Code("context-doctor fix | git apply", "sh", indent=1)]
-    elif not fix.omitted:
+        command = shlex.join(["context-doctor", "fix", *arguments])
+        blocks += [unwritten, Code(f"{command} | git apply", "sh", indent=1)]
+    elif not (fix.omitted or arguments):
         nothing = words.say(
-            "Nothing to fix without your judgement. For advice, run context-doctor check.",
-            "没有可以自动完成的修改。如需建议，请运行 context-doctor check。",
+            "Nothing to fix without your judgement. To move reference text out of the request, "
+            "run context-doctor fix --target 50%.",
+            "没有可以自动完成的修改。要把参考内容移出请求，"
+            "请运行 context-doctor fix --target 50%。",
         )
         blocks.append(nothing)
     return blocks

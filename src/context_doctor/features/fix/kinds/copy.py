@@ -7,6 +7,7 @@ from functools import cache
 
 from context_doctor.core.model import Context, InstructionFile, Phrase
 from context_doctor.core.repeats import (
+    IMPORTED,
     PART_OF_A_SECTION,
     Repeat,
     directory_of,
@@ -17,7 +18,7 @@ from context_doctor.core.repeats import (
 from context_doctor.core.sections import Section, split_sections
 from context_doctor.features.fix.edit import Edit, EditKind, Refusal
 from context_doctor.features.fix.project import BOM
-from context_doctor.features.fix.survey import Survey
+from context_doctor.features.fix.survey import Survey, cut_files
 from context_doctor.hosts import HOSTS
 from context_doctor.rules.ignores import in_instructions
 from context_doctor.rules.passages import identical_copies
@@ -25,10 +26,6 @@ from context_doctor.rules.twins import twins
 
 _RULE = "duplicate-paragraph"
 _REMOVED = Phrase("repeated section removed", "删除了重复的章节")
-_IMPORTED = Phrase(
-    "It is only imported or linked, so it may have other readers.",
-    "它只是被导入或链接的文件，可能还有其他用途。",
-)
 _NOT_STAGED = Phrase(
     "The other copy is not in git, so a fresh clone would have neither.",
     "另一份不在 git 中，新的克隆将两份都没有。",
@@ -103,7 +100,7 @@ def _lines(text: str, section: Section) -> range:
 def _obstacle_in_project(survey: Survey, repeat: Repeat) -> Phrase | None:
     file, section = repeat.file, repeat.section
     if not _is_instruction_file(file.real_path):
-        return _IMPORTED
+        return IMPORTED
     if repeat.obstacle:
         return repeat.obstacle
     if isinstance(text := survey.editable_text(file.real_path), Phrase):
@@ -160,7 +157,7 @@ def _other_repeats(files: Files) -> Iterator[Refusal]:
     for _, *copies in identical_copies(files):
         for file, block in copies:
             if file not in near_twins and not _is_ignored(file.text, block.line):
-                reason = PART_OF_A_SECTION if _is_instruction_file(file.real_path) else _IMPORTED
+                reason = PART_OF_A_SECTION if _is_instruction_file(file.real_path) else IMPORTED
                 yield Refusal(file.real_path, block.line, reason)
 
 
@@ -169,7 +166,7 @@ def _is_ignored(text: str, line: int, rule: str = _RULE) -> bool:
 
 
 def _helps(_edit: Edit, before: Context, after: Context) -> bool:
-    return after.tokens < before.tokens or _is_cut(before)
+    return after.tokens < before.tokens or bool(cut_files(before))
 
 
 def _harm(before: Context, after: Context) -> Phrase | None:
@@ -181,14 +178,7 @@ def _harm(before: Context, after: Context) -> Phrase | None:
             return _LOSES_TEXT
     # A removal that makes room under a host's budget rightly lets more text in.
     grows = after.tokens > before.tokens or not new.keys() <= old.keys()
-    return _GROWS if grows and not _is_cut(before) else None
-
-
-def _is_cut(context: Context) -> bool:
-    return any(
-        item.kind == "instruction" and item.state in ("dropped", "truncated")
-        for item in context.left_out
-    )
+    return _GROWS if grows and not cut_files(before) else None
 
 
 KIND = EditKind(

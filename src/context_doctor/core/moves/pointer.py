@@ -1,0 +1,168 @@
+"""Writes the line that says when to read a linked file, and what it holds."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+
+from context_doctor.core.blocks import Block, split_blocks
+from context_doctor.core.model import Language, Phrase
+from context_doctor.core.moves.content import Content
+from context_doctor.core.moves.names import plain
+from context_doctor.core.moves.signs import has_hard_rule
+from context_doctor.core.moves.staying import is_label
+
+_MOST_TERMS, _LONGEST_TERM = 8, 48
+_CHARACTERS_PER_TERM = 350  # A short section gets a short list.
+
+# A heading made only of one row's words, and of `_FILLER`, has that row's occasion.
+_OCCASIONS = {
+    "tests? testing 测试": Phrase("Before you write or run tests", "编写或运行测试前"),
+    "structure layout map tree organization directory directories files folders 目录 结构": Phrase(
+        "To find where code lives or belongs", "查找代码或决定新文件的位置时"
+    ),
+    "architecture architectural design components 架构 设计": Phrase(
+        "Before a change that spans components", "进行跨模块的改动前"
+    ),
+    "commands scripts build 命令 脚本 构建": Phrase(
+        "Before you build, test or run the project", "构建、测试或运行项目前"
+    ),
+    "setup install installation prerequisites quickstart start getting started 安装 搭建": Phrase(
+        "When you set up the project", "搭建开发环境时"
+    ),
+    "config configuration settings environment variables 配置 环境变量": Phrase(
+        "Before you add or change a setting", "新增或修改配置前"
+    ),
+    "releases? releasing publishing deployment deploying 发布 发版 部署": Phrase(
+        "Before you release or deploy", "发布或部署前"
+    ),
+    "troubleshooting debugging pitfalls gotchas issues faq 排障 排查 调试 问题": Phrase(
+        "When something fails or behaves oddly", "遇到报错或异常行为时"
+    ),
+    "git commits? prs? pull requests? branching contributing 提交 分支": Phrase(
+        "Before you commit or open a pull request", "提交代码或发起 PR 前"
+    ),
+    "style coding naming conventions formatting patterns 风格 命名 编码": Phrase(
+        "Before you write or change code", "编写或修改代码前"
+    ),
+    "overview about introduction background stack tech 概述 概览 简介 背景 技术栈": Phrase(
+        "When you need background on the project", "需要了解项目背景时"
+    ),
+}
+_FILLER = (
+    "and the of high level key main core common important essential useful quick reference guide "
+    "guidelines notes overview project repo repository monorepo code codebase development workflow "
+    "process 项目 仓库 代码 开发 常用 常见 核心 整体 说明 指南 规范 流程 速查 与 和 及"
+)
+_LEADING_TERM = r"(?m)^(?:(?:[-*+]|\d+[.)]) +)?(\*\*[^*\n]+\*\*|`[^`\n]+`)"
+_FIRST_CELL = r"(?m)^\| *([^|\n]+)"
+_FORMS = {
+    "tree": Phrase("the directory tree", "目录树"),
+    "commands": Phrase("the commands", "命令"),
+    "code": Phrase("examples", "示例"),
+    "table": Phrase("a reference table", "速查表"),
+}
+
+
+@lru_cache(maxsize=16)
+def language_of(text: str) -> Language:
+    prose = "".join(block.text for block in split_blocks(text) if block.kind != "code")
+    han = 0 if prose.isascii() else len(re.findall("[\u4e00-\u9fff]", prose))
+    return "zh" if han * 12 > len(prose) else "en"
+
+
+def pointer(parts: Sequence[Content], link: str, language: Language) -> str:
+    """`parts` are the section and its subsections. `link` is labelled with its whole path."""
+    when, terms = _occasion(parts[0].section.headings), _terms(parts)
+    if terms:
+        holds = Phrase(f"It covers {_listed(terms).en}.", f"内容包括：{_listed(terms).zh}。")
+    else:
+        forms = dict.fromkeys(_form(block) for part in parts for block in part.blocks)
+        named = [_FORMS[form].say(language) for form in forms if form in _FORMS]
+        listed = _listed(named) if named else Phrase("the full notes", "完整说明")
+        holds = Phrase(f"It has {listed.en}.", f"其中有{listed.zh}。")
+    return Phrase(
+        f"{when.en}, read {link} (path from the repository root). {holds.en}",
+        f"{when.zh}，请先阅读 {link}（路径相对于仓库根目录）。{holds.zh}",
+    ).say(language)
+
+
+def topic(heading: str) -> str:
+    """A heading without its number, emoji and remark in brackets."""
+    words = re.sub(r"^\W*(?:\d+(?:\.\d+)*[.)、]? |[一二三四五六七八九十]+、)", "", plain(heading))
+    words = re.sub(r" \([^()]*\)|（[^（）]*）|[<>\[\]@]", "", words)
+    return re.sub(r"^[^\w.$/\"“]+|[^\w)\"”+#/]+$", "", words)
+
+
+def _occasion(headings: Sequence[str]) -> Phrase:
+    own = topic(headings[-1])
+    # Under "Billing", a heading "Testing" is not about all tests.
+    parent = topic(headings[-2]) if len(headings) > 2 else ""
+    if not _without(_without(parent, _FILLER), " ".join(_OCCASIONS)):
+        for words, occasion in _OCCASIONS.items():
+            if _without(own, "") != _without(own, words) and not _without(own, words, _FILLER):
+                return occasion
+    elif len(own.split()) < 3 and len(own) < 16:
+        own = f"{parent}: {own}"
+    return Phrase(f'When a task involves "{own}"', f"任务涉及“{own}”时")
+
+
+def _without(heading: str, *word_lists: str) -> str:
+    """What is left of a heading without these words. `tests?` stands for both forms."""
+    listed = " ".join(word_lists).split()
+    words = {form for word in listed for form in (word.rstrip("?"), word.removesuffix("s?"))}
+    rest = " ".join(word for word in re.findall(r"\w+", heading.lower()) if word not in words)
+    for word in sorted((w for w in words if not w.isascii()), key=lambda w: (-len(w), w)):
+        rest = rest.replace(word, "")
+    return rest.strip()
+
+
+def _terms(parts: Sequence[Content]) -> list[str]:
+    """The subheadings of what leaves; failing those, its labels, or its items' leading terms."""
+    leaving = [[b for n, b in enumerate(p.blocks) if p.staying.get(n) != b.text] for p in parts]
+    blocks = [block for own in leaving for block in own]
+    below = [p.section for p, own in zip(parts[1:], leaving[1:], strict=True) if own]
+    depth = len(parts[0].section.headings)
+    labels = [block.text for block in blocks if is_label(block)]
+    sources = (
+        _usable(section.headings[depth] for section in below),
+        _usable([*(section.headings[-1] for section in below), *labels]),
+        _usable(_leading_terms(blocks)),
+    )
+    terms = next((found for found in sources if len(found) > 1), sources[0])
+    most = min(_MOST_TERMS, 3 + sum(len(block.text) for block in blocks) // _CHARACTERS_PER_TERM)
+    return terms if len(terms) <= most else [*terms[:most], ""]
+
+
+def _leading_terms(blocks: Iterable[Block]) -> Iterator[str]:
+    for block in blocks:
+        if block.kind == "table":
+            yield from re.findall(_FIRST_CELL, block.text)[2:]
+        elif block.kind in ("item", "paragraph") and (term := re.match(_LEADING_TERM, block.text)):
+            yield term[1]
+
+
+def _usable(terms: Iterable[str]) -> list[str]:
+    """Code keeps its marks. Half of a rule would mislead, so none is quoted."""
+    cleaned = (t.strip() if re.fullmatch(r"`[^`]+` *", t) else topic(t) for t in terms)
+    short = (t for t in cleaned if 1 < len(t) <= _LONGEST_TERM and not t.isdigit())
+    return list(dict.fromkeys(term for term in short if not has_hard_rule(term)))
+
+
+def _listed(terms: list[str]) -> Phrase:
+    """An empty last term stands for the rest."""
+    *first, last = terms
+    if not first:
+        return Phrase(last, last)
+    comma = "; " if any("," in term or " and " in term for term in terms) else ", "
+    space = " " * first[-1][-1].isascii()
+    return Phrase(
+        f"{comma.join(first)}{comma if comma == '; ' else ' '}and {last or 'more'}",
+        "、".join(terms) if last else f"{'、'.join(first)}{space}等",
+    )
+
+
+def _form(block: Block) -> str:
+    if block.kind == "code" and "├─" in block.text:
+        return "tree"
+    is_shell = re.match(r" *[`~]+ *(?:bash|sh|shell|zsh|console|powershell)\b", block.text)
+    return "commands" if block.kind == "code" and is_shell else block.kind

@@ -1,0 +1,192 @@
+"""Makes the new texts of a move: the shorter instruction file, and the file that it links."""
+
+import os
+import re
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from itertools import count
+from typing import NamedTuple
+from urllib.parse import quote
+
+from context_doctor.core.model import Phrase
+from context_doctor.core.moves.content import Content, contents
+from context_doctor.core.moves.links import linked_anchors, relocated
+from context_doctor.core.moves.names import anchor
+from context_doctor.core.moves.pointer import language_of, pointer, topic
+from context_doctor.core.moves.signs import FOLDER, has_hard_rule
+from context_doctor.core.repeats import directory_of
+from context_doctor.core.sections import Section, split_sections
+from context_doctor.core.tree import Tree, kind_of
+
+_BOM = "\ufeff"
+_TWINS = ("AGENTS.md", "CLAUDE.md")
+_LOADED_NAMES = ("agents", "claude", "gemini", "skill")  # Some file systems ignore letter case.
+_LONGEST_NAME = 40
+
+
+class Move(NamedTuple):
+    path: str
+    section: Section
+    target: str  # The linked file.
+    paths: tuple[str, ...]  # The files that it changes: `path`, and a twin with the same section.
+
+
+class Mover:
+    """Collects moves. Sections are those of the texts that `read` gives, without a BOM."""
+
+    def __init__(
+        self, tree: Tree, root: str, read: Callable[[str], str], anchors: Iterable[str] = ()
+    ) -> None:
+        """`read` gives "" for a file that must not change. Other files link to `anchors`."""
+        self._tree, self._root, self._read, self._anchors = tree, root, read, frozenset(anchors)
+        self.moves: list[Move] = []
+        self._replaced: dict[str, dict[Section, str]] = defaultdict(dict)
+        self._linked: dict[str, str] = {}
+
+    def text(self, path: str) -> str:
+        return self._read(path).removeprefix(_BOM)
+
+    def label(self, path: str) -> str:
+        """From the root, so that it holds in every directory that gets the pointer."""
+        return _relative(path, self._root)
+
+    def copies(self, path: str, section: Section) -> dict[str, Section]:
+        """A host sends equal twins once, so a section that both hold must leave both."""
+        found, own = {path: section}, _whole(self.text(path), section)
+        for name in _TWINS if os.path.basename(path) in _TWINS else ():
+            twin = os.path.join(os.path.dirname(path), name)
+            text = "" if twin == path else self.text(twin)
+            named = (s for s in split_sections(text) if s.headings[-1:] == section.headings[-1:])
+            if same := [s for s in named if _whole(text, s) == own]:
+                found[twin] = min(same, key=lambda s: abs(s.line - section.line))
+        return found
+
+    def overlaps(self, path: str, section: Section) -> bool:
+        return any(
+            copy.start < moved.end and moved.start < copy.end
+            for file, copy in self.copies(path, section).items()
+            for moved in self._replaced.get(file, ())
+        )
+
+    def remainder(self, path: str, section: Section, target: str | None = None) -> str:
+        """What takes the section's place: its heading, the pointer and its hard rules."""
+        text, target = self.text(path), target or self.target(path, section)
+        parts, newline = subtree(text, section), "\r\n" if "\r\n" in text else "\n"
+        href, label = _href(target, path), self.label(target)
+        line = pointer(parts, f"[`{label}`]({href})", language_of(text))
+        anchors = self._anchors | linked_anchors(text)
+        chunks = [_heading(text, section), line, *_kept(text, parts[0])]
+        chunks += _subsections(text, parts[1:], href, anchors)
+        last = parts[-1].blocks[-1:]
+        if last and last[0].kind == "other" and chunks[-1] != last[0].text:
+            chunks.append(last[0].text)  # A dividing line before the next section.
+        return (newline * 2).join(chunks) + newline * (1 + (section.end < len(text)))
+
+    def target(self, path: str, section: Section) -> str:
+        """A free name in the folder beside the file; never under `.claude`, which hosts load."""
+        home = directory_of(path) or path.partition(os.path.join(os.sep, ".claude", ""))[0]
+        words = "-".join(re.findall(r"[^\W_]+", topic(section.headings[-1]).lower())) or "notes"
+        if len(words) > _LONGEST_NAME:
+            words = words[: _LONGEST_NAME + 1].rsplit("-", 1)[0]
+        stem = os.path.join(home, FOLDER, words + "-notes" * (words in _LOADED_NAMES))
+        names = (f"{stem}-{n}.md" if n > 1 else f"{stem}.md" for n in count(1))
+        return next(name for name in names if not self._is_taken(name))
+
+    def move(self, path: str, section: Section) -> Move:
+        target, copies = self.target(path, section), self.copies(path, section)
+        for file, copy in copies.items():
+            self._replaced[file][copy] = self.remainder(file, copy, target)
+        self._linked[target] = self._linked_text(path, section, target)
+        self.moves.append(Move(path, section, target, tuple(copies)))
+        return self.moves[-1]
+
+    def texts(self) -> dict[str, str]:
+        """The whole new text of each file that the moves change or create."""
+        return {path: self._rewritten(path) for path in self._replaced} | self._linked
+
+    def _is_taken(self, path: str) -> bool:
+        return path in self._linked or bool(kind_of(self._tree, path)) or self._tree.is_link(path)
+
+    def _rewritten(self, path: str) -> str:
+        text, pieces, done = self.text(path), [_BOM * self._read(path).startswith(_BOM)], 0
+        for section, remainder in sorted(self._replaced[path].items(), key=lambda p: p[0].start):
+            pieces += [text[done : section.start], remainder]
+            done = section.end
+        return "".join([*pieces, text[done:]])
+
+    def _linked_text(self, path: str, section: Section, target: str) -> str:
+        text, source = self.text(path), _href(path, target)
+        link = f"[`{self.label(path)}`]({source})"
+        note = Phrase(f"Part of {link}.", f"本页属于 {link}。")
+        if any(part.staying for part in subtree(text, section)):
+            note = Phrase(
+                f"{note.en} That file repeats this page's hard rules: change them in both.",
+                f"{note.zh}该文件保留了本页的硬性规则，修改时请两处同步。",
+            )
+        newline = "\r\n" if "\r\n" in text else "\n"
+        return note.say(language_of(text)) + newline * 2 + relocated(text, section, source)
+
+
+def subtree(text: str, section: Section) -> Sequence[Content]:
+    """The section and its subsections."""
+    parts = contents(text)
+    first, stop = (
+        bisect_left(parts, offset, lo=1, key=lambda part: part.section.start)
+        for offset in (section.start, section.end)
+    )
+    return parts[first:stop]
+
+
+def _subsections(
+    text: str, parts: Sequence[Content], href: str, anchors: Container[str]
+) -> Iterator[str]:
+    """A subheading stays above a rule, and where a link points to it."""
+    waiting: list[Section] = []
+    for part in parts:
+        section, name = part.section, anchor(part.section.headings[-1])
+        waiting = [*(outer for outer in waiting if outer.level < section.level), section]
+        kept = list(_kept(text, part))
+        if kept or name in anchors or has_hard_rule(section.headings[-1]):
+            yield from (_heading(text, heading) for heading in waiting)
+            waiting = []
+        if name in anchors and not kept:
+            link = f"[{topic(section.headings[-1])}]({href}#{name})"
+            yield Phrase(f"See {link}.", f"见 {link}。").say(language_of(text))
+        yield from kept
+
+
+def _kept(text: str, part: Content) -> Iterator[str]:
+    """The blocks that stay. Neighbours keep their spacing, and a tight list stays tight."""
+    run, last = "", None
+    for n, kept in part.staying.items():
+        if last is not None:
+            before, block = part.blocks[last], part.blocks[n]
+            between = part.blocks[last : n + 1]
+            if n == last + 1 or all(other.kind == "item" for other in between):
+                gap = text[part.blocks[n - 1].start + len(part.blocks[n - 1].text) : block.start]
+                spaces = text[before.start + len(before.text) : before.end].partition("\n")[0]
+                run += spaces + gap[gap.find("\n") :]
+            else:
+                yield run
+                run = ""
+        run, last = run + kept, n
+    if run:
+        yield run
+
+
+def _heading(text: str, section: Section) -> str:
+    return text[section.start : section.body].rstrip("\r\n")
+
+
+def _whole(text: str, section: Section) -> str:
+    return text[section.start : section.end].replace("\r\n", "\n").rstrip()
+
+
+def _relative(path: str, folder: str) -> str:
+    return os.path.relpath(path, folder).replace(os.sep, "/")
+
+
+def _href(path: str, linking_file: str) -> str:
+    relative = _relative(path, os.path.dirname(linking_file))
+    return re.sub(r"[ ()<>#%?]", lambda sign: quote(sign[0]), relative)

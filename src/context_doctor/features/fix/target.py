@@ -1,0 +1,109 @@
+"""Measures what a repository adds to a request, and says what keeps it above a target."""
+
+from collections.abc import Iterator, Mapping
+
+from context_doctor.core.generated import generated_regions
+from context_doctor.core.model import Context, InstructionFile, Language, Phrase, is_estimate
+from context_doctor.core.moves.choice import obstacle
+from context_doctor.core.moves.content import contents
+from context_doctor.core.moves.signs import is_foreign
+from context_doctor.core.sections import split_sections
+from context_doctor.core.tree import is_within
+from context_doctor.features.audit.switches import Switch, switches_of
+from context_doctor.features.fix.kinds.move import movable_text
+from context_doctor.features.fix.plan import OUT_OF_SCOPE, Plan
+from context_doctor.features.fix.result import Blocker, Target
+from context_doctor.features.fix.survey import Place, cut_files
+from context_doctor.rules.wording import shown
+
+_LEAST_BLOCKER, _LEAST_SETTING, _MOST_SETTINGS = 100, 500, 3
+
+_RULES = Phrase(
+    "What is left is rules, pointers and short sections.", "剩下的是规则、指引行和较短的章节。"
+)
+_REGION = Phrase(
+    "Most of it is a generated region. Edit its source.", "其大部分是生成的区域，请修改其来源。"
+)
+_NO_HEADINGS = Phrase("Most of it is under no heading.", "其大部分内容不在任何标题之下。")
+_FOREIGN = Phrase(
+    "Hard rules can be recognised only in English and Chinese.", "只能识别英文和中文的硬性规则。"
+)
+_SKILLS = Phrase(
+    "No history shows these skills unused. Hide one that you can spare with --hide SKILL.",
+    "没有历史记录表明这些技能未被使用。可用 --hide 技能名 隐藏不需要的技能。",
+)
+_SERVER = Phrase("Only a setting turns it off.", "只能通过设置关闭它。")
+
+
+def added_tokens(context: Context) -> int:
+    """The request, less the host's own part and the user's own files, skills and servers."""
+    root, catalog = context.root, context.catalog
+    files = [file for file in context.instructions.files if not is_within(file.path, root)]
+    others = [s for s in catalog.skills if not s.stock and not is_within(s.origin.path or "", root)]
+    servers = (s for s in context.tools.servers if not is_within(s.path or "", root))
+    personal = (
+        sum(file.tokens for file in files)
+        + sum(skill.tokens for skill in others)
+        + sum(server.saves_tokens for server in servers)
+    )
+    return max(0, context.tokens - context.stock_tokens - personal)
+
+
+def outcome(
+    plan: Plan, place: Place, goal: int, held_back: Mapping[str, Phrase], lang: Language
+) -> Target:
+    before, after, root = plan.start.at(place), plan.survey.at(place), plan.start.root
+    reached, still_cut = added_tokens(after) <= goal, cut_files(after)
+    parts = () if reached and not still_cut else _parts(plan, after, held_back)
+    blockers = [Blocker(name.say(lang), tokens, why.say(lang)) for name, tokens, why in parts]
+    large = [blocker for blocker in blockers if blocker.tokens >= _LEAST_BLOCKER]
+    return Target(
+        host=place.host,
+        tokens=goal,
+        before=added_tokens(before),
+        after=added_tokens(after),
+        reached=reached,
+        estimated=is_estimate(after.host.vocabulary),
+        restored=[shown(path, root) for path in cut_files(before) if path not in still_cut],
+        still_cut=[shown(path, root) for path in still_cut],
+        blockers=sorted(large or blockers, key=lambda blocker: -blocker.tokens),
+    )
+
+
+def larger_settings(context: Context, lang: Language) -> tuple[Switch, ...]:
+    switches = (s for s in switches_of(context, lang) if s.kind != "skill")
+    large = (switch for switch in switches if switch.saves_tokens >= _LEAST_SETTING)
+    return tuple(sorted(large, key=lambda switch: -switch.saves_tokens)[:_MOST_SETTINGS])
+
+
+def _parts(
+    plan: Plan, context: Context, held_back: Mapping[str, Phrase]
+) -> Iterator[tuple[Phrase, int, Phrase]]:
+    root = context.root
+    for file in context.instructions.files:
+        if is_within(file.path, root):
+            name = shown(file.path, root)
+            why = held_back.get(file.real_path) or _why_it_stays(plan, file)
+            yield Phrase(name, name), file.tokens, why
+    if skills := [s for s in context.catalog.skills if is_within(s.origin.path or "", root)]:
+        catalog = Phrase(f"Skill catalog ({len(skills):,})", f"技能目录（{len(skills):,}）")
+        yield catalog, sum(skill.tokens for skill in skills), _SKILLS
+    for server in context.tools.servers:
+        if is_within(server.path or "", root):
+            title = Phrase(f"MCP server {server.name}", f"MCP 服务器 {server.name}")
+            yield title, server.saves_tokens, _SERVER
+
+
+def _why_it_stays(plan: Plan, file: InstructionFile) -> Phrase:
+    path, text = file.real_path, file.text
+    if isinstance(reason := movable_text(plan.survey, path), Phrase):
+        return reason
+    if not is_within(path, plan.scope):
+        return OUT_OF_SCOPE
+    generated = sum(map(len, generated_regions(text)))
+    opening = split_sections(text)[0]
+    if not 0 < generated < len(text) and (why := obstacle(path, text, opening._replace(end=1))):
+        return why
+    foreign = (p for p in contents(text) if is_foreign("\n".join(b.text for b in p.blocks)))
+    sizes = {_REGION: generated, _NO_HEADINGS: opening.end, _FOREIGN: sum(p.size for p in foreign)}
+    return next((why for why, size in sizes.items() if size * 2 > len(text)), _RULES)
