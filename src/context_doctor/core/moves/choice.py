@@ -10,11 +10,14 @@ from context_doctor.core.moves.content import Kind, kind_of_content, rule_share
 from context_doctor.core.moves.rewrite import Mover, subtree
 from context_doctor.core.moves.signs import FOLDER
 from context_doctor.core.repeats import IMPORTED, directory_of, is_rule
+from context_doctor.core.secrets.lines import secret_lines
 from context_doctor.core.sections import Section, split_sections
 from context_doctor.core.tokens import count
 
-LEAST_SAVING = 60  # In tokens. A smaller one is not worth a file.
+_LEAST_SAVING = 60  # In tokens. A smaller one is not worth a file.
 _LARGE = 2_500  # In tokens. The model should not have to read more to find one fact.
+_LEAST_SHARE = 0.15  # Of the section. All that stays is then in two files.
+_DIFF_CONTEXT = 3
 _POINTER = rf"\]\([./]*{FOLDER}/"
 
 
@@ -23,15 +26,25 @@ class Candidate(NamedTuple):
     section: Section
     kind: Kind
     rule_share: float
+    tokens: int
     saving: int  # In one copy of the file.
 
 
-def obstacle(path: str, text: str, section: Section) -> Phrase | None:
+def obstacle(mover: Mover, path: str, section: Section) -> Phrase | None:
+    """Why the section must stay, here or in a twin."""
     if not (directory_of(path) or is_rule(path)):
         return IMPORTED
-    regions = generated_regions(text)
-    if any(region.start < section.end and section.start < region.stop for region in regions):
-        return GENERATED
+    for file, copy in mover.copies(path, section).items():
+        text = mover.text(file)
+        if any(r.start < copy.end and copy.start < r.stop for r in generated_regions(text)):
+            return GENERATED
+        after = copy.line + text.count("\n", copy.start, copy.end) - 1
+        shown = range(copy.line - 1 - _DIFF_CONTEXT, after + _DIFF_CONTEXT + 1)
+        if lines := [line + 1 for line in secret_lines(text) if line in shown]:
+            return Phrase(
+                f"A diff would print line {min(lines)}, which seems to hold a secret.",
+                f"diff 会显示第 {min(lines)} 行，而该行疑似含有密钥。",
+            )
     return None
 
 
@@ -40,7 +53,7 @@ def price(mover: Mover, path: str, section: Section, vocabulary: Vocabulary) -> 
     parts = subtree(text, section)
     before = count(text[section.start : section.end], vocabulary)
     saving = before - count(mover.remainder(path, section), vocabulary)
-    return Candidate(path, section, kind_of_content(parts), rule_share(parts), saving)
+    return Candidate(path, section, kind_of_content(parts), rule_share(parts), before, saving)
 
 
 def in_order(candidates: Iterable[Candidate]) -> list[Candidate]:
@@ -64,17 +77,13 @@ def candidates(mover: Mover, path: str, vocabulary: Vocabulary) -> list[Candidat
         def divided() -> list[Candidate]:
             return [found for child in children for found in best(child)]
 
-        copies = mover.copies(path, section).items()
-        if (
-            kind_of_content(parts) == "rules"
-            or re.search(_POINTER, own)
-            or any(obstacle(file, mover.text(file), copy) for file, copy in copies)
-        ):
+        if kind_of_content(parts) == "rules" or re.search(_POINTER, own):
             return divided()
         if is_title and parts[0].size * 2 < len(own):  # The introduction stays.
             return divided()
         whole = price(mover, path, section, vocabulary)
-        if whole.saving < LEAST_SAVING:
+        least = max(_LEAST_SAVING, min(_LARGE, whole.tokens) * _LEAST_SHARE)
+        if whole.saving < least or obstacle(mover, path, section):
             return divided()
         has_rules = any(kind_of_content(subtree(text, child)) == "rules" for child in children)
         if children and (has_rules or whole.saving > _LARGE):

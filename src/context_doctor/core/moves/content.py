@@ -1,5 +1,6 @@
 """What each section of an instruction file holds, and what it costs."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
@@ -7,7 +8,13 @@ from typing import Literal, NamedTuple
 
 from context_doctor.core.blocks import Block, split_blocks
 from context_doctor.core.model import Vocabulary
-from context_doctor.core.moves.signs import gives_advice, heads_hard_rules, is_foreign
+from context_doctor.core.moves.signs import (
+    concerns_every_task,
+    gives_advice,
+    has_hard_rule,
+    heads_hard_rules,
+    is_foreign,
+)
 from context_doctor.core.moves.staying import staying
 from context_doctor.core.sections import Section, split_sections
 from context_doctor.core.tokens import count
@@ -16,6 +23,7 @@ Kind = Literal["reference", "mixed", "rules"]
 
 # Shares of a section's characters. Advice counts half as much as a hard rule.
 _MOST_IN_REFERENCE, _LEAST_IN_RULES = 0.15, 0.7
+_LONG_BLOCK = 400
 
 
 class Content(NamedTuple):
@@ -68,12 +76,22 @@ def contents(text: str) -> tuple[Content, ...]:
 
 
 def _content(section: Section, blocks: list[Block]) -> Content:
-    prose = {n: block.text for n, block in enumerate(blocks) if block.kind in ("paragraph", "item")}
+    size = sum(len(block.text) for block in blocks)
     words = "\n".join(block.text for block in blocks if block.kind != "code")
     if any(map(heads_hard_rules, section.headings)) or is_foreign(words):
-        kept = {n: block.text for n, block in enumerate(blocks)}
-    else:
-        kept = staying(blocks)
-    advice = sum(len(text) for n, text in prose.items() if n not in kept and gives_advice(text))
-    size = sum(len(block.text) for block in blocks)
-    return Content(section, blocks, kept, size, sum(map(len, kept.values())) + advice // 2)
+        return Content(section, blocks, {n: b.text for n, b in enumerate(blocks)}, size, size)
+    kept = staying(blocks)
+    if section.headings and concerns_every_task(section.headings[-1]):
+        return Content(section, blocks, kept, size, size)
+    rule_size = sum(_rule_size(block, kept.get(n)) for n, block in enumerate(blocks))
+    return Content(section, blocks, kept, size, rule_size)
+
+
+def _rule_size(block: Block, kept: str | None) -> int:
+    if kept and len(kept) > _LONG_BLOCK:  # One "never" does not make a long account a rule.
+        rules = filter(has_hard_rule, re.split(r"(?<=[.!?])\s|[。！]", kept))
+        return min(len(kept), max(_LONG_BLOCK, sum(map(len, rules))))
+    if kept:
+        return len(kept)
+    is_advice = block.kind in ("paragraph", "item") and gives_advice(block.text)
+    return len(block.text) // 2 if is_advice else 0

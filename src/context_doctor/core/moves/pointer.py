@@ -1,6 +1,7 @@
 """Writes the line that says when to read a linked file, and what it holds."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
@@ -12,19 +13,19 @@ from context_doctor.core.moves.signs import has_hard_rule
 from context_doctor.core.moves.staying import is_label
 
 _MOST_TERMS, _LONGEST_TERM = 8, 48
-_CHARACTERS_PER_TERM = 350  # A short section gets a short list.
+_CHARACTERS_PER_TERM = 500  # A short section gets a short list.
 
-# A heading made only of one row's words, and of `_FILLER`, has that row's occasion.
+# A heading made only of these words and `_FILLER` has the occasion of the first row that fits.
 _OCCASIONS = {
+    "commands scripts build 命令 脚本 构建": Phrase(
+        "Before you build, test or run the project", "构建、测试或运行项目前"
+    ),
     "tests? testing 测试": Phrase("Before you write or run tests", "编写或运行测试前"),
-    "structure layout map tree organization directory directories files folders 目录 结构": Phrase(
+    "structure layout map tree organization directory files folders 目录 结构 布局": Phrase(
         "To find where code lives or belongs", "查找代码或决定新文件的位置时"
     ),
     "architecture architectural design components 架构 设计": Phrase(
         "Before a change that spans components", "进行跨模块的改动前"
-    ),
-    "commands scripts build 命令 脚本 构建": Phrase(
-        "Before you build, test or run the project", "构建、测试或运行项目前"
     ),
     "setup install installation prerequisites quickstart start getting started 安装 搭建": Phrase(
         "When you set up the project", "搭建开发环境时"
@@ -44,6 +45,9 @@ _OCCASIONS = {
     "style coding naming conventions formatting patterns 风格 命名 编码": Phrase(
         "Before you write or change code", "编写或修改代码前"
     ),
+    "references resources links further reading help 参考 文档 资料": Phrase(
+        "When you need further documentation", "需要查阅更多文档时"
+    ),
     "overview about introduction background stack tech 概述 概览 简介 背景 技术栈": Phrase(
         "When you need background on the project", "需要了解项目背景时"
     ),
@@ -51,7 +55,7 @@ _OCCASIONS = {
 _FILLER = (
     "and the of high level key main core common important essential useful quick reference guide "
     "guidelines notes overview project repo repository monorepo code codebase development workflow "
-    "process 项目 仓库 代码 开发 常用 常见 核心 整体 说明 指南 规范 流程 速查 与 和 及"
+    "process modules? 项目 仓库 代码 开发 常用 常见 核心 整体 说明 指南 规范 流程 速查 与 和 及"
 )
 _LEADING_TERM = r"(?m)^(?:(?:[-*+]|\d+[.)]) +)?(\*\*[^*\n]+\*\*|`[^`\n]+`)"
 _FIRST_CELL = r"(?m)^\| *([^|\n]+)"
@@ -73,16 +77,17 @@ def language_of(text: str) -> Language:
 def pointer(parts: Sequence[Content], link: str, language: Language) -> str:
     """`parts` are the section and its subsections. `link` is labelled with its whole path."""
     when, terms = _occasion(parts[0].section.headings), _terms(parts)
-    if terms:
+    forms = dict.fromkeys(_form(block) for part in parts for block in part.blocks)
+    named = [_FORMS[form].say(language) for form in forms if form in _FORMS]
+    # Names picked out of the prose say less than "the commands" does.
+    if terms and not (named and terms[0].startswith("`") and "table" not in forms):
         holds = Phrase(f"It covers {_listed(terms).en}.", f"内容包括：{_listed(terms).zh}。")
     else:
-        forms = dict.fromkeys(_form(block) for part in parts for block in part.blocks)
-        named = [_FORMS[form].say(language) for form in forms if form in _FORMS]
-        listed = _listed(named) if named else Phrase("the full notes", "完整说明")
+        listed = _listed(named) if named else Phrase("the details", "详细说明")
         holds = Phrase(f"It has {listed.en}.", f"其中有{listed.zh}。")
     return Phrase(
-        f"{when.en}, read {link} (path from the repository root). {holds.en}",
-        f"{when.zh}，请先阅读 {link}（路径相对于仓库根目录）。{holds.zh}",
+        f"{when.en}, read {link} (from the repo root). {holds.en}",
+        f"{when.zh}，请先阅读 {link}（相对仓库根目录）。{holds.zh}",
     ).say(language)
 
 
@@ -97,12 +102,12 @@ def _occasion(headings: Sequence[str]) -> Phrase:
     own = topic(headings[-1])
     # Under "Billing", a heading "Testing" is not about all tests.
     parent = topic(headings[-2]) if len(headings) > 2 else ""
-    if not _without(_without(parent, _FILLER), " ".join(_OCCASIONS)):
+    if _without(parent, _FILLER, *_OCCASIONS):
+        own = f"{parent}: {own}" if len(own.split()) < 3 and len(own) < 16 else own
+    elif not _without(own, _FILLER, *_OCCASIONS):
         for words, occasion in _OCCASIONS.items():
-            if _without(own, "") != _without(own, words) and not _without(own, words, _FILLER):
+            if _without(own) != _without(own, words):
                 return occasion
-    elif len(own.split()) < 3 and len(own) < 16:
-        own = f"{parent}: {own}"
     return Phrase(f'When a task involves "{own}"', f"任务涉及“{own}”时")
 
 
@@ -126,10 +131,11 @@ def _terms(parts: Sequence[Content]) -> list[str]:
     sources = (
         _usable(section.headings[depth] for section in below),
         _usable([*(section.headings[-1] for section in below), *labels]),
-        _usable(_leading_terms(blocks)),
+        _usable(term for term in _leading_terms(blocks) if term.count(" ") < 4),
+        _usable(_identifiers(blocks)),
     )
-    terms = next((found for found in sources if len(found) > 1), sources[0])
-    most = min(_MOST_TERMS, 3 + sum(len(block.text) for block in blocks) // _CHARACTERS_PER_TERM)
+    terms = next((found for found in sources if len(found) > 1), [])
+    most = min(_MOST_TERMS, 2 + sum(len(block.text) for block in blocks) // _CHARACTERS_PER_TERM)
     return terms if len(terms) <= most else [*terms[:most], ""]
 
 
@@ -139,6 +145,13 @@ def _leading_terms(blocks: Iterable[Block]) -> Iterator[str]:
             yield from re.findall(_FIRST_CELL, block.text)[2:]
         elif block.kind in ("item", "paragraph") and (term := re.match(_LEADING_TERM, block.text)):
             yield term[1]
+
+
+def _identifiers(blocks: Iterable[Block]) -> list[str]:
+    """The names in code marks, the most frequent first."""
+    prose = "\n".join(block.text for block in blocks if block.kind != "code")
+    names = Counter(name for name in re.findall(r"`[^`\n]+`", prose) if 5 < len(name) < 32)
+    return [name for name, _ in names.most_common()]
 
 
 def _usable(terms: Iterable[str]) -> list[str]:
@@ -162,7 +175,7 @@ def _listed(terms: list[str]) -> Phrase:
 
 
 def _form(block: Block) -> str:
-    if block.kind == "code" and "├─" in block.text:
+    if block.kind == "code" and len(re.findall(r"[├└]─|\w/\s", block.text)) > 2:
         return "tree"
     is_shell = re.match(r" *[`~]+ *(?:bash|sh|shell|zsh|console|powershell)\b", block.text)
     return "commands" if block.kind == "code" and is_shell else block.kind

@@ -20,6 +20,12 @@ _HARD_HEADING = (
     r"(?i)\b(?:(?:hard|critical|golden|strict|core) (?:rule|requirement|constraint)s?|don.?ts"
     r"|guardrails|restrictions)\b|硬规则|硬性|硬约束|红线|铁律|禁令|禁区"
 )
+# The model cannot tell from a task that it needs these.
+_EVERY_TASK = (
+    r"(?i)\b(?:security|safety|principles|agreements?|communication|tone|persona|role|priorit\w+"
+    r"|precedence)\b|安全|原则|角色|沟通|优先级"
+)
+_EXCEPTION = r"(?i)\W*(?:except|unless|however|but\b|instead|otherwise|但|除非|否则|例外)"
 _ADVICE = (
     _LINE_START + r"(?i:use|prefer|keep|run|write|add|follow|ensure|make|put|treat|check|ask|read"
     r"|update|include|verify|name|place|remove|stop|wait|only|when|if|before|after) |\bshould\b"
@@ -47,6 +53,15 @@ def has_hard_rule(text: str) -> bool:
 def heads_hard_rules(heading: str) -> bool:
     """Whether a heading or a label makes a hard rule of all that is under it."""
     return has_hard_rule(heading) or bool(re.search(_HARD_HEADING, heading))
+
+
+def concerns_every_task(heading: str) -> bool:
+    return bool(re.search(_EVERY_TASK, heading))
+
+
+def is_exception(text: str) -> bool:
+    """Whether it opens as an exception to the text before it."""
+    return bool(re.match(_EXCEPTION, text))
 
 
 def gives_advice(text: str) -> bool:

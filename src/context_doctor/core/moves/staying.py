@@ -5,20 +5,20 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from context_doctor.core.blocks import Block
-from context_doctor.core.moves.signs import FOLDER, has_hard_rule, heads_hard_rules
+from context_doctor.core.moves.excerpts import excerpt
+from context_doctor.core.moves.signs import FOLDER, has_hard_rule, heads_hard_rules, is_exception
 
 _SHORT_LEAD_IN, _SHORT_PROCEDURE = 160, 1_000  # In characters.
-_MARKER = r"[ \t]*(?:[-*+]|\d+[.)])[ \t]"
 _LABEL = r"(\*\*|__)[^\n]{1,100}?\1 ?(?:[(（][^\n]*[)）])?[:：]?"
 _FORWARD = r"(?i)\b(?:following|below|these|as follows)\b|以下|如下|下列|下面|下表"
 _BACKWARD = (
     r"(?i)\A\W*(?:(?:this|that|these|those|it|they|such|both|then|otherwise|instead|however|but)\b"
     r"|[这它该此但]|否则|然后|因此)|\babove\b|上述|以上|上表"
 )
-_EXCEPTION = r"(?i)\W*(?:except|unless|however|but\b|instead|otherwise|但|除非|否则|例外)"
 _SCOPE = r"(?i)\bappl(?:y|ies) (?:only|to|when)\b|\bonly (?:when|if|for|on|in)\b|适用|仅[在当限]"
 # These work only where they are: imports, comments, link definitions and earlier pointers.
-_PINNED = rf"(?<!\S)@[\w./~-]|<!--|\A {{0,3}}\[[^\]\n]+\]:|\]\([./]*{FOLDER}/"
+_IMPORT = r"(?<!\S)@(?:[./~]|[A-Z]{4}|[\w/-]+\.\w|[\w/-]+\Z)"
+_PINNED = rf"{_IMPORT}|<!--|\A {{0,3}}\[[^\]\n]+\]:|\]\([./]*{FOLDER}/"
 _TAG = r"<(/?)(?!(?:br|hr|img|source|input)\b)[A-Za-z][\w-]*(?:\s[^<>]*)?(?<!/)>"
 
 
@@ -49,7 +49,7 @@ class _Staying:
             if hard_label:
                 self._kept[n] = block.text
             elif has_hard_rule(block.text):
-                self._kept.setdefault(n, _trimmed(block))
+                self._kept.setdefault(n, excerpt(block))
                 self._keep_sequel(n)
         self._keep_lead_ins()
         self._keep_markup()
@@ -73,9 +73,9 @@ class _Staying:
             self._keep(group)
         for following in range(n + 1, len(self._blocks)):
             block, after = self._blocks[following - 1], self._blocks[following]
-            if block.kind == after.kind == "item" and re.match(_EXCEPTION, after.text):
+            if block.kind == after.kind == "item" and is_exception(after.text):
                 self._kept[following] = after.text
-            elif _introduces(block, after) or re.match(_EXCEPTION, after.text):
+            elif _introduces(block, after) or is_exception(after.text):
                 self._keep(self._group[following])
             else:
                 break
@@ -140,30 +140,3 @@ def _is_lead_in(before: Block, block: Block) -> bool:
     if before.kind not in ("paragraph", "quote"):
         return False
     return _ends_open(before) or (block.kind != "paragraph" and len(before.text) <= _SHORT_LEAD_IN)
-
-
-def _trimmed(block: Block) -> str:
-    """Only the rows of a table, or the branches of a list item, that hold a rule."""
-    lines = block.text.split("\n")
-    if block.kind == "table" and not has_hard_rule(lines[0]):
-        return "\n".join([*lines[:2], *filter(has_hard_rule, lines[2:])]).rstrip()
-    if block.kind == "item" and "```" not in block.text and "~~~" not in block.text:
-        return "\n".join(_branches(lines, depth=4)).rstrip()
-    return block.text
-
-
-def _branches(lines: list[str], depth: int) -> list[str]:
-    indents = {n: _indent(line) for n, line in enumerate(lines) if n and re.match(_MARKER, line)}
-    outermost = min(indents.values(), default=0)
-    starts = [n for n, indent in indents.items() if indent == outermost]
-    if not (starts and depth) or has_hard_rule("\n".join(lines[: starts[0]])):
-        return lines
-    children = [lines[start:stop] for start, stop in pairwise([*starts, len(lines)])]
-    if any(c[0].lstrip()[0].isdigit() or re.match(_EXCEPTION, c[0]) for c in children):
-        return lines
-    rules = (child for child in children if has_hard_rule("\n".join(child)))
-    return lines[: starts[0]] + [line for rule in rules for line in _branches(rule, depth - 1)]
-
-
-def _indent(line: str) -> int:
-    return len(line) - len(line.lstrip())

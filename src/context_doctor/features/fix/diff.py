@@ -6,11 +6,9 @@ from collections.abc import Iterator
 from difflib import SequenceMatcher
 from functools import lru_cache
 
-from context_doctor.core.secrets import find_possible_secrets, find_secrets
-from context_doctor.rules.wording import line_finder
+from context_doctor.core.secrets.lines import secret_lines
 
 _CONTEXT = 3
-_MIXED = r"(?=.*[a-z])(?=.*[A-Z])(?=.*\d)"
 _NO_NEWLINE = "\n\\ No newline at end of file\n"
 
 Hunk = list[tuple[str, int, int, int, int]]
@@ -21,27 +19,9 @@ def _lines_of(text: str) -> list[str]:
     return re.findall(r"[^\n]*\n|[^\n]+", text)
 
 
-@lru_cache(maxsize=64)
-def _secret_lines(text: str) -> set[int]:
-    """Counted from 0. A diff cannot be masked, so words like `sub-100ms` must not hold it back."""
-    guesses = (s for s in find_possible_secrets(text) if re.match(_MIXED, text[s.start : s.end]))
-    line_of = line_finder(text)
-    return {
-        line
-        for secret in (*find_secrets(text), *guesses)
-        for line in range(line_of(secret.start) - 1, line_of(secret.end - 1))
-    }
-
-
-def is_near_a_secret(text: str, lines: range) -> bool:
-    """Whether a hunk that changes these lines, counted from 1, would print a secret."""
-    shown = range(lines.start - 1 - _CONTEXT, lines.stop - 1 + _CONTEXT)
-    return any(line in shown for line in _secret_lines(text))
-
-
 def first_secret_shown(old: str, new: str) -> int | None:
     """The line of `old` at which the first hunk that would print a secret starts."""
-    in_old, in_new = _secret_lines(old), _secret_lines(new)
+    in_old, in_new = secret_lines(old), secret_lines(new)
     for hunk in _hunks(old, new) if in_old or in_new else ():
         (_, a, _, b, _), (_, _, a_end, _, b_end) = hunk[0], hunk[-1]
         if in_old.intersection(range(a, a_end)) or in_new.intersection(range(b, b_end)):

@@ -12,7 +12,6 @@ from context_doctor.core.moves.names import name_of
 from context_doctor.core.moves.rewrite import Mover
 from context_doctor.core.settings import Settings
 from context_doctor.core.tree import is_within
-from context_doctor.features.fix.diff import is_near_a_secret
 from context_doctor.features.fix.edit import Refusal
 from context_doctor.features.fix.kinds import copy, hide, move
 from context_doctor.features.fix.lookup import find_section, require_skill
@@ -144,17 +143,8 @@ class _Shrinker:
         return pool
 
     def _in_file(self, mover: Mover, path: str) -> Iterator[Candidate]:
-        text = mover.text(path)
         for candidate in candidates(mover, path, self._vocabulary):
-            section = candidate.section
-            length = text.count("\n", section.start, section.end)
-            if is_near_a_secret(text, range(section.line, section.line + length + 1)):
-                self.held_back[path] = Phrase(
-                    f"The section at line {section.line} stays, as the diff would show what "
-                    "looks like a secret.",
-                    f"第 {section.line} 行的章节未移动，因为 diff 会显示疑似密钥的内容。",
-                )
-            elif reason := move.refusal(self._plan.survey, mover, path, section):
+            if reason := move.refusal(self._plan.survey, mover, path, candidate.section):
                 self.held_back[path] = reason
             else:
                 yield candidate

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Mapping
 
-from context_doctor.core.generated import generated_regions
+from context_doctor.core.generated import GENERATED, generated_regions
 from context_doctor.core.model import Context, InstructionFile, Language, Phrase, is_estimate
-from context_doctor.core.moves.choice import obstacle
 from context_doctor.core.moves.content import contents
 from context_doctor.core.moves.signs import is_foreign
+from context_doctor.core.repeats import IMPORTED, directory_of, is_rule
+from context_doctor.core.secrets.lines import secret_lines
 from context_doctor.core.sections import split_sections
 from context_doctor.core.tree import is_within
 from context_doctor.features.audit.switches import Switch, switches_of
@@ -21,8 +22,9 @@ _LEAST_BLOCKER, _LEAST_SETTING, _MOST_SETTINGS = 100, 500, 3
 _RULES = Phrase(
     "What is left is rules, pointers and short sections.", "剩下的是规则、指引行和较短的章节。"
 )
-_REGION = Phrase(
-    "Most of it is a generated region. Edit its source.", "其大部分是生成的区域，请修改其来源。"
+_SECRET = Phrase(
+    "What is left is rules, short sections, and sections with what seems to be a secret.",
+    "剩下的是规则、较短的章节，以及疑似含有密钥的章节。",
 )
 _NO_HEADINGS = Phrase("Most of it is under no heading.", "其大部分内容不在任何标题之下。")
 _FOREIGN = Phrase(
@@ -100,10 +102,14 @@ def _why_it_stays(plan: Plan, file: InstructionFile) -> Phrase:
         return reason
     if not is_within(path, plan.scope):
         return OUT_OF_SCOPE
-    generated = sum(map(len, generated_regions(text)))
-    opening = split_sections(text)[0]
-    if not 0 < generated < len(text) and (why := obstacle(path, text, opening._replace(end=1))):
-        return why
+    if not (directory_of(path) or is_rule(path)):
+        return IMPORTED
+    generated, opening = sum(map(len, generated_regions(text))), split_sections(text)[0]
     foreign = (p for p in contents(text) if is_foreign("\n".join(b.text for b in p.blocks)))
-    sizes = {_REGION: generated, _NO_HEADINGS: opening.end, _FOREIGN: sum(p.size for p in foreign)}
-    return next((why for why, size in sizes.items() if size * 2 > len(text)), _RULES)
+    sizes = {
+        GENERATED: generated,
+        _NO_HEADINGS: opening.end,
+        _FOREIGN: sum(p.size for p in foreign),
+    }
+    why = next((why for why, size in sizes.items() if size * 2 > len(text)), None)
+    return why or (_SECRET if secret_lines(text) else _RULES)

@@ -17,10 +17,6 @@ from context_doctor.features.wording import grouped
 from context_doctor.rules.movable import unusable_target
 from context_doctor.rules.wording import shown
 
-_TWIN = Phrase(
-    "Its twin has the same section and cannot be edited, so a host would send both files.",
-    "其孪生文件含有相同的章节且不可修改，移动后宿主会发送两个文件。",
-)
 _GROWS = Phrase(
     "A request would grow: a host would send a twin that it skips now, or load the linked file.",
     "某个请求会变大：宿主会发送目前跳过的孪生文件，或加载被链接的文件。",
@@ -47,12 +43,8 @@ def movable_text(survey: Survey, path: str) -> str | Phrase:
 def refusal(survey: Survey, mover: Mover, path: str, section: Section) -> Phrase | None:
     if isinstance(text := movable_text(survey, path), Phrase):
         return text
-    if reason := obstacle(path, mover.text(path), section):
-        return reason
-    copies = mover.copies(path, section).items()
-    if any(obstacle(file, mover.text(file), copy) for file, copy in copies):
-        return _TWIN
-    return unusable_target(survey.local.tree, mover.target(path, section), survey.root)
+    target, tree = mover.target(path, section), survey.local.tree
+    return obstacle(mover, path, section) or unusable_target(tree, target, survey.root)
 
 
 def kind_for(mover: Mover, refusals: Sequence[Refusal] = ()) -> EditKind:
