@@ -1,5 +1,6 @@
 """How full a session is and where its limits lie: what a host tells the guard."""
 
+from context_doctor.core.conversation import Conversation
 from context_doctor.core.model import Phrase, Value
 
 
@@ -46,6 +47,8 @@ class Pressure(Value, frozen=True):
     meter_per_turn: int | None = None
     meter_only: bool = False  # The host has no usage, so nothing else starts it.
     display: Display | None = None
+
+    conversation: Conversation | None = None  # As counted; the guard fits it to `used`.
 
     saved_threshold: float | None = None  # As the user set it in the host.
     remedies: Remedies | None = None

@@ -1,0 +1,151 @@
+"""What fills a conversation: the values, and the accumulator that each host's reader feeds.
+
+Nothing here holds a conversation's text. Sizes are in tokens.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable
+from typing import Literal, NamedTuple, get_args
+
+from msgspec.structs import replace
+
+from context_doctor.core.model import Value
+
+PartKind = Literal[
+    "user",
+    "reply",
+    "reasoning",
+    "tool-call",
+    "tool-result",
+    "skill",  # The body of a skill that was loaded.
+    "summary",
+    "note",  # Added by the host or a hook as the conversation goes on, such as a reminder.
+    "remainder",  # Billed, but not found in the log.
+]
+
+_LISTED = 10
+_TARGET_CHARACTERS = 80
+
+
+class Group(Value, frozen=True):
+    kind: PartKind
+    tokens: int
+
+
+class Results(Value, frozen=True):
+    """The results of one tool for one file or command, together."""
+
+    tool: str
+    target: str  # A path, or a masked and shortened command; empty if the call has neither.
+    count: int
+    tokens: int
+
+
+class Conversation(Value, frozen=True):
+    groups: tuple[Group, ...] = ()  # Largest first, as are the next two.
+    heaviest: tuple[Results, ...] = ()
+    repeated_reads: tuple[Results, ...] = ()  # Files that were read more than once.
+    growth: tuple[int, ...] = ()  # What each turn added and is still carried, oldest first.
+
+    def fitted(self, tokens: int) -> "Conversation":
+        """Make the groups add up to `tokens`: add a remainder, or scale down counts that exceed it.
+
+        Counts exceed the bill where they are estimates.
+        """
+        counted = sum(group.tokens for group in self.groups)
+        if counted <= tokens:
+            rest = Group("remainder", tokens - counted)
+            return replace(self, groups=_largest_first([*self.groups, rest]))
+
+        def scaled(size: int) -> int:
+            return size * tokens // counted
+
+        first, *others = (replace(group, tokens=scaled(group.tokens)) for group in self.groups)
+        first = replace(first, tokens=tokens - sum(group.tokens for group in others))
+        return Conversation(
+            _largest_first([first, *others]),
+            tuple(replace(row, tokens=scaled(row.tokens)) for row in self.heaviest),
+            tuple(replace(row, tokens=scaled(row.tokens)) for row in self.repeated_reads),
+            tuple(map(scaled, self.growth)),
+        )
+
+
+class Call(NamedTuple):
+    """The call that a result answers."""
+
+    tool: str
+    path: str = ""
+    command: str = ""  # As the model wrote it. It is masked before it is shown.
+    reads: bool = False  # The result is the content of `path`.
+
+
+class _Part(NamedTuple):
+    kind: PartKind
+    tokens: int
+    turn: int
+    key: Hashable
+    call: Call | None
+
+
+class Contents:
+    """The parts that the next request carries, apart from the resident context."""
+
+    def __init__(self) -> None:
+        self._parts: list[_Part] = []
+        self._turn = 0
+
+    def start_turn(self) -> None:
+        self._turn += 1
+
+    def add(
+        self, kind: PartKind, tokens: int, *, call: Call | None = None, key: Hashable = None
+    ) -> None:
+        """Give a tool result its `call`. `key` names the part's message for `retain`."""
+        self._parts.append(_Part(kind, tokens, self._turn, key, call))
+
+    def retain(self, keep: Callable[[Hashable], bool]) -> None:
+        """Drop the parts whose key fails the test, as a compaction does."""
+        self._parts = [part for part in self._parts if keep(part.key)]
+
+    @property
+    def tokens(self) -> int:
+        return sum(part.tokens for part in self._parts)
+
+    def conversation(self) -> Conversation:
+        kinds, turns = Counter[PartKind](), Counter[int]()
+        sizes, counts = Counter[Call](), Counter[Call]()
+        for part in self._parts:
+            kinds[part.kind] += part.tokens
+            turns[part.turn] += part.tokens * (part.kind != "summary")
+            if call := part.call:
+                call = call._replace(command="") if call.path else call
+                sizes[call] += part.tokens
+                counts[call] += 1
+
+        def listed(calls: list[Call]) -> tuple[Results, ...]:
+            top = calls[:_LISTED]
+            return tuple(Results(c.tool, _target(c), counts[c], sizes[c]) for c in top)
+
+        ranked = [call for call, _ in sizes.most_common()]
+        return Conversation(
+            groups=_largest_first(Group(kind, kinds[kind]) for kind in get_args(PartKind)),
+            heaviest=listed(ranked),
+            repeated_reads=listed([call for call in ranked if call.reads and counts[call] > 1]),
+            growth=tuple(tokens for _, tokens in sorted(turns.items()) if tokens),
+        )
+
+
+def _largest_first(groups: Iterable[Group]) -> tuple[Group, ...]:
+    return tuple(sorted((g for g in groups if g.tokens), key=lambda group: -group.tokens))
+
+
+def _target(call: Call) -> str:
+    """Only a command's first line is shown: the others are often the text of a file."""
+    from context_doctor.core.secrets import mask_name, mask_strictly
+
+    if call.path:
+        return mask_name(call.path)
+    first, _, rest = call.command.strip().partition("\n")
+    line = " ".join(mask_strictly(first).split())
+    cut = bool(rest) or len(line) > _TARGET_CHARACTERS
+    return line[: _TARGET_CHARACTERS - cut] + "…" * cut
