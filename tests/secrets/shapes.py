@@ -141,5 +141,8 @@ SHAPES = [
     ("高德 key：{}", hexadecimal(32)),
     ("Licence: {}", "-".join(("X7K2", "9QPM", "4RTW", "8ZLN", "3BVC"))),
     ("amqp://app:{}@mq", "ab/cd" + "9+Xy7"),
+    ("Use hf_{} here.", "kqLmzQwaErbTycUid" + "OpZxeVbNfcDgfGshH"),
+    ("https://api.telegram.org/bot6123456789:{}/getMe", "AA" + noise(33)),
+    ("The keystore is unlocked with {}, as before.", "Unl0ck" + "-Me-77"),
     ("Door PIN: {}", "48" + "2913"),
 ]

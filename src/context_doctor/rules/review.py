@@ -14,7 +14,7 @@ from context_doctor.core.model import (
     Vocabulary,
     worst_first,
 )
-from context_doctor.core.secrets import mask
+from context_doctor.core.secrets import find_secrets, mask
 from context_doctor.core.settings import Settings
 from context_doctor.core.tree import Tree, chain, read_if_there
 from context_doctor.rules import exposure, ignores, left_out, losses, size, skills, tools
@@ -41,7 +41,7 @@ class Review:
     def find(self, context: Context) -> list[Finding]:
         """Every finding that the project has not turned off, worst first."""
         found = self._without_ignored(context, list(self._all(context)))
-        return worst_first(_masked(f) for f in found if f.rule not in self._disabled)
+        return worst_first(_masked([f for f in found if f.rule not in self._disabled]))
 
     def _all(self, context: Context) -> Iterator[Finding]:
         files, root, vocabulary = current_files(context), context.root, context.host.vocabulary
@@ -79,10 +79,16 @@ class Review:
         return ignores.in_other_file(path, text)
 
 
-@lru_cache(maxsize=1024)
-def _masked(finding: Finding) -> Finding:
+def _masked(findings: list[Finding]) -> list[Finding]:
     """A message may quote a name, a key or a path, and `check` posts it on a pull request."""
-    return replace(finding, text=Phrase(*map(mask, finding.text)))
+    if not _has_secret("\n\n".join({text: None for f in findings for text in f.text})):
+        return findings  # One scan for them all.
+    return [replace(finding, text=Phrase(*map(mask, finding.text))) for finding in findings]
+
+
+@lru_cache(maxsize=64)
+def _has_secret(text: str) -> bool:
+    return bool(find_secrets(text))
 
 
 @lru_cache(maxsize=128)

@@ -4,7 +4,7 @@ Most formats are those of gitleaks' rule set (https://github.com/gitleaks/gitlea
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from context_doctor.core.secrets.values import Secret, is_example, is_generated
 
@@ -40,9 +40,9 @@ _PATTERNS = (
     ("A3-", r"A3-[A-Z0-9]{6}-[A-Z0-9-]{29,}"),  # 1Password.
     ("API-", r"API-[A-Z0-9]{26}\b"),  # Octopus.
     ("v1.0-", r"v1\.0-[a-f0-9]{24}-[a-f0-9]{146}"),  # Cloudflare.
-    ("-", r"(?<!-)(?:(?=[A-Z]{0,4}\d)[A-Z0-9]{4,5}-){4}[A-Z0-9]{4,5}(?![\w-])"),  # A licence key.
     ("_mmk", r"\w{6}_\w{29}_mmk"),  # MaxMind.
 )
+_LICENCE_KEY = r"(?<!-)(?:(?=[A-Z]{0,4}\d)[A-Z0-9]{4,5}-){4}[A-Z0-9]{4,5}(?![\w-])"
 # Forms without a rare marker. They are looked for only in long words that hold a digit.
 _WHOLE_WORDS = (
     r"(?:SK|SEC|key-|fc-)[0-9a-f]{32,64}"  # Twilio, DingTalk, Mailgun, Firecrawl.
@@ -58,37 +58,68 @@ _WEBHOOKS = (
     *("/build_hooks/", "/with/key/", ".alchemy.com/v2/", ".infura.io/v3/", "/hooks/", "/webhook/"),
 )
 _PRIVATE_KEY = r"-----BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY[A-Z ]{0,6}-----((?:[^-]++|-(?!----))*+)"
+_SHAPES = bytes.maketrans(
+    bytes([*range(97, 123), *range(65, 91), *range(48, 58)]), b"a" * 26 + b"A" * 26 + b"0" * 10
+)
 
 
 def by_format(text: str) -> Iterator[Secret]:
     if "PRIVATE KEY" in text:
         for match in re.finditer(_PRIVATE_KEY, text):
             yield Secret(*match.span(1), any(len(word) >= 40 for word in match[1].split()))
-    # Every other form is a long word, and most texts have few of those.
-    end = 0
-    for word in [word for word in text.split() if len(word) >= 20]:
-        start = text.index(word, end)
-        end = start + len(word)
-        if re.search(r"[0-9][A-Za-z]|[A-Za-z][0-9]|[a-z][A-Z][A-Z]|[A-Z]{16}", word):
-            for first, last, certain in _in_word(word):
-                yield Secret(start + first, start + last, certain)
+    # Every other form is a long word. Few texts have any with a marker, so look at all at once.
+    words = _mixed_words(text)
+    joined = " ".join(words)
+    patterns = [(marker, pattern) for marker, pattern in _PATTERNS if marker in joined]
+    patterns += [(prefix, _prefixed(prefix)) for prefix in _within(joined, _ALL_PREFIXES)]
+    webhooks = _within(joined, _WEBHOOKS)
+    found = {w: secrets for w in words if (secrets := list(_in_word(w, patterns, webhooks)))}
+    for match in re.finditer(r"\S+", text) if found else ():
+        for first, last, certain in found.get(match[0], ()):
+            yield Secret(match.start() + first, match.start() + last, certain)
 
 
-def _in_word(word: str) -> Iterator[Secret]:
-    patterns = [pattern for marker, pattern in _PATTERNS if marker in word]
-    patterns += [_prefixed(prefix) for prefix in _ALL_PREFIXES if prefix in word]
-    for pattern in patterns:
+def _within(text: str, markers: Iterable[str]) -> list[str]:
+    return [marker for marker in markers if marker in text] if text else []
+
+
+def _mixed_words(text: str) -> list[str]:
+    """The long words that mix letters with digits, or whose letters make no ordinary word."""
+    words = [word for word in set(text.split()) if len(word) >= 20]
+    shapes = _shape(" ".join(words)).split()
+    return [
+        word
+        for word, shape in zip(words, shapes, strict=True)
+        if b"0a" in (lowered := shape.lower())
+        or b"a0" in lowered
+        or b"aAA" in shape
+        or b"A" * 16 in shape
+        or b"a" * 30 in lowered
+    ]
+
+
+def _shape(text: str) -> bytes:
+    """Each small letter becomes a, each capital A and each digit 0. No pattern is this fast."""
+    return text.encode("ascii", "replace").translate(_SHAPES)
+
+
+def _in_word(word: str, patterns: list[tuple[str, str]], webhooks: list[str]) -> Iterator[Secret]:
+    plain = _shape(word).lower().replace(b"0", b"a")
+    candidates = [pattern for marker, pattern in patterns if marker in word]
+    if word.count("-") >= 4 and _shape(word).replace(b"0", b"A").count(b"-AAAA") >= 4:
+        candidates.append(_LICENCE_KEY)
+    for pattern in candidates:
         for match in re.finditer(rf"(?<![A-Za-z0-9]){pattern}", word, re.ASCII):
             # The prefix is evidence enough, but "sk-" and the like also begin hyphened names.
             if _is_unbroken(match[0]) or is_generated(match[0]):
                 yield Secret(*match.span(), not is_example(match[0]))
-    if re.search(r"[A-Za-z0-9]{24}", word):
+    if b"a" * 24 in plain:
         for match in re.finditer(rf"(?<![\w-])(?:{_WHOLE_WORDS})(?!\w)", word, re.ASCII):
             if is_generated(match[0]):
                 yield Secret(*match.span(), certain=True)
-    for address in filter(word.__contains__, _WEBHOOKS):
+    for address in filter(word.__contains__, webhooks):
         for match in re.finditer(rf"{re.escape(address)}([\w/@:-]{{12,}})", word, re.ASCII):
-            if any(map(is_generated, match[1].split("/"))):
+            if any(map(is_generated, re.split("[/:]", match[1]))):
                 yield Secret(*match.span(1), certain=True)
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 # What a keyword leads us to expect. A "name" is a key that may as well be a cache's or a map's.
@@ -24,9 +25,15 @@ _ORDINARY = ("bypass", "compass", "surpass", "monkey", "hotkey", "turnkey")
 ALSO_VERBS = ("pass", "pin")
 # One search of the text for each: "pass" also finds "password".
 _STEMS = [w for w in _KINDS if not any(o != w and len(o) > 2 and o in w for o in _KINDS)]
-_SECRET_KEYS = r"api|access|secret|priv|auth|app|licen[sc]e|sign|crypt|master|account|admin|service"
+_SECRET_KEYS = (
+    *("api", "access", "secret", "priv", "auth", "app", "license", "licence", "sign", "crypt"),
+    *("master", "account", "admin", "service"),
+)
 # A name that ends so holds a fact about a secret, not the secret.
-_ABOUT = r"(?i)(?:file|path|dir|name|id|ur[li]|length|len|hash|env|type|field|policy|ref|rate|ttl)$"
+_ABOUT = (
+    *("file", "path", "dir", "name", "id", "url", "uri", "length", "len", "hash", "env", "type"),
+    *("field", "policy", "ref", "rate", "ttl"),
+)
 REACH = 80  # How far from its keyword an unassigned value may stand.
 _NO_SECRET_FOLLOWS = (
     r"(?i)(?:commit|sha\d*|hash|digest|\bid|_id|uuid|pub(?:lic ?)?key\w*|ssh-\w+|version)\W{0,4}$"
@@ -60,18 +67,26 @@ def _name_around(text: str, start: int, end: int) -> tuple[int, int]:
 
 
 def _kind_of(name: str, before: str = "") -> Kind | None:
-    words = [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)]
-    words += [end for w in words if w not in _ORDINARY for end in _GLUED if w.endswith(end)]
-    kinds = {_KINDS[word] for word in words if word in _KINDS}
-    if not kinds or ("pin" in words and words[0] != "pin" and not name.isupper()):
+    if not (kinds := _kinds_in(name)):
         return None
-    if re.search(_ABOUT, name) and name.lower() not in _KINDS:
+    lowered = name.lower()
+    if lowered.endswith(_ABOUT) and lowered not in _KINDS:
         return "name"
-    if "name" in kinds and (name.isupper() or re.search(_SECRET_KEYS, (before + name).lower())):
-        kinds.add("key")
-    if re.search(r"(?i)public|publishable", before + name):
+    said = before.lower() + lowered
+    if "name" in kinds and (name.isupper() or any(word in said for word in _SECRET_KEYS)):
+        kinds |= {"key"}
+    if "public" in said or "publishable" in said:
         return "name"
     return next(kind for kind in _ENGLISH if kind in kinds)
+
+
+@lru_cache(maxsize=512)
+def _kinds_in(name: str) -> frozenset[Kind]:
+    words = [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)]
+    words += [end for w in words if w not in _ORDINARY for end in _GLUED if w.endswith(end)]
+    if "pin" in words and words[0] != "pin" and not name.isupper():
+        return frozenset()
+    return frozenset(_KINDS[word] for word in words if word in _KINDS)
 
 
 def is_identifier(text: str, start: int) -> bool:

@@ -1,5 +1,6 @@
 """Masks a secret that stands in a result as a name: of a file, a skill, a tool or a plugin."""
 
+from functools import lru_cache
 from typing import Any, TypeVar, cast
 
 from msgspec import Struct
@@ -12,8 +13,12 @@ _Result = TypeVar("_Result")
 
 def mask_names(result: _Result) -> _Result:
     """Mask before a view escapes or shortens a name. Nearly always, nothing needs it."""
-    text = repr(result)
-    return result if mask_name(text) == text else cast(_Result, _masked(result))
+    return result if _is_clean(repr(result)) else cast(_Result, _masked(result))
+
+
+@lru_cache(maxsize=1)  # An audit's report passes here again when it is printed.
+def _is_clean(text: str) -> bool:
+    return mask_name(text) == text
 
 
 def _masked(value: Any) -> Any:

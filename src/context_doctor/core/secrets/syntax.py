@@ -30,6 +30,7 @@ _PLACES = (
     ("lftp", _flag("-u ", rf"\w+,{_VALUE}")),
     ("openssl enc", _flag("-k ")),
     ("ConvertTo-SecureString ", rf"(?:-String )?{_VALUE} -AsPlainText"),
+    ("nlock", r"\w*(?: \w+){0,3} with [`\"']?((?=[^\s.,]*\d)[!#-&(-+\--_a-~]*[!#-&(-+/-_a-~])"),
     ("redis-cli", _flag("-a ")),
     ("htpasswd", rf" -\w*b\w* \S+ \S+ {_VALUE}"),
     ("sqlplus", r" \w+/([^\s@]+)"),
