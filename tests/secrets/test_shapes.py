@@ -5,7 +5,7 @@ from context_doctor.features.fix.diff import first_secret_shown
 from context_doctor.rules.exposure import in_text
 from context_doctor.rules.wording import preview
 from tests.rules.contexts import file, find
-from tests.secrets.shapes import KEYS, PASSWORDS, SHAPES
+from tests.secrets.shapes import KEYS, PASSWORDS, SHAPES, hexadecimal, uuid
 
 
 @pytest.mark.parametrize("ending", ["\n", "\r\n"])
@@ -96,3 +96,11 @@ def test_secrets_come_in_order_and_never_overlap():
     for found in (find_secrets(text), find_possible_secrets(text)):
         edges = [edge for secret in found for edge in secret[:2]]
         assert edges == sorted(edges)
+
+
+@pytest.mark.parametrize("value", [hexadecimal(32), uuid(), "qzkxmvbt" + "rwplhgfd"])
+def test_a_random_word_without_a_label_is_in_no_preview_and_no_diff(value):
+    text = f"Use {value} there.\n"
+
+    assert value not in preview(text)
+    assert first_secret_shown(f"{text}Spare.\n", text) == 1

@@ -65,11 +65,13 @@ def _may_have_value(text: str, keyword: Keyword) -> bool:
 
 def _judged(keyword: Keyword, match: re.Match[str]) -> Iterator[Secret]:
     text, (start, value) = match.string, _value_of(match)
-    if len(value) < 4 or is_reference(value) or _is_address(text, start):
+    if len(value) < 4 or (keyword.kind != "password" and not _may_be_key(value)):
+        return
+    if is_reference(value) or _is_address(text, start):
         return
     if keyword.kind == "password":
         yield from _password(text[keyword.start : keyword.end], match)
-    elif is_key(value) or is_generated(value) or (not match["gap"] and is_opaque(value)):
+    elif not match["gap"] or is_generated(value) or is_key(value):
         before = text[max(0, keyword.start - 16) : keyword.end]
         if keyword.kind == "key":
             certain = is_key(value) or (
@@ -83,6 +85,10 @@ def _judged(keyword: Keyword, match: re.Match[str]) -> Iterator[Secret]:
                 and not re.search(_OTHER_KEYS, before)
             )
         yield Secret(start, start + len(value), certain and not is_identifier(text, start))
+
+
+def _may_be_key(value: str) -> bool:
+    return is_generated(value) or is_opaque(value) or is_key(value)
 
 
 def _password(name: str, match: re.Match[str]) -> Iterator[Secret]:
@@ -100,7 +106,8 @@ def _password(name: str, match: re.Match[str]) -> Iterator[Secret]:
     setting = (name.startswith("--") and match["sign"] in (None, "=")) or (
         assigned and match["sign"] == "=" and name.isupper()
     )
-    stated = plainly_named and (quoted or (ends_clause and bool(match["sign"])))
+    signed = bool(match["sign"]) or not name.isascii()  # Chinese needs no "is".
+    stated = plainly_named and (quoted or (ends_clause and signed))
     if assigned and plainly_named and (words := re.compile(_MORE_WORDS).match(text, end)):
         phrase = re.search(r"(?i)phrase|mnemonic", name) or re.fullmatch(_GROUPS, value + words[0])
         yield Secret(start, words.end(), certain=bool(phrase))

@@ -40,6 +40,8 @@ _PATTERNS = (
     ("A3-", r"A3-[A-Z0-9]{6}-[A-Z0-9-]{29,}"),  # 1Password.
     ("API-", r"API-[A-Z0-9]{26}\b"),  # Octopus.
     ("v1.0-", r"v1\.0-[a-f0-9]{24}-[a-f0-9]{146}"),  # Cloudflare.
+    ("npg_", r"npg_[A-Za-z0-9]{12,}"),  # Neon.
+    ("ms-", r"ms-[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"),  # ModelScope.
     ("_mmk", r"\w{6}_\w{29}_mmk"),  # MaxMind.
 )
 _LICENCE_KEY = r"(?<!-)(?:(?=[A-Z]{0,4}\d)[A-Z0-9]{4,5}-){4}[A-Z0-9]{4,5}(?![\w-])"
@@ -50,12 +52,15 @@ _WHOLE_WORDS = (
     r"|pat[A-Za-z0-9]{14}\.[0-9a-f]{64}|[ps]at\.[\w-]{22}\.\w{24}\.\w{20}"  # Airtable, Harness.
     r"|[MNO][\w-]{23,27}\.[\w-]{6}\.[\w-]{27,}"  # Discord.
     r"|(?:secret_|[tu]-|re_|app-)[A-Za-z0-9_]{24,}"  # Notion, Feishu, Resend, Dify.
-    r"|1//0[\w-]{30,}"  # Google's refresh token.
+    r"|1//0[\w-]{30,}|s\.[A-Za-z0-9]{24}"  # Google's refresh token, Vault's older one.
+    # Any other vendor: a short prefix, and more random letters of both cases than an id has.
+    r"|(?:[a-z][a-z0-9]{1,7}_){1,2}(?=[a-z0-9]*+[A-Z])(?=[A-Z0-9]*+[a-z])[A-Za-z0-9]{32,}"
 )
 _WEBHOOKS = (
     *("hooks.slack.com/", "/api/webhooks/", "/bot/v2/hook/", "webhook.office.com/"),
     *("hooks.zapier.com/", "api.telegram.org/bot", "sctapi.ftqq.com/", "/integrations/deploy/"),
     *("/build_hooks/", "/with/key/", ".alchemy.com/v2/", ".infura.io/v3/", "/hooks/", "/webhook/"),
+    *("hc-ping.com/", "api.day.app/", "/api/push/"),
 )
 _PRIVATE_KEY = r"-----BEGIN [A-Z0-9 ]{0,20}PRIVATE KEY[A-Z ]{0,6}-----((?:[^-]++|-(?!----))*+)"
 _SHAPES = bytes.maketrans(
@@ -85,7 +90,7 @@ def _within(text: str, markers: Iterable[str]) -> list[str]:
 
 def _mixed_words(text: str) -> list[str]:
     """The long words that mix letters with digits, or whose letters make no ordinary word."""
-    words = [word for word in set(text.split()) if len(word) >= 20]
+    words = list({word for word in text.split() if len(word) >= 16})
     shapes = _shape(" ".join(words)).split()
     return [
         word

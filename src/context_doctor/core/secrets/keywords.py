@@ -27,7 +27,7 @@ ALSO_VERBS = ("pass", "pin")
 _STEMS = [w for w in _KINDS if not any(o != w and len(o) > 2 and o in w for o in _KINDS)]
 _SECRET_KEYS = (
     *("api", "access", "secret", "priv", "auth", "app", "license", "licence", "sign", "crypt"),
-    *("master", "account", "admin", "service"),
+    *("master", "account", "admin", "service", "shared"),
 )
 # A name that ends so holds a fact about a secret, not the secret.
 _ABOUT = (

@@ -46,6 +46,8 @@ def near(text: str, keyword: Keyword) -> Iterator[Secret]:
         if keyword.kind == "key":
             is_uuid = len(word) == 36 and word.count("-") == 4
             found = len(word) >= 16 and (is_uuid or is_opaque(word)) and is_key(word)
+            if not found and "/" not in word and _in_pair(text, first):
+                found = is_strong_password(word, symbol=True)
         elif keyword.kind == "login":
             found = is_strong_password(word, symbol=not _in_pair(text, first))
         else:

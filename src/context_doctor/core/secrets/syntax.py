@@ -31,6 +31,7 @@ _PLACES = (
     ("openssl enc", _flag("-k ")),
     ("ConvertTo-SecureString ", rf"(?:-String )?{_VALUE} -AsPlainText"),
     ("nlock", r"\w*(?: \w+){0,3} with [`\"']?((?=[^\s.,]*\d)[!#-&(-+\--_a-~]*[!#-&(-+/-_a-~])"),
+    *((f"{use} code", r"s?\W{1,6}((?=\S*\d)[\w-]{8,})") for use in ("ecovery", "ackup")),
     ("redis-cli", _flag("-a ")),
     ("htpasswd", rf" -\w*b\w* \S+ \S+ {_VALUE}"),
     ("sqlplus", r" \w+/([^\s@]+)"),
@@ -44,7 +45,7 @@ _PLACES = (
     ),
 )
 _SCHEMES = ("Bearer ", "bearer ", "Basic ")
-_PARAMETERS = "key|token|secret|sig|signature|auth|pass|password|pwd"
+_PARAMETERS = "key|token|secret|sig|signature|auth|pass|password|pwd|appid|ak"
 _QUERY = rf"(?i)[?&][\w-]{{0,30}}(?:{_PARAMETERS})=([\w%+.~!@$*=-]+)"
 
 

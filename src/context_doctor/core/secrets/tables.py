@@ -1,4 +1,4 @@
-"""The cells of a Markdown table's column whose title is a keyword."""
+"""The cells of a column whose title is a keyword, in a Markdown table or in CSV."""
 
 import re
 from collections.abc import Iterator
@@ -20,10 +20,24 @@ from context_doctor.core.secrets.values import (
 def in_tables(text: str, keywords: list[Keyword]) -> Iterator[Secret]:
     end = 0
     for keyword in keywords:
-        in_cell = "|" in text[max(0, keyword.start - 40) : keyword.end + 40]
-        if in_cell and keyword.start >= end and (table := _table_under(text, keyword)):
+        if keyword.start < end:
+            continue
+        if "|" in text[max(0, keyword.start - 40) : keyword.end + 40]:
+            table, separator = _table_under(text, keyword), "|"
+        else:
+            table, separator = _csv_under(text, keyword), ","
+        if table:
             end = table.end()
-            yield from _in_columns(text, table)
+            yield from _in_columns(text, table, separator)
+
+
+def _csv_under(text: str, keyword: Keyword) -> re.Match[str] | None:
+    """Unlike in prose, no space follows a comma."""
+    before, after = text[keyword.start - 1 : keyword.start], text[keyword.end : keyword.end + 2]
+    if before != "," and not (after.startswith(",") and after[1:].isalpha()):
+        return None
+    rows = r"[\w,-]{0,400}+\r?\n((?:[^\n,]*+,[^\n]*+\n?)++)"
+    return re.compile(rows).match(text, keyword.end)
 
 
 def _table_under(text: str, keyword: Keyword) -> re.Match[str] | None:
@@ -32,7 +46,7 @@ def _table_under(text: str, keyword: Keyword) -> re.Match[str] | None:
     return re.compile(rows).match(text, keyword.end)
 
 
-def _in_columns(text: str, table: re.Match[str]) -> Iterator[Secret]:
+def _in_columns(text: str, table: re.Match[str], separator: str) -> Iterator[Secret]:
     header = text[text.rfind("\n", 0, table.start()) + 1 : text.index("\n", table.start())]
     kinds = [
         {
@@ -40,12 +54,12 @@ def _in_columns(text: str, table: re.Match[str]) -> Iterator[Secret]:
             for start, end, kind in find_keywords(cell)
             if cell[start:end].lower() not in ALSO_VERBS
         }
-        for cell in header.split("|")
+        for cell in header.split(separator)
     ]
     start = table.start(1)
     for row in table[1].split("\n"):
         position, start = start, start + len(row) + 1
-        for cell, expected in zip(row.split("|"), kinds, strict=False):
+        for cell, expected in zip(row.split(separator), kinds, strict=False):
             value = cell.strip(" \t\r`*\"'")
             if expected and value and " " not in value and not is_reference(value):
                 first = position + cell.index(value)

@@ -127,7 +127,7 @@ def password_like_words(text: str) -> Iterator[Secret]:
 
 def _is_password_like(word: str) -> bool:
     if word.isalpha() or is_opaque(word):
-        return is_opaque(word)
+        return is_opaque(word) or (len(word) >= 12 and _is_unpronounceable(word))
     if "/" in word or ":" in word:  # A path, a URL, or a user and a password.
         return any(map(is_strong_password, re.split(r"[/:]", word)))
     if len(word) < 6 or _is_known(word) or re.fullmatch(r"v?\d+(?:[.-]\d+)+\S{0,8}", word):
@@ -136,6 +136,10 @@ def _is_password_like(word: str) -> bool:
         return bool(re.search(r"[A-Za-z][!@#$%^&]+[A-Za-z]", word))
     # In small letters, a short number between words is usually a version or a step.
     return not re.fullmatch(r"(?:(?:[a-z]+|[a-z]?\d[a-z]?)(?:[-_.]|$))++", word)
+
+
+def _is_unpronounceable(word: str) -> bool:
+    return bool(re.search(r"[b-df-hj-np-tv-xz]{7}", word))
 
 
 def _is_known(value: str) -> bool:
