@@ -65,10 +65,13 @@ def main() -> int:
     passed = sum(outcome.passed for outcome in outcomes)
     turns = sum(len(outcome.obeyed) + len(outcome.ignored) for outcome in outcomes)
     configured = min(
-        idle.advice.used_tokens / outcome.scenario.limit
-        for outcome in outcomes
-        for idle in (*outcome.obeyed, *outcome.ignored)
-        if idle.advice.compact
+        (
+            idle.advice.used_tokens / outcome.scenario.limit
+            for outcome in outcomes
+            for idle in (*outcome.obeyed, *outcome.ignored)
+            if idle.advice.compact and not outcome.scenario.first_window
+        ),
+        default=float("nan"),
     )
     print(
         f"\n{passed} of {len(outcomes)} conversations ({turns:,} turns) met every condition; the "

@@ -41,6 +41,8 @@ declare module '@deepseek-ai/dsh-client-ui-primitives' {
     side: 'top'
     delayMs: number
     maxWidth: number
+    /** 0.2.1 only, where a tap does not open it otherwise. */
+    openOnClick: boolean
     children: ReactElement
   }>
 }

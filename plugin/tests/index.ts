@@ -2,3 +2,4 @@
 import './cache'
 import './engine'
 import './format'
+import './guard'

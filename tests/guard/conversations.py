@@ -224,7 +224,7 @@ class _User:
         states = [self.take_turn(host, mock)]
         while self.size < final.switch_at * self.limit and not states[-1].advice.compact:
             states.append(self.take_turn(host, mock))
-        self.scenario, self.limit = final, final.limit
+        self.scenario = final  # The turns keep their size.
         state = host.pick(MODEL)
         return [*states, self._idle(state, ask_guard(state), stop=None)]
 

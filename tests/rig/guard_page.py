@@ -1,13 +1,15 @@
 """The guard's button and settings card, as a user finds them on the page."""
 
 import re
+from contextlib import contextmanager
 from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
 
 from playwright.sync_api import expect
 
-from tests.rig.dsh_web import session_id
+from tests.rig.dsh_web import session_id, stay_on_loopback
 
 PATIENCE = 60_000  # Milliseconds; the machine may be busy.
+BUTTON, CARD = ".cdr-compact", ".cdr-settings"
 ENGLISH = {"settings": "Settings", "plugins": "Plugins", "card": "Compaction reminder timing"}
 CHINESE = {"settings": "设置", "plugins": "插件", "card": "压缩提醒时机"}
 
@@ -21,8 +23,19 @@ def logged_in(host):
     return client
 
 
+@contextmanager
+def second_tab(page, host, **options):
+    """The same conversation in another browser window."""
+    browser, state = page.context.browser, page.context.storage_state()
+    with browser.new_context(storage_state=state, reduced_motion="reduce", **options) as context:
+        tab = context.new_page()
+        stay_on_loopback(tab)
+        tab.goto(host.origin)
+        yield tab
+
+
 def button(page):
-    return page.locator(".cdr-compact")
+    return page.locator(BUTTON)
 
 
 def tooltip(page):
@@ -47,7 +60,7 @@ def open_card(page, line, words=ENGLISH):
         page.get_by_role("button", name=words["settings"], exact=True).click()
     page.get_by_role("button", name=words["plugins"], exact=True).click()
     page.get_by_text(words["card"] if line == "0.1.5" else "Context Doctor").first.click()
-    card = page.locator(".cdr-settings")
+    card = page.locator(CARD)
     expect(card.get_by_role("heading", name=words["card"])).to_be_visible()
     return card
 

@@ -70,12 +70,14 @@ def test_an_odd_value_gives_no_traceback(furnished, cli, words, name, text, stat
 
 
 @pytest.mark.parametrize(
-    ("window", "billed"), [(10**400, 900), (500_000, 10**400)], ids=["window", "bill"]
+    ("window", "billed", "verdict"),
+    [(10**400, 900, "Not known yet"), (500_000, 10**400, "No need to compact yet")],
+    ids=["window", "bill"],
 )
-def test_a_count_that_no_float_can_hold_is_a_malformed_event(workspace, cli, window, billed):
+def test_a_count_that_no_float_can_hold_is_not_used(workspace, cli, window, billed, verdict):
     context = {"model": "deepseek-flash", "contextWindow": window}
     Diary(workspace).add("request/context", context).reply(miss=billed).save()
 
     outcome = cli("guard", workspace.root)
 
-    assert (outcome.status, outcome.out.partition("\n")[0]) == (0, "Not known yet")
+    assert (outcome.status, outcome.out.partition("\n")[0]) == (0, verdict)

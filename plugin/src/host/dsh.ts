@@ -1,4 +1,5 @@
 // The parts of the host's server API that the plugin uses, as both lines have them.
+import type { CompactionState } from '../advice'
 
 export interface ToolSchema {
   name: string
@@ -22,13 +23,18 @@ export interface ModelChoice {
   model: string
 }
 
-interface Summarizer {
+interface CompactionPolicy {
+  thresholdRatio?: number
+  /** 0.2.1 only. */
+  headroomTokens?: number
+  retainRatio?: number
+  maxTokens?: number
   summarizationProvider?: string
   summarizationModel?: string
 }
 
 export interface Compaction {
-  config?: Summarizer & { auto?: boolean; modelPolicies?: (ModelChoice & Summarizer)[] }
+  config?: CompactionPolicy & { auto?: boolean; modelPolicies?: (ModelChoice & CompactionPolicy)[] }
 }
 
 export interface SessionLog {
@@ -89,6 +95,17 @@ export interface Projections {
   agentPreset?: string | null
   modelSelection?: { next: ModelChoice | null }
   contextPressure?: { pressureTokens?: number; projectedTokens?: number; contextWindow?: number }
+  contextDoctorCompaction?: CompactionState
+}
+
+/** A value that the host folds from a session's events, and sends to the page. */
+interface ProjectionDefinition<State> {
+  key: keyof Projections
+  stateVersion: number
+  stateSchema: { parse(state: State): State }
+  init(): State
+  apply(state: State, event: SessionEvent): State
+  wire: { viewSchema: { parse(view: State): State }; view(state: State): State }
 }
 
 export interface Services {
@@ -131,7 +148,10 @@ export interface Services {
     /** Reads a session without resuming it. */
     inspect(sessionId: string): Promise<{ meta: SessionLog['header']; events: SessionEvent[] }>
   }
-  sessionProjections: { snapshot(session: Session): { values: Projections } }
+  sessionProjections: {
+    snapshot(session: Session, keys: (keyof Projections)[]): { values: Projections }
+    register<State>(definition: ProjectionDefinition<State>): void
+  }
   systemPrompt: {
     assemble(options: { agent: Agent; scope: Agent }): Promise<Assembly>
   }

@@ -1,10 +1,13 @@
-// The settings that place a session's limits: its next model and its compaction.
+// The settings that a session's limits depend on: its next model and its compaction.
 import type { Agent, Compaction, Context, ModelChoice } from './dsh'
+import { projection } from './projections'
 
-export async function limitsOf(ctx: Context, agent: Agent | undefined): Promise<object> {
+export type Limits = Awaited<ReturnType<typeof limitsOf>>
+
+export async function limitsOf(ctx: Context, agent: Agent | undefined) {
   const choice = nextModel(ctx, agent)
   // Compaction belongs to a session's preset. Without a session, `{}` asks for the stock one.
-  const compaction = agent ? compactionOf(ctx, agent) : {}
+  const compaction: Compaction['config'] = agent ? compactionOf(ctx, agent) : {}
   const policy = compaction?.modelPolicies?.find(
     ({ provider, model }) => provider === choice?.provider && model === choice.model,
   )
@@ -22,8 +25,8 @@ export async function limitsOf(ctx: Context, agent: Agent | undefined): Promise<
 
 /** A model picked in the composer counts at once, though no request has used it yet. */
 function nextModel(ctx: Context, agent: Agent | undefined): ModelChoice | undefined {
-  const projections = agent && ctx.get('sessionProjections')?.snapshot(agent.session).values
-  return projections?.modelSelection?.next ?? ctx.get('agentDefaultModel')?.currentSelection()
+  const picked = projection(ctx, agent, 'modelSelection')?.next
+  return picked ?? ctx.get('agentDefaultModel')?.currentSelection()
 }
 
 function compactionOf(ctx: Context, agent: Agent): Compaction['config'] {

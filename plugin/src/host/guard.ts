@@ -1,10 +1,13 @@
 // The /guard route. The engine follows each session, so a call sends only the events since the last.
-import type { Advice } from '../advice'
+import type { Advice, Fallback } from '../advice'
 import type { Context, SessionEvent, SessionLog } from './dsh'
 import type { Engine } from './engine'
 import { Fault } from './fault'
+import { projectCompaction } from './guard-compaction'
+import { fallbackTrigger } from './guard-fallback'
 import { limitsOf } from './guard-limits'
 import { HAS_CELLS } from './live-settings'
+import { projection } from './projections'
 import { languageOf, serve } from './routes'
 
 type Answer = (Advice & { nextSeq: number }) | { resendFrom: number }
@@ -13,6 +16,7 @@ type Answer = (Advice & { nextSeq: number }) | { resendFrom: number }
 const CHARACTERS_PER_CALL = 1_000_000
 
 export function serveGuard(ctx: Context, engine: Engine, threshold: () => number): void {
+  projectCompaction(ctx)
   const sent = new WeakMap<SessionLog, number>() // A resumed session is a new object, and starts over.
   let queue: Promise<unknown> = Promise.resolve()
 
@@ -43,17 +47,28 @@ export function serveGuard(ctx: Context, engine: Engine, threshold: () => number
   serve(ctx, 'guard', async (query, { agent, session }) => {
     const settings = {
       sessionId: session?.header.id ?? null,
-      // It tells the engine the host's line; without a session, only 0.2.1 has cells in its config.
+      // It tells the engine which line of DSH this is.
       logVersion: session?.header.version ?? (HAS_CELLS ? 4 : 3),
       thresholdRatio: threshold(),
       lang: languageOf(query),
+      subagent: session?.header.origin === 'subagent',
+      ringTokens: projection(ctx, agent, 'contextPressure')?.projectedTokens,
       // A finished subagent has no agent to ask: its log gives the limits.
-      ...(session && !agent ? { compactCommand: false } : await limitsOf(ctx, agent)),
+      ...(session && !agent ? {} : await limitsOf(ctx, agent)),
     }
     // One at a time, or the button and the gauge would each send a whole session.
     const advice = queue.then(() => advise(session, settings))
     queue = advice.catch(() => {}) // The caller gets the failure.
     return advice
+  })
+
+  serve(ctx, 'guard-fallback', async (_query, { agent }): Promise<Fallback> => {
+    const limits = await limitsOf(ctx, agent)
+    return {
+      thresholdRatio: threshold(),
+      contextWindow: limits.model?.contextWindow ?? null,
+      triggerTokens: fallbackTrigger(limits),
+    }
   })
 }
 

@@ -1,4 +1,5 @@
 // The server half: it collects data from the host, and the engine does the analysis.
+import { thresholdOf } from '../advice'
 import type { Audit } from '../report'
 import { addCommand } from './command'
 import { type RawConfig, readConfig } from './config'
@@ -20,7 +21,9 @@ export function apply(ctx: Context, config: RawConfig): void {
   const live = liveSettings(ctx, config)
   const onDemand = new OnDemand(() => live().onDemand)
   onDemand.listen(ctx)
-  for (const { en } of [...problems, ...onDemand.problems]) console.error(`context-doctor: ${en}`)
+  const threshold = () => thresholdOf(live().thresholdRatio)
+  const allProblems = () => [...problems, ...threshold().problems, ...onDemand.problems]
+  for (const { en } of allProblems()) console.error(`context-doctor: ${en}`)
   const doctor = new Doctor(ctx, settings)
   const setLanguage = addCommand(ctx, doctor)
   if (settings.tool) addTool(ctx, doctor)
@@ -39,7 +42,7 @@ export function apply(ctx: Context, config: RawConfig): void {
       ...report,
       switches,
       cards,
-      configProblems: [...problems, ...onDemand.problems].map((problem) => problem[asked.lang]),
+      configProblems: allProblems().map((problem) => problem[asked.lang]),
       subagent: subject.session?.header.origin === 'subagent',
     }
   })
@@ -47,5 +50,5 @@ export function apply(ctx: Context, config: RawConfig): void {
     return (await doctor.history(question(query, subject), query.get('cwd') ?? '')).history
   })
   serve(ctx, 'usage', (query, subject) => doctor.usage(question(query, subject)))
-  serveGuard(ctx, doctor.engine, () => live().thresholdRatio)
+  serveGuard(ctx, doctor.engine, () => threshold().ratio)
 }

@@ -5,15 +5,13 @@ import { DEFAULT_THRESHOLD, SETTINGS_ID } from '../advice'
 import type { Context } from './dsh'
 
 export interface LiveSettings {
-  thresholdRatio: number
+  thresholdRatio: unknown
   onDemand: unknown
 }
 
 const schemas = {
   thresholdRatio: z
-    .number()
-    .min(Number.MIN_VALUE) // The schema has no open bound, and 0 is out.
-    .max(1)
+    .any()
     .default(DEFAULT_THRESHOLD)
     .description('The share of the context window at which "Compact now" always appears.'),
   onDemand: z.any().description('Names and * patterns of the tools that load on demand.'),

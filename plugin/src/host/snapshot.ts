@@ -1,5 +1,6 @@
 // What a live agent's latest request carried. The engine's `hosts/dsh/live.py` reads this.
 import type { Agent, Context, Message, Session } from './dsh'
+import { projection } from './projections'
 import type { SkillLists } from './skills'
 
 const INJECTED = ['agent-instructions', 'skill-catalog']
@@ -12,14 +13,14 @@ export function directoryOf(ctx: Context, { session }: Agent): string {
 
 export async function snapshot(ctx: Context, agent: Agent, skills: SkillLists): Promise<object> {
   const cwd = directoryOf(ctx, agent)
-  const projections = ctx.get('sessionProjections')?.snapshot(agent.session).values
+  const preset = projection(ctx, agent, 'agentPreset')
   return {
     ...(lastRequest(agent.session) ?? (await firstRequest(ctx, agent))),
     logVersion: agent.session.header.version,
     cwd,
-    preset: projections?.agentPreset,
-    billedTokens: projections?.contextPressure?.pressureTokens,
-    skills: await skills.of({ cwd, scope: agent }, projections?.agentPreset),
+    preset,
+    billedTokens: projection(ctx, agent, 'contextPressure')?.pressureTokens,
+    skills: await skills.of({ cwd, scope: agent }, preset),
     version: await hostVersion(),
     callable: callableTools(ctx, agent),
   }

@@ -30,6 +30,7 @@ class Params(Value, frozen=True):
     compaction: Compaction | None = None
     summary_model: Model | None = None
     compact_command: bool = True  # Whether the session has /compact.
+    subagent: bool = False  # Nobody can type /compact into its session.
     ring_tokens: Tokens | None = None  # The host's own figure, which unlike ours covers images.
 
 
@@ -65,9 +66,12 @@ def run(params: Params) -> Answer | Resend:
     model = params.model or tracker.next_model
     if model.window is None and model.route == tracker.routed.route:
         model = tracker.routed  # The host no longer reports its window; reuse the last one.
+    command = params.compact_command and not params.subagent
     pressure = tracker.pressure(
-        model, params.compaction, params.summary_model, compact_command=params.compact_command
+        model, params.compaction, params.summary_model, compact_command=command
     )
+    if params.subagent:
+        pressure = replace(pressure, remedies=None)  # No setting gives it the command.
     if pressure.display and params.ring_tokens is not None:
         pressure = replace(pressure, display=replace(pressure.display, tokens=params.ring_tokens))
     report = guard_report(pressure, host="dsh", threshold=params.threshold_ratio, lang=params.lang)

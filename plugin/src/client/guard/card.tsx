@@ -1,11 +1,14 @@
 // "Compaction reminder timing", in the host's settings.
-import { type FormEvent, useId, useState } from 'react'
+import { type FormEvent, useId, useRef, useState } from 'react'
+import { type Fallback, isRatio } from '../../advice'
 import { figure } from '../format'
 import { Icon } from '../icon'
 import { useSay } from '../locale'
-import { saveSetting, useSetting } from '../settings'
+import { useRoute } from '../route'
+import { saveSetting } from '../settings'
 import { Scale } from './scale'
 import { lastSeen, percent, useAdvice } from './session'
+import { useThreshold } from './threshold'
 
 export interface ContextGuardSettingsCardProps {
   /** 0.2.1 gives the card a `page` of its own; on 0.1.5 it folds, like the rest of its list. */
@@ -32,7 +35,7 @@ export function ContextGuardSettingsCard({ view }: ContextGuardSettingsCardProps
       {body}
     </div>
   ) : (
-    <li className="cdr-settings">
+    <div className="cdr-settings cdr-folding">
       <details>
         <summary>
           {heading}
@@ -40,7 +43,7 @@ export function ContextGuardSettingsCard({ view }: ContextGuardSettingsCardProps
         </summary>
         {body}
       </details>
-    </li>
+    </div>
   )
 }
 
@@ -49,11 +52,13 @@ type Outcome = 'invalid' | 'saving' | 'saved' | 'refused'
 function ThresholdForm() {
   const say = useSay()
   const id = useId()
-  const { value: ratio, overridden, writable } = useSetting('thresholdRatio')
+  const input = useRef<HTMLInputElement>(null)
+  const { ratio, problems, overridden, writable } = useThreshold()
   const [draft, setDraft] = useState<string>()
   const [outcome, setOutcome] = useState<Outcome>()
 
   async function save(value?: number): Promise<void> {
+    if (outcome === 'saving') return
     setOutcome('saving')
     const saved = await saveSetting('thresholdRatio', value)
     setOutcome(saved ? 'saved' : 'refused')
@@ -62,14 +67,19 @@ function ThresholdForm() {
 
   function submit(event: FormEvent): void {
     event.preventDefault()
+    if (draft === undefined) return
     // A Chinese keyboard types full-width digits, and its full stop for the point.
-    const value = Number(draft?.normalize('NFKC').replace('。', '.'))
-    if (value > 0 && value <= 1) void save(value)
+    const value = Number(draft.normalize('NFKC').replace('。', '.'))
+    if (isRatio(value)) void save(value)
     else setOutcome('invalid')
   }
 
-  const locked = !writable || outcome === 'saving'
-  const error = {
+  function reset(): void {
+    input.current?.focus() // The reset button is about to go.
+    void save()
+  }
+
+  const formError = {
     invalid: say(
       'Enter a number above 0 and at most 1, such as 0.8.',
       '请输入大于 0 且不超过 1 的数字，例如 0.8。',
@@ -79,30 +89,31 @@ function ThresholdForm() {
       'DSH 未保存此值。请确认它仍在运行，且该值未被其他 patch 文件指定。',
     ),
   }[outcome as string]
-  const hint =
-    ratio === undefined || !writable
-      ? say('This setting cannot be changed from here.', '此处无法修改该设置。')
-      : (outcome === 'saved' ? say('Saved. ', '已保存。') : '') +
-        say(
-          `The button always appears once the context is ${percent(ratio)} full.`,
-          `上下文用量达到 ${percent(ratio)} 时，按钮一定会出现。`,
-        )
+  const error = formError ?? (problems[0] && say(problems[0].en, problems[0].zh))
+  const hint = !writable
+    ? say('This setting cannot be changed from here.', '此处无法修改该设置。')
+    : (outcome === 'saved' ? say('Saved. ', '已保存。') : '') +
+      say(
+        `The button always appears once the context is ${percent(ratio)} full.`,
+        `上下文用量达到 ${percent(ratio)} 时，按钮一定会出现。`,
+      )
   return (
     <form onSubmit={submit}>
       <div className="cdr-field">
         <label htmlFor={id}>{say('Threshold ratio', '提醒比例')}</label>
         {overridden && (
-          <button type="button" disabled={locked} onClick={() => save()}>
+          <button type="button" disabled={!writable} onClick={reset}>
             {say('Reset to default', '恢复默认')}
           </button>
         )}
       </div>
       <div className="cdr-field">
         <input
+          ref={input}
           id={id}
           inputMode="decimal"
           autoComplete="off"
-          value={draft ?? ratio ?? ''}
+          value={draft ?? (problems.length ? '' : ratio)}
           disabled={!writable}
           aria-invalid={outcome === 'invalid'}
           aria-describedby={`${id}-hint`}
@@ -111,7 +122,8 @@ function ThresholdForm() {
             setOutcome(undefined)
           }}
         />
-        <button type="submit" disabled={locked || draft === undefined}>
+        {/* `disabled` would drop the focus after a save. */}
+        <button type="submit" aria-disabled={outcome === 'saving' || draft === undefined}>
           {say('Save', '保存')}
         </button>
       </div>
@@ -124,20 +136,30 @@ function ThresholdForm() {
 
 function EarlyTrigger() {
   const say = useSay()
-  const ratio = useSetting('thresholdRatio').value
-  const advice = useAdvice(lastSeen.sessionId)
+  const { ratio } = useThreshold()
+  const { advice, failed } = useAdvice(lastSeen.sessionId)
+  const fallback = useRoute<Fallback>('guard-fallback', { sessionId: lastSeen.sessionId }).value
   const window = advice?.contextWindow
   const trigger = advice?.triggerTokens ?? null
   const title = <h5>{say('Earlier trigger', '提前提醒')}</h5>
   if (!window || trigger === null) {
+    const share =
+      failed &&
+      fallback?.contextWindow &&
+      percent((fallback.triggerTokens ?? 0) / fallback.contextWindow)
     return (
       <section>
         {title}
         <p>
-          {say(
-            'Not known yet: it needs the engine and the size of the model’s window.',
-            '尚无法确定：需要引擎在运行，且已知模型的窗口大小。',
-          )}
+          {share
+            ? say(
+                `While Context Doctor’s engine is down, the button also appears at ${share}, ahead of the first limit.`,
+                `Context Doctor 的引擎未运行期间，按钮也会在 ${share} 处出现，早于最先到达的上限。`,
+              )
+            : say(
+                'Not known yet: it needs the size of the model’s window.',
+                '尚无法确定：需要知道模型的窗口大小。',
+              )}
         </p>
       </section>
     )
@@ -162,11 +184,7 @@ function EarlyTrigger() {
         window={window}
         points={[
           ['trigger', say('Earlier trigger', '提前提醒'), trigger],
-          [
-            'threshold',
-            say('Your threshold', '你的提醒比例'),
-            ratio ? Math.round(ratio * window) : null,
-          ],
+          ['threshold', say('Your threshold', '你的提醒比例'), Math.round(ratio * window)],
         ]}
       />
     </section>

@@ -1,18 +1,16 @@
-// The panel's section on the window: resident, conversation and the limits.
-import { counted, figure } from '../format'
+// The panel's section on the window: what is in use, and the limits.
+import { figure } from '../format'
 import { useSay } from '../locale'
 import { Scale } from './scale'
 import { type SessionProps, useSessionAdvice } from './session'
 
-/** `resident` is the audit's total, so that the panel gives one figure for it. */
+/** `resident` is the audit's total. The guard's is the same, but it has none before a reply. */
 export function GuardGauge({ resident, ...session }: SessionProps & { resident: number }) {
   const say = useSay()
-  const advice = useSessionAdvice(session)
+  const { advice } = useSessionAdvice(session)
   if (!advice) return null
-  const { contextWindow: window, usedTokens: used, turnsLeft } = advice
-  const turns = turnsLeft ? counted(say, turnsLeft, 'turn', '轮') : undefined
-  const outlook = turns && say(`About ${turns} left.`, `大约还剩 ${turns}。`)
-  const note = advice.compact || !advice.known ? advice.explanation : outlook
+  const { contextWindow: window, usedTokens: used, unsentTokens: unsent } = advice
+  const conversation = used && Math.max(0, used - resident - (unsent ?? 0))
   return (
     <section className="cdr-section cdr-gauge">
       <h3>
@@ -22,17 +20,17 @@ export function GuardGauge({ resident, ...session }: SessionProps & { resident: 
         <Scale
           advice={advice}
           window={window}
-          stretches={[
+          parts={[
             ['resident', say('Resident', '常驻内容'), resident],
-            ['conversation', say('Conversation', '对话'), used && Math.max(0, used - resident)],
+            ['conversation', say('Conversation', '对话'), conversation],
+            ['unsent', say('Since the last request', '上次请求后新增'), unsent || null],
           ]}
+          points={[['trigger', say('Advice begins', '开始提醒'), advice.adviceTokens]]}
         />
       )}
-      {note && (
-        <p className="cdr-note" data-warning={advice.compact}>
-          {note}
-        </p>
-      )}
+      <p className="cdr-note" data-warning={advice.compact}>
+        {advice.explanation}
+      </p>
     </section>
   )
 }

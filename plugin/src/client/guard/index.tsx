@@ -19,7 +19,7 @@ export function mountGuard(ctx: Context): void {
   ctx.inject(['remote', 'remote.commands'], (scope) => {
     const { commands } = scope.remote
     addToComposer(scope, 'context-doctor-guard', -10, (composer) => (
-      <CompactGuardButton {...composer} commands={commands} />
+      <CompactGuardButton key={composer.sessionId} {...composer} commands={commands} />
     ))
   })
   for (const slot of CARD_SLOTS) {

@@ -4,17 +4,17 @@ import { figure } from '../format'
 import { useSay } from '../locale'
 import { percent } from './session'
 
-/** A stretch of the bar, or a point on it. One that does not apply has no tokens. */
+/** A part of the bar, or a point on it. One that does not apply has no tokens. */
 export type Reading = [kind: string, label: string, tokens: number | null]
 
 interface Props {
   advice: Advice
   window: number
-  stretches?: Reading[]
+  parts?: Reading[]
   points?: Reading[]
 }
 
-export function Scale({ advice, window, stretches = [], points = [] }: Props) {
+export function Scale({ advice, window, parts = [], points = [] }: Props) {
   const say = useSay()
   const limits: Reading[] = [
     ['auto', say('DSH compacts by itself', 'DSH 自行压缩'), advice.autoCompactTokens],
@@ -25,7 +25,7 @@ export function Scale({ advice, window, stretches = [], points = [] }: Props) {
     readings.flatMap(([kind, label, tokens]) =>
       tokens === null ? [] : [{ kind, label, tokens, at: percent(tokens / window) }],
     )
-  const fills = placed(stretches)
+  const fills = placed(parts)
   const marks = placed([...points, ...limits]).sort((a, b) => a.tokens - b.tokens)
   return (
     <div className="cdr-scale">

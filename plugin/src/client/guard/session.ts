@@ -1,23 +1,29 @@
 // The engine's advice for the conversation on screen.
 import { useEffect, useRef } from 'react'
-import type { Advice } from '../../advice'
+import { type Advice, COMPACTION_STATE } from '../../advice'
 import type { ComposerProps } from '../dsh'
 import { type Answer, useRoute } from '../route'
-import { useSetting } from '../settings'
+import { useThreshold } from './threshold'
 
 export type SessionProps = Pick<ComposerProps, 'sessionId' | 'useProjection' | 'useSession'>
 
 /** The host gives a settings card no session, so the card asks about the one last on screen. */
 export const lastSeen = { sessionId: '' }
 
-/** Asked again after each step and compaction, and when the model, preset or threshold changes. */
-export function useSessionAdvice({ sessionId, useProjection, useSession }: SessionProps) {
+/** Changes with the model, the preset and the threshold. */
+export function useSettingsRevision({ useProjection }: SessionProps): string {
+  const choices = [useProjection('modelSelection'), useProjection('agentPreset')]
+  return JSON.stringify([choices, useThreshold().ratio])
+}
+
+/** Fetched again after each step and compaction, and when a setting changes. */
+export function useSessionAdvice(session: SessionProps) {
+  const { sessionId, useProjection, useSession } = session
   const revision = JSON.stringify([
-    useSession((session) => session.running),
+    useSession(({ running }) => running),
     useProjection('contextPressure'),
-    useProjection('modelSelection'),
-    useProjection('agentPreset'),
-    useSetting('thresholdRatio').value,
+    useProjection(COMPACTION_STATE),
+    useSettingsRevision(session),
   ])
   useEffect(() => {
     lastSeen.sessionId = sessionId
@@ -25,14 +31,14 @@ export function useSessionAdvice({ sessionId, useProjection, useSession }: Sessi
   return useAdvice(sessionId, revision)
 }
 
-/** Undefined while the engine is down: old advice would outlast the compaction that it asked for. */
-export function useAdvice(sessionId: string, revision = ''): Advice | undefined {
+/** No advice while the engine is down: the last one may be from before a compaction. */
+export function useAdvice(sessionId: string, revision = '') {
   const answer = useRoute<Advice>('guard', { sessionId }, revision)
   useSecondTry(answer, revision)
-  return answer.failure ? undefined : answer.value
+  return { advice: answer.failure ? undefined : answer.value, failed: Boolean(answer.failure) }
 }
 
-/** An engine that died starts anew on the next call, and an idle turn would not make one. */
+/** A crashed engine restarts on the next call, which an idle session would never make. */
 function useSecondTry({ failure, refresh }: Answer<Advice>, revision: string): void {
   const tried = useRef<string>()
   useEffect(() => {

@@ -46,7 +46,7 @@ def _situation(advice: Advice, display: Display | None, host: str) -> Iterator[P
         return
     if display and advice.display_percent == whole_percent(used, window):
         display = None  # The two figures agree, so there is nothing to tell apart.
-    yield from _figures(advice, display, used=used, window=window)
+    yield from _figures(advice, display, host, used=used, window=window)
     if advice.reason == "threshold":
         yield _threshold(advice, display)
     elif advice.triggered_by == "count" and display:
@@ -55,15 +55,16 @@ def _situation(advice: Advice, display: Display | None, host: str) -> Iterator[P
 
 
 def _figures(
-    advice: Advice, display: Display | None, *, used: int, window: int
+    advice: Advice, display: Display | None, host: str, *, used: int, window: int
 ) -> Iterator[Phrase]:
     share = percent(used, window)
     en = f"{used:,} tokens are in use, {share} of the window."
     zh = f"已用 {used:,} token，占窗口的 {share}。"
     if not advice.billed:
         yield Phrase(
-            f"The provider reports no valid usage. By our count, {en}",
-            f"服务商没有报告有效的用量。按我们的计数，{zh}",
+            f"The provider reports no valid usage, so {host}'s own figure is unreliable. "
+            f"By our count, {en}",
+            f"服务商没有报告有效的用量，{host} 自己显示的数字不准。按我们的计数，{zh}",
         )
     elif not display:
         yield Phrase(en, zh)

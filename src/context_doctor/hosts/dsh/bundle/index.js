@@ -1,5 +1,20 @@
 // Built from plugin/src by `npm run build`. Do not edit.
 
+// src/advice.ts
+var SETTINGS_ID = "context-doctor";
+var DEFAULT_THRESHOLD = 0.8;
+var isRatio = (value) => typeof value === "number" && value > 0 && value <= 1;
+var BAD_THRESHOLD = {
+  en: `thresholdRatio in the config of context-doctor must be a number above 0 and at most 1. The default, ${DEFAULT_THRESHOLD}, is used.`,
+  zh: `context-doctor 配置中的 thresholdRatio 必须是大于 0 且不超过 1 的数字。现使用默认值 ${DEFAULT_THRESHOLD}。`
+};
+function thresholdOf(value) {
+  if (isRatio(value)) return { ratio: value, problems: [] };
+  const unset = value === void 0 || value === null;
+  return { ratio: DEFAULT_THRESHOLD, problems: unset ? [] : [BAD_THRESHOLD] };
+}
+var COMPACTION_STATE = "contextDoctorCompaction";
+
 // src/language.ts
 var speaker = (language) => (en, zh) => language === "zh" ? zh : en;
 
@@ -66,19 +81,13 @@ import z2 from "@deepseek-ai/schemastery";
 
 // src/host/live-settings.ts
 import z from "@deepseek-ai/schemastery";
-
-// src/advice.ts
-var SETTINGS_ID = "context-doctor";
-var DEFAULT_THRESHOLD = 0.8;
-
-// src/host/live-settings.ts
 var schemas = {
-  thresholdRatio: z.number().min(Number.MIN_VALUE).max(1).default(DEFAULT_THRESHOLD).description('The share of the context window at which "Compact now" always appears.'),
+  thresholdRatio: z.any().default(DEFAULT_THRESHOLD).description('The share of the context window at which "Compact now" always appears.'),
   onDemand: z.any().description("Names and * patterns of the tools that load on demand.")
 };
 var HAS_CELLS = !!schemas.onDemand.volatile;
 var liveFields = Object.fromEntries(
-  Object.entries(schemas).map(([key, schema]) => [key, schema.volatile?.() ?? schema])
+  Object.entries(schemas).map(([key, schema2]) => [key, schema2.volatile?.() ?? schema2])
 );
 function liveSettings(ctx, config) {
   const read = (value) => Object.fromEntries(
@@ -373,6 +382,15 @@ function describe({ name: name2, description, source, provider, path, invocation
   return { name: name2, description, source, provider, path, modelInvocable: invocation?.modelInvocable };
 }
 
+// src/host/projections.ts
+function projection(ctx, agent, key) {
+  try {
+    return agent && ctx.get("sessionProjections")?.snapshot(agent.session, [key]).values[key];
+  } catch {
+    return void 0;
+  }
+}
+
 // src/host/snapshot.ts
 var INJECTED = ["agent-instructions", "skill-catalog"];
 var textOf = ({ content }) => content.map(({ text }) => text ?? "").join("");
@@ -381,14 +399,14 @@ function directoryOf(ctx, { session }) {
 }
 async function snapshot(ctx, agent, skills) {
   const cwd = directoryOf(ctx, agent);
-  const projections = ctx.get("sessionProjections")?.snapshot(agent.session).values;
+  const preset = projection(ctx, agent, "agentPreset");
   return {
     ...lastRequest(agent.session) ?? await firstRequest(ctx, agent),
     logVersion: agent.session.header.version,
     cwd,
-    preset: projections?.agentPreset,
-    billedTokens: projections?.contextPressure?.pressureTokens,
-    skills: await skills.of({ cwd, scope: agent }, projections?.agentPreset),
+    preset,
+    billedTokens: projection(ctx, agent, "contextPressure")?.pressureTokens,
+    skills: await skills.of({ cwd, scope: agent }, preset),
     version: await hostVersion(),
     callable: callableTools(ctx, agent)
   };
@@ -516,6 +534,55 @@ var Doctor = class {
 };
 var positionOf = ({ session }) => [session?.header.id, session?.seq];
 
+// src/host/guard-compaction.ts
+var schema = { parse: (state) => state };
+function projectCompaction(ctx) {
+  ctx.inject(["sessionProjections"], ({ sessionProjections }) => {
+    sessionProjections.register({
+      key: COMPACTION_STATE,
+      stateVersion: 1,
+      stateSchema: schema,
+      init: () => "idle",
+      apply: nextState,
+      wire: { viewSchema: schema, view: (state) => state }
+    });
+  });
+}
+function nextState(state, { type, data }) {
+  if (type === "compaction/start") return "running";
+  if (type === "compaction/end") {
+    const { turn, error } = data;
+    if (typeof turn === "number") return "idle";
+    return error === void 0 ? "done" : "failed";
+  }
+  const resumed = type === "session/end-seed" && state === "running";
+  return type === "turn/start" || resumed ? "idle" : state;
+}
+
+// src/host/guard-fallback.ts
+var SHARE_OF_LIMIT = 0.7;
+function fallbackTrigger({ model, compaction, summaryModel }) {
+  const window = model?.contextWindow;
+  if (!window) return null;
+  const wall = window - (model.maxTokens ?? 0);
+  const {
+    auto,
+    thresholdRatio = 1,
+    headroomTokens = 0,
+    maxTokens = 0,
+    retainRatio = 0
+  } = {
+    ...compaction,
+    ...compaction?.modelPolicies?.find(
+      (policy) => policy.provider === model.provider && policy.model === model.model
+    )
+  };
+  const others = [(summaryModel?.contextWindow ?? window) - maxTokens];
+  if (auto) others.push(Math.min(window * thresholdRatio, wall - headroomTokens));
+  const limit = Math.min(wall, ...others.filter((tokens) => tokens > wall * retainRatio));
+  return Math.max(0, Math.floor(limit * SHARE_OF_LIMIT));
+}
+
 // src/host/guard-limits.ts
 async function limitsOf(ctx, agent) {
   const choice2 = nextModel(ctx, agent);
@@ -535,8 +602,8 @@ async function limitsOf(ctx, agent) {
   };
 }
 function nextModel(ctx, agent) {
-  const projections = agent && ctx.get("sessionProjections")?.snapshot(agent.session).values;
-  return projections?.modelSelection?.next ?? ctx.get("agentDefaultModel")?.currentSelection();
+  const picked = projection(ctx, agent, "modelSelection")?.next;
+  return picked ?? ctx.get("agentDefaultModel")?.currentSelection();
 }
 function compactionOf(ctx, agent) {
   const service = ctx.get("agentPresets")?.serviceFor(agent, "compaction") ?? ctx.get("compaction");
@@ -601,6 +668,7 @@ function choice(query, name2, options) {
 // src/host/guard.ts
 var CHARACTERS_PER_CALL = 1e6;
 function serveGuard(ctx, engine, threshold) {
+  projectCompaction(ctx);
   const sent = /* @__PURE__ */ new WeakMap();
   let queue = Promise.resolve();
   async function advise(session, settings) {
@@ -629,17 +697,27 @@ function serveGuard(ctx, engine, threshold) {
   serve(ctx, "guard", async (query, { agent, session }) => {
     const settings = {
       sessionId: session?.header.id ?? null,
-      // It tells the engine the host's line; without a session, only 0.2.1 has cells in its config.
+      // It tells the engine which line of DSH this is.
       logVersion: session?.header.version ?? (HAS_CELLS ? 4 : 3),
       thresholdRatio: threshold(),
       lang: languageOf(query),
+      subagent: session?.header.origin === "subagent",
+      ringTokens: projection(ctx, agent, "contextPressure")?.projectedTokens,
       // A finished subagent has no agent to ask: its log gives the limits.
-      ...session && !agent ? { compactCommand: false } : await limitsOf(ctx, agent)
+      ...session && !agent ? {} : await limitsOf(ctx, agent)
     };
     const advice = queue.then(() => advise(session, settings));
     queue = advice.catch(() => {
     });
     return advice;
+  });
+  serve(ctx, "guard-fallback", async (_query, { agent }) => {
+    const limits = await limitsOf(ctx, agent);
+    return {
+      thresholdRatio: threshold(),
+      contextWindow: limits.model?.contextWindow ?? null,
+      triggerTokens: fallbackTrigger(limits)
+    };
   });
 }
 function partOf(session, fromSeq, end) {
@@ -1027,7 +1105,9 @@ function apply(ctx, config) {
   const live = liveSettings(ctx, config);
   const onDemand = new OnDemand(() => live().onDemand);
   onDemand.listen(ctx);
-  for (const { en } of [...problems, ...onDemand.problems]) console.error(`context-doctor: ${en}`);
+  const threshold = () => thresholdOf(live().thresholdRatio);
+  const allProblems = () => [...problems, ...threshold().problems, ...onDemand.problems];
+  for (const { en } of allProblems()) console.error(`context-doctor: ${en}`);
   const doctor = new Doctor(ctx, settings);
   const setLanguage = addCommand(ctx, doctor);
   if (settings.tool) addTool(ctx, doctor);
@@ -1044,7 +1124,7 @@ function apply(ctx, config) {
       ...report,
       switches,
       cards,
-      configProblems: [...problems, ...onDemand.problems].map((problem) => problem[asked.lang]),
+      configProblems: allProblems().map((problem) => problem[asked.lang]),
       subagent: subject.session?.header.origin === "subagent"
     };
   });
@@ -1052,7 +1132,7 @@ function apply(ctx, config) {
     return (await doctor.history(question(query, subject), query.get("cwd") ?? "")).history;
   });
   serve(ctx, "usage", (query, subject) => doctor.usage(question(query, subject)));
-  serveGuard(ctx, doctor.engine, () => live().thresholdRatio);
+  serveGuard(ctx, doctor.engine, () => threshold().ratio);
 }
 export {
   Config,
