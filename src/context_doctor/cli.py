@@ -36,7 +36,7 @@ def build_parser(name: str | None) -> ArgumentParser:
         prog=f"context-doctor {name}" if name else "context-doctor",
         description=command.__doc__,
         epilog=None if name else f"commands (each has its own --help):{listing}",
-        formatter_class=RawDescriptionHelpFormatter,
+        formatter_class=lambda prog: RawDescriptionHelpFormatter(prog, width=console.columns() - 2),
     )
     parser.add_argument("--version", action="version", version=f"context-doctor {__version__}")
     command.configure(parser)

@@ -263,6 +263,10 @@ ELSEWHERE = {
     "a rule": {".claude/rules/frontend.md": T},
     "a rule for some paths": {".claude/rules/a.md": f"---\npaths: ['a/**']\n---\n{T}"},
     "an import": {"AGENTS.md": "@docs/tests.md\n", "docs/tests.md": T},
+    "read by a command": {"AGENTS.md": T, ".claude/commands/r.md": "Obey @a/b/AGENTS.md\n"},
+    "read by another tool": {"AGENTS.md": T, "tool.json": '{"rules": ["a/b/AGENTS.md"]}'},
+    "packaged": {"AGENTS.md": T, "a/b/package.json": '{"files": ["AGENTS.md"]}'},
+    "in a project with its own licence": {"AGENTS.md": T, "a/LICENSE.txt": "MIT"},
     "linked to": {"AGENTS.md": T, "README.md": "See [how](a/b/AGENTS.md#tests).\n"},
 }
 

@@ -168,7 +168,7 @@ def _between_files(repeat: Repeat, root: str, tree: Tree) -> Phrase | None:
         return _OTHER_SCOPE
     if original.sent.removeprefix("\ufeff").strip() != original.text.strip():
         return _MARKUP if cues.has_markup(original.text) else _CUT
-    if any(cues.is_standalone(os.path.basename(step)) for step in chain(outer, inner)[1:]):
+    if any(_may_ship_alone(step, tree) for step in chain(outer, inner)[1:]):
         return _STANDALONE
     own, other = _outline(file.text), _outline(original.text)
     if own.introduction != other.introduction or _title(file, root) != _title(original, root):
@@ -178,6 +178,13 @@ def _between_files(repeat: Repeat, root: str, tree: Tree) -> Phrase | None:
     said = f"{_title(file, root)}\n{own.introduction}\n{body}"
     names = tree.entries(inner) if inner != outer else ()
     return _RELATIVE if cues.is_relative(said, names) else None
+
+
+def _may_ship_alone(folder: str, tree: Tree) -> bool:
+    """A template by its name, or a project with a licence of its own."""
+    return cues.is_standalone(os.path.basename(folder)) or any(
+        name.upper().startswith(("LICENSE", "LICENCE", "COPYING")) for name in tree.entries(folder)
+    )
 
 
 def directory_of(path: str) -> str | None:

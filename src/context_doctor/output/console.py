@@ -48,3 +48,13 @@ def exit_status(error: OSError) -> int:
 def _discard(stream: TextIO) -> None:
     """Send the stream to the null device, or Python's flush at exit would fail again."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
+def columns() -> int:
+    """The terminal's width. Importing `shutil` for it would load three compression libraries."""
+    if (given := os.environ.get("COLUMNS", "")).isdecimal() and int(given):
+        return int(given)
+    try:
+        return os.get_terminal_size(1).columns or 80
+    except OSError:
+        return 80

@@ -2,13 +2,13 @@
 
 import os
 import re
-import shutil
 import sys
 from unicodedata import category, east_asian_width
 
 from msgspec import Struct
 
 from context_doctor.core.tree import is_within
+from context_doctor.output import console
 from context_doctor.output.document import Style
 from context_doctor.output.escape import plain
 
@@ -61,7 +61,7 @@ def stdout_screen() -> Screen:
     marks = _ASCII_MARKS if b"?" in _MARKS.encode(sys.stdout.encoding, "replace") else _MARKS
     if not sys.stdout.isatty():
         return Screen(marks=marks)
-    columns = min(max(shutil.get_terminal_size().columns, 60), 100)
+    columns = min(max(console.columns(), 60), 100)
     return Screen(columns, colour=not os.environ.get("NO_COLOR"), marks=marks)
 
 

@@ -106,6 +106,24 @@ class Project:
             for paragraph in filter(_names_instructions, re.split(r"\n\s*\n", text))
         )
 
+    def is_named(self, path: str) -> bool:
+        """Whether a script, a config or a command names an instruction file, and so may read it."""
+        folder, name = os.path.split(self._name(path))
+        return any(
+            f"{os.path.basename(folder)}/{name}" in line or source.startswith(f"{folder}/")
+            for source, line in self._mentions
+            if name in line and folder
+        )
+
+    @cached_property
+    def _mentions(self) -> list[tuple[str, str]]:
+        """Each line that names an instruction file, but for those whose imports we predict."""
+        where = () if self._listing else ("--no-index",)
+        plain = ("-IzF", "--no-color", "--no-line-number", "--no-column")
+        found = self._git.ask("grep", *where, *plain, "-e", "AGENTS.", "-e", "CLAUDE.")
+        pairs = (line.partition("\0")[::2] for line in found.split("\n"))
+        return [(name, line) for name, line in pairs if os.path.basename(name) != "CLAUDE.md"]
+
     def _name(self, path: str) -> str:
         inside = is_within(path, self.root)
         return os.path.relpath(path, self.root).replace(os.sep, "/") if inside else ""

@@ -35,6 +35,10 @@ _OTHER_READER = Phrase(
     "A link gives this file to another tool, which may not get the other copy.",
     "有链接把此文件提供给其他工具，而该工具不一定能收到另一份。",
 )
+_NAMED = Phrase(
+    "Another file names this one, and may read it without the other copy.",
+    "有其他文件提到此文件，可能会单独读取它，而收不到另一份。",
+)
 _MERGES = Phrase(
     "The text around it would join into one section.", "删除后，前后的内容会合并成一个章节。"
 )
@@ -113,7 +117,9 @@ def _obstacle_in_project(survey: Survey, repeat: Repeat) -> Phrase | None:
     headings = (s for s in split_sections(file.text)[1:] if section.start <= s.start < section.end)
     anchors = (r"\W*".join(re.findall(r"\w+", s.headings[-1].lower())) for s in headings)
     linked = any(re.search(anchor, survey.project.references) for anchor in anchors)
-    return _LINKED_TO if linked else None
+    if linked:
+        return _LINKED_TO
+    return _NAMED if survey.project.is_named(file.real_path) else None
 
 
 def _obstacle_on(survey: Survey, host: str, repeat: Repeat | None) -> Phrase | None:

@@ -18,8 +18,8 @@ _UNCLEAR = Phrase(
     "The repair needs a choice that only the author can make.", "如何修复只能由作者决定。"
 )
 _NAMED = Phrase(
-    "The repair would rename a skill that the instructions name.",
-    "修复会改变技能的名称，而指令中提到了这个名称。",
+    "The repair would rename a skill that other text names.",
+    "修复会改变技能的名称，而其他内容提到了这个名称。",
 )
 _MOST_LINES = 200  # More than this between two rules is a body, not front matter.
 _LOOSE_FENCES = r"\s*---[ \t]*(\r?\n)(.*?)^---[ \t]*(?=\r?\n|\Z)"
@@ -63,7 +63,8 @@ def _harm(before: Context, after: Context) -> Phrase | None:
     names = {skill.name for skill in after.catalog.skills}
     if not (gone := [skill for skill in before.catalog.skills if skill.name not in names]):
         return None
-    said = "\n".join(file.text for file in before.instructions.files)
+    texts = (file.text for file in before.instructions.files)
+    said = "\n".join((*texts, *(s.description for s in before.catalog.skills if s not in gone)))
     return _NAMED if any(skill.name in said for skill in gone) else None
 
 
