@@ -26,7 +26,7 @@ def main() -> None:
             page.locator(f"{RING} span").wait_for()
             tooltip(page).get_by_text("turns are left").wait_for()
             box = page.locator(COMPOSER).bounding_box()
-            left, top = box["x"] - 24, box["y"] - 36
+            left, top = box["x"] - 24, box["y"] - 56
             clip = {"x": left, "y": top, "width": box["width"] + 48, "height": 800 - top}
             file = REPOSITORY / "docs" / "images" / "guard.png"
             page.screenshot(path=file, clip=clip, animations="disabled")

@@ -100,6 +100,7 @@ def test_the_table_fits_a_terminal_of_60_columns(workspace, lang, model):
 
     assert max(map(width, shown.splitlines())) <= 60
     assert all(figure in shown for figure in ("550,005", "744,000", "1,000,000"))
+    assert shown.count("…") == (model != "deepseek-flash")
 
 
 def test_the_older_line_compacts_past_the_wall(advice):

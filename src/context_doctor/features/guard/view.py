@@ -57,7 +57,7 @@ def _table(report: GuardReport, style: Style, lang: Language) -> Iterator[Table]
     ]
     model = report.model
     rows = [
-        (Phrase("In use", "已用"), used, Bar(used / window, style)),
+        (Phrase("In use", "已用"), used, Bar(used / window, style, width=14)),
         *((name, tokens, None) for name, tokens in parts if tokens),
         *((name, tokens, None) for name, tokens in sorted(marks, key=lambda mark: mark[1])),
         (Phrase(f"Window of {model}", f"{model} 的窗口") if model else _WINDOW, window, None),
