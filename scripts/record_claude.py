@@ -12,6 +12,7 @@ from context_doctor.hosts.claude.stock import BuiltIn, Effect, Family, Model, St
 from context_doctor.hosts.shared.javascript import length
 from scripts.recording import UNLISTED, Json, Scratch, less
 from tests.rig import client_request as sent
+from tests.rig import mcp_server
 from tests.rig.client_oracle import VERSIONS
 
 ALIASES = ("opus", "sonnet", "haiku", "fable")
@@ -124,18 +125,27 @@ class _Recorder:
         deferred = {name: size(f"{name}\n") for name in tools if name not in resident}
         names = sum(line.tokens for line in deferred.values())
         agents = re.findall(r"(?m)^(- ([\w-]+): .* \(Tools: .*\)\n)", "\n".join(sent.texts(plain)))
+        resources = {
+            n: s for n, s in tool_sizes(self._with_resources(model)).items() if n not in tools
+        }
         minimal = self.run(model, _on("CLAUDE_CODE_SIMPLE"))
         return Family(
             vocabulary=self._scratch.vocabulary,
             tools=tools,
             search_tools={name: tool for name, tool in resident.items() if name not in tools},
-            deferred=deferred,
+            resource_tools=resources,
+            deferred=deferred | {name: size(f"{name}\n") for name in resources},
             deferred_heading=self.system(searching) - self.system(plain) - names,
             agents={name: size(line).tokens for line, name in agents},
             minimal=Effect(self.system(minimal), added_tools=tool_sizes(minimal)),
             effects={name: self._effect(model, name) for name in EFFECTS},
             **self._wrappers(model),
         )
+
+    def _with_resources(self, model: str) -> Json:
+        command, *args = mcp_server.command(self._scratch.folder / "tools.json", resources=True)
+        state = {"mcpServers": {"s": {"command": command, "args": args}}}
+        return self.run(model, files={"home/.claude.json": json.dumps(state)})
 
     def _effect(self, model: str, name: str) -> Effect:
         base = EFFECTS.get(_INCLUDES.get(name, ""), {})

@@ -29,7 +29,8 @@ def with_server(project, listed, instructions=""):
     project.write(
         {".mcp.json": {"mcpServers": {"docs": project.server("docs", listed, instructions)}}}
     )
-    project.write({"../docs.json": {"tools": listed, "instructions": instructions}})
+    answers = {"tools": listed, "instructions": instructions, "capabilities": {"tools": {}}}
+    project.write({"../docs.json": answers})
     return {"tools_files": (str(project.root.parent / "docs.json"),)}
 
 

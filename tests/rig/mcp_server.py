@@ -8,12 +8,13 @@ import sys
 from contextlib import contextmanager
 
 
-def command(tools_file, *, page_size=0, instructions=""):
+def command(tools_file, *, page_size=0, instructions="", resources=False):
     """The command line of a stdio server. A `page_size` of 0 lists every tool at once."""
-    return [sys.executable, "-IS", __file__, str(tools_file), str(page_size), instructions]
+    words = [str(tools_file), str(page_size), instructions, *["resources"] * resources]
+    return [sys.executable, "-IS", __file__, *words]
 
 
-def answer(request, tools, page_size, instructions):
+def answer(request, tools, page_size, instructions, capabilities=()):
     """The response to one JSON-RPC message; None for a notification."""
     if "id" not in request:
         return None
@@ -22,7 +23,7 @@ def answer(request, tools, page_size, instructions):
         case "initialize":
             result = {
                 "protocolVersion": params["protocolVersion"],
-                "capabilities": {"tools": {}},
+                "capabilities": {name: {} for name in ("tools", *capabilities)},
                 "serverInfo": {"name": "rig", "version": "1"},
                 **({"instructions": instructions} if instructions else {}),
             }
@@ -33,6 +34,8 @@ def answer(request, tools, page_size, instructions):
             result = {"tools": tools[start:end], **more}
         case "tools/call":
             result = {"content": [{"type": "text", "text": f"called {params['name']}"}]}
+        case "resources/list" if "resources" in capabilities:
+            result = {"resources": []}
         case "ping":
             result = {}
         case _:
@@ -114,11 +117,11 @@ def _serving(handler):
             server.shutdown()
 
 
-def main(tools_file, page_size="0", instructions=""):
+def main(tools_file, page_size="0", instructions="", *capabilities):
     with open(tools_file, encoding="utf-8") as file:
         tools = json.load(file)["tools"]
     for line in sys.stdin.buffer:
-        if response := answer(json.loads(line), tools, int(page_size), instructions):
+        if response := answer(json.loads(line), tools, int(page_size), instructions, capabilities):
             print(json.dumps(response), flush=True)
 
 

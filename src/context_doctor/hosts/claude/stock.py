@@ -33,6 +33,7 @@ class Family(Value, frozen=True):
     vocabulary: Vocabulary
     tools: dict[str, Size]  # Without tool search.
     search_tools: dict[str, Size]  # The tools that tool search adds.
+    resource_tools: dict[str, Size]  # Added once if any MCP server has resources.
     deferred: dict[str, Size]  # The tools that it defers, and the size of each name's line.
     deferred_heading: int
     agents: dict[str, int]  # The tokens of each built-in sub-agent's line.

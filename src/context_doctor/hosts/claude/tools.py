@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from context_doctor.core.model import Loss, OffSwitch, Phrase, Tool, Tools, Unknown
 from context_doctor.core.setting_syntax import Setting
 from context_doctor.core.tokens import count
+from context_doctor.hosts.claude import resources
 from context_doctor.hosts.claude.features import OwnParts, own_parts
 from context_doctor.hosts.claude.mcp_tools import McpPricer
 from context_doctor.hosts.claude.servers import Servers
@@ -47,6 +48,7 @@ def predict_tools(
     configured = servers.configured.values()
     listings, unknown = learn_enabled(setup, configured)
     priced = {name: pricer.price(name, listing) for name, listing in listings.items()}
+    own = own._replace(tools=own.tools | resources.tools_for(listings, settings))
     served = [tool for cost in priced.values() for tool in cost.tools]
     sizes = [(t.bytes, t.tokens) for t in served if t.name in pricer.deferrable]
     sizes += (size for name, size in own.tools.items() if name in family.deferred)
@@ -62,10 +64,11 @@ def predict_tools(
         for tool in _own_tools(settings, own, search=search)
     ]
     doubts = [*pricer.rewritten.values(), *([] if certain else ["ENABLE_TOOL_SEARCH"])]
+    tools = tool_section(items, configured, listings, priced, family.server_heading)
     return ToolSection(
-        tool_section(items, configured, listings, priced, family.server_heading),
+        resources.charged_to_servers(tools, listings, settings),
         listed,
-        unknown,
+        [*unknown, *resources.unknown(listings, settings)],
         losses=[*servers.losses, *pricer.losses],
         not_modelled=[*servers.not_modelled, *pricer.not_modelled, *doubts],
     )
@@ -119,7 +122,9 @@ def _off_switch(
 
     if name in _NO_SWITCH or name not in own.tools:
         return None
-    if (saving := tokens(own) - tokens(own_parts(settings, also_denied=name))) <= 0:
+    without = own_parts(settings, also_denied=name)
+    kept = {n: size for n, size in own.tools.items() if n in family.resource_tools and n != name}
+    if (saving := tokens(own) - tokens(without._replace(tools=without.tools | kept))) <= 0:
         return None
     change = Setting("deny", (name,), table=("permissions",))
     return OffSwitch(file, "json", (change,), _HOW_TO_DENY, all_projects=True, saves_tokens=saving)

@@ -40,6 +40,7 @@ class Listing(Value, frozen=True):
     origin: Phrase  # For `Server.listing`.
     instructions: str = ""
     partial: bool = False
+    has_resources: bool | None = None  # None if its capabilities are not known.
 
 
 def server_name(path: str) -> str:
@@ -65,7 +66,11 @@ def read_listing(path: str) -> Listing:
     name = os.path.basename(path)
     origin = Phrase(f"from {name}", f"来自 {name}")
     return Listing(
-        tuple(result["tools"]), origin, page.instructions or "", page.next_cursor is not None
+        tuple(result["tools"]),
+        origin,
+        page.instructions or "",
+        partial=page.next_cursor is not None,
+        has_resources=None if page.capabilities is None else "resources" in page.capabilities,
     )
 
 
@@ -99,4 +104,6 @@ class _Tool(Value, frozen=True):
 class _Page(Value, frozen=True):
     tools: list[_Tool]
     next_cursor: str | None = None
-    instructions: str | None = None  # From `initialize`; a file may add it beside the tools.
+    # From `initialize`; a file may add these beside the tools.
+    instructions: str | None = None
+    capabilities: Json | None = None

@@ -144,7 +144,9 @@ async def _list(client: Client, spec: ServerSpec) -> Listing | Phrase:
         if cursor is not None:
             return Phrase(f"its list has over {MAX_PAGES} pages", f"工具列表超过 {MAX_PAGES} 页")
     origin = Phrase("probed just now", "刚刚探测")
-    return fault_in(tools) or Listing(tuple(tools), origin, client.instructions or "")
+    has_resources = client.server_capabilities.resources is not None
+    listing = Listing(tuple(tools), origin, client.instructions or "", has_resources=has_resources)
+    return fault_in(tools) or listing
 
 
 def _first(error: BaseException) -> BaseException:
