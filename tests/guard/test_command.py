@@ -80,6 +80,9 @@ def test_the_threshold_is_the_one_that_the_plugin_saved(guard, advice, workspace
 
     watch = watch_session(workspace.root, session=session.save(workspace.root))
     assert next(watch).compact
+    save(0.3).write_text("- {id: half an edit")
+    Session().turns(370_000, 380_000).save(workspace.root)
+    assert next(watch).threshold_ratio == 0.3
     save(0.5)
     assert not next(watch).compact
 

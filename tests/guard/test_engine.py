@@ -196,6 +196,13 @@ def test_a_session_without_the_command_is_told_so():
     assert (advice["reason"], advice["obstacle"]) == ("auto-compaction", "unavailable")
 
 
+def test_a_subagent_is_not_offered_the_command_or_a_setting_for_it():
+    full = ask(Session().turns(600_000), subagent=True)
+
+    assert full["explanation"].endswith("has no /compact. Continue in a new session.")
+    assert "/compact" not in ask(Session().turns(9_000), subagent=True)["explanation"]
+
+
 def test_only_the_first_catalog_is_resent_shorter():
     def after_compacting(**source):
         session = Session()

@@ -17,7 +17,7 @@ def guard_report(
 ) -> GuardReport:
     advice = advise(pressure, threshold)
     sentences = [*_situation(advice, pressure.display, HOSTS[host].title), _turns(advice)]
-    sentences.append(remedy(advice, pressure) if advice.known else None)
+    sentences.append(remedy(advice, pressure) if advice.compact else None)
     sentences += pressure.problems if threshold is None else ()
     joint = "" if lang == "zh" else " "
     explanation = joint.join(phrase.say(lang) for phrase in sentences if phrase)

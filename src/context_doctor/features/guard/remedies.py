@@ -1,4 +1,4 @@
-"""What to do when compacting cannot help."""
+"""What to do when it is time to compact, but that cannot help or must not wait."""
 
 from context_doctor.core.model import Phrase
 from context_doctor.core.pressure import Pressure
@@ -21,7 +21,7 @@ def remedy(advice: Advice, pressure: Pressure) -> Phrase | None:
 
 def _before_sending(advice: Advice, pressure: Pressure) -> Phrase | None:
     """A model that was just picked may be too small to summarise the session."""
-    if pressure.summary_wall_now is None or not advice.compact:
+    if pressure.summary_wall_now is None:
         return None
     if (advice.used_tokens or 0) <= (pressure.summary_wall or 0):
         return None

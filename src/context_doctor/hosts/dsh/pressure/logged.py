@@ -79,9 +79,16 @@ class LoggedSession:
         if log.cut_short and log.cut_short != TORN:  # What was read may be long out of date.
             raise InputError(log.cut_short, log.path)
         if self._profile and _modified(setting_files(self._profile)) != self._saved_at:
-            self._profile = self._pressure = None
+            self._reload_settings()
         self._pressure = self._pressure or self._with_threshold(self._measure())
         return self._pressure
+
+    def _reload_settings(self) -> None:
+        last, self._profile = self._profile, None
+        try:
+            self._pressure = self._with_threshold(self._measure())
+        except InputError:
+            self._profile = last  # The user may be in the middle of an edit.
 
     def _measure(self) -> Pressure:
         tracker = self._tracker
