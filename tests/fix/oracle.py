@@ -16,7 +16,7 @@ def statements(root, visible, host, directory):
     unless a budget cuts the text: a removal then rightly lets later statements in.
     """
     found, last_word = set(), None
-    sent = list(_sent(root, visible, host, directory))
+    sent = list(sent_files(root, visible, host, directory))
     for name, text in sent:
         for statement in _read(name, text):
             found.add(statement)
@@ -25,7 +25,7 @@ def statements(root, visible, host, directory):
     return found | ({("last word", last_word)} if whole else set())
 
 
-def _sent(root, visible, host, directory):
+def sent_files(root, visible, host, directory):
     steps = directory.split("/")[:-1]
     folders = ["".join(f"{step}/" for step in steps[:n]) for n in range(len(steps) + 1)]
 

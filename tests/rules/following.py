@@ -1,5 +1,8 @@
 """Follows a suggestion mechanically, from its JSON. Shares no code with the product."""
 
+import shlex
+import subprocess
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,6 +14,10 @@ from tests.rig.dsh_oracle import figures, record
 @contextmanager
 def followed(suggestion: dict[str, Any]) -> Iterator[None]:
     """Apply its edits, and undo them afterwards."""
+    if suggestion.get("moves"):
+        with _moved(suggestion):
+            yield
+        return
     source = Path(suggestion["path"])
     original = source.read_bytes()
     goes_to = {
@@ -32,6 +39,20 @@ def followed(suggestion: dict[str, Any]) -> Iterator[None]:
         source.write_bytes(original)
         for path in created:
             path.unlink()
+
+
+@contextmanager
+def _moved(suggestion: dict[str, Any]) -> Iterator[None]:
+    """Run the command that the text gives, at the project root."""
+    root = next(p for p in Path(suggestion["path"]).parents if (p / ".git").exists())
+    command = shlex.split(suggestion["text"][suggestion["text"].index("`context-doctor") + 1 : -1])
+    argv = [sys.executable, "-m", "context_doctor", *command[1:]]
+    diff = subprocess.run(argv, cwd=root, capture_output=True, check=True).stdout
+    subprocess.run(["git", "apply"], cwd=root, input=diff, check=True)
+    try:
+        yield
+    finally:
+        subprocess.run(["git", "apply", "--reverse"], cwd=root, input=diff, check=True)
 
 
 def real_tokens(cwd: Path, **options: Any) -> int:

@@ -265,10 +265,11 @@ class Finding(Value, frozen=True):
     text: Phrase  # What is wrong and what to do; views put the path and line beside it.
     path: str | None = None
     line: int | None = None
-    saves_tokens: int = 0  # The measured effect of `edits`, or of turning a server off.
+    saves_tokens: int = 0  # The measured effect of `edits`, `moves`, or a server turned off.
     subject: str = ""  # Tells findings of one rule in one file apart; stable across edits.
     names: tuple[str, ...] = ()  # The servers, or the skill, that `text` says to turn off.
     edits: tuple[LineEdit, ...] = ()  # What `text` says to do, where that needs no judgement.
+    moves: tuple[str, ...] = ()  # The sections that `text` says to move, as FILE#HEADING.
 
 
 def worst_first(findings: Iterable[Finding]) -> list[Finding]:

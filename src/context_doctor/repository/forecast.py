@@ -6,7 +6,8 @@ from functools import cache, cached_property
 
 from context_doctor.core.model import Context
 from context_doctor.core.overlay import Overlay
-from context_doctor.core.tree import Disk, Tree
+from context_doctor.core.repeats import is_rule
+from context_doctor.core.tree import Disk
 from context_doctor.hosts import HOSTS, open_host
 from context_doctor.hosts.interface import Setup
 from context_doctor.repository.hosts import repository_only
@@ -17,6 +18,14 @@ _MOST_FOLDERS = 20_000
 _MOST_PLACES = 500
 _INSTALLED = frozenset((".git", "node_modules", ".venv"))
 _EMPTY_FOLDER = "context-doctor-probe"  # A host may treat imports differently in a subfolder.
+
+
+class _WithoutSkills(Overlay):
+    """Skills take most of a prediction's time, and have no effect on the instructions."""
+
+    def entries(self, path: str) -> list[str]:
+        has_skills = os.path.basename(path) == "skills" and not is_rule(path)
+        return [] if has_skills else super().entries(path)
 
 
 class DiskForecast:
@@ -42,18 +51,20 @@ class DiskForecast:
         return (host(reader.host).predict(reader.context.cwd) for reader in readers)
 
     def saving(self, texts: Mapping[str, str]) -> int:
-        return self._tokens_before - self._instruction_tokens(Overlay(Disk(), texts))
+        return self._tokens_before - self._instruction_tokens(texts)
 
     @cached_property
     def _tokens_before(self) -> int:
         """A session may hold older text, so its saving is that of the next session."""
         if self._audited.host.source == "disk":
             return self._audited.instructions.block_tokens
-        return self._instruction_tokens(Disk())
+        return self._instruction_tokens({})
 
-    def _instruction_tokens(self, tree: Tree) -> int:
+    def _instruction_tokens(self, texts: Mapping[str, str]) -> int:
         host = self._audited.host
-        setup = Setup(tree, os.environ, profile=host.profile, preset=host.preset)
+        setup = Setup(
+            _WithoutSkills(Disk(), texts), os.environ, profile=host.profile, preset=host.preset
+        )
         return open_host(host.name, setup).predict(self._audited.cwd).instructions.block_tokens
 
     @cached_property

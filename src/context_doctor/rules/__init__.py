@@ -7,6 +7,7 @@ from context_doctor.core.model import Context, Finding, worst_first
 from context_doctor.core.rulebook import TITLES
 from context_doctor.core.settings import Settings
 from context_doctor.core.tree import Tree
+from context_doctor.rules import size
 from context_doctor.rules.copies import REPEATS
 from context_doctor.rules.duplicates import (
     DuplicateBlock,
@@ -45,8 +46,13 @@ def find(
     Without a `forecast` to prove and measure them, no finding has edits.
     """
     findings = Review(tree, settings).find(context)
+    # Both kinds of advice are slow to load, so only an audit that needs one loads it.
     if forecast and any(finding.rule in REPEATS for finding in findings):
-        from context_doctor.rules.advice import with_edits  # Slow to load, and seldom needed.
+        from context_doctor.rules.advice import with_edits
 
-        return worst_first(with_edits(findings, context, tree, forecast))
-    return findings
+        findings = with_edits(findings, context, tree, forecast)
+    if forecast and size.RULE not in settings.disable and size.may_be_worth_moving(context):
+        from context_doctor.rules.movable import with_moves
+
+        findings = with_moves(findings, context, tree, forecast)
+    return worst_first(findings)

@@ -49,8 +49,10 @@ def _cut(item: LeftOut, context: Context) -> Finding:
         else:
             target = Phrase(other, f" {other} ")
     text = Phrase(
-        f"{what.en} In {target.en}, {MOVE_TO_LINKED_FILE.en}.",
-        f"{what.zh}请在{target.zh}中，{MOVE_TO_LINKED_FILE.zh}。",
+        f"{what.en} In {target.en}, {MOVE_TO_LINKED_FILE.en}. "
+        "`context-doctor fix --target 0%` proposes such moves.",
+        f"{what.zh}请在{target.zh}中，{MOVE_TO_LINKED_FILE.zh}。"
+        "`context-doctor fix --target 0%` 会给出这样的移动方案。",
     )
     return Finding("instructions-cut", "high", text, item.path, item.line or 1)
 

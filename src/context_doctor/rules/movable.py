@@ -1,11 +1,53 @@
-"""Adds the dearest movable sections, their command and its measured saving to a size finding."""
+"""Names the dearest movable sections, the command that moves them, and its measured saving."""
 
 import os
+import shlex
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
 
-from context_doctor.core.model import Phrase
-from context_doctor.core.tree import Tree, kind_of
+from msgspec.structs import replace
+
+from context_doctor.core.errors import InputError
+from context_doctor.core.model import Context, Finding, Phrase
+from context_doctor.core.moves.choice import Candidate, candidates, main_sections
+from context_doctor.core.moves.names import name_of
+from context_doctor.core.moves.rewrite import Mover
+from context_doctor.core.secrets import mask
+from context_doctor.core.tree import Tree, is_within, kind_of, read_if_there
+from context_doctor.rules.ignores import in_instructions
 from context_doctor.rules.paths import git_ignores
-from context_doctor.rules.wording import shown
+from context_doctor.rules.proof import Forecast
+from context_doctor.rules.size import RULE, WORTH_MOVING, size_sentence
+from context_doctor.rules.wording import figure, shown
+
+_MOST_SECTIONS = 3
+_LARGEST = 256 * 1024  # As in `fix`.
+
+
+def with_moves(
+    findings: list[Finding],
+    context: Context,
+    tree: Tree,
+    open_forecast: Callable[[Context], Forecast],
+) -> list[Finding]:
+    """Under the size limit, a saving that is worth having gets a finding of its own."""
+    mover = Mover(tree, context.root, cache(lambda path: _text(tree, path, context.root)))
+    over_limit = next((finding for finding in findings if finding.rule == RULE), None)
+    chosen, saving = _dearest(mover, context, tree), 0
+    least = 1 if over_limit else WORTH_MOVING
+    if sum(candidate.saving for candidate in chosen) >= least:
+        with suppress(InputError, OSError):  # A config or a file that has just changed.
+            saving = open_forecast(context).saving(mover.shortened())
+    if saving < least:
+        return findings
+    moves = tuple(
+        f"{shown(c.path, context.root)}#{name_of(mover.text(c.path), c.section)}" for c in chosen
+    )
+    text = _advice(context, moves, saving)
+    finding = over_limit or Finding(RULE, "low", text, chosen[0].path, chosen[0].section.line)
+    advice = replace(finding, text=text, saves_tokens=saving, moves=moves)
+    return [advice, *(other for other in findings if other is not over_limit)]
 
 
 def unusable_target(tree: Tree, target: str, root: str) -> Phrase | None:
@@ -14,7 +56,58 @@ def unusable_target(tree: Tree, target: str, root: str) -> Phrase | None:
     if tree.is_link(folder) or kind_of(tree, folder) not in (None, "directory"):
         return Phrase(f"{name} exists and is not a folder.", f"{name} 已存在，且不是文件夹。")
     if git_ignores(tree, target, root):
-        return Phrase(
-            f"Git would ignore the new file in {name}.", f"git 会忽略 {name} 中的新文件。"
-        )
+        return Phrase(f"Git would ignore a new file in {name}.", f"git 会忽略 {name} 中的新文件。")
     return None
+
+
+def _text(tree: Tree, path: str, root: str) -> str:
+    """Empty unless `fix` may edit the file, as far as that shows without git."""
+    if not is_within(path, root) or tree.is_link(path) or git_ignores(tree, path, root):
+        return ""
+    text = read_if_there(tree, path, _LARGEST)
+    return "" if "\ufffd" in text or "\0" in text or ".local." in os.path.basename(path) else text
+
+
+def _dearest(mover: Mover, context: Context, tree: Tree) -> list[Candidate]:
+    """Makes the moves too. The search ends where sections are too short to be among the dearest."""
+    files = (f for f in context.instructions.files if mover.text(f.real_path))
+    sections = [
+        (
+            file.tokens * (section.end - section.start) / (len(file.sent) or 1),
+            file.real_path,
+            section,
+        )
+        for file in files
+        if not any(ignore.rule == RULE for ignore in in_instructions(file.text))
+        for section in main_sections(mover.text(file.real_path))
+    ]
+    found: list[Candidate] = []
+    for rough_tokens, path, section in sorted(sections, key=lambda item: -item[0]):
+        if len(found) >= _MOST_SECTIONS and rough_tokens <= found[_MOST_SECTIONS - 1].saving:
+            break
+        found += candidates(mover, path, section, context.host.vocabulary)
+        found.sort(key=lambda candidate: -candidate.saving)
+    chosen: list[Candidate] = []
+    for candidate in found:
+        path, section = candidate.path, candidate.section
+        if len(chosen) < _MOST_SECTIONS and not (
+            mover.overlaps(path, section)
+            or unusable_target(tree, mover.target(path, section), context.root)
+        ):
+            mover.move(path, section)
+            chosen.append(candidate)
+    return chosen
+
+
+def _advice(context: Context, moves: tuple[str, ...], saving: int) -> Phrase:
+    size, saved = size_sentence(context), figure(saving, context.host.vocabulary)
+    command = shlex.join(["context-doctor", "fix", *(w for m in moves for w in ("--move", m))])
+    en = (
+        f"{size.en} Move the dearest sections that few tasks need to linked files, and save "
+        f"{saved}; their hard rules stay. At the project root, this prints the diff: `{command}`"
+    )
+    zh = (
+        f"{size.zh}把开销最大、只有少数任务用到的章节移到被链接的文件，可节省 {saved}；"
+        f"硬性规则保留在原处。在项目根目录运行此命令可得到 diff：`{command}`"
+    )
+    return Phrase(mask(en), mask(zh))

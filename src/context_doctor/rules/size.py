@@ -1,7 +1,4 @@
-"""Instructions and catalogs that are too large.
-
-What to move or hide takes judgement, so these findings state no edit and promise no saving.
-"""
+"""Instructions and catalogs that are too large. `movable.py` adds the sections to move."""
 
 import os
 import re
@@ -14,7 +11,9 @@ from context_doctor.core.model import Context, Finding, Phrase, Skill
 from context_doctor.core.tree import Tree, read_if_there
 from context_doctor.rules.wording import figure
 
+RULE = "instructions-size"
 INSTRUCTION_TOKENS = 8_000
+WORTH_MOVING, _LEAST_SEARCHED = 1_000, 2_000  # A saving, and the instructions that may hold it.
 CATALOG_TOKENS = 3_000
 # Not into skills: each of those adds a catalog line to the requests of every directory.
 MOVE_TO_LINKED_FILE = Phrase(
@@ -33,20 +32,32 @@ _LONG_TEXT = 2_000
 
 
 def instructions_size(context: Context) -> Iterator[Finding]:
-    files, vocabulary = context.instructions.files, context.host.vocabulary
-    if (tokens := sum(file.tokens for file in files)) > INSTRUCTION_TOKENS:
-        largest = max(files, key=lambda file: file.tokens)
-        total, part = figure(tokens, vocabulary), figure(largest.tokens, vocabulary)
-        share = Phrase("", "")
-        if largest.tokens < tokens:
-            share = Phrase(f", {part} of them here", f"，此文件占 {part}")
+    files = context.instructions.files
+    if sum(file.tokens for file in files) > INSTRUCTION_TOKENS:
+        size = size_sentence(context)
         text = Phrase(
-            f"Instructions cost {total} tokens a request{share.en}. "
-            f"To get under {INSTRUCTION_TOKENS:,}, {MOVE_TO_LINKED_FILE.en}.",
-            f"指令在每次请求中占 {total} token{share.zh}。"
-            f"要降到 {INSTRUCTION_TOKENS:,} 以内，请{MOVE_TO_LINKED_FILE.zh}。",
+            f"{size.en} To get under {INSTRUCTION_TOKENS:,}, {MOVE_TO_LINKED_FILE.en}.",
+            f"{size.zh}要降到 {INSTRUCTION_TOKENS:,} 以内，请{MOVE_TO_LINKED_FILE.zh}。",
         )
-        yield Finding("instructions-size", "medium", text, largest.path, 1)
+        yield Finding(RULE, "medium", text, max(files, key=lambda file: file.tokens).path, 1)
+
+
+def may_be_worth_moving(context: Context) -> bool:
+    """A quick test, since the search for movable sections is slow to load."""
+    files = (file for file in context.instructions.files if file.scope == "project")
+    return sum(file.tokens for file in files) >= _LEAST_SEARCHED
+
+
+def size_sentence(context: Context) -> Phrase:
+    sizes, vocabulary = [f.tokens for f in context.instructions.files], context.host.vocabulary
+    total, part = figure(sum(sizes), vocabulary), figure(max(sizes), vocabulary)
+    share = Phrase("", "")
+    if max(sizes) < sum(sizes) and sum(sizes) > INSTRUCTION_TOKENS:
+        share = Phrase(f", {part} of them here", f"，此文件占 {part}")
+    return Phrase(
+        f"Instructions cost {total} tokens a request{share.en}.",
+        f"指令在每次请求中占 {total} token{share.zh}。",
+    )
 
 
 def catalog_size(tree: Tree, context: Context) -> Iterator[Finding]:

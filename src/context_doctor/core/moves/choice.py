@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from context_doctor.core.generated import GENERATED, generated_regions
 from context_doctor.core.model import Phrase, Vocabulary
-from context_doctor.core.moves.content import Kind, kind_of_content, rule_share
-from context_doctor.core.moves.rewrite import Mover, subtree
+from context_doctor.core.moves.content import Kind, kind_of_content, rule_share, subtree
+from context_doctor.core.moves.rewrite import Mover
 from context_doctor.core.moves.signs import FOLDER
 from context_doctor.core.repeats import IMPORTED, directory_of, is_rule
 from context_doctor.core.secrets.lines import secret_lines
@@ -17,6 +17,8 @@ from context_doctor.core.tokens import count
 _LEAST_SAVING = 60  # In tokens. A smaller one is not worth a file.
 _LARGE = 2_500  # In tokens. The model should not have to read more to find one fact.
 _LEAST_SHARE = 0.15  # Of the section. All that stays is then in two files.
+_ENOUGH_IN_PIECES = 0.75
+_LONGEST_INTRODUCTION = 2_000  # In characters.
 _DIFF_CONTEXT = 3
 _POINTER = rf"\]\([./]*{FOLDER}/"
 
@@ -38,14 +40,24 @@ def obstacle(mover: Mover, path: str, section: Section) -> Phrase | None:
         text = mover.text(file)
         if any(r.start < copy.end and copy.start < r.stop for r in generated_regions(text)):
             return GENERATED
-        after = copy.line + text.count("\n", copy.start, copy.end) - 1
-        shown = range(copy.line - 1 - _DIFF_CONTEXT, after + _DIFF_CONTEXT + 1)
-        if lines := [line + 1 for line in secret_lines(text) if line in shown]:
+        if line := _secret_near(text, copy):
             return Phrase(
-                f"A diff would print line {min(lines)}, which seems to hold a secret.",
-                f"diff 会显示第 {min(lines)} 行，而该行疑似含有密钥。",
+                f"A diff would print line {line}, which seems to hold a secret.",
+                f"diff 会显示第 {line} 行，而该行疑似含有密钥。",
             )
     return None
+
+
+def _secret_near(text: str, section: Section) -> int | None:
+    """A diff prints the whole section, and some lines on each side."""
+    start, end = section.start, section.end
+    for _ in range(_DIFF_CONTEXT):
+        start, end = (
+            text.rfind("\n", 0, max(0, start - 1)) + 1,
+            text.find("\n", end) + 1 or len(text),
+        )
+    lines = secret_lines(text[start:end])
+    return section.line - text.count("\n", start, section.start) + min(lines) if lines else None
 
 
 def price(mover: Mover, path: str, section: Section, vocabulary: Vocabulary) -> Candidate:
@@ -64,35 +76,37 @@ def in_order(candidates: Iterable[Candidate]) -> list[Candidate]:
     )
 
 
-def candidates(mover: Mover, path: str, vocabulary: Vocabulary) -> list[Candidate]:
-    """Sections that do not overlap. One that is mostly rules is never among them."""
+def main_sections(text: str) -> list[Section]:
+    """The outermost sections, but for a title, whose introduction stays."""
+    sections = split_sections(text)
+    outermost = [section for section in sections if len(section.headings) == 1]
+    if not outermost or (outermost[0].level > 1 and len(outermost) > 1):
+        return outermost
+    title = outermost[0]
+    if title.own_end - title.start > max(_LONGEST_INTRODUCTION, (title.end - title.start) / 2):
+        return outermost  # That is no introduction, but the file's main text.
+    return [s for s in sections if len(s.headings) == 2 and s.start < title.end] + outermost[1:]
+
+
+def candidates(
+    mover: Mover, path: str, section: Section, vocabulary: Vocabulary
+) -> list[Candidate]:
+    """The section itself, or some of its subsections. None of them is mostly rules."""
     text = mover.text(path)
-    outermost = [section for section in split_sections(text) if len(section.headings) == 1]
+    parts, depth = subtree(text, section), len(section.headings) + 1
+    children = [part.section for part in parts if len(part.section.headings) == depth]
 
-    def best(section: Section, *, is_title: bool = False) -> list[Candidate]:
-        parts, own = subtree(text, section), text[section.start : section.end]
-        depth = len(section.headings) + 1
-        children = [part.section for part in parts if len(part.section.headings) == depth]
+    def divided() -> list[Candidate]:
+        return [found for child in children for found in candidates(mover, path, child, vocabulary)]
 
-        def divided() -> list[Candidate]:
-            return [found for child in children for found in best(child)]
-
-        if kind_of_content(parts) == "rules" or re.search(_POINTER, own):
-            return divided()
-        if is_title and parts[0].size * 2 < len(own):  # The introduction stays.
-            return divided()
-        whole = price(mover, path, section, vocabulary)
-        least = max(_LEAST_SAVING, min(_LARGE, whole.tokens) * _LEAST_SHARE)
-        if whole.saving < least or obstacle(mover, path, section):
-            return divided()
-        has_rules = any(kind_of_content(subtree(text, child)) == "rules" for child in children)
-        if children and (has_rules or whole.saving > _LARGE):
-            pieces = divided()
-            if sum(piece.saving for piece in pieces) >= whole.saving * 0.75:
-                return pieces
-        return [whole]
-
-    def is_title(section: Section) -> bool:
-        return section is outermost[0] and (section.level == 1 or len(outermost) == 1)
-
-    return [found for section in outermost for found in best(section, is_title=is_title(section))]
+    if kind_of_content(parts) == "rules" or re.search(_POINTER, text[section.start : section.end]):
+        return divided()
+    whole = price(mover, path, section, vocabulary)
+    if whole.saving < max(_LEAST_SAVING, min(_LARGE, whole.tokens) * _LEAST_SHARE):
+        return divided()
+    has_rules = any(kind_of_content(subtree(text, child)) == "rules" for child in children)
+    if has_rules or whole.saving > _LARGE:
+        pieces = divided()
+        if sum(piece.saving for piece in pieces) >= whole.saving * _ENOUGH_IN_PIECES:
+            return pieces
+    return divided() if obstacle(mover, path, section) else [whole]

@@ -1,10 +1,10 @@
 """What each section of an instruction file holds, and what it costs."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeVar
 
 from context_doctor.core.blocks import Block, split_blocks
 from context_doctor.core.model import Vocabulary
@@ -19,6 +19,7 @@ from context_doctor.core.moves.staying import staying
 from context_doctor.core.sections import Section, split_sections
 from context_doctor.core.tokens import count
 
+T = TypeVar("T", Block, Section)
 Kind = Literal["reference", "mixed", "rules"]
 
 # Shares of a section's characters. Advice counts half as much as a hard rule.
@@ -63,19 +64,24 @@ def rule_share(parts: Iterable[Content]) -> float:
     return float(sum(rule_sizes) / max(1, sum(sizes)))
 
 
-@lru_cache(maxsize=64)
-def contents(text: str) -> tuple[Content, ...]:
+def contents(text: str) -> list[Content]:
     """One for each of `split_sections(text)`."""
-    sections = split_sections(text)
-    starts = [section.start for section in sections]
-    blocks: list[list[Block]] = [[] for _ in sections]
-    for block in split_blocks(text):
-        if block.kind != "heading":
-            blocks[bisect_right(starts, block.start) - 1].append(block)
-    return tuple(map(_content, sections, blocks))
+    return [_content(text, section) for section in split_sections(text)]
 
 
-def _content(section: Section, blocks: list[Block]) -> Content:
+def subtree(text: str, section: Section) -> list[Content]:
+    """The section and its subsections. The rest of the file is not examined."""
+    return [_content(text, s) for s in _between(split_sections(text), section.start, section.end)]
+
+
+def _between(items: Sequence[T], start: int, end: int) -> list[T]:
+    first, stop = (bisect_left(items, at, key=lambda item: item.start) for at in (start, end))
+    return [item for item in items[first:stop] if item.end > item.start]
+
+
+@lru_cache(maxsize=4096)
+def _content(text: str, section: Section) -> Content:
+    blocks = _between(split_blocks(text), section.body, section.own_end)
     size = sum(len(block.text) for block in blocks)
     words = "\n".join(block.text for block in blocks if block.kind != "code")
     if any(map(heads_hard_rules, section.headings)) or is_foreign(words):

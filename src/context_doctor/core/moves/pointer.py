@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from context_doctor.core.blocks import Block, split_blocks
 from context_doctor.core.model import Language, Phrase
@@ -12,6 +12,7 @@ from context_doctor.core.moves.names import plain
 from context_doctor.core.moves.signs import has_hard_rule
 from context_doctor.core.moves.staying import is_label
 
+_HAN_LEAD_BYTES = range(0xE4, 0xEA)  # In UTF-8. A pattern for them is slow to compile.
 _MOST_TERMS, _LONGEST_TERM = 8, 48
 _CHARACTERS_PER_TERM = 500  # A short section gets a short list.
 
@@ -70,7 +71,7 @@ _FORMS = {
 @lru_cache(maxsize=16)
 def language_of(text: str) -> Language:
     prose = "".join(block.text for block in split_blocks(text) if block.kind != "code")
-    han = 0 if prose.isascii() else len(re.findall("[\u4e00-\u9fff]", prose))
+    han = 0 if prose.isascii() else sum(map(prose.encode().count, _HAN_LEAD_BYTES))
     return "zh" if han * 12 > len(prose) else "en"
 
 
@@ -113,12 +114,19 @@ def _occasion(headings: Sequence[str]) -> Phrase:
 
 def _without(heading: str, *word_lists: str) -> str:
     """What is left of a heading without these words. `tests?` stands for both forms."""
-    listed = " ".join(word_lists).split()
-    words = {form for word in listed for form in (word.rstrip("?"), word.removesuffix("s?"))}
+    words, chinese = _words(word_lists)
     rest = " ".join(word for word in re.findall(r"\w+", heading.lower()) if word not in words)
-    for word in sorted((w for w in words if not w.isascii()), key=lambda w: (-len(w), w)):
+    for word in () if rest.isascii() else chinese:
         rest = rest.replace(word, "")
     return rest.strip()
+
+
+@cache
+def _words(word_lists: tuple[str, ...]) -> tuple[set[str], list[str]]:
+    """All of them, and the Chinese ones with the longest first."""
+    listed = " ".join(word_lists).split()
+    words = {form for word in listed for form in (word.rstrip("?"), word.removesuffix("s?"))}
+    return words, sorted((w for w in listed if not w.isascii()), key=len, reverse=True)
 
 
 def _terms(parts: Sequence[Content]) -> list[str]:
@@ -129,12 +137,12 @@ def _terms(parts: Sequence[Content]) -> list[str]:
     depth = len(parts[0].section.headings)
     labels = [block.text for block in blocks if is_label(block)]
     sources = (
-        _usable(section.headings[depth] for section in below),
-        _usable([*(section.headings[-1] for section in below), *labels]),
-        _usable(term for term in _leading_terms(blocks) if term.count(" ") < 4),
-        _usable(_identifiers(blocks)),
+        (section.headings[depth] for section in below),
+        [*(section.headings[-1] for section in below), *labels],
+        (term for term in _leading_terms(blocks) if term.count(" ") < 4),
+        _identifiers(blocks),
     )
-    terms = next((found for found in sources if len(found) > 1), [])
+    terms = next((found for found in map(_usable, sources) if len(found) > 1), [])
     most = min(_MOST_TERMS, 2 + sum(len(block.text) for block in blocks) // _CHARACTERS_PER_TERM)
     return terms if len(terms) <= most else [*terms[:most], ""]
 
@@ -147,11 +155,11 @@ def _leading_terms(blocks: Iterable[Block]) -> Iterator[str]:
             yield term[1]
 
 
-def _identifiers(blocks: Iterable[Block]) -> list[str]:
+def _identifiers(blocks: Iterable[Block]) -> Iterator[str]:
     """The names in code marks, the most frequent first."""
     prose = "\n".join(block.text for block in blocks if block.kind != "code")
     names = Counter(name for name in re.findall(r"`[^`\n]+`", prose) if 5 < len(name) < 32)
-    return [name for name, _ in names.most_common()]
+    yield from (name for name, _ in names.most_common(_MOST_TERMS * 2))
 
 
 def _usable(terms: Iterable[str]) -> list[str]:

@@ -2,15 +2,15 @@
 
 import os
 import re
-from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import count
 from typing import NamedTuple
 from urllib.parse import quote
 
 from context_doctor.core.model import Phrase
-from context_doctor.core.moves.content import Content, contents
+from context_doctor.core.moves.content import Content, subtree
 from context_doctor.core.moves.links import linked_anchors, relocated
 from context_doctor.core.moves.names import anchor
 from context_doctor.core.moves.pointer import language_of, pointer, topic
@@ -42,7 +42,7 @@ class Mover:
         self._tree, self._root, self._read, self._anchors = tree, root, read, frozenset(anchors)
         self.moves: list[Move] = []
         self._replaced: dict[str, dict[Section, str]] = defaultdict(dict)
-        self._linked: dict[str, str] = {}
+        self._targets: set[str] = set()
 
     def text(self, path: str) -> str:
         return self._read(path).removeprefix(_BOM)
@@ -57,7 +57,7 @@ class Mover:
         for name in _TWINS if os.path.basename(path) in _TWINS else ():
             twin = os.path.join(os.path.dirname(path), name)
             text = "" if twin == path else self.text(twin)
-            named = (s for s in split_sections(text) if s.headings[-1:] == section.headings[-1:])
+            named = _by_heading(text).get(section.headings[-1], [])
             if same := [s for s in named if _whole(text, s) == own]:
                 found[twin] = min(same, key=lambda s: abs(s.line - section.line))
         return found
@@ -72,16 +72,7 @@ class Mover:
     def remainder(self, path: str, section: Section, target: str | None = None) -> str:
         """What takes the section's place: its heading, the pointer and its hard rules."""
         text, target = self.text(path), target or self.target(path, section)
-        parts, newline = subtree(text, section), "\r\n" if "\r\n" in text else "\n"
-        href, label = _href(target, path), self.label(target)
-        line = pointer(parts, f"[`{label}`]({href})", language_of(text))
-        anchors = self._anchors | linked_anchors(text)
-        chunks = [_heading(text, section), line, *_kept(text, parts[0])]
-        chunks += _subsections(text, parts[1:], href, anchors)
-        last = parts[-1].blocks[-1:]
-        if last and last[0].kind == "other" and chunks[-1] != last[0].text:
-            chunks.append(last[0].text)  # A dividing line before the next section.
-        return (newline * 2).join(chunks) + newline * (1 + (section.end < len(text)))
+        return _remainder(text, section, _href(target, path), self.label(target), self._anchors)
 
     def target(self, path: str, section: Section) -> str:
         """A free name in the folder beside the file; never under `.claude`, which hosts load."""
@@ -97,16 +88,21 @@ class Mover:
         target, copies = self.target(path, section), self.copies(path, section)
         for file, copy in copies.items():
             self._replaced[file][copy] = self.remainder(file, copy, target)
-        self._linked[target] = self._linked_text(path, section, target)
+        self._targets.add(target)
         self.moves.append(Move(path, section, target, tuple(copies)))
         return self.moves[-1]
 
+    def shortened(self) -> dict[str, str]:
+        """The new text of each instruction file. A request depends on nothing else."""
+        return {path: self._rewritten(path) for path in self._replaced}
+
     def texts(self) -> dict[str, str]:
-        """The whole new text of each file that the moves change or create."""
-        return {path: self._rewritten(path) for path in self._replaced} | self._linked
+        """Those, and the linked files."""
+        linked = {m.target: self._linked_text(m.path, m.section, m.target) for m in self.moves}
+        return self.shortened() | linked
 
     def _is_taken(self, path: str) -> bool:
-        return path in self._linked or bool(kind_of(self._tree, path)) or self._tree.is_link(path)
+        return path in self._targets or bool(kind_of(self._tree, path)) or self._tree.is_link(path)
 
     def _rewritten(self, path: str) -> str:
         text, pieces, done = self.text(path), [_BOM * self._read(path).startswith(_BOM)], 0
@@ -128,14 +124,16 @@ class Mover:
         return note.say(language_of(text)) + newline * 2 + relocated(text, section, source)
 
 
-def subtree(text: str, section: Section) -> Sequence[Content]:
-    """The section and its subsections."""
-    parts = contents(text)
-    first, stop = (
-        bisect_left(parts, offset, lo=1, key=lambda part: part.section.start)
-        for offset in (section.start, section.end)
-    )
-    return parts[first:stop]
+@lru_cache(maxsize=1024)  # The search for a plan makes each move several times.
+def _remainder(text: str, section: Section, href: str, label: str, anchors: frozenset[str]) -> str:
+    parts, newline = subtree(text, section), "\r\n" if "\r\n" in text else "\n"
+    line = pointer(parts, f"[`{label}`]({href})", language_of(text))
+    chunks = [_heading(text, section), line, *_kept(text, parts[0])]
+    chunks += _subsections(text, parts[1:], href, anchors | linked_anchors(text))
+    last = parts[-1].blocks[-1:]
+    if last and last[0].kind == "other" and not chunks[-1].endswith(last[0].text):
+        chunks.append(last[0].text)  # A dividing line before the next section.
+    return (newline * 2).join(chunks) + newline * (1 + (section.end < len(text)))
 
 
 def _subsections(
@@ -173,6 +171,14 @@ def _kept(text: str, part: Content) -> Iterator[str]:
         run, last = run + kept, n
     if run:
         yield run
+
+
+@lru_cache(maxsize=16)
+def _by_heading(text: str) -> dict[str, list[Section]]:
+    found = defaultdict(list)
+    for section in split_sections(text)[1:] if text else ():
+        found[section.headings[-1]].append(section)
+    return found
 
 
 def _heading(text: str, section: Section) -> str:

@@ -31,7 +31,8 @@ _ADVICE = (
     r"|update|include|verify|name|place|remove|stop|wait|only|when|if|before|after) |\bshould\b"
 )
 _ADVICE_MARKS = "优先 应当 应该 尽量 避免 建议 统一 确保 保持 遵循 请"
-_FOREIGN_LETTERS = r"[\u0370-\u1fff\u3040-\u30ff\uac00-\ud7af]"
+# In UTF-8: Greek to Arabic, Indic to Vietnamese, kana, and Hangul.
+_FOREIGN_LETTERS = rb"[\xce-\xdb\xe0\xe1\xea-\xed]|\xe3[\x81-\x83]"
 _FOREIGN_WORDS = (
     "não nunca sempre para uma são deve siempre debe los las del que les des une pour dans sont "
     "jamais toujours doit und der nicht mit für immer muss che della sono het een niet voor "
@@ -71,7 +72,8 @@ def gives_advice(text: str) -> bool:
 
 def is_foreign(prose: str) -> bool:
     """Whether it is in a language whose hard rules would go unnoticed."""
-    if not prose.isascii() and len(re.findall(_FOREIGN_LETTERS, prose)) * 20 > len(prose):
+    data = b"" if prose.isascii() else prose.encode(errors="replace")
+    if data and len(re.findall(_FOREIGN_LETTERS, data)) * 20 > len(prose):
         return True
     words = set(prose.lower().split())
     foreign = len(words.intersection(_FOREIGN_WORDS.split()))

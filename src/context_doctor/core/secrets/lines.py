@@ -5,9 +5,10 @@ from bisect import bisect_right
 from functools import lru_cache
 from itertools import accumulate
 
-from context_doctor.core.secrets import find_possible_secrets, find_secrets
-from context_doctor.core.secrets.values import is_generated
+from context_doctor.core.secrets import find_secrets
+from context_doctor.core.secrets.values import is_generated, password_like_words
 
+_MAY_BE_RANDOM = re.compile(r"\d|[A-Za-z]{12}")  # Spares most words the slow tests.
 _MIXED = r"(?=.*[a-z])(?=.*[A-Z])(?=.*\d)"
 # A link, a call, `3-Tier`, or a name such as `Uint8Array`.
 _ORDINARY = r"\]\(|^[\w.]+[(\[]|^\d+-[A-Z][a-z]+$|^(?:IPv|Uint|Int|Float|Base)\d\d?[A-Z+/]|_v[N\d]"
@@ -16,14 +17,20 @@ _ORDINARY = r"\]\(|^[\w.]+[(\[]|^\d+-[A-Z][a-z]+$|^(?:IPv|Uint|Int|Float|Base)\d
 @lru_cache(maxsize=64)
 def secret_lines(text: str) -> set[int]:
     """Counted from 0. Words like `sub-100ms` must not hold a diff back."""
-    words = ((found, text[found.start : found.end]) for found in find_possible_secrets(text))
-    guesses = (s for s, word in words if _looks_random(word) and not re.search(_ORDINARY, word))
-    ends = list(accumulate(len(line) + 1 for line in text.split("\n")))
-    return {
-        line
-        for secret in (*find_secrets(text), *guesses)
-        for line in range(bisect_right(ends, secret.start), bisect_right(ends, secret.end - 1) + 1)
-    }
+    lines = text.split("\n")
+    ends = list(accumulate(len(line) + 1 for line in lines))
+    spans = (
+        (bisect_right(ends, s.start), bisect_right(ends, s.end - 1)) for s in find_secrets(text)
+    )
+    found = {line for first, last in spans for line in range(first, last + 1)}
+    return found | {n for n, line in enumerate(lines) if _has_random_word(line)}
+
+
+@lru_cache(maxsize=8192)  # The old text, the new one and a linked file share most lines.
+def _has_random_word(line: str) -> bool:
+    likely = " ".join(word for word in line.split() if _MAY_BE_RANDOM.search(word))
+    words = (likely[found.start : found.end] for found in password_like_words(likely))
+    return any(_looks_random(word) and not re.search(_ORDINARY, word) for word in words)
 
 
 def _looks_random(word: str) -> bool:

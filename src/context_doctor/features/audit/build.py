@@ -83,6 +83,7 @@ def _suggestion(finding: Finding, lang: Language) -> r.Suggestion:
         line=finding.line,
         saves_tokens=finding.saves_tokens,
         edits=finding.edits,
+        moves=finding.moves,
         names=finding.names,
     )
 

@@ -166,6 +166,7 @@ class Suggestion(Value, frozen=True):
     saves_tokens: int
     edits: tuple[LineEdit, ...] = ()
     names: tuple[str, ...] = ()  # The servers, or the skill, that `text` says to turn off.
+    moves: tuple[str, ...] = ()  # The arguments of `fix --move` that give `saves_tokens`.
 
 
 class FileReceipt(Value, frozen=True):

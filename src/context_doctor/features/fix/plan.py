@@ -4,7 +4,7 @@ import os
 from collections import Counter
 from collections.abc import Iterator
 
-from context_doctor.core.model import Language, Phrase, is_estimate
+from context_doctor.core.model import Context, Language, Phrase, is_estimate
 from context_doctor.core.secrets import mask_name
 from context_doctor.core.tree import is_within
 from context_doctor.features.fix.diff import file_diff, first_secret_shown, line_before
@@ -125,4 +125,9 @@ class Plan:
                     saved_tokens=saved,
                     added_tokens=added,
                     estimated=is_estimate(before.host.vocabulary),
+                    saved_bytes=_bytes(before) - _bytes(after),
                 )
+
+
+def _bytes(context: Context) -> int:
+    return context.instructions.block_bytes + context.catalog.block_bytes

@@ -36,6 +36,7 @@ class Saving(Value, frozen=True):
     saved_tokens: int  # By the cuts. Below 0 where they let in text that a budget had cut.
     added_tokens: int  # By the skills that are listed once they are repaired.
     estimated: bool
+    saved_bytes: int  # Of the instructions and the catalog, by all edits. Exact on every host.
 
 
 class Moved(Value, frozen=True):

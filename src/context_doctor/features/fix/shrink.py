@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from msgspec.structs import replace
 
 from context_doctor.core.model import Context, Language, Phrase
-from context_doctor.core.moves.choice import Candidate, candidates, in_order, price
+from context_doctor.core.moves.choice import Candidate, candidates, in_order, main_sections, price
 from context_doctor.core.moves.names import name_of
 from context_doctor.core.moves.rewrite import Mover
 from context_doctor.core.settings import Settings
@@ -21,6 +21,7 @@ from context_doctor.features.fix.result import Fix, Moved
 from context_doctor.features.fix.survey import Place, cut_files
 from context_doctor.features.fix.target import added_tokens, larger_settings, outcome
 from context_doctor.hosts import HOSTS
+from context_doctor.rules.movable import unusable_target
 from context_doctor.rules.wording import shown
 
 _NO_SAVING = Phrase(
@@ -118,7 +119,7 @@ class _Shrinker:
         """The fewest from the start of `pool` that meet the goal, or all of them."""
 
         def suffice(number: int) -> bool:
-            texts = self._mover_for(pool[:number]).texts()
+            texts = self._mover_for(pool[:number]).shortened()
             return _meets(self._plan.survey.preview(texts, self._place), goal)
 
         return pool[: bisect_left(range(len(pool)), True, lo=min(1, len(pool)), key=suffice)]
@@ -143,11 +144,13 @@ class _Shrinker:
         return pool
 
     def _in_file(self, mover: Mover, path: str) -> Iterator[Candidate]:
-        for candidate in candidates(mover, path, self._vocabulary):
-            if reason := move.refusal(self._plan.survey, mover, path, candidate.section):
-                self.held_back[path] = reason
-            else:
-                yield candidate
+        tree, root = self._plan.survey.local.tree, self._plan.survey.root
+        for section in main_sections(mover.text(path)):
+            for found in candidates(mover, path, section, self._vocabulary):
+                if reason := unusable_target(tree, mover.target(path, found.section), root):
+                    self.held_back[path] = reason
+                else:
+                    yield found
 
     def _apply(
         self, mover: Mover, chosen: Sequence[Candidate], refusals: Sequence[Refusal] = ()

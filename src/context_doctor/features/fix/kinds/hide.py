@@ -118,6 +118,8 @@ def _in_yaml(yaml: str, setting: Setting, newline: str) -> str:
     if opening := re.search(rf"(?m)^{re.escape(table)}: *(?:#.*)?\r?\n(?=( *))", yaml):
         indent = opening[1] or "  "
         return f"{yaml[: opening.end()]}{indent}{line}{newline}{yaml[opening.end() :]}"
+    if opening := re.search(rf"(?m)^{re.escape(table)}: *\{{", yaml):
+        return f"{yaml[: opening.end()]}{line}, {yaml[opening.end() :]}"
     return f"{yaml}{table}:{newline}  {line}{newline}"
 
 

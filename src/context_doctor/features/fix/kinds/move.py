@@ -6,8 +6,9 @@ from functools import cache, partial
 
 from context_doctor.core.model import Context, InstructionFile, Phrase
 from context_doctor.core.moves.choice import obstacle
+from context_doctor.core.moves.content import subtree
 from context_doctor.core.moves.links import linked_anchors
-from context_doctor.core.moves.rewrite import Move, Mover, subtree
+from context_doctor.core.moves.rewrite import Move, Mover
 from context_doctor.core.overlay import Overlay
 from context_doctor.core.sections import Section
 from context_doctor.features.fix.edit import Edit, EditKind, Refusal

@@ -1,0 +1,204 @@
+"""What a move leaves in place, what it writes to the linked file, and what it declines."""
+
+import pytest
+
+from context_doctor import propose_fix
+from tests.fix.conftest import track
+from tests.rig.repository import git
+
+FACTS = "".join(f"Worker {n} drains queue {n} once a minute.\n" for n in range(30))
+QUEUES = f"## Queues\n\n{FACTS}"
+SECRET = "ghp_" + "x7Kq2LmN9pR4sT6vW8yZ1bC3dF5gH0jKa2B4"
+
+
+def apply(repo, path=".", **options):
+    fix = propose_fix(repo.path(path), **options)
+    if fix.diff:
+        git(repo.root, "apply", "--index", stdin=fix.diff.encode())
+    return fix
+
+
+def left_after_the_pointer(repo, text):
+    track(repo, {"AGENTS.md": f"{QUEUES}\n{text}\n"})
+    apply(repo, move="AGENTS.md#Queues")
+    assert f"{QUEUES}\n{text}\n" in repo.read("agent-docs/queues.md")
+    return "\n\n".join(repo.read("AGENTS.md").rstrip().split("\n\n")[2:])
+
+
+def test_the_heading_and_a_pointer_take_the_place_of_a_section(repo):
+    tests = f"## Testing\n\n### Unit tests\n\n{FACTS}\n### Fixtures\n\nThey are in `data`.\n"
+    track(repo, {"api/AGENTS.md": f"# API\n\n{tests}\n## Style\n\nUse tabs.\n"})
+
+    fix = apply(repo, move="api/AGENTS.md#testing")
+
+    assert repo.read("api/AGENTS.md") == (
+        "# API\n\n## Testing\n\nBefore you write or run tests, read "
+        "[`api/agent-docs/testing.md`](agent-docs/testing.md) (from the repo root). "
+        "It covers Unit tests and Fixtures.\n\n## Style\n\nUse tabs.\n"
+    )
+    assert repo.read("api/agent-docs/testing.md").endswith(f"\n\n{tests}")
+    (moved,) = fix.moves
+    assert (moved.section, moved.line, moved.kind) == ("api/AGENTS.md#Testing", 3, "reference")
+    assert moved.saved_tokens == next(s.saved_tokens for s in fix.savings if s.host == "dsh")
+
+
+def test_a_chinese_file_gets_a_chinese_pointer(repo):
+    facts = "".join(f"- 第 {n} 个队列每分钟清空一次，由后台任务处理。\n" for n in range(30))
+    track(repo, {"AGENTS.md": f"## 二、消息队列\n\n{facts}- 禁止手动清空队列。\n"})
+
+    apply(repo, move="AGENTS.md#二、消息队列")
+
+    assert repo.read("AGENTS.md") == (
+        "## 二、消息队列\n\n任务涉及“消息队列”时，请先阅读 [`agent-docs/消息队列.md`]"
+        "(agent-docs/消息队列.md)（相对仓库根目录）。其中有详细说明。\n\n- 禁止手动清空队列。\n"
+    )
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "You must\nsign each job.",
+        "Do\nnot retry.",
+        "Do **not** retry.",
+        "Always run:\n\n```sh\nmake drain\n```",
+        "**Never:**\n\n- retry\n- skip",
+        "Never retry a job.\n\nUnless it timed out.",
+        "The lock has a lease.\n\nIt must be renewed.",
+        "To drain:\n\n1. Stop the worker.\n2. Never skip the backup.\n3. Start it.",
+        "### Hard rules\n\n- Sign each job.",
+        "### Never retry",
+        "### Despliegue\n\nNunca edites los archivos del servidor para las pruebas.",
+        "<!-- lint: off -->",
+        "@docs/queues.md",
+        "<rules>\n\nNever retry.\n\n</rules>",
+    ],
+)
+def test_a_hard_rule_stays_with_all_that_it_needs(repo, text):
+    assert left_after_the_pointer(repo, text) == text
+
+
+@pytest.mark.parametrize(
+    ("text", "left"),
+    [
+        ("On Windows:\n\n- Jobs queue.\n- Never fork.", "On Windows:\n\n- Never fork."),
+        ("- Mail\n  - Is slow.\n  - Never retry.\n- Logs", "- Mail\n  - Never retry."),
+        (
+            "### A\n\nFact.\n\n#### B\n\nNever fork.\n\n### C\n\nFact.",
+            "### A\n\n#### B\n\nNever fork.",
+        ),
+        ("**Linux**\n\nA fact.\n\nNever fork.", "**Linux**\n\nNever fork."),
+        ("| a | b |\n|-|-|\n| x | fine |\n| y | never |", "| a | b |\n|-|-|\n| y | never |"),
+        (
+            f"```\n{FACTS}\n# Never on main\nmake reset\n```",
+            "```\n...\n# Never on main\nmake reset\n```",
+        ),
+    ],
+)
+def test_the_text_around_a_hard_rule_leaves(repo, text, left):
+    assert left_after_the_pointer(repo, text) == left
+
+
+def test_links_out_of_and_into_a_section_still_resolve(repo):
+    links = "[a](./docs/a.md) ![b](b.png) [c](#style) [d](#retries) [e](https://e.example) [f][f]"
+    text = f"{QUEUES}\n{links} `[g](g.md)`\n\n### Retries\n\nThree.\n\n### Limits\n\nTen.\n"
+    files = {"AGENTS.md": f"{text}\n## Style\n\nTabs.\n\n[f]: docs/f.md\n"}
+    track(repo, files | {"README.md": "See [limits](AGENTS.md#limits).\n"})
+
+    apply(repo, move="AGENTS.md#Queues")
+
+    linked = repo.read("agent-docs/queues.md")
+    assert "[a](../docs/a.md) ![b](../b.png) [c](../AGENTS.md#style) [d](#retries)" in linked
+    assert "[e](https://e.example) [f][f] `[g](g.md)`" in linked
+    assert linked.endswith("\n\n[f]: ../docs/f.md\n")
+    assert "### Limits\n\nSee [Limits](agent-docs/queues.md#limits).\n" in repo.read("AGENTS.md")
+
+
+def test_twins_stay_equal_and_keep_their_bom_and_line_ends(repo):
+    text = "\ufeff" + f"{QUEUES}\n- Never fork.\n- Never wait.\n".replace("\n", "\r\n")
+    track(repo, {"AGENTS.md": text, "CLAUDE.md": text})
+
+    apply(repo, move="CLAUDE.md#Queues")
+
+    new = repo.read("AGENTS.md")
+    assert new == repo.read("CLAUDE.md") != text
+    assert new.startswith("\ufeff## Queues\r\n")
+    for written in (new, repo.read("agent-docs/queues.md")):
+        assert written.count("\n") == written.count("\r\n") == written.count("\r")
+
+
+@pytest.mark.parametrize(
+    ("source", "heading", "target"),
+    [
+        (".claude/rules/queues.md", "Queues", "agent-docs/queues-2.md"),
+        ("AGENTS.md", "Agents", "agent-docs/agents-notes.md"),
+        ("a b/.claude/CLAUDE.md", "../C# (new)", "a b/agent-docs/c.md"),
+    ],
+)
+def test_the_linked_file_is_new_and_no_host_loads_it(repo, source, heading, target):
+    track(repo, {source: f"## {heading}\n\n{FACTS}", "agent-docs/queues.md": "Mine.\n"})
+
+    fix = apply(repo, move=f"{source}#{heading}")
+
+    assert [moved.to for moved in fix.moves] == [target]
+    assert repo.read("agent-docs/queues.md") == "Mine.\n"
+
+
+@pytest.mark.parametrize(
+    ("files", "reason"),
+    [
+        ({"AGENTS.md": f"<!-- Generated by a tool -->\n{QUEUES}"}, "generated"),
+        ({"AGENTS.md": f"<!-- x:START -->\n{QUEUES}<!-- x:END -->\n"}, "generated"),
+        ({"AGENTS.md": f"{QUEUES}\nToken: {SECRET}\n"}, "line 34, which seems to hold a secret"),
+        ({"AGENTS.md": "## Queues\n\nNever fork.\n"}, "cost as much"),
+        ({"AGENTS.md": QUEUES, ".gitignore": "agent-docs/\n"}, "ignore"),
+        ({"AGENTS.md": QUEUES, "agent-docs": "A file.\n"}, "not a folder"),
+    ],
+)
+def test_a_move_that_is_not_safe_is_declined(repo, files, reason):
+    track(repo, files)
+
+    fix = apply(repo, move="AGENTS.md#Queues")
+
+    assert (fix.diff, fix.moves) == ("", ())
+    assert reason in fix.declined[0].reason
+
+
+def test_a_section_beside_a_generated_region_moves(repo):
+    region = "<!-- BEGIN index: do not edit -->\n## Index\n\nA list.\n<!-- END index -->\n\n"
+    track(repo, {"AGENTS.md": region + QUEUES})
+
+    assert apply(repo, target="50%").target.reached
+    assert repo.read("AGENTS.md").startswith(region)
+
+
+def test_a_move_is_declined_if_an_untracked_twin_would_then_be_sent(repo):
+    track(repo, {"AGENTS.md": QUEUES})
+    repo.write("CLAUDE.md", QUEUES)
+
+    fix = apply(repo, move="AGENTS.md#Queues")
+
+    assert fix.diff == ""
+    assert "would grow" in fix.declined[0].reason
+
+
+@pytest.mark.parametrize(
+    ("words", "names"),
+    [
+        (["--move", "AGENTS.md#Queus"], ["'Queues'"]),
+        (["--move", "AGENTS.md#Notes"], ["'Queues > Notes'", "'Mail > Notes'"]),
+        (["--move", "AGENTS.md"], ["'Queues'"]),
+        (["--move", "AGENT.md#Queues"], ["'AGENTS.md'"]),
+        (["--target", "half"], ["50%", "4000"]),
+        (["--target", "101%"], ["50%"]),
+        (["--target", ""], ["50%"]),
+        (["--hide", "nothing"], ["no skill 'nothing'"]),
+        (["--host", "vim"], ["dsh, codex, claude"]),
+    ],
+)
+def test_a_bad_argument_gives_one_line_with_the_candidates(repo, cli, words, names):
+    track(repo, {"AGENTS.md": f"{QUEUES}\n### Notes\n\nA.\n\n## Mail\n\n### Notes\n\nB.\n"})
+
+    outcome = cli("fix", repo.root, *words)
+
+    assert (outcome.status, outcome.out, outcome.err.count("\n")) == (2, "", 1)
+    assert all(name in outcome.err for name in names)
