@@ -6,7 +6,6 @@ Run it after changing a client's version in `scripts/setup`. No text of theirs i
 """
 
 import json
-import re
 import sys
 import tempfile
 from pathlib import Path
@@ -15,67 +14,15 @@ import msgspec
 
 from context_doctor.hosts.claude import stock as claude
 from context_doctor.hosts.codex import stock as codex
-from context_doctor.hosts.shared.stock import Size
 from scripts.record_claude import record_claude
-from scripts.recording import UNLISTED, Json, Scratch, less
-from tests.rig import client_request as sent
-from tests.rig.client_oracle import VERSIONS, codex_models
-
-_OMIT = "features.omit_skill_descriptions"
-
-
-def record_codex(scratch: Scratch) -> codex.Stock:
-    def run(config: str) -> Json:
-        return scratch.record({"home/.codex/config.toml": config})
-
-    def without_lines(catalog: str) -> Size:
-        lines = re.findall(r"(?m)^- (?:`r\d.*|.*\(file: .*)\n", catalog)
-        return less(size(catalog), *map(size, lines))
-
-    size = scratch.size
-    described = run(f"{_OMIT} = false")
-    default, skills = described["model"], {}
-    for name, text, _ in sent.codex_skills(described):
-        skills[name] = less(size(f"- {name}: {text} (file"), size(f"- {name}: (file"))
-    command, *args = scratch.server
-    server = (
-        f"mcp_servers.s = {{command={json.dumps(command)}, args={json.dumps(args)}, required=true}}"
-    )
-    table = {model["slug"]: model for model in codex_models(scratch.folder)}
-    models = {}
-    for name, row in {**table, "": table["gpt-5.5"]}.items():
-        request = run(f'model = "{name or UNLISTED}"\n{server}')
-        catalog, tools = sent.codex_catalog(request), scratch.tool_sizes(request)
-        base, *others = (text for text in sent.texts(request) if text != catalog)
-        resources = {name: tools.pop(name) for name in list(tools) if "mcp_resource" in name}
-        models[name] = codex.Model(
-            row["context_window"],
-            row["max_context_window"],
-            scratch.tokens([base]),
-            scratch.tokens(text.replace("- mcp__s: Hi\n", "") for text in others),
-            tools,
-            resources,
-            "mcp__s" not in sent.tools(request),
-            "long" if name and row["include_skills_usage_instructions"] else "short",
-        )
-
-    def wrapper(model: str, budget: int) -> tuple[Size, Size]:
-        config = f'model = "{model}"\nskills.max_context_tokens = {budget}\n{_OMIT} = '
-        bare, full = (sent.codex_catalog(run(config + omit)) for omit in ("true", "false"))
-        return without_lines(bare), without_lines(full)
-
-    wrappers = {
-        kind: codex.Wrapper(wrapper(model, 5_000), wrapper(model, 1))
-        for kind, model in {"short": default, "long": "gpt-5.5"}.items()
-    }
-    return codex.Stock(VERSIONS["codex"], default, models, skills, wrappers)
-
+from scripts.record_codex import record_codex
+from scripts.recording import Json, Scratch
 
 RECORDERS = {"codex": (codex, record_codex), "claude": (claude, record_claude)}
 
 
 def _holds_effects(value: Json) -> bool:
-    return "effects" in value or "no-memory" in value
+    return "effects" in value or "features.goals=false" in value or "no-memory" in value
 
 
 def _lines(value: object, indent: str = "") -> str:

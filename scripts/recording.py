@@ -38,7 +38,7 @@ class Scratch:
         for name, text in {"project/.git/HEAD": "ref: refs/heads/main\n", **files}.items():
             path = self.base / name.replace("SLUG", re.sub(r"[^a-zA-Z0-9]", "-", str(root)))
             path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_text(text)
+            path.write_text(text.replace("PROJECT", str(root)) if name.endswith(".toml") else text)
         home.mkdir(exist_ok=True)
         request: Json = record(self._client, root, home, env)
         return request

@@ -19,24 +19,24 @@ CLIENTS = pytest.mark.parametrize(
     [
         ("codex", "~/.codex/config.toml", f'model = "m"\ntoken = {KEY}\n', "TOML (line 2)"),
         ("codex", "~/.codex/config.toml", f'["{KEY}"]\n["{KEY}"]\n', "TOML (line 2)"),
-        ("codex", "~/.codex/config.toml", f'[mcp_servers.a]\nenv = "{KEY}"', "wrong type"),
+        ("codex", "~/.codex/config.toml", f'[mcp_servers.a]\nenv = "{KEY}"', "of type table"),
         ("codex", "~/.codex/config.toml", f'[mcp_servers.a.env]\n"{KEY}" = 1', "wrong type"),
         ("codex", "~/.codex/config.toml", "a = " + "[" * 100_000, "nested too deeply"),
         ("codex", "~/.codex/config.toml", f'a = "{KEY}"'.encode("utf-16"), "not UTF-8"),
     ],
     ids=lambda value: value if isinstance(value, str) and len(value) < 25 else "",
 )
-def test_a_corrupt_config_gives_one_line_without_its_values(
+def test_a_corrupt_codex_config_is_a_finding_without_its_values(
     project, cli, client, name, content, cause
 ):
     project.write({name: content})
 
-    outcome = cli("--host", client, project.root)
+    outcome = cli("--host", client, project.root, "--format", "json")
 
-    assert (outcome.status, outcome.out, outcome.err.count("\n")) == (2, "", 1)
-    assert str(project.workspace.path(name)) in outcome.err
-    assert cause in outcome.err
-    assert KEY not in outcome.err
+    assert (outcome.status, outcome.err) == (0, "")
+    assert "rejected-config" in outcome.out
+    assert cause in outcome.out
+    assert KEY not in outcome.out
 
 
 @pytest.mark.parametrize(

@@ -248,7 +248,6 @@ def test_a_prompt_of_ones_own_replaces_the_stock_one(project):
 def test_what_cannot_be_seen_is_listed_as_unknown(project):
     project.write({CONFIG: '[mcp_servers.docs]\nurl = "x"\n[plugins."kit@market"]\nenabled = true'})
     project.write({"~/.codex/hooks.json": {"hooks": {"SessionStart": [], "Stop": []}}})
-    project.write({"~/.codex/agents/reviewer.toml": 'name = "reviewer"'})
 
     context = predict("codex", project.root, project.home)
 
@@ -256,7 +255,6 @@ def test_what_cannot_be_seen_is_listed_as_unknown(project):
         "The tools of MCP server docs",
         "What plugins add: kit@market",
         "The output of hooks: SessionStart",
-        "The descriptions of sub-agent roles",
         "The vocabulary of gpt-6.3-astra",
     ]
 

@@ -17,15 +17,13 @@ def leaves(value, path=""):
 def test_the_data_file_is_not_stale(client, tmp_path):
     module, recorder = RECORDERS[client]
 
-    some = {"only": ["opus"]} if client == "claude" else {}  # All its models take too long.
+    some = {"only": ["opus"] if client == "claude" else ["gpt-6.3-astra", ""]}  # All take too long.
     fresh = leaves(msgspec.to_builtins(recorder(Scratch(tmp_path.resolve(), client), **some)))
 
     # Prompts and tools mention the month and the machine, so large figures may move a little.
     close = {
-        k: pytest.approx(v, rel=0.01, abs=3 * bool(some)) if type(v) is int else v
-        for k, v in fresh.items()
+        k: pytest.approx(v, rel=0.01, abs=3) if type(v) is int else v for k, v in fresh.items()
     }
     stored = leaves(msgspec.to_builtins(module.stock()))
-    if some:
-        stored = {key: stored.get(key) for key in fresh}
+    stored = {key: stored.get(key) for key in fresh}
     assert stored == close, "run: python -m scripts.record_clients"

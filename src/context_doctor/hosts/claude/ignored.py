@@ -7,8 +7,8 @@ from context_doctor.core.model import Loss, Phrase
 from context_doctor.core.tree import Tree
 from context_doctor.hosts.claude.folders import Folder, files_below
 from context_doctor.hosts.claude.markdown import Document
-from context_doctor.hosts.claude.schema import plain_spelling
 from context_doctor.hosts.shared.files import entries
+from context_doctor.hosts.shared.understood import plain_spelling
 
 _FOLDERS = {
     plain_spelling(n): n for n in ("skills", "rules", "agents", "commands", "output-styles")

@@ -10,6 +10,7 @@ import msgspec
 
 from context_doctor.core.model import Loss, Phrase, Value
 from context_doctor.hosts.claude.config_file import ConfigFile, strings, table
+from context_doctor.hosts.shared.understood import plain_spelling
 
 _TYPES = {bool: "boolean", int: "integer", float: "number", str: "string"}
 _TYPES |= {list: "array", dict: "object"}
@@ -146,8 +147,3 @@ def _remedy_if_ignored(key: str) -> Phrase | None:
 @cache
 def _by_plain_spelling() -> dict[str, str]:
     return {plain_spelling(key): key for key in schema().keys if "." not in key}
-
-
-def plain_spelling(key: str) -> str:
-    """Equal for keys that differ only in letter case, separators or a plural."""
-    return key.lower().replace("-", "").replace("_", "").removesuffix("s")

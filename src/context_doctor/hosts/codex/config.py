@@ -1,26 +1,18 @@
-"""Codex's `config.toml` files, and which of them count in a directory."""
+"""The settings in Codex's `config.toml` that shape a request."""
 
 import os
-from collections.abc import Iterator
-from functools import cache, reduce
 from typing import Annotated, Any, NamedTuple
 
 from msgspec import Meta, Struct
 
-from context_doctor.core.errors import InputError
-from context_doctor.core.formats import parse_toml
-from context_doctor.core.model import Phrase
-from context_doctor.core.tree import chain, kind_of, project_root
-from context_doctor.hosts import host_home
-from context_doctor.hosts.interface import Setup
-from context_doctor.hosts.shared.files import checked, config_text, main_checkout
+from context_doctor.core.model import Loss, LossKind, Phrase
+from context_doctor.hosts.shared.files import line_with
 
 SYSTEM_FOLDER = (
     os.path.join(os.environ.get("PROGRAMDATA", ""), "OpenAI", "Codex")
     if os.name == "nt"
     else "/etc/codex"
 )
-_USER_ONLY = ("projects", "project_root_markers")
 
 Table = dict[str, Any]
 
@@ -43,7 +35,9 @@ class Skills(Struct, frozen=True):
 
 class Features(Struct, frozen=True):
     omit_skill_descriptions: bool = True
-    memories: Any = False
+    memories: bool = False
+    plugins: bool = True
+    hooks: bool = True
 
 
 class Project(Struct, frozen=True):
@@ -62,12 +56,20 @@ class McpServer(Switch, frozen=True):
     env_http_headers: dict[str, str] | None = None
     enabled_tools: tuple[str, ...] | None = None
     disabled_tools: tuple[str, ...] = ()
+    omit_tools_from: tuple[str, ...] = ()
+
+
+class PluginEntry(Switch, frozen=True):
+    mcp_servers: dict[str, Table] | None = None
 
 
 class Config(Struct, frozen=True):
     """The keys that shape a request, under Codex's own names."""
 
     model: str | None = None
+    model_provider: str = "openai"
+    model_catalog_json: str | None = None
+    instructions: str | None = None
     model_context_window: int | None = None
     model_instructions_file: str | None = None
     developer_instructions: str = ""
@@ -78,93 +80,36 @@ class Config(Struct, frozen=True):
     features: Features = Features()
     projects: dict[str, Project] | None = None
     mcp_servers: dict[str, McpServer] | None = None
-    plugins: dict[str, Switch] | None = None
+    plugins: dict[str, PluginEntry] | None = None
     hooks: Table | None = None
     agents: Table | None = None
 
 
 class Layer(NamedTuple):
+    """One TOML file. Its table lacks the keys that Codex rejects or ignores."""
+
     path: str
     text: str
     table: Table
+    losses: tuple[Loss, ...] = ()
+
+    def loss(self, kind: LossKind, key: str, text: Phrase) -> Loss:
+        last = key.rpartition(".")[2]
+        spellings = (f"[{key}]", f"{key} =", f"{key}=", f"{last} =", f"{last}=", last)
+        return Loss(kind, text, self.path, line_with(self.text, *spellings) or 1, key)
 
 
-class Layered:
-    """A stack of files and their sum. Directories with the same stack share one."""
-
-    def __init__(self, layers: list[Layer], folders: tuple[str, ...]) -> None:
-        self.layers = layers
-        self.folders = folders  # The home and the trusted `.codex` folders, with a config or not.
-        merged = reduce(_merged, (layer.table for layer in layers), Table())
-        self.config = checked(layers[-1].path, merged, Config) if layers else Config()
+def value_at(table: Table, key: str) -> Any:
+    """The value of a dotted key, or None."""
+    value: Any = table
+    for part in key.split("."):
+        value = value.get(part) if isinstance(value, dict) else None
+    return value
 
 
-class Configs:
-    def __init__(self, setup: Setup) -> None:
-        self._setup = setup
-        self.home = host_home("codex", setup)
-        self._layer = cache(self._read)
-        self._stack = cache(self._merge)
-        self.user = self._stack(tuple(self._user_files()), ())
-
-    def root(self, cwd: str) -> str:
-        return project_root(self._setup.tree, cwd, self.user.config.project_root_markers)
-
-    def at(self, cwd: str, root: str) -> Layered:
-        own = tuple(layer.path for layer in self.user.layers)
-        trusted = (
-            folder
-            for directory in chain(root, cwd)
-            if (folder := os.path.join(directory, ".codex")) != self.home
-            and kind_of(self._setup.tree, folder)
-            and self.trust(directory, root) == "trusted"
-        )
-        return self._stack(own, tuple(trusted))
-
-    def trust(self, directory: str, root: str) -> str | None:
-        if self._setup.repository_only:
-            return "trusted"  # As it is for those who work in it.
-        if not (projects := self.user.config.projects):
-            return None
-        levels = {os.path.normcase(path): entry.trust_level for path, entry in projects.items()}
-        tree = self._setup.tree
-        keys = (directory, root, main_checkout(tree, project_root(tree, directory)))
-        return next(filter(None, (levels.get(os.path.normcase(key)) for key in keys)), None)
-
-    def _user_files(self) -> Iterator[str]:
-        tree, profile = self._setup.tree, self._setup.profile
-        if self._setup.repository_only:
-            return
-        for folder in (SYSTEM_FOLDER, self.home):
-            if kind_of(tree, path := os.path.join(folder, "config.toml")):
-                yield path
-        if profile is not None:
-            if not kind_of(tree, path := os.path.join(self.home, f"{profile}.config.toml")):
-                cause = Phrase("there is no such Codex profile", "没有这个 Codex 配置档")
-                raise InputError(cause, path)
-            yield path
-
-    def _merge(self, own: tuple[str, ...], folders: tuple[str, ...]) -> Layered:
-        layers = [self._layer(path) for path in own]
-        for layer in (self._layer(os.path.join(folder, "config.toml")) for folder in folders):
-            table = {key: value for key, value in layer.table.items() if key not in _USER_ONLY}
-            layers.append(layer._replace(table=table))
-        return Layered(layers, folders if self._setup.repository_only else (self.home, *folders))
-
-    def _read(self, path: str) -> Layer:
-        if not (text := config_text(self._setup.tree, path)):
-            return Layer(path, text, {})
-        table = parse_toml(text, path)
-        if prompt := checked(path, table, Config).model_instructions_file:
-            table["model_instructions_file"] = self.resolve(os.path.dirname(path), prompt)
-        return Layer(path, text, table)
-
-    def resolve(self, directory: str, path: str) -> str:
-        if path.startswith("~/"):
-            directory, path = self._setup.home, path[2:]
-        return os.path.normpath(os.path.join(directory, path))
+def stops_codex(cause: Phrase) -> Phrase:
+    return Phrase(f"Codex does not start: {cause.en}.", f"Codex 无法启动：{cause.zh}。")
 
 
-def _merged(low: Table, high: Table) -> Table:
-    both = (key for key, value in high.items() if type(value) is type(low.get(key)) is dict)
-    return {**low, **high, **{key: _merged(low[key], high[key]) for key in both}}
+def ignores(key: str, remedy: Phrase) -> Phrase:
+    return Phrase(f"Codex ignores {key}. {remedy.en}", f"Codex 会忽略 {key}。{remedy.zh}")

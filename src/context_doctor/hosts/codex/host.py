@@ -1,38 +1,30 @@
 """Codex's first request in a directory, predicted from disk."""
 
 import os
+from collections import Counter
 from collections.abc import Iterator
-from functools import cache
-from typing import NamedTuple
+from functools import cache, partial
 
-from context_doctor.core.model import Context, HostInfo, LeftOut, Phrase, PromptPart, Tools, Unknown
+from msgspec.structs import replace
+
+from context_doctor.core.model import Context, HostInfo, LeftOut, Phrase
 from context_doctor.core.tokens import count
-from context_doctor.core.tree import chain, read_input
+from context_doctor.core.tree import chain
 from context_doctor.hosts.codex.catalog import build_catalog, built_ins
-from context_doctor.hosts.codex.config import Configs, Layered
+from context_doctor.hosts.codex.ignored import misnamed_skill_folders
 from context_doctor.hosts.codex.instructions import NAMES, InstructionReader
-from context_doctor.hosts.codex.skills import CodexCandidate, SkillFinder
+from context_doctor.hosts.codex.layers import Configs, Layered
+from context_doctor.hosts.codex.models import choose_model
+from context_doctor.hosts.codex.plugins import find_plugins
+from context_doctor.hosts.codex.prelude import Prelude, predict_prelude
+from context_doctor.hosts.codex.skills import PLUGIN, CodexCandidate, SkillFinder
 from context_doctor.hosts.codex.stock import stock
-from context_doctor.hosts.codex.tools import predict_tools
-from context_doctor.hosts.codex.unseen import additions, counting
 from context_doctor.hosts.interface import Setup
 from context_doctor.hosts.shared import omissions
-from context_doctor.hosts.shared.files import MAX_BYTES
 from context_doctor.hosts.shared.skills import BuiltCatalog, Root
 from context_doctor.hosts.shared.stock import refuse_preset
 
 _BY_CONFIG = Phrase("skills.config turns it off.", "skills.config 关闭了它。")
-
-
-class _Prelude(NamedTuple):
-    """All that depends on the config alone."""
-
-    host: HostInfo
-    system_tokens: int
-    tools: Tools
-    unknown: tuple[Unknown, ...]
-    stock_tokens: int
-    system_parts: tuple[PromptPart, ...]
 
 
 class Codex:
@@ -42,7 +34,10 @@ class Codex:
         self._configs = Configs(setup)
         self._instructions = InstructionReader(setup, self._configs.home)
         self._finder = SkillFinder(setup, self._configs.home)
-        self._skills, self._prelude = cache(self._build_catalog), cache(self._predict_prelude)
+        self._skills = cache(self._build_catalog)
+        self._prelude = cache(self._predict_prelude)
+        self._model = cache(partial(choose_model, setup.tree))
+        self._plugins = cache(partial(find_plugins, setup.tree, self._configs.home))
 
     def landmarks(self) -> frozenset[str]:
         config = self._configs.user.config
@@ -52,55 +47,36 @@ class Codex:
     def predict(self, cwd: str) -> Context:
         root = self._configs.root(cwd)
         directories, layered = chain(root, cwd), self._configs.at(cwd, root)
-        trusted = self._configs.trust(cwd, root) != "untrusted"
-        files = self._instructions.read(directories, layered.config, trusted=trusted)
-        skills = self._skills(self._finder.roots(directories), layered, root)
-        prelude = self._prelude(layered)
+        setup, trust = self._setup, self._configs.trust(cwd, root)
+        files = self._instructions.read(directories, layered.config, trusted=trust != "untrusted")
+        of_plugins = (path for it in self._plugins(layered).installed for path in it.skill_folders)
+        skills = self._skills(self._finder.roots(directories, of_plugins), layered, root)
+        built_in = self._skills((self._finder.system_root,), layered, None).catalog.block_tokens
+        prelude, model = self._prelude(layered, trust), self._model(layered).name
+        # A repository's figures must not depend on where it is checked out.
+        paths = 0 if setup.repository_only else prelude.cwd_mentions * count(cwd, "o200k")
+        misnamed = (loss for it in directories for loss in misnamed_skill_folders(setup.tree, it))
         return Context(
             cwd,
             root,
-            prelude.host,
-            system_tokens=prelude.system_tokens,
+            HostInfo("codex", stock().version, "o200k", profile=setup.profile, model=model),
+            system_tokens=prelude.system_tokens + paths,
             instructions=files.instructions,
             catalog=skills.catalog,
             tools=prelude.tools,
             left_out=(*files.left_out, *skills.left_out),
             conflicts=skills.conflicts,
             unknown=(*files.unknown, *prelude.unknown),
-            stock_tokens=prelude.stock_tokens,
+            stock_tokens=prelude.stock_tokens + paths + built_in,
             system_parts=prelude.system_parts,
+            losses=(*prelude.losses, *self._configs.untrusted_files(cwd, root), *misnamed),
         )
 
-    def _predict_prelude(self, layered: Layered) -> _Prelude:
-        config = layered.config
-        name = config.model or stock().default_model
-        model = stock().model(name)
-        own_paths = {layer.path for layer in self._configs.user.layers}
-        tools, unknown = predict_tools(self._setup, layered, model, own_paths)
-        parts = tuple(self._own_prompts(layered))
-        system = model.other_prompts + (0 if config.model_instructions_file else model.base_prompt)
-        built_in = self._skills((self._finder.system_root,), layered, None).catalog.block_tokens
-        stock_tools = sum(size.tokens for size in model.tools.values())
-        return _Prelude(
-            HostInfo("codex", stock().version, "o200k", profile=self._setup.profile, model=name),
-            system_tokens=system + sum(part.tokens for part in parts),
-            tools=tools,
-            unknown=(
-                *unknown,
-                *additions(self._setup.tree, config, layered.folders),
-                counting(name),
-            ),
-            stock_tokens=system + stock_tools + built_in,
-            system_parts=parts,
+    def _predict_prelude(self, layered: Layered, trust: str | None) -> Prelude:
+        choice, plugins = self._model(layered), self._plugins(layered)
+        return predict_prelude(
+            self._setup, self._configs, layered, choice=choice, plugins=plugins, trust=trust
         )
-
-    def _own_prompts(self, layered: Layered) -> Iterator[PromptPart]:
-        if path := layered.config.model_instructions_file:
-            text = read_input(self._setup.tree, path, MAX_BYTES)
-            yield PromptPart(path, count(text.strip(), "o200k"))
-        if text := layered.config.developer_instructions:
-            layer = [it for it in layered.layers if "developer_instructions" in it.table][-1]
-            yield PromptPart(layer.path, count(text, "o200k"))
 
     def _build_catalog(
         self, roots: tuple[Root, ...], layered: Layered, project: str | None
@@ -126,8 +102,9 @@ class Codex:
         if project:
             known = {c.relative.partition("/")[0] for c in by_file.values()}
             left_out += omissions.unread_skills(setup, project, "codex", known)
-        model = stock().model(config.model or stock().default_model)
+        model = self._model(layered).model
         real_roots = {root: setup.tree.real(root.path) for root in roots}
+        shown = list(_sharing_roots(shown, real_roots, self._configs.home))
         config_path = os.path.join(self._configs.home, "config.toml")
         built = build_catalog(shown, real_roots, config, model, config_path)
         return built._replace(left_out=(*built.left_out, *left_out))
@@ -141,3 +118,18 @@ class Codex:
                 enabled = rule.enabled
         name, path = candidate.name, candidate.origin.path
         return None if enabled else LeftOut("skill", path, name, "hidden", _BY_CONFIG)
+
+
+def _sharing_roots(
+    candidates: list[CodexCandidate], real_roots: dict[Root, str], home: str
+) -> Iterator[CodexCandidate]:
+    """Codex lists a plugin's only skill under the marketplace's folder. Updates `real_roots`."""
+    sizes = Counter(it.root for it in candidates if it.root.source == PLUGIN)
+    for it in candidates:
+        if sizes[it.root] == 1:
+            cache_folder = os.path.join(home, "plugins", "cache")
+            market, *below = os.path.relpath(it.root.path, cache_folder).split(os.sep)
+            real_roots[it.root] = os.path.join(cache_folder, market)
+            yield replace(it, relative="/".join([*below, it.relative]))
+        else:
+            yield it

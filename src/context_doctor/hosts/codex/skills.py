@@ -2,7 +2,7 @@
 
 import os
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -14,15 +14,17 @@ from context_doctor.hosts.codex.config import SYSTEM_FOLDER
 from context_doctor.hosts.codex.skill_file import Flaw, read_skill
 from context_doctor.hosts.interface import Setup
 from context_doctor.hosts.shared import front_matter, omissions
-from context_doctor.hosts.shared.files import Loaded, entries, load, real_child
+from context_doctor.hosts.shared.files import DANGLING, Loaded, entries, load, real_child
 from context_doctor.hosts.shared.skills import Candidate, Root
 
+PLUGIN = "user-plugin"
 _MAX_DEPTH, _MAX_FOLDERS = 6, 2_000
-_MANIFEST_FOLDERS = (".codex-plugin", ".claude-plugin", ".cursor-plugin")
+MANIFEST_FOLDERS = (".codex-plugin", ".claude-plugin", ".cursor-plugin")
 _LINKED = Phrase(
     "Codex skips a SKILL.md that is itself a link. Link its folder instead.",
     "Codex 会跳过本身是链接的 SKILL.md，请改为链接其所在目录。",
 )
+_NO_SKILL_FILE = Phrase("The folder has no SKILL.md.", "该目录中没有 SKILL.md。")
 _BY_POLICY = Phrase(
     "The policy in its agents/openai.yaml keeps it out of the catalog.",
     "其 agents/openai.yaml 中的 policy 使它不出现在技能目录中。",
@@ -51,7 +53,7 @@ class SkillFinder:
         self.search, self._namespace = cache(self._search), cache(self._nearest_plugin)
         self._is_folder = cache(lambda path: kind_of(self._tree, path) == "directory")
 
-    def roots(self, directories: Sequence[str]) -> tuple[Root, ...]:
+    def roots(self, directories: Sequence[str], of_plugins: Iterable[str]) -> tuple[Root, ...]:
         """Those that exist, in the order in which Codex numbers them."""
         join, home = os.path.join, self._setup.home
         roots = [Root("project-codex", join(d, ".codex", "skills")) for d in directories[::-1]]
@@ -64,6 +66,7 @@ class SkillFinder:
         roots.append(self.system_root)
         if not self._setup.repository_only:
             roots.append(Root("admin", join(SYSTEM_FOLDER, "skills")))
+        roots += (Root(PLUGIN, folder) for folder in of_plugins)
         roots += (Root("project-agents", join(d, ".agents", "skills")) for d in directories)
         return tuple(r for r in roots if r is self.system_root or self._is_folder(r.path))
 
@@ -88,7 +91,21 @@ class SkillFinder:
                         queue.append((f"{prefix}{name}/", real))
         if full:
             found.left_out.append(LeftOut("skill", root.path, "skills", "not-read", _TOO_MANY))
+        elif root.source != PLUGIN:
+            found.left_out.extend(self._without_skill(root, found))
         return found
+
+    def _without_skill(self, root: Root, found: Found) -> Iterator[LeftOut]:
+        """Dangling links, and folders whose Markdown file has another name."""
+        paths = [c.origin.path for c in found.candidates] + [it.path for it in found.left_out]
+        used = {str(path)[len(root.path) + 1 :].partition(os.sep)[0] for path in paths}
+        for name in sorted(set(entries(self._tree, root.path)) - used):
+            path = os.path.join(root.path, name)
+            inside = entries(self._tree, path)
+            if load(self._tree, path, 0) == DANGLING:
+                yield LeftOut("skill", path, name, "invalid", DANGLING)
+            elif name[0] not in "._" and "README.md" in inside and "SKILL.md" not in inside:
+                yield LeftOut("skill", path, name, "invalid", _NO_SKILL_FILE)
 
     def _read(self, root: Root, relative: str, folder: str, found: Found) -> None:
         path = os.path.join(root.path, *relative.split("/"))
@@ -146,7 +163,7 @@ class SkillFinder:
         return "" if parent == folder or at_top else self._namespace(parent)
 
     def _manifests(self, folder: str) -> Iterator["_Manifest"]:
-        for name in _MANIFEST_FOLDERS:
+        for name in MANIFEST_FOLDERS:
             if kind_of(self._tree, path := f"{folder}{os.sep}{name}{os.sep}plugin.json"):
                 loaded = load(self._tree, path)
                 try:

@@ -1,9 +1,18 @@
 """What Codex sends of its own, by model."""
 
+from collections.abc import Iterable
 from functools import cache
 
 from context_doctor.core.model import Value
 from context_doctor.hosts.shared.stock import Size, read_stock
+
+
+class Effect(Value, frozen=True, omit_defaults=True):
+    """What one setting adds to the request. The figures are negative where it removes text."""
+
+    prompt: int = 0
+    paths: int = 0  # How often the added text names a directory, whose tokens come on top.
+    tools: dict[str, Size] = {}  # noqa: RUF012  msgspec copies an empty default.
 
 
 class Model(Value, frozen=True):
@@ -15,6 +24,9 @@ class Model(Value, frozen=True):
     resource_tools: dict[str, Size]  # Sent once any MCP server is configured.
     defers: bool  # Each MCP server is one line, and its schemas are on demand.
     wrapper: str  # A key of `Stock.wrappers`.
+    family: str  # A key of `Stock.families`: models with the same tools.
+    personality: int  # The part of the base prompt that `personality = "none"` removes.
+    explains_plugins: bool
 
 
 class Wrapper(Value, frozen=True):
@@ -30,11 +42,20 @@ class Stock(Value, frozen=True):
     models: dict[str, Model]  # The key "" stands for every model that Codex does not know.
     skills: dict[str, Size]  # What each one's description adds to its line.
     wrappers: dict[str, Wrapper]
+    families: dict[str, dict[str, Effect]]  # By `key=value`, the value written as JSON.
+    effects: dict[str, Effect]  # Those that are the same for every model.
+    features_on: tuple[str, ...]  # Feature flags, by their default.
+    features_off: tuple[str, ...]
 
     def model(self, name: str) -> Model:
-        """Codex takes the longest known name that `name` starts with, past a `vendor/`."""
-        bare = name.partition("/")[2] if name.count("/") == 1 else name
-        return self.models[max(filter(bare.startswith, self.models), key=len)]
+        return self.models[find_model(name, self.models) or ""]
+
+
+def find_model(name: str, known: Iterable[str]) -> str | None:
+    """Codex takes the longest known name that `name` starts with, also past a `vendor/`."""
+    bare = name.partition("/")[2] if name.count("/") == 1 else name
+    matches = [it for it in known if name.startswith(it) or bare.startswith(it)]
+    return max(matches, key=len, default=None)
 
 
 @cache

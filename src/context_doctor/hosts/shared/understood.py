@@ -70,3 +70,8 @@ def not_modelled(names: Iterable[str], how_to_check: Phrase) -> Iterator[Unknown
             ),
             rough=True,
         )
+
+
+def plain_spelling(key: str) -> str:
+    """Equal for keys that differ only in letter case, separators or a plural."""
+    return key.lower().replace("-", "").replace("_", "").removesuffix("s")

@@ -1,0 +1,115 @@
+"""The part of Codex's request that depends on its config alone: system prompt and tools."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from context_doctor.core.errors import InputError
+from context_doctor.core.model import Loss, Phrase, PromptPart, Tools, Unknown
+from context_doctor.core.tokens import byte_size, count
+from context_doctor.core.tree import read_input
+from context_doctor.hosts.codex import effects, unknown
+from context_doctor.hosts.codex.agents import read_roles
+from context_doctor.hosts.codex.approved_commands import approved_commands
+from context_doctor.hosts.codex.ignored import ignored_entries
+from context_doctor.hosts.codex.layers import Configs, Layered
+from context_doctor.hosts.codex.memory import memory_summary
+from context_doctor.hosts.codex.models import Choice, unreadable, without_personality
+from context_doctor.hosts.codex.plugins import Plugins
+from context_doctor.hosts.codex.stock import Effect, stock
+from context_doctor.hosts.codex.tools import predict_tools
+from context_doctor.hosts.interface import Setup
+from context_doctor.hosts.shared.files import MAX_BYTES
+from context_doctor.hosts.shared.servers import wire
+from context_doctor.hosts.shared.stock import Size
+
+_SPAWN_TOOLS = ("collaboration", "multi_agent_v1")
+_LISTS_RULES = ("on-request", "auto-review", "granular")
+
+
+class Prelude(NamedTuple):
+    system_tokens: int
+    cwd_mentions: int  # The working directory's own tokens come on top, so many times.
+    system_parts: tuple[PromptPart, ...]
+    tools: Tools
+    stock_tokens: int
+    unknown: tuple[Unknown, ...]
+    losses: tuple[Loss, ...]
+
+
+def predict_prelude(
+    setup: Setup,
+    configs: Configs,
+    layered: Layered,
+    *,
+    choice: Choice,
+    plugins: Plugins,
+    trust: str | None,
+) -> Prelude:
+    tree, table, model = setup.tree, layered.table, choice.model
+    active = list(effects.active_effects(table, choice, trust))
+    rules, roles = approved_commands(tree, layered.folders), read_roles(tree, layered)
+    losses = [*layered.losses, *choice.losses, *plugins.losses, *rules.losses, *roles.losses]
+    losses += (loss for folder in layered.folders for loss in ignored_entries(tree, folder))
+    try:
+        own_prompt = _own_prompt(setup, layered, choice)
+    except InputError as error:
+        own_prompt = None
+        losses.append(unreadable(layered, "model_instructions_file", error))
+    parts = [*filter(None, [own_prompt]), *_additions(layered, trust)]
+    parts += memory_summary(tree, configs.home, layered)
+    parts += rules.parts if effects.approval(table, trust) in _LISTS_RULES else ()
+    if model.explains_plugins and plugins.installed:
+        parts.append(PromptPart(layered.source("plugins").path, stock().effects["plugins"].prompt))
+    system = model.other_prompts + sum(effect.prompt for effect in active)
+    if not own_prompt:
+        system += model.base_prompt - model.personality * (table.get("personality") == "none")
+    own_tools = effects.changed_tools(model.tools, active)
+    with_roles = effects.changed_tools(own_tools, _role_effects(roles.text, own_tools))
+    served = predict_tools(setup, configs, layered, model, with_roles, plugins.installed)
+    others = (*choice.unknown, *rules.unknown, *served.other_names)
+    return Prelude(
+        system_tokens=system + sum(part.tokens for part in parts),
+        cwd_mentions=sum(effect.paths for effect in (stock().effects["cwd"], *active)),
+        system_parts=tuple(parts),
+        tools=served.tools,
+        stock_tokens=system + sum(size.tokens for size in own_tools.values()),
+        unknown=(
+            *served.unknown,
+            *unknown.additions(setup, layered, plugins, others),
+            unknown.counting(layered.config.model_provider, choice.name),
+        ),
+        losses=(*losses, *served.losses),
+    )
+
+
+def _own_prompt(setup: Setup, layered: Layered, choice: Choice) -> PromptPart | None:
+    """What replaces the base prompt."""
+    config = layered.config
+    if path := config.model_instructions_file:
+        if not (text := read_input(setup.tree, path, MAX_BYTES).strip()):
+            raise InputError(Phrase("it is empty", "文件为空"), path)
+    elif config.instructions is not None:
+        path, text = layered.source("instructions").path, config.instructions
+    elif choice.prompt is not None and (path := config.model_catalog_json):
+        plain = layered.table.get("personality") == "none"
+        text = without_personality(choice.prompt) if plain else choice.prompt
+    else:
+        return None
+    return PromptPart(path, count(text, "o200k"))
+
+
+def _additions(layered: Layered, trust: str | None) -> Iterator[PromptPart]:
+    if text := layered.config.developer_instructions:
+        yield PromptPart(layered.source("developer_instructions").path, count(text, "o200k"))
+    if roots := effects.writable_roots(layered.table, trust):
+        each = stock().effects["writable-root"]
+        tokens = sum(each.prompt + each.paths * count(root, "o200k") for root in roots)
+        yield PromptPart(layered.source("sandbox_workspace_write").path, tokens)
+
+
+def _role_effects(text: str, tools: dict[str, Size]) -> Iterator[Effect]:
+    """With the first role of one's own, Codex also describes its built-in ones."""
+    for name in (name for name in _SPAWN_TOOLS if text and name in tools):
+        [frame] = stock().effects["roles"].tools.values()
+        yield Effect(tools={name: frame})
+        yield Effect(tools={name: Size(byte_size(wire(text)), count(wire(text), "o200k"))})
