@@ -12,15 +12,13 @@ import json
 import random
 import re
 import shutil
-import tempfile
-from collections import Counter
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
-from statistics import median
 
 import tomli
 
-from benchmarks.trial import Json, options, try_case, unknown_names, write_files
+from benchmarks.trial import Json, options, run, write_files
 from context_doctor.hosts.codex.validation import constraints
 from tests.clients.samples import codex_server, skill, tools
 from tests.rig import mcp_server
@@ -32,23 +30,7 @@ _SAMPLES = {"boolean": [True, False], "any": [True], "integer": [100], "string":
 
 def main() -> int:
     args = options(__doc__).parse_args()
-    cases = json.loads(args.cases.read_text()) if args.cases else []
-    cases += _drawn(args.draw, args.seed)
-    outcomes, unknown = Counter[str](), []
-    with tempfile.TemporaryDirectory() as folder:
-        base = Path(folder).resolve() / "case"
-        for case in [*cases, *({"home": str(home)} for home in args.homes)]:
-            _furnish(base, case, args.model)
-            outcome, detail = try_case("codex", base, case.get("env", {}))
-            if "home" in case:
-                unknown.append(unknown_names("codex", base, {"CODEX_HOME": case["home"]}))
-                detail += f" (as published: {', '.join(unknown[-1]) or 'no unknown'})"
-            outcomes[outcome] += 1
-            print(f"{outcome:8} {json.dumps(case)[:110]}  {detail}", flush=True)
-    print(dict(outcomes))
-    if unknown:
-        print("Median of unknown settings:", median(map(len, unknown)))
-    return int(outcomes["WRONG"] > 0)
+    return run("codex", args, _drawn(args.draw, args.seed), partial(_furnish, model=args.model))
 
 
 def _furnish(base: Path, case: Json, model: str | None) -> None:
@@ -72,7 +54,7 @@ def _furnish(base: Path, case: Json, model: str | None) -> None:
         "project/AGENTS.md": text,
         "project/.agents/skills/one/SKILL.md": skill(text),
         "home/.codex/config.toml": f"{config}\n{server}",
-        "home/.codex/agents/two.toml": f'name="t"\ndescription="{text}"\ndeveloper_instructions="x"',
+        "home/.codex/agents/t.toml": f'name="t"\ndescription="{text}"\ndeveloper_instructions="x"',
         "home/.codex/rules/own.rules": f'prefix_rule(["{text}"])',
         "home/.codex/memories/memory_summary.md": text,
     }

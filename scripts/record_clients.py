@@ -29,7 +29,9 @@ def _lines(value: object, indent: str = "") -> str:
     """One line for each model or skill, and for each part of a family of models."""
     if not isinstance(value, dict) or (len(indent) > 2 and not _holds_effects(value)):
         return json.dumps(value)
-    rows = (f'{indent}  "{key}": {_lines(item, indent + "  ")}' for key, item in value.items())
+    rows = (
+        f"{indent}  {json.dumps(k)}: {_lines(item, indent + '  ')}" for k, item in value.items()
+    )
     return "{\n" + ",\n".join(rows) + f"\n{indent}}}"
 
 

@@ -12,10 +12,10 @@ from tests.rig.client_oracle import record
 CONFIG = "~/.codex/config.toml"
 ROLE = 'name = "{}"\ndescription = "{}"\ndeveloper_instructions = "Go."\n'
 ENTRY = {
-    **{"slug": "local", "display_name": "Local", "supported_reasoning_levels": [], "priority": 1},
-    **{"shell_type": "shell_command", "visibility": "list", "supported_in_api": True},
-    **{"support_verbosity": False, "truncation_policy": {"mode": "tokens", "limit": 9}},
-    **{"experimental_supported_tools": [], "base_instructions": "Be brief. " * 100},
+    "slug": "local", "display_name": "Local", "supported_reasoning_levels": [], "priority": 1,
+    "shell_type": "shell_command", "visibility": "list", "supported_in_api": True,
+    "support_verbosity": False, "truncation_policy": {"mode": "tokens", "limit": 9},
+    "experimental_supported_tools": [], "base_instructions": "Be brief. " * 100,
 }
 
 

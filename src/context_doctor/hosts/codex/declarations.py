@@ -31,7 +31,7 @@ def _object(schema: dict[str, Any]) -> str:
     properties, required = schema.get("properties"), schema.get("required")
     if not (properties and isinstance(properties, dict)):
         return "{ [key: string]: unknown; }"
-    lines = []
+    lines: list[str] = []
     for name, child in properties.items():
         lines += (f"// {line}" for line in str(child.get("description", "")).splitlines() if line)
         optional = "" if isinstance(required, list) and name in required else "?"

@@ -4,6 +4,8 @@ import json
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
+from msgspec.structs import replace
+
 from context_doctor.hosts.codex.config import Table, value_at
 from context_doctor.hosts.codex.models import Choice
 from context_doctor.hosts.codex.stock import Effect, stock
@@ -38,14 +40,17 @@ def writable_roots(table: Table, trust: str | None) -> list[str]:
     )
 
 
-def active_effects(table: Table, choice: Choice, trust: str | None) -> Iterator[Effect]:
+def active_effects(
+    table: Table, choice: Choice, trust: str | None, *, own_prompt: bool
+) -> Iterator[Effect]:
     for name in (sandbox(table, trust), approval(table, trust)):
         yield stock().effects.get(name, Effect())
     for setting, effect in stock().families[choice.model.family].items():
         key, _, wanted = setting.partition("=")
         value = value_at(table, key) if choice.has_shell or key != "features.shell_tool" else False
         if isinstance(value, bool | str) and json.dumps(value) == wanted:
-            yield effect
+            # The text about planning is part of the base prompt.
+            yield replace(effect, prompt=0) if own_prompt and "update_plan" in key else effect
 
 
 def changed_tools(tools: Mapping[str, Size], effects: Iterable[Effect]) -> dict[str, Size]:

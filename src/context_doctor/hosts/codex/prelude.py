@@ -46,7 +46,6 @@ def predict_prelude(
     trust: str | None,
 ) -> Prelude:
     tree, table, model = setup.tree, layered.table, choice.model
-    active = list(effects.active_effects(table, choice, trust))
     rules, roles = approved_commands(tree, layered.folders), read_roles(tree, layered)
     losses = [*layered.losses, *choice.losses, *plugins.losses, *rules.losses, *roles.losses]
     losses += (loss for folder in layered.folders for loss in ignored_entries(tree, folder))
@@ -60,6 +59,7 @@ def predict_prelude(
     parts += rules.parts if effects.approval(table, trust) in _LISTS_RULES else ()
     if model.explains_plugins and plugins.installed:
         parts.append(PromptPart(layered.source("plugins").path, stock().effects["plugins"].prompt))
+    active = list(effects.active_effects(table, choice, trust, own_prompt=bool(own_prompt)))
     system = model.other_prompts + sum(effect.prompt for effect in active)
     if not own_prompt:
         system += model.base_prompt - model.personality * (table.get("personality") == "none")

@@ -103,7 +103,7 @@ class _Pricer:
     def __init__(self, servers: dict[str, _Server], layered: Layered, model: Model) -> None:
         self._servers, self._model = servers, model
         direct = value_at(layered.table, "features.code_mode.direct_only_tool_namespaces")
-        self._direct = direct or ()
+        self._direct = direct if isinstance(direct, list) else []
         self.other_names: list[str] = []
         self.losses: list[Loss] = []
 
