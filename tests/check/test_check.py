@@ -168,8 +168,9 @@ def test_a_hosts_broken_config_is_named_where_it_lies(repo, cli):
     now = cli("check", repo.root)
     against_base = cli("check", repo.root, "--base", "main")
 
-    assert (now.status, against_base.status) == (2, 2)
-    assert now.err.startswith(f"context-doctor: {repo.path('.codex/config.toml')}: not valid")
+    assert (now.status, against_base.status) == (1, 1)
+    assert ".codex/config.toml" in now.out
+    assert "Codex does not start" in now.out
 
 
 def test_the_change_that_mends_a_hosts_config_passes_and_is_still_judged(repo, check):

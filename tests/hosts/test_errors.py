@@ -16,8 +16,6 @@ CASES = [
     ("dsh", "~/.dsh/profiles/headless/package.json", '{"dsh": 1}'),
     ("dsh", "context-doctor.toml", "budget = -1"),
     ("dsh", "context-doctor.toml", "budget ="),
-    ("codex", "~/.codex/config.toml", "model = 1"),
-    ("codex", "~/.codex/config.toml", "model ="),
 ]
 
 

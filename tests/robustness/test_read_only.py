@@ -141,7 +141,6 @@ def test_unreadable_files_are_named_and_do_not_stop_an_audit(furnished):
     ("words", "pattern"),
     [
         ("audit", "~/.dsh/cordis.patch.yml"),
-        ("--host codex", "~/.codex/config.toml"),
         ("check", "context-doctor.toml"),
         ("guard", "~/.dsh/sessions/*/*/*"),
         ("guard", "~/.dsh/sessions"),

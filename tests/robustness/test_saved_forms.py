@@ -46,8 +46,8 @@ def test_a_config_in_utf16_is_refused_with_the_cause(furnished, cli, name):
 
     outcome = cli(*AUDIT)
 
-    if name.endswith((".claude.json", ".mcp.json")):  # For Claude Code, a finding.
-        assert "it is not UTF-8" in outcome.out
+    if name.endswith((".claude.json", ".mcp.json", ".codex/config.toml")):  # A finding.
+        assert "not UTF-8" in outcome.out
     else:
         assert outcome.status == 2
         assert f"{path}: not UTF-8" in outcome.err

@@ -125,6 +125,6 @@ def test_the_error_for_a_broken_config_does_not_quote_it(furnished, cli, name, t
 
     outcome = cli("--host", "all", "--profile", "headless", "--tools", "git.json")
 
-    # Claude Code starts without a file that it cannot read, so there it is a finding.
-    assert outcome.status == (0 if name in (".claude/settings.json", ".mcp.json") else 2)
+    is_finding = name in (".claude/settings.json", ".mcp.json", "~/.codex/config.toml")
+    assert outcome.status == (0 if is_finding else 2)
     assert_clean(outcome.out + outcome.err)

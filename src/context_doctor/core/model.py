@@ -205,6 +205,7 @@ class Loss(Value, frozen=True):
     path: str | None = None
     line: int | None = None
     subject: str = ""  # The key, name or import: it tells the losses of one file apart.
+    unparsed: bool = False  # The host cannot start, and none of the file's settings is known.
 
 
 class Unknown(Value, frozen=True):

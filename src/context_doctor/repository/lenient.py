@@ -16,6 +16,14 @@ from context_doctor.hosts.interface import Host, Setup
 T = TypeVar("T")
 
 
+def require_parsed(context: Context) -> Context:
+    """For callers that need the host's real settings, where an audit gives a finding."""
+    for loss in context.losses:
+        if loss.unparsed:
+            raise InputError(loss.text, loss.path)
+    return context
+
+
 class LenientHost:
     """For config that the user need not repair: that of a past commit, or of an unused host."""
 
@@ -25,7 +33,7 @@ class LenientHost:
         self._host: Host | None = None
 
     def predict(self, cwd: str) -> Context:
-        return self._ask(lambda host: host.predict(cwd))
+        return self._ask(lambda host: require_parsed(host.predict(cwd)))
 
     def landmarks(self) -> frozenset[str]:
         return self._ask(lambda host: host.landmarks())

@@ -15,7 +15,7 @@ from context_doctor.features.fix.project import Project
 from context_doctor.hosts import HOSTS, open_host
 from context_doctor.hosts.interface import Host, Setup
 from context_doctor.repository.directories import distinct_directories
-from context_doctor.repository.lenient import LenientHost
+from context_doctor.repository.lenient import LenientHost, require_parsed
 
 _PLAIN = "context-doctor-probe"  # Stands for any directory without instructions.
 
@@ -61,7 +61,9 @@ class Survey:
 
     def at(self, place: Place) -> Context:
         if place not in self._contexts:
-            self._contexts[place] = self._host(place.local, place.host).predict(place.directory)
+            self._contexts[place] = require_parsed(
+                self._host(place.local, place.host).predict(place.directory)
+            )
         return self._contexts[place]
 
     def preview(self, texts: Mapping[str, str], place: Place) -> Context:

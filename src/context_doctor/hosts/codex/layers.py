@@ -108,7 +108,10 @@ class Configs:
             layer = Layer(path, text, parse_toml(text, path) if text else {})
         except InputError as error:
             return Layer(
-                path, "", {}, (Loss("rejected-config", stops_codex(error.cause), path, 1),)
+                path,
+                "",
+                {},
+                (Loss("rejected-config", stops_codex(error.cause), path, 1, unparsed=True),),
             )
         if not layer.table:
             return layer

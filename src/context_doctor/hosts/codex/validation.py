@@ -91,6 +91,13 @@ def merged_problems(table: Table) -> Iterator[tuple[tuple[str, ...], Phrase]]:
     if chosen not in (*providers, *_BUILT_IN_PROVIDERS) and not chosen.startswith(_CLOUDS):
         en, zh = "model_provider is not in model_providers", "model_providers 中没有 model_provider"
         yield ("model_provider",), Phrase(en, zh)
+    profile = table.get("default_permissions", ":")
+    if not profile.startswith(":") and profile not in table.get("permissions", ()):
+        en, zh = (
+            "default_permissions is not in permissions",
+            "permissions 中没有 default_permissions",
+        )
+        yield ("default_permissions",), Phrase(en, zh)
     if any("enabled" not in rule for rule in table.get("skills", {}).get("config", ())):
         yield ("skills", "config"), _lacks("skills.config", Phrase("enabled", "enabled"))
 
