@@ -12,10 +12,17 @@ from tests.rig.client_oracle import record
 CONFIG = "~/.codex/config.toml"
 ROLE = 'name = "{}"\ndescription = "{}"\ndeveloper_instructions = "Go."\n'
 ENTRY = {
-    "slug": "local", "display_name": "Local", "supported_reasoning_levels": [], "priority": 1,
-    "shell_type": "shell_command", "visibility": "list", "supported_in_api": True,
-    "support_verbosity": False, "truncation_policy": {"mode": "tokens", "limit": 9},
-    "experimental_supported_tools": [], "base_instructions": "Be brief. " * 100,
+    "slug": "local",
+    "display_name": "Local",
+    "supported_reasoning_levels": [],
+    "priority": 1,
+    "shell_type": "shell_command",
+    "visibility": "list",
+    "supported_in_api": True,
+    "support_verbosity": False,
+    "truncation_policy": {"mode": "tokens", "limit": 9},
+    "experimental_supported_tools": [],
+    "base_instructions": "Be brief. " * 100,
 }
 
 
@@ -92,6 +99,13 @@ def test_plugins_add_skills_and_servers(project, model):
     assert list(added(context)) == ["kit:one", "kit:two", "solo:one"]
 
 
+def test_a_plugin_without_skills_or_servers_adds_nothing(project):
+    project.write({CONFIG: 'model = "gpt-5.5"\nplugins."p@m" = {}'})
+    project.write({"~/.codex/plugins/cache/m/p/1/.codex-plugin/plugin.json": {"name": "p"}})
+
+    modelled(project)
+
+
 @pytest.mark.parametrize(
     ("config", "more"),
     [
@@ -145,11 +159,15 @@ def test_what_codex_passes_over_is_reported(project):
     project.write({"~/.codex/agents/md.md": skill("UNSENT"), "~/.codex/rules/style.md": "UNSENT"})
     project.write({"~/.codex/instructions.md": "UNSENT", ".agents/skill/UNSENT/SKILL.md": skill()})
     project.write({".agents/skills/a/README.md": "UNSENT", ".agents/skills/b": "-> gone"})
+    project.write(
+        {"~/rules": 'prefix_rule(["UNSENT"])', "~/.codex/rules/a.rules": "-> ../../rules"}
+    )
+    project.write({"~/r": ROLE.format("r", "Linked."), "~/.codex/agents/r.toml": "-> ../../r"})
 
     context, request = modelled(project, probe_mcp=True)
 
     assert "UNSENT" not in json.dumps(request)
-    files = ("config.toml", "md.md", "style.md", "instructions.md", "skill")
+    files = ("config.toml", "md.md", "style.md", "instructions.md", "skill", "a.rules")
     assert losses(context) == {
         *(("ignored-file", name) for name in files),
         *(("ignored-key", key) for key in ("developerInstructions", "profiles", "cut:gone")),

@@ -11,10 +11,16 @@ from context_doctor.core.model import Loss, Phrase, PromptPart
 from context_doctor.core.tokens import count
 from context_doctor.core.tree import Tree, kind_of, read_input
 from context_doctor.hosts.codex.config import stops_codex
+from context_doctor.hosts.codex.ignored import ignored_file
 from context_doctor.hosts.codex.stock import stock
-from context_doctor.hosts.shared.files import MAX_BYTES, entries
+from context_doctor.hosts.shared.files import entries
 
 _MAX_PREFIXES, _MAX_CHARACTERS = 100, 5_000
+_MAX_BYTES = 1_048_576  # A syntax tree takes far more memory than its source.
+_LINKED = Phrase(
+    "It skips a link here. Link the rules folder instead.",
+    "这里的链接会被跳过，请改为链接 rules 目录。",
+)
 _DECISIONS = ("allow", "prompt", "forbidden")
 _OTHER_CALLS = ("network_rule", "host_executable")
 
@@ -31,13 +37,22 @@ def approved_commands(tree: Tree, folders: Sequence[str]) -> Approved:
     found, prefixes = Approved([], [], []), dict[Prefix, str]()
     for folder in (os.path.join(it, "rules") for it in folders):
         for path in (os.path.join(folder, name) for name in sorted(entries(tree, folder))):
-            if path.endswith(".rules") and kind_of(tree, path) == "file" and not tree.is_link(path):
+            if path.endswith(".rules") and tree.is_link(path):
+                found.losses.append(ignored_file(path, _LINKED))
+            elif path.endswith(".rules") and kind_of(tree, path) == "file":
                 try:
-                    prefixes |= dict.fromkeys(_allowed(read_input(tree, path, MAX_BYTES)), path)
+                    prefixes |= dict.fromkeys(_allowed(read_input(tree, path, _MAX_BYTES)), path)
                 except SyntaxError as error:
                     text = stops_codex(Phrase("this rule is not valid", "这条规则不合法"))
                     found.losses.append(Loss("rejected-config", text, path, error.lineno or 1))
-                except (InputError, ValueError, TypeError, RecursionError, MemoryError):
+                except (
+                    InputError,
+                    ValueError,
+                    TypeError,
+                    LookupError,
+                    RecursionError,
+                    MemoryError,
+                ):
                     found.unknown.append(f"rules/{os.path.basename(path)}")
     if prefixes:
         listed = sorted(prefixes, key=lambda it: (len(it), len("".join(it).encode()), it))

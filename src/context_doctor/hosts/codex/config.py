@@ -83,6 +83,7 @@ class Config(Struct, frozen=True):
     plugins: dict[str, PluginEntry] | None = None
     hooks: Table | None = None
     agents: Table | None = None
+    forced_chatgpt_workspace_id: str | list[str] | None = None  # Only checked: it has two types.
 
 
 class Layer(NamedTuple):

@@ -40,7 +40,7 @@ def find_plugins(tree: Tree, home: str, layered: Layered) -> Plugins:
         folder = os.path.join(home, "plugins", "cache", marketplace, name)
         versions = [v for v in entries(tree, folder) if entries(tree, os.path.join(folder, v))]
         try:
-            if not name:
+            if not re.fullmatch(r"\w[\w.-]*@\w[\w.-]*", key):
                 raise InputError(Phrase("write it as name@marketplace", "请写成 名称@市场"))
             if versions:
                 root = os.path.join(folder, max(versions, key=_version_order))
@@ -85,7 +85,7 @@ def _read(tree: Tree, key: str, root: str, entry: PluginEntry) -> Plugin:
     return Plugin(
         key,
         title=str(title or manifest.get("name") or key.rpartition("@")[0]),
-        skill_folders=tuple(places("skills", "skills")),
+        skill_folders=tuple(it for it in places("skills", "skills") if entries(tree, it)),
         servers=_servers(checked(path, servers.get("mcpServers", servers), Table), root, entry),
         hooks="".join(hooks) + msgspec.json.encode(manifest.get("hooks")).decode(),
         other_keys=tuple(others),

@@ -54,10 +54,10 @@ def predict_prelude(
     except InputError as error:
         own_prompt = None
         losses.append(unreadable(layered, "model_instructions_file", error))
-    parts = [*filter(None, [own_prompt]), *_additions(layered, trust)]
+    parts = [*filter(None, [own_prompt]), *_additions(configs, layered, trust)]
     parts += memory_summary(tree, configs.home, layered)
     parts += rules.parts if effects.approval(table, trust) in _LISTS_RULES else ()
-    if model.explains_plugins and plugins.installed:
+    if model.explains_plugins and any(it.skill_folders or it.servers for it in plugins.installed):
         parts.append(PromptPart(layered.source("plugins").path, stock().effects["plugins"].prompt))
     active = list(effects.active_effects(table, choice, trust, own_prompt=bool(own_prompt)))
     system = model.other_prompts + sum(effect.prompt for effect in active)
@@ -98,12 +98,13 @@ def _own_prompt(setup: Setup, layered: Layered, choice: Choice) -> PromptPart | 
     return PromptPart(path, count(text, "o200k"))
 
 
-def _additions(layered: Layered, trust: str | None) -> Iterator[PromptPart]:
+def _additions(configs: Configs, layered: Layered, trust: str | None) -> Iterator[PromptPart]:
     if text := layered.config.developer_instructions:
         yield PromptPart(layered.source("developer_instructions").path, count(text, "o200k"))
     if roots := effects.writable_roots(layered.table, trust):
         each = stock().effects["writable-root"]
-        tokens = sum(each.prompt + each.paths * count(root, "o200k") for root in roots)
+        paths = (configs.resolve(configs.home, root) for root in roots)
+        tokens = sum(each.prompt + each.paths * count(path, "o200k") for path in paths)
         yield PromptPart(layered.source("sandbox_workspace_write").path, tokens)
 
 
