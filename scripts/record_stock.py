@@ -46,6 +46,7 @@ PROFILES = {
 PRESETS = ("standard", "ptc", "minimal", "cordis")
 # The optional bundles of 0.2.1 that bring tools.
 EXTRAS = ["ralph-bundle", "terminal-bundle", "session-search", "tool-worktree"]
+SCALARS = ("string", "number", "boolean")
 PERSONAS = ("deployment:persona-prefix", "deployment:persona-suffix")  # Priced from the config.
 # Parts of the page, each slow to turn off. Only this one of them writes to the prompt.
 PAGE = "dsh-client-ui-(?!deliverables)"
@@ -134,6 +135,47 @@ def record_rows(line: Line) -> Json:
         "bundles": without_prose(bundles),
         "presets": without_prose(presets),
     }
+
+
+# The schemas
+
+
+def record_schemas(line: Line) -> Json:
+    task = {
+        "task": "schemas",
+        "plugins": [*sorted(stock.shipped(line).plugins), SCOPE + "mcp-client"],
+    }
+    with scratch() as (project, home):
+        reports, _ = run_probe(line, "headless", project, home, task)
+    found = {
+        report["plugin"].removeprefix(SCOPE): rule_of(schema["refs"], schema["uid"])
+        for report in reports
+        if (schema := report.get("schema"))
+    }
+    # The plugin checks this itself, as it starts.
+    found["tool-skill"]["fields"]["catalogDescriptionMaxLength"] |= {"min": 3, "step": 1}
+    return found
+
+
+def rule_of(refs: Json, uid: int, depth: int = 0) -> Json:
+    """A Schemastery schema as a `stock.Rule`. Deep values are left unchecked."""
+    node = refs[str(uid)]
+    meta, kind = node.get("meta", {}), node["type"]
+    if depth > 4 or kind not in ("object", "union", "array", "dict", "const", *SCALARS):
+        return {}
+    rule = {"type": kind} | {key: meta[key] for key in ("required", "min", "max") if key in meta}
+    rule |= {"step": 1} if meta.get("step") == 1 else {}
+    rule |= {"pattern": meta["pattern"]["source"]} if "pattern" in meta else {}
+    default = node.get("value") if kind == "const" else meta.get("default")
+    if isinstance(default, str | int | float) and " " not in str(default):
+        rule["default"] = default
+    if kind == "object":
+        rule["fields"] = {key: rule_of(refs, n, depth + 1) for key, n in node["dict"].items()}
+    elif kind == "union":
+        rule["choices"] = [rule_of(refs, n, depth) for n in node["list"]]
+    elif "inner" in node:
+        rule["items"] = rule_of(refs, node["inner"], depth + 1)
+    return rule
 
 
 # The costs
@@ -272,7 +314,9 @@ def dump(value: Any, depth: int) -> str:
 
 
 def save(line: Line, kind: str, value: Any) -> None:
-    Path(stock.data_file(line, kind)).write_text(dump(value, 3) + "\n", "utf-8", newline="\n")
+    Path(stock.data_file(line, kind)).write_text(
+        dump(value, 1 if kind == "schemas" else 3) + "\n", "utf-8", newline="\n"
+    )
     stock.shipped.cache_clear()
 
 
@@ -289,6 +333,7 @@ def main(lines: list[Line]) -> None:
         rows = record_rows(line)
         save(line, "rows", {**rows, "plugins": []})  # Composing the stages reads it.
         save(line, "rows", {**rows, "plugins": plugins_run(line)})
+        save(line, "schemas", record_schemas(line))
         recorder = Recorder(line)
         for name, stage in stages(line).items():
             print(line, name, file=sys.stderr)

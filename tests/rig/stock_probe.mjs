@@ -94,6 +94,16 @@ async function shipped(root, { bundles }, report) {
   report({ done: true })
 }
 
+// The schema of each plugin's config, as the host validates it.
+async function schemas(root, { plugins }, report) {
+  for (const plugin of plugins) {
+    const module = await root.loader.import(plugin).catch(() => ({}))
+    const schema = ((module.default ?? module).Config ?? module.Config)?.toJSON?.()
+    if (schema) report({ plugin, schema })
+  }
+  report({ done: true })
+}
+
 // A first message in each preset, as the page sends it.
 async function greet(root, { presets }, report) {
   const controller = root.get('sessionController')
@@ -114,7 +124,7 @@ export function apply({ root }, config) {
   pause(0)
     .then(() => root.loader.await())
     .then(() => settle(root))
-    .then(() => ({ survey, shipped, greet })[config.task](root, config, report))
+    .then(() => ({ survey, shipped, schemas, greet })[config.task](root, config, report))
     .catch((error) => report({ error: error.stack }))
     .finally(() => process.exit(0))
 }

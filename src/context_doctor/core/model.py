@@ -171,19 +171,21 @@ class Tools(Value, frozen=True):
 
 
 class PromptPart(Value, frozen=True):
-    """What one of the user's files or folders adds to the system prompt."""
+    """What one of the user's files, folders or plugins adds to the system prompt."""
 
-    path: str
+    path: str | None
     tokens: int
+    name: str | None = None  # Of a plugin's section, which has no path.
 
 
 class Carried(Value, frozen=True):
     """A block that joined a running session, or an outdated one that it still carries."""
 
-    kind: Literal["instruction", "skill", "system"]
+    kind: Literal["instruction", "skill", "system", "plugin"]
     tokens: int
     superseded: bool
     paths: tuple[str, ...] = ()
+    name: str | None = None  # Of the plugin, or of its section.
 
 
 class LeftOut(Value, frozen=True):
@@ -244,6 +246,8 @@ class Context(Value, frozen=True):
     billed_tokens: int | None = None  # The provider's own count of the whole prompt.
     system_parts: tuple[PromptPart, ...] = ()  # Included in `system_tokens`.
     losses: tuple[Loss, ...] = ()
+    joined_files: tuple[InstructionFile, ...] = ()  # Sent in mid-session; `later` counts them.
+    config_files: tuple[str, ...] = ()  # Those that the prediction read.
 
     @property
     def tokens(self) -> int:

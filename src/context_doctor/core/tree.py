@@ -62,6 +62,17 @@ def kind_of(tree: Tree, path: str) -> str | None:
 def read_input(tree: Tree, path: str, limit: int) -> str:
     """Read a required config or data file. Any failure is an `InputError`."""
     try:
+        return read_bytes(tree, path, limit).decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        cause = Phrase(
+            f"not UTF-8 (byte {error.start}); save it as UTF-8",
+            f"不是 UTF-8 编码（第 {error.start} 字节），请另存为 UTF-8",
+        )
+        raise InputError(cause, path) from error
+
+
+def read_bytes(tree: Tree, path: str, limit: int) -> bytes:
+    try:
         entry = tree.stat(path)
         if entry.kind != "file":
             raise InputError(Phrase("not a regular file", "不是普通文件"), path)
@@ -71,17 +82,11 @@ def read_input(tree: Tree, path: str, limit: int) -> str:
                 f"大小为 {entry.size:,} 字节，超过上限 {limit:,}",
             )
             raise InputError(cause, path)
-        return tree.read(path, entry.size).decode("utf-8-sig")
+        return tree.read(path, entry.size)
     except OSError as error:
         raise InputError(
             Phrase(f"{error.strerror}", f"无法读取：{error.strerror}"), path
         ) from error
-    except UnicodeDecodeError as error:
-        cause = Phrase(
-            f"not UTF-8 (byte {error.start}); save it as UTF-8",
-            f"不是 UTF-8 编码（第 {error.start} 字节），请另存为 UTF-8",
-        )
-        raise InputError(cause, path) from error
     except ValueError as error:
         raise InputError(Phrase("not a valid path", "不是有效的路径"), path) from error
 

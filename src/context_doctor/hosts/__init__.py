@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -58,6 +59,7 @@ HOSTS = {
     ),
 }
 DEFAULT_HOST = "dsh"
+_PREFERRED = (DEFAULT_HOST, "claude", "codex")
 
 
 def require_host(name: str) -> None:
@@ -86,3 +88,18 @@ def host_home(name: str, setup: Setup) -> str:
     """The folder that holds the user's own settings for a host."""
     entry = HOSTS[name]
     return setup.folder(entry.home_variable, entry.home_folder, tilde=entry.expands_tilde)
+
+
+def hosts_set_up() -> list[str]:
+    """The hosts whose home folder exists."""
+    from context_doctor.core.tree import Disk
+    from context_doctor.hosts.interface import Setup
+
+    setup = Setup(Disk(), os.environ)
+    return [name for name in HOSTS if os.path.isdir(host_home(name, setup))]
+
+
+def likely_host() -> str:
+    """The host for a command without `--host`."""
+    present = hosts_set_up()
+    return next((name for name in _PREFERRED if name in present), DEFAULT_HOST)

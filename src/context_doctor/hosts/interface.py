@@ -61,6 +61,13 @@ class Host(Protocol):
         """Names of the entries that can make a directory's request differ from its parent's."""
 
 
+class Opening(Value, frozen=True):
+    """A session's first request: its system prompt, tools, catalog and plugins' text."""
+
+    time: float  # Seconds since 1970.
+    sent: Context
+
+
 class SessionLogs(Protocol):
     """Reads a host's session logs. A `log` is a path that `find` or `list_logs` returned."""
 
@@ -74,6 +81,12 @@ class SessionLogs(Protocol):
 
     def last_request(self, log: str, cwd: str) -> Context:
         """What the session's last request carried. `cwd` is used if the log names no directory."""
+
+    def opening(self, predicted: Context, since: float) -> Opening | None:
+        """From the newest session of that project, profile, preset and model begun after `since`.
+
+        Every plain audit calls it, so it reads only the start of a log, and never raises.
+        """
 
     def scan(self, log: str) -> "Session":
         """The session's requests and uses. Damage goes into `Session.problems`, never raises."""

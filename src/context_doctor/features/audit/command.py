@@ -1,7 +1,7 @@
 """Report what each request of a coding agent carries, what was left out, and what to cut.
 
 examples:
-  context-doctor                       this directory, as DSH's web profile sends it
+  context-doctor                       this directory, for the agent that is set up
   context-doctor --session latest      the last request that was really sent
   context-doctor --host all            DSH, Codex and Claude Code side by side
 """
@@ -12,7 +12,7 @@ from typing import Any
 
 from context_doctor.core.errors import InputError
 from context_doctor.features import options
-from context_doctor.hosts import HOSTS
+from context_doctor.hosts import DEFAULT_HOST, HOSTS, likely_host
 from context_doctor.output import console
 
 _BODIES = 20
@@ -24,8 +24,8 @@ def configure(parser: ArgumentParser) -> None:
     add(
         "--host",
         choices=(*HOSTS, "all"),
-        help="the agent to audit for. Without it the host is DSH, and the last line names the "
-        "others that are set up",
+        help="the agent to audit for. Without it: the first of DSH, Claude Code and Codex that is "
+        "set up, or DSH with --profile, --preset or --session",
     )
     add("--profile", metavar="NAME", help="the DSH profile (default: web), or the Codex profile")
     add("--preset", metavar="NAME", help="the preset of a DSH web profile, if not its default")
@@ -72,7 +72,9 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    for host in HOSTS if args.host == "all" else [args.host]:
+    asks_for_dsh = args.profile or args.preset or args.session
+    chosen = args.host or (DEFAULT_HOST if asks_for_dsh else likely_host())
+    for host in HOSTS if chosen == "all" else [chosen]:
         options.prepare_tokenizer(host)
     if isinstance(args.skill_bodies, str):
         args.skill_bodies, args.path = _number_or_path(args.skill_bodies, args.path)
@@ -83,9 +85,11 @@ def run(args: Namespace) -> int:
         _compare(args, arguments, fold=fold)
     else:
         from context_doctor.features.audit.view import view
-        from context_doctor.features.audit.work import audit
+        from context_doctor.features.audit.work import audit, with_other_hosts
 
-        options.print_result(audit(**arguments), args, partial(view, fold=fold))
+        report = audit(**arguments | {"host": chosen})
+        report = report if args.host else with_other_hosts(report)
+        options.print_result(report, args, partial(view, fold=fold))
     return 0
 
 

@@ -21,6 +21,7 @@ STATE_NAMES: dict[State, Phrase] = {  # Worst first.
     "hidden": Phrase("hidden", "已隐藏"),
     "duplicate": Phrase("duplicate", "重复"),
 }
+_NO_LOSS = ("duplicate", "hidden", "shadowed")  # Sent under another name, or kept back on purpose.
 _SOURCES = {
     "disk": Phrase("predicted from disk", "根据磁盘预测"),
     "log": Phrase("from the session's log", "来自会话日志"),
@@ -101,14 +102,16 @@ class Outline(Words):
     def _added(self) -> Iterator[Cost]:
         parts = self.report.injected
         outdated = self.say("outdated, still sent", "已过时，仍在发送")
+        earlier, plugin = self.say("earlier copy", "较早的副本"), self.say("plugin", "插件")
         for file in parts.instructions.files:
             yield Cost(self.place(file.path), file.tokens, outdated if file.superseded else "")
         for part in parts.system.items:
-            yield Cost(self.place(part.path), part.tokens, self.say("system prompt", "系统提示词"))
+            name = self.place(part.path) if part.path else part.name or ""
+            yield Cost(name, part.tokens, self.say("system prompt", "系统提示词"))
         for block in parts.later.items:
-            name = ", ".join(map(self.place, block.paths)) or self.say("earlier copy", "较早的副本")
-            note = outdated if block.superseded else self.say("added later", "会话中追加")
-            yield Cost(name, block.tokens, note)
+            name = ", ".join(map(self.place, block.paths)) or block.name or earlier
+            note = plugin if block.kind == "plugin" else self.say("added later", "会话中追加")
+            yield Cost(name, block.tokens, outdated if block.superseded else note)
         for skill in parts.skills.items:
             if not skill.stock:
                 yield Cost(skill.name, skill.tokens, self.say("skill", "技能"))
@@ -196,7 +199,13 @@ class Outline(Words):
         return self.say("Largest additions", "添加内容中开销最大的")
 
     def closing(self) -> Iterator[str]:
-        if not self.report.suggestions:
+        unsent = any(item.state not in _NO_LOSS for item in self.report.left_out)
+        if not self.report.suggestions and unsent:
+            yield self.say(
+                "Check that the model needs nothing under Left out.",
+                "请确认“未发送的内容”中没有模型需要的内容。",
+            )
+        elif not self.report.suggestions:
             yield self.say("No findings.", "没有发现问题。")
         if others := [HOSTS[name].title for name in self.report.other_hosts]:
             yield self.say(

@@ -20,9 +20,10 @@ from context_doctor.features.arguments import (
     working_directory,
 )
 from context_doctor.features.audit.build import build_report
+from context_doctor.features.audit.log_check import checked_against_log
 from context_doctor.features.audit.probe import probe_request, require_named_servers
 from context_doctor.features.audit.result import Detail, Report
-from context_doctor.hosts import DEFAULT_HOST, HOSTS, host_home, open_host, open_logs
+from context_doctor.hosts import DEFAULT_HOST, HOSTS, hosts_set_up, open_host, open_logs
 from context_doctor.hosts.interface import Setup
 
 if TYPE_CHECKING:
@@ -69,6 +70,8 @@ def audit(
     if session is None:
         context = open_host(name, setup).predict(cwd)
         require_named_servers(probe, [context])
+        if HOSTS[name].has_logs and not (setup.tools_files or probe):
+            context = checked_against_log(context, open_logs(name, setup))
     else:
         require_logs(name, "--session")
         if setup.tools_files or probe:
@@ -76,10 +79,12 @@ def audit(
         logs = open_logs(name, setup)
         context = logs.last_request(logs.find(cwd, os.fspath(session)), cwd)
     report = report_on(context, skill_bodies=skill_bodies, detail=detail, lang=lang)
-    if host is not None:
-        return report
-    others = (other for other in HOSTS if other != name and os.path.isdir(host_home(other, setup)))
-    return replace(report, other_hosts=tuple(others))
+    return report if host else with_other_hosts(report)
+
+
+def with_other_hosts(report: Report) -> Report:
+    others = tuple(name for name in hosts_set_up() if name != report.host.name)
+    return replace(report, other_hosts=others)
 
 
 def report_on(

@@ -1,19 +1,23 @@
 """DSH's first request in a directory, predicted from disk."""
 
 import os
+from collections.abc import Iterator
 from functools import cached_property
 
 from msgspec.structs import replace
 
-from context_doctor.core.model import Context, HostInfo
+from context_doctor.core.model import Context, HostInfo, Unknown
 from context_doctor.core.tree import chain, project_root
 from context_doctor.hosts.dsh import unread
-from context_doctor.hosts.dsh.config import load_profile
+from context_doctor.hosts.dsh.config import load_profile, unmodelled
+from context_doctor.hosts.dsh.config.profile import unmodelled_inputs
 from context_doctor.hosts.dsh.instructions.chain import InstructionReader
+from context_doctor.hosts.dsh.mounted import mounted_skills
 from context_doctor.hosts.dsh.settings import InstructionSettings, Line, SkillSettings
 from context_doctor.hosts.dsh.skills import discovery
-from context_doctor.hosts.dsh.skills.catalog import build_catalog
+from context_doctor.hosts.dsh.skills.catalog import build_catalog, stock_tokens, with_skills
 from context_doctor.hosts.dsh.tools import Sources, learn_servers, predict_tools
+from context_doctor.hosts.dsh.tools.prompt import prompt_of
 from context_doctor.hosts.interface import Setup
 from context_doctor.hosts.shared.omissions import unread_skills
 from context_doctor.hosts.shared.skills import BuiltCatalog, Root
@@ -25,7 +29,7 @@ class Dsh:
         self.profile = profile = load_profile(setup, line)
         self._instruction_settings = profile.instructions or InstructionSettings(max_bytes=0)
         self.instructions = InstructionReader(
-            setup, self._instruction_settings, profile.homes, profile.line
+            setup, self._instruction_settings, profile.homes, profile.line, profile.version
         )
         self._skills: dict[tuple[Root, ...], tuple[discovery.Found, BuiltCatalog]] = {}
 
@@ -45,9 +49,22 @@ class Dsh:
             files,
             system_tokens=prelude.system_tokens,
             tools=prelude.tools,
-            unknown=(*self.profile.unknown, *prelude.unknown, *files.unknown),
-            stock_tokens=prelude.stock_tokens,
+            unknown=(
+                *self.profile.unknown,
+                *prelude.unknown,
+                *files.unknown,
+                *self._folders(files.root),
+            ),
+            stock_tokens=prelude.stock_tokens + stock_tokens(files.catalog),
+            losses=(*files.losses, *self._servers.losses, *prompt_of(self.profile).losses()),
+            config_files=self.profile.files,
         )
+
+    def _folders(self, root: str) -> Iterator[Unknown]:
+        """A later release or a plugin may read the other folders in a project's `.dsh`."""
+        folder = os.path.join(root, ".dsh")
+        if not self.setup.repository_only and folder != self.profile.homes.dsh:
+            yield from unmodelled_inputs(unmodelled.folders(self.setup.tree, folder, ".dsh"))
 
     def predict_files(self, cwd: str) -> Context:
         """The instructions and skills alone."""
@@ -76,6 +93,10 @@ class Dsh:
             left_out=(*left_out, *found.left_out, *built.left_out, *nested),
             conflicts=built.conflicts,
             unknown=tuple(found.unknown),
+            losses=(
+                *profile.losses,
+                *unread.losses((*left_out, *found.left_out), self.skill_roots(cwd)),
+            ),
         )
 
     @property
@@ -86,7 +107,12 @@ class Dsh:
         roots = self.skill_roots(cwd)
         if roots not in self._skills:
             found = self._discover(roots, cwd)
-            self._skills[roots] = found, build_catalog(found.candidates, self.max_description)
+            built = build_catalog(found.candidates, self.max_description)
+            mounted = mounted_skills(self.profile) if self.profile.skills else ()
+            self._skills[roots] = (
+                found,
+                with_skills(built, () if self.setup.repository_only else mounted),
+            )
         return self._skills[roots]
 
     def skill_roots(self, cwd: str) -> tuple[Root, ...]:

@@ -1,5 +1,6 @@
 """The settings that decide which instruction files and skills DSH reads."""
 
+import os
 from typing import Annotated, Literal
 
 from msgspec import Meta
@@ -9,6 +10,13 @@ from context_doctor.core.tree import expand_home
 
 # A release line: the DSH versions that behave like one recorded release.
 Line = Literal["0.2.1", "0.1.5"]
+OFFICIAL = "deepseek-official"  # The provider id of DeepSeek's own API.
+LOG_ROW = "session-persistence-jsonl"
+
+
+def log_folder(dsh_home: str) -> str:
+    """Where sessions are logged, unless `LOG_ROW` sets another `root`."""
+    return os.path.join(dsh_home, "sessions")
 
 
 class Homes(Value, frozen=True):

@@ -3,11 +3,12 @@
 import os
 from collections.abc import Collection, Iterable, Iterator
 
-from context_doctor.core.model import LeftOut, Phrase
+from context_doctor.core.model import LeftOut, Loss, Phrase
 from context_doctor.core.tree import Tree, kind_of
 from context_doctor.hosts import HOSTS
 from context_doctor.hosts.shared import omissions
 from context_doctor.hosts.shared.files import entries
+from context_doctor.hosts.shared.skills import Root
 
 IMPORTED = Phrase(
     "It is only named by an @ import, and DSH expands none.",
@@ -71,3 +72,13 @@ def in_skill_folder(tree: Tree, folder: str) -> Iterator[LeftOut]:
             f"DSH 只查找一层目录，因此缺少其中的 {nested:,} 个技能。",
         )
         yield LeftOut("skill", folder, name, "not-read", reason)
+
+
+def losses(left_out: Iterable[LeftOut], roots: Iterable[Root]) -> Iterator[Loss]:
+    """The unread files that are meant for DSH, and not for another host."""
+    folders = {root.path for root in roots}
+    for item in left_out:
+        if item.state != "not-read" or item.reason == SKILLS_OFF:
+            continue
+        if os.path.dirname(item.path or "") in folders or item.reason == _GLOBAL_NAME:
+            yield Loss("ignored-file", item.reason, item.path, subject=item.name)

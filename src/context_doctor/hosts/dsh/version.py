@@ -8,7 +8,7 @@ import msgspec
 from context_doctor.core.errors import InputError
 from context_doctor.core.model import Value
 from context_doctor.core.tree import Disk, read_input, upward
-from context_doctor.hosts.dsh.settings import Line
+from context_doctor.hosts.dsh.settings import Line, log_folder
 from context_doctor.hosts.interface import Setup
 
 NEWEST: Line = "0.2.1"
@@ -30,6 +30,10 @@ def nearest_release(version: str) -> Line:
 def release_of(version: str) -> str:
     """Drop the pre-release suffix: `0.2.1rc2` and `0.2.1-rc.2` both give `0.2.1`."""
     return version[: len(version) - len(version.lstrip("0123456789."))].rstrip(".")
+
+
+def is_at_least(version: str, release: tuple[int, ...]) -> bool:
+    return tuple(map(int, re.findall(r"\d{1,9}", release_of(version)))) >= release
 
 
 def find_dsh(setup: Setup) -> str | None:
@@ -55,7 +59,7 @@ def version_of(command: str) -> str | None:
 
 def logged_line(dsh_home: str) -> Line | None:
     """The release line of the newest session, from the format number in its log's name."""
-    folder = os.path.join(dsh_home, "sessions")
+    folder = log_folder(dsh_home)
     for _ in ("project", "session"):
         try:
             with os.scandir(folder) as entries:

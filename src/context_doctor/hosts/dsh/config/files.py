@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 from context_doctor.core.errors import InputError
 from context_doctor.core.formats import parse_json
 from context_doctor.core.model import Phrase
-from context_doctor.core.tree import Tree, read_input
+from context_doctor.core.tree import Tree, read_bytes
 from context_doctor.hosts.dsh.config import script
 from context_doctor.hosts.shared.files import checked
 
@@ -14,7 +14,14 @@ MAX_BYTES = 1_048_576
 MAX_DEPTH = 64
 MAX_ALIASED_VALUES = 10_000
 
+# The fast parser ignores a tag and reads 1_000 as a number. The host does neither.
+_TAG_OR_UNDERSCORE = r"(?:^|[\s\[{,])(?:![!\w<]|[-+]?\d[\d.]*_)"
+
 T = TypeVar("T")
+
+
+class RejectedError(InputError):
+    """A file that the host refuses too. Any other `InputError` is a limit of ours."""
 
 
 def exists(tree: Tree, path: str) -> bool:
@@ -29,7 +36,19 @@ def exists(tree: Tree, path: str) -> bool:
 
 
 def read_json(tree: Tree, path: str, shape: type[T]) -> T:
-    return checked(path, parse_json(read_input(tree, path, MAX_BYTES), path), shape)
+    text = _text(tree, path)
+    if text.startswith("\ufeff"):
+        cause = Phrase("it starts with a BOM; save it without", "文件以 BOM 开头；请去掉后保存")
+        raise RejectedError(cause, path)
+    try:
+        return checked(path, parse_json(text, path), shape)
+    except InputError as error:
+        raise RejectedError(error.cause, path) from None
+
+
+def _text(tree: Tree, path: str) -> str:
+    """As Node reads it: a byte that is not UTF-8 does no harm in a comment."""
+    return read_bytes(tree, path, MAX_BYTES).decode(errors="replace")
 
 
 class YamlFile:
@@ -37,7 +56,7 @@ class YamlFile:
 
     def __init__(self, tree: Tree, path: str) -> None:
         self.path = path
-        self.text = read_input(tree, path, MAX_BYTES)
+        self.text = _text(tree, path).removeprefix("\ufeff")
         self.data = parse_yaml(self.text, path)
         self._lines: dict[str, int] | None = None
 
@@ -57,7 +76,9 @@ def parse_yaml(text: str, path: str) -> Any:
     if content == ["[]"]:  # A new profile's patch: skip importing the parser.
         return []
     data = _bounded(_parse_untagged(text, path), path)
-    tagged = any("!!js" in line for line in content)
+    tagged = any(
+        re.search(_TAG_OR_UNDERSCORE, line) for line in content if "!" in line or "_" in line
+    )
     return _bounded(_parse_tagged(text, path), path) if tagged else data
 
 
@@ -71,7 +92,8 @@ def _parse_untagged(text: str, path: str) -> Any:
         return load(text.replace("!!js", "!js"), aliased_values=repeats, uses_per_anchor=repeats)
     except BadYaml as error:
         en, zh = _invalid_yaml(error.line)
-        raise InputError(Phrase(f"{en}: {error.cause}", f"{zh}：{error.cause}"), path) from None
+        kind = InputError if re.search("(?i)alias|deep|recursion", error.cause) else RejectedError
+        raise kind(Phrase(f"{en}: {error.cause}", f"{zh}：{error.cause}"), path) from None
 
 
 def _parse_tagged(text: str, path: str) -> Any:
@@ -87,13 +109,22 @@ def _parse_tagged(text: str, path: str) -> Any:
     Constructor.add_constructor(f"{tag}js", lambda _, node: {script.KEY: str(node.value)})
     for text_to_the_host in ("timestamp", "merge", "value"):
         Constructor.add_constructor(tag + text_to_the_host, lambda _, node: node.value)
+    for kind in ("int", "float"):
+        read = SafeConstructor.yaml_constructors[tag + kind]
+        Constructor.add_constructor(
+            tag + kind,
+            lambda it, node, read=read: node.value if "_" in node.value else read(it, node),
+        )
     yaml = YAML(typ="safe", pure=True)
     yaml.Constructor = Constructor
     try:
         return yaml.load(text)
     except (YAMLError, ValueError, AssertionError) as error:  # Its message quotes the file.
         mark = getattr(error, "problem_mark", None)
-        raise InputError(_invalid_yaml(mark.line + 1 if mark else 0), path) from None
+        en, zh = _invalid_yaml(mark.line + 1 if mark else 0)
+        if "constructor for the tag" in str(error):
+            en, zh = f"{en}: the only extra tag is !!js", f"{zh}：额外的标签只支持 !!js"
+        raise RejectedError(Phrase(en, zh), path) from None
 
 
 def _invalid_yaml(line: int) -> Phrase:

@@ -1,24 +1,33 @@
 """Compose a profile's rows from its bundles, its patches and its preset, as the host does."""
 
 import os
+from collections.abc import Iterator
+from functools import cached_property
 from typing import Any
 
 import msgspec
 
 from context_doctor.core.errors import InputError
-from context_doctor.core.model import Phrase, Value
+from context_doctor.core.model import Loss, Phrase, Value
 from context_doctor.core.tree import kind_of, upward
-from context_doctor.hosts.dsh.config.files import YamlFile, exists, read_json
-from context_doctor.hosts.dsh.config.rows import Composition, Json, Row, active
+from context_doctor.hosts.dsh.config import unmodelled
+from context_doctor.hosts.dsh.config.files import RejectedError, YamlFile, exists, read_json
+from context_doctor.hosts.dsh.config.rows import Composition, Entry, Json, Row, active
 from context_doctor.hosts.dsh.config.script import Scripts
 from context_doctor.hosts.dsh.settings import Homes, Line
 from context_doctor.hosts.dsh.stock import shipped
 from context_doctor.hosts.interface import Setup
 
 PATCH = "cordis.patch.yml"
+DESKTOP = "desktop"  # The desktop app's profile, which starts as a copy of the web's.
 
 # The rows whose settings 0.1.5 keeps in settings.yaml; 0.2.1 moves them into the profile at boot.
 _SAVED = ("agent-default-model", "agent-presets", "llm-deepseek", "context-doctor")
+
+
+_NO_START = Phrase("DSH does not start", "DSH 无法启动")
+_SKIPPED = Phrase("DSH skips this bundle", "DSH 会跳过该插件包")
+_UNREAD = Phrase("DSH cannot use these settings", "DSH 无法使用这些设置")
 
 
 class _Bundles(Value, frozen=True):
@@ -47,19 +56,49 @@ class Layers:
         dotenv = self._has(os.path.join(homes.dsh, ".env")) or self._has(".env")
         self.scripts = Scripts(environ, name, homes.dsh, dotenv=dotenv)
         self.unread_bundles: list[str] = []
+        self.files: list[str] = []  # Every config file that was read.
+        self.losses: list[Loss] = []
+        self.unmodelled: list[str] = []
+        self.starts = True
+        self._off: list[Entry] = []  # Top-level rows that a patch names, and that are off.
+        self._stock_layers: list[msgspec.Raw] = list(self._stock.presets.values())
 
     def top_level(self) -> list[Row]:
         composition = Composition()
         for bundle in self._bundles():
             if bundle in self._stock.bundles:
+                self._stock_layers.append(self._stock.bundles[bundle])
                 composition.patch(msgspec.json.decode(self._stock.bundles[bundle]), None)
                 continue
             for file in self._patches_of(bundle):
                 composition.patch(file.data, file)
         for folder in (self._folder, self._homes.dsh):
-            if patch := self._optional(os.path.join(folder, PATCH)):
-                composition.patch(patch.data, patch)
+            try:
+                if patch := self._optional(os.path.join(folder, PATCH)):
+                    composition.patch(patch.data, patch)
+            except RejectedError as error:
+                self._reject(error, _NO_START)
+        self.unmodelled += composition.other_keys
+        # The home's patch also serves other profiles, and an unread bundle may have any row.
+        if not self.unread_bundles and not self.losses:
+            own = os.path.join(self._folder, PATCH)
+            self.losses += (_unmatched(*it) for it in composition.unmatched if it[1].path == own)
+        self._off = [e for e in composition.entries if e.file and e.disabled is True]
         return self._with_saved_settings(list(active(composition.entries, self.scripts)))
+
+    @cached_property
+    def stock_configs(self) -> dict[str, list[Json]]:
+        """By plugin: each config that the profile's stock bundles and presets give it."""
+        found: dict[str, list[Json]] = {}
+        plugins: dict[str, str] = {}
+        for row in _rows_in([msgspec.json.decode(layer) for layer in self._stock_layers]):
+            plugin = plugins[row["id"]] = row.get("name") or plugins.get(row["id"], "")
+            if isinstance(config := row.get("config", {}), dict) and row.keys() & {
+                "name",
+                "config",
+            }:
+                found.setdefault(plugin, []).append(config)
+        return found
 
     def preset(self, rows: list[Row]) -> tuple[str | None, Row | None, list[Row]]:
         """The preset's name, the row that declares it if one does, and its own rows."""
@@ -91,22 +130,55 @@ class Layers:
                 )
             )
         elif path := folders[name]:
-            file = YamlFile(self._setup.tree, path)
+            file = self._yaml(path)
             composition.add(file.data, file)
         else:
             composition.add(msgspec.json.decode(self._stock.presets[name]), None)
-        return name, row, list(active(composition.entries, self.scripts, in_preset=True))
+        own = list(active(composition.entries, self.scripts, in_preset=True))
+        self.losses += self._beside_preset(name, {row.id for row in own})
+        return name, row, own
+
+    def _beside_preset(self, preset: str, ids: set[str]) -> Iterator[Loss]:
+        for entry in self._off:
+            if entry.id in ids and entry.file and entry.file.path.startswith(self._folder + os.sep):
+                text = Phrase(
+                    f"This patch of row {entry.id} does nothing: the preset {preset} has its own "
+                    "row of that id. Make the change in a copy of the preset.",
+                    f"对配置行 {entry.id} 的补丁不起作用：预设 {preset} 有自己的同名配置行。"
+                    "请在该预设的副本中修改。",
+                )
+                line = entry.file.row_line(entry.id)
+                yield Loss("ignored-key", text, entry.file.path, line, entry.id)
+
+    def _reject(self, error: InputError, effect: Phrase) -> None:
+        text = Phrase(f"{effect.en}: {error.cause.en}.", f"{effect.zh}：{error.cause.zh}。")
+        self.losses.append(Loss("rejected-config", text, error.path, subject=error.cause.en))
+        self.starts &= effect != _NO_START
+
+    def _yaml(self, path: str) -> YamlFile:
+        self.files.append(path)
+        return YamlFile(self._setup.tree, path)
+
+    def _manifest(self, path: str) -> _Section:
+        self.files.append(path)
+        return read_json(self._setup.tree, path, _Manifest).dsh
 
     def _has(self, path: str) -> bool:
         return not self._setup.repository_only and exists(self._setup.tree, path)
 
     def _optional(self, path: str) -> YamlFile | None:
-        return YamlFile(self._setup.tree, path) if self._has(path) else None
+        return self._yaml(path) if self._has(path) else None
 
     def _bundles(self) -> tuple[str, ...] | list[str]:
         manifest = os.path.join(self._folder, "package.json")
         if not {"/", "\\"} & set(self._name) and self._has(manifest):
-            return read_json(self._setup.tree, manifest, _Manifest).dsh.profile.bundles
+            try:
+                return self._manifest(manifest).profile.bundles
+            except RejectedError as error:
+                self._reject(error, _NO_START)
+                return self._stock.profiles.get(self._name, self._stock.profiles["web"])
+        if self._name == DESKTOP:
+            return self._stock.profiles["web"]
         if self._name not in self._stock.profiles:
             folder, stock = os.path.dirname(self._folder), ", ".join(self._stock.profiles)
             cause = Phrase(
@@ -130,7 +202,7 @@ class Layers:
                 cause = Phrase(f"the bundle {bundle} is not installed", f"插件包 {bundle} 未安装")
                 raise InputError(cause, manifest)
             manifest = os.path.join(package, "package.json")
-            declared = read_json(tree, manifest, _Manifest).dsh.bundle
+            declared = self._manifest(manifest).bundle
             if declared is None:
                 cause = Phrase(
                     "listed as a bundle, but it has no dsh.bundle",
@@ -138,22 +210,28 @@ class Layers:
                 )
                 raise InputError(cause, manifest)
             names = (declared.patch,) if isinstance(declared.patch, str) else declared.patch
-            files = [YamlFile(tree, os.path.normpath(os.path.join(package, n))) for n in names]
+            files = [self._yaml(os.path.normpath(os.path.join(package, n))) for n in names]
             for file in files:
                 Composition().patch(file.data, file)
-        except InputError:
-            if self._line == "0.1.5":
-                raise
+        except InputError as error:
+            self._reject(error, _NO_START if self._line == "0.1.5" else _SKIPPED)
             return []
         return files
 
     def _with_saved_settings(self, rows: list[Row]) -> list[Row]:
-        file = self._optional(os.path.join(self._homes.dsh, "settings.yaml"))
-        if not file or not file.data or not any(row.id == "settings" for row in rows):
+        if not any(row.id == "settings" for row in rows):
             return rows
-        if not isinstance(file.data, dict):
-            cause = Phrase("must be a YAML mapping of settings", "必须是由设置项组成的 YAML 映射")
-            raise InputError(cause, file.path)
+        try:
+            file = self._optional(os.path.join(self._homes.dsh, "settings.yaml"))
+            if file and not isinstance(file.data, dict | None):
+                cause = Phrase("it must be a YAML mapping", "必须是 YAML 映射")
+                raise RejectedError(cause, file.path)
+        except RejectedError as error:
+            self._reject(error, _UNREAD)
+            return rows
+        if not file or not file.data:
+            return rows
+        self.unmodelled += unmodelled.saved_settings(file.data)
         return [
             msgspec.structs.replace(row, config=_merged(row.config, file.data[row.id]))
             if row.id in _SAVED and isinstance(file.data.get(row.id), dict)
@@ -186,3 +264,21 @@ def _merged(under: Any, over: Any) -> Any:
     if not isinstance(under, dict) or not isinstance(over, dict):
         return over
     return {**under, **{key: _merged(under.get(key), value) for key, value in over.items()}}
+
+
+def _rows_in(value: Any) -> Iterator[Json]:
+    if isinstance(value, dict) and "id" in value:
+        yield value
+    for inner in value.values() if isinstance(value, dict) else value:
+        if isinstance(inner, dict | list):
+            yield from _rows_in(inner)
+
+
+def _unmatched(row_id: str, file: YamlFile) -> Loss:
+    text = Phrase(
+        f"DSH skips the patch of {row_id or 'a row without an id'}: no row has that id and name. "
+        "Correct it, or put a new row under `insert`.",
+        f"DSH 会跳过对 {row_id or '无 id 配置行'} 的补丁：没有该 id 和名称的配置行。"
+        "请更正，或把新的配置行写在 `insert` 下。",
+    )
+    return Loss("ignored-key", text, file.path, file.row_line(row_id), row_id)

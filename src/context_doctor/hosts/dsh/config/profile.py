@@ -1,31 +1,54 @@
 """The effective settings of one profile and preset."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, TypeVar
 
 import msgspec
 from msgspec.structs import replace
 
 from context_doctor.core.errors import InputError
-from context_doctor.core.model import Phrase, Unknown, Value
+from context_doctor.core.model import Loss, Phrase, Unknown, Value
+from context_doctor.core.tree import kind_of
 from context_doctor.hosts import host_home
 from context_doctor.hosts.dsh import version as versions
-from context_doctor.hosts.dsh.config.layers import PATCH, Layers
+from context_doctor.hosts.dsh.config import unmodelled
+from context_doctor.hosts.dsh.config.layers import DESKTOP, PATCH, Layers
 from context_doctor.hosts.dsh.config.rows import Json, Row
 from context_doctor.hosts.dsh.config.script import Script, Scripts
+from context_doctor.hosts.dsh.config.validation import ignored_keys, rejection
 from context_doctor.hosts.dsh.plugin import PACKAGE
-from context_doctor.hosts.dsh.settings import Homes, InstructionSettings, Line, SkillSettings
+from context_doctor.hosts.dsh.settings import (
+    LOG_ROW,
+    OFFICIAL,
+    Homes,
+    InstructionSettings,
+    Line,
+    SkillSettings,
+    log_folder,
+)
 from context_doctor.hosts.dsh.stock import shipped
 from context_doctor.hosts.interface import Setup
+from context_doctor.hosts.shared.understood import not_modelled
 
-DEFAULT_PROFILE = "web"
 MCP_CLIENT = "mcp-client"
 
 _SDK_MODEL = "deepseek-v4-flash"  # What DeepSeek's SDK asks for, unless its caller chooses.
+# DeepSeek's own API, whose encoder is published. Another server may frame or count differently.
+_PROVIDERS = (OFFICIAL, "deepseek-account")
+_MODELS = ("deepseek-flash", "deepseek-v4-flash", "deepseek-v4-flash-vision-exp", "deepseek-v4-pro")
 _FIND_OUT = Phrase(
     "Send one message in DSH, then run with --session latest.",
     "请先在 DSH 中发送一条消息，再加上 --session latest 运行。",
+)
+
+_NOT_STARTING = Unknown(
+    Phrase("The request, once DSH starts", "DSH 能启动之后的请求"),
+    Phrase(
+        "The figures leave out the config that DSH rejects. Repair it, and run again.",
+        "这些数字不含被 DSH 拒绝的配置。请修复后重新运行。",
+    ),
+    rough=True,
 )
 
 T = TypeVar("T")
@@ -43,11 +66,27 @@ class Profile(Value, frozen=True, eq=False):  # Hashed by identity, so it can ke
     instructions: InstructionSettings | None = None  # None: that block is not sent.
     skills: SkillSettings | None = None
     model: str = "deepseek-flash"
+    provider: str = OFFICIAL
     unknown: tuple[Unknown, ...] = ()
+    losses: tuple[Loss, ...] = ()
+    files: tuple[str, ...] = ()  # The config files that were read.
+
+    @property
+    def other_plugins(self) -> list[str]:
+        """Those whose effect on the request was not recorded."""
+        known = {*shipped(self.line).plugins, PACKAGE, f"@deepseek-ai/dsh-{MCP_CLIENT}"}
+        # The desktop app turns on more parts of the page, and its telemetry.
+        rows = (r for r in self.rows if r.file or not r.kind.startswith(("client-", "host-")))
+        return list(dict.fromkeys(row.plugin for row in rows if row.plugin not in known))
 
     @property
     def patch_file(self) -> str:
         return os.path.join(self.homes.dsh, "profiles", self.name, PATCH)
+
+    @property
+    def log_folder(self) -> str:
+        root = (self.config(LOG_ROW) or {}).get("root")
+        return os.path.abspath(root) if isinstance(root, str) else log_folder(self.homes.dsh)
 
     def row(self, name: str) -> Row | None:
         """The row in effect with this plugin (`tool-fs` for `@deepseek-ai/dsh-tool-fs`) or id."""
@@ -72,11 +111,13 @@ def load_profile(setup: Setup, line: Line | None = None) -> Profile:
     agents = setup.folder("DSH_AGENTS_HOME", ".agents", tilde=True)
     home = Homes(setup.home, host_home("dsh", setup), agents)
     version = _version(setup, home, line)
-    line, name = versions.nearest_release(version), setup.profile or DEFAULT_PROFILE
+    line, name = versions.nearest_release(version), setup.profile or default_profile(setup)
     layers = Layers(setup, home, line, name)
     rows = layers.top_level()
     preset, preset_row, preset_rows = layers.preset(rows)
     rows = [row for row in rows if row.kind != "agent-preset"] + preset_rows
+    recorded = version == shipped(line).release
+    rows = [row for row in rows if not row.file or _accepted(row, layers, line, recorded=recorded)]
     profile = Profile(
         name,
         preset,
@@ -88,13 +129,59 @@ def load_profile(setup: Setup, line: Line | None = None) -> Profile:
         scripts=layers.scripts,
     )
     unknown = [unrecorded(_bundle(bundle)) for bundle in layers.unread_bundles]
+    provider, model = _model(profile, unknown)
     profile = replace(
         profile,
         instructions=_instructions(profile, unknown),
         skills=_skills(profile, unknown),
-        model=_model(profile, unknown),
+        provider=provider,
+        model=model,
     )
-    return replace(profile, unknown=(*unknown, *_unseen(profile), *foreign_model(profile.model)))
+    unknown += (*_unseen(profile), *foreign_model(provider, model))
+    if not setup.repository_only:
+        layers.unmodelled += unmodelled.variables(setup.environ)
+        if not profile.other_plugins:  # Else the folders are likely theirs.
+            layers.unmodelled += unmodelled.folders(setup.tree, home.dsh, "$DSH_HOME")
+    unknown += unmodelled_inputs(layers.unmodelled)
+    if not layers.starts:
+        unknown.append(_NOT_STARTING)
+    return replace(
+        profile, unknown=tuple(unknown), losses=tuple(layers.losses), files=tuple(layers.files)
+    )
+
+
+def default_profile(setup: Setup) -> str:
+    """The web's, unless only the desktop app has been used."""
+    folder = os.path.join(host_home("dsh", setup), "profiles")
+    used = (name for name in ("web", DESKTOP) if kind_of(setup.tree, os.path.join(folder, name)))
+    return "web" if setup.repository_only else next(used, "web")
+
+
+def _accepted(row: Row, layers: Layers, line: Line, *, recorded: bool) -> bool:
+    """Check a row that a file has changed. Another release may accept what this one does not."""
+    if loss := rejection(row, layers.scripts, line):
+        if recorded:
+            layers.losses.append(loss)
+            layers.starts &= line != "0.1.5" and not row.in_preset
+        else:
+            layers.unmodelled.append(row.name)
+        return False
+    ignored = list(ignored_keys(row, line)) if recorded else []
+    for key in ignored:
+        text = Phrase(
+            f"Row {row.name} has no setting {key}, so DSH ignores it. Correct or remove it.",
+            f"配置行 {row.name} 没有 {key} 这个设置，DSH 会忽略它。请更正或删除。",
+        )
+        layers.losses.append(row.loss("ignored-key", text, f"{row.name}.{key}"))
+    if row.plugin in shipped(line).plugins:
+        read = replace(row, config={k: v for k, v in row.config.items() if k not in ignored})
+        stock = layers.stock_configs.get(row.plugin, ())
+        layers.unmodelled += unmodelled.row_keys(read, stock, line)
+    return True
+
+
+def unmodelled_inputs(names: Iterable[str]) -> Iterator[Unknown]:
+    return not_modelled(names, _FIND_OUT)
 
 
 def unrecorded(what: Phrase, why: Phrase | None = None) -> Unknown:
@@ -113,23 +200,24 @@ def scripted(row: Row, key: str) -> Unknown:
     )
 
 
-def foreign_model(model: str) -> tuple[Unknown, ...]:
-    if "deepseek" in model.lower():
+def foreign_model(provider: str, model: str) -> tuple[Unknown, ...]:
+    if provider in _PROVIDERS and model in _MODELS:
         return ()
     why = Phrase(
-        "It has no public tokenizer here, so the figures are DeepSeek's. "
+        "Its vocabulary and framing are not known, so the figures are those of DeepSeek's API. "
         "--session latest also shows what the provider billed.",
-        "本工具没有它的分词器，数字按 DeepSeek 的分词器计算。"
+        "它的词表和请求格式未知，数字按 DeepSeek 官方 API 计算。"
         "--session latest 还会显示服务商的计费数。",
     )
-    return (
-        Unknown(Phrase(f"The token counts of model {model}", f"模型 {model} 的 token 数"), why),
+    what = Phrase(
+        f"The token counts of model {model} from {provider}",
+        f"{provider} 的模型 {model} 的 token 数",
     )
+    return (Unknown(what, why, rough=True),)
 
 
 def bad_row(row: Row, en: str, zh: str) -> InputError:
-    name = row.id or row.plugin
-    cause = Phrase(f"row {name}: {en}", f"配置行 {name}：{zh}")
+    cause = Phrase(f"row {row.name}: {en}", f"配置行 {row.name}：{zh}")
     return InputError(cause, row.file.path if row.file else None)
 
 
@@ -165,21 +253,23 @@ def _known(profile: Profile, row: Row, unknown: list[Unknown]) -> Json:
             unknown.append(scripted(row, key))
         if isinstance(value, list):
             config[key] = plain
-        elif plain:
+        elif plain and value is not None:
             config[key] = int(value) if isinstance(value, float) and value.is_integer() else value
     return config
+
+
+def _settings(profile: Profile, row: Row, shape: type[T], unknown: list[Unknown]) -> T:
+    try:
+        return msgspec.convert(_known(profile, row, unknown), shape)
+    except msgspec.ValidationError:  # The host's schema lets it pass, as it does half a byte.
+        unknown += unmodelled_inputs([row.name])
+        return shape()
 
 
 def _instructions(profile: Profile, unknown: list[Unknown]) -> InstructionSettings | None:
     if not (row := profile.row("agent-instructions")):
         return None
-    if not {"maxBytes", "config"} & profile.resolve(row).keys():
-        raise bad_row(
-            row,
-            "maxBytes is required; a patch replaces the row's whole config",
-            "必须设置 maxBytes；补丁会替换该配置行的整个 config",
-        )
-    settings = convert_config(row, _known(profile, row, unknown), InstructionSettings)
+    settings = _settings(profile, row, InstructionSettings, unknown)
     return settings if settings.max_bytes > 0 else None
 
 
@@ -188,10 +278,8 @@ def _skills(profile: Profile, unknown: list[Unknown]) -> SkillSettings | None:
     tool = profile.row("tool-skill")
     if not (sources and tool and profile.row("skill")):
         return None
-    first, *others = (
-        convert_config(r, _known(profile, r, unknown), SkillSettings) for r in sources
-    )
-    catalog = convert_config(tool, _known(profile, tool, unknown), SkillSettings)
+    first, *others = (_settings(profile, row, SkillSettings, unknown) for row in sources)
+    catalog = _settings(profile, tool, SkillSettings, unknown)
     return replace(
         first,
         custom_skill_dirs=tuple(d for s in (first, *others) for d in s.custom_skill_dirs),
@@ -199,11 +287,13 @@ def _skills(profile: Profile, unknown: list[Unknown]) -> SkillSettings | None:
     )
 
 
-def _model(profile: Profile, unknown: list[Unknown]) -> str:
+def _model(profile: Profile, unknown: list[Unknown]) -> tuple[str, str]:
+    """The provider, and the model."""
     if profile.row("sdk-jsonrpc-server"):
-        return _SDK_MODEL
+        return OFFICIAL, _SDK_MODEL
     row = profile.row("acp") or profile.row("agent-default-model")
-    return str(_known(profile, row, unknown).get("model", profile.model)) if row else profile.model
+    config = _known(profile, row, unknown) if row else {}
+    return str(config.get("provider", OFFICIAL)), str(config.get("model", profile.model))
 
 
 def _unseen(profile: Profile) -> Iterator[Unknown]:
@@ -216,7 +306,13 @@ def _unseen(profile: Profile) -> Iterator[Unknown]:
             Phrase(f"The figures are those of {stock.release}.", f"这些数字来自 {stock.release}。"),
         )
     yield from (scripted(row, "disabled") for row in profile.rows if row.doubtful)
-    others = (row.plugin for row in profile.rows if row.plugin not in stock.plugins)
-    for plugin in dict.fromkeys(others):
-        if plugin not in (PACKAGE, f"@deepseek-ai/dsh-{MCP_CLIENT}"):
-            yield unrecorded(Phrase(f"Plugin {plugin}", f"插件 {plugin}"))
+    if profile.name == DESKTOP:
+        what = Phrase("What the desktop app adds in code", "桌面应用在代码中加入的内容")
+        why = Phrase(
+            "Its Office skills and tool are counted, but the app itself was not recorded.",
+            "已计入它的 Office 技能和工具，但未记录过应用本身。",
+        )
+        yield unrecorded(what, why)
+    if plugins := profile.other_plugins:
+        names = ", ".join(plugins)
+        yield unrecorded(Phrase(f"Plugin{'s' * (len(plugins) > 1)} {names}", f"插件 {names}"))

@@ -5,14 +5,14 @@ from typing import Any
 
 from msgspec import Struct
 
-from context_doctor.core.errors import InputError
-from context_doctor.core.model import Phrase, Value
-from context_doctor.hosts.dsh.config.files import YamlFile
+from context_doctor.core.model import Loss, LossKind, Phrase, Value
+from context_doctor.hosts.dsh.config.files import RejectedError, YamlFile
 from context_doctor.hosts.dsh.config.script import Script, Scripts
 
 Json = dict[str, Any]
 
 _SCOPE = "@deepseek-ai/dsh-"
+_PATCH_KEYS = ("id", "name", "config", "disabled", "insert")
 
 
 class Entry(Struct):
@@ -41,11 +41,21 @@ class Row(Value, frozen=True):
         """The short name of one of DSH's own plugins, such as `tool-fs`; else empty."""
         return self.plugin[len(_SCOPE) :] if self.plugin.startswith(_SCOPE) else ""
 
+    @property
+    def name(self) -> str:
+        return self.id or self.plugin
+
+    def loss(self, kind: LossKind, text: Phrase, subject: str = "") -> Loss:
+        path, line = (self.file.path, self.file.row_line(self.id)) if self.file else (None, None)
+        return Loss(kind, text, path, line, subject or self.name)
+
 
 class Composition:
     def __init__(self) -> None:
         self.entries: list[Entry] = []
         self._by_id: dict[str, Entry] = {}
+        self.unmatched: list[tuple[str, YamlFile]] = []  # The ids of patches that were skipped.
+        self.other_keys: list[str] = []  # Such as `row.inject`: a patch can set any key of a row.
 
     def add(self, rows: Any, file: YamlFile | None, into: list[Entry] | None = None) -> None:
         for row in _mappings(rows, file, Phrase("a list of rows", "配置行列表")):
@@ -73,11 +83,15 @@ class Composition:
                 elif target and target.children is not None:
                     self.add(patch["insert"], file, target.children)
             elif target and patch.get("name") in (None, "", target.plugin):
+                if file:
+                    self.other_keys += (f"{target.id}.{k}" for k in patch if k not in _PATCH_KEYS)
                 target.disabled, target.file = patch.get("disabled", target.disabled), file
                 if "config" in patch:
                     target.config = patch["config"]
                     if target.children is not None:
                         self._regroup(target, file)
+            elif file:
+                self.unmatched.append((str(patch.get("id", "")), file))
 
     def _regroup(self, group: Entry, file: YamlFile | None) -> None:
         group.children = []
@@ -114,5 +128,5 @@ def _mappings(items: Any, file: YamlFile | None, what: Phrase) -> list[Json]:
             f"{what.en} must be a YAML list of mappings; `[]` if empty",
             f"{what.zh}必须是由映射组成的 YAML 列表；为空时写 `[]`",
         )
-        raise InputError(cause, file.path)
+        raise RejectedError(cause, file.path)
     return items  # type: ignore[no-any-return]

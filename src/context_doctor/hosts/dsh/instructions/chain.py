@@ -13,6 +13,7 @@ from context_doctor.hosts.dsh.instructions import budget
 from context_doctor.hosts.dsh.settings import Homes, InstructionSettings, Line
 from context_doctor.hosts.dsh.text import NotText, decode
 from context_doctor.hosts.dsh.tokens import count
+from context_doctor.hosts.dsh.version import is_at_least
 from context_doctor.hosts.interface import Setup
 from context_doctor.hosts.shared.files import Loaded, load
 from context_doctor.hosts.shared.imports import find_imports
@@ -37,8 +38,9 @@ class _Group(NamedTuple):
 
 class InstructionReader:
     def __init__(
-        self, setup: Setup, settings: InstructionSettings, homes: Homes, line: Line
+        self, setup: Setup, settings: InstructionSettings, homes: Homes, line: Line, version: str
     ) -> None:
+        self._separate_budgets = is_at_least(version, (0, 2, 3))
         self._tree, self._settings, self._line = setup.tree, settings, line
         self._home = None if setup.repository_only else homes.user
         self._labels = {} if setup.repository_only else _global_labels(settings, homes, line)
@@ -56,7 +58,7 @@ class InstructionReader:
         root = project_root(self._tree, cwd, self._settings.project_root_markers)
         groups = [self._globals, *map(self._directory, chain(root, cwd))]
         files = [file for group in groups for file in group.files]
-        instructions, over_budget = self._fit(files, root)
+        instructions, over_budget = self._fit_all(files, root)
         skipped = _without_repeats([i for group in groups for i in group.left_out], files)
         return Chain(root, *_without_sent_imports(instructions, [*over_budget, *skipped]))
 
@@ -124,6 +126,20 @@ class InstructionReader:
             return decode(loaded.data), loaded.size
         except NotText as error:
             return instruction(path, "invalid", error.reason, error.line)
+
+    def _fit_all(
+        self, files: list[InstructionFile], root: str
+    ) -> tuple[Instructions, list[LeftOut]]:
+        """From 0.2.3 on, the global files and the project's get `maxBytes` each."""
+        whole, split = self._fit(files, root), len(self._globals.files)
+        if not self._separate_budgets or not whole[1]:
+            return whole
+        (first, cut), (second, more) = (self._fit(p, root) for p in (files[:split], files[split:]))
+        size, tokens = (
+            first.block_bytes + second.block_bytes,
+            first.block_tokens + second.block_tokens,
+        )
+        return Instructions(first.files + second.files, size, tokens), cut + more
 
     def _fit(self, files: list[InstructionFile], root: str) -> tuple[Instructions, list[LeftOut]]:
         if not files:

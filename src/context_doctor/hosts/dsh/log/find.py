@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from context_doctor.core.errors import InputError
 from context_doctor.core.model import Phrase
@@ -12,25 +12,25 @@ _LOG_NAME = r"session(?:\.v(\d+))?\.jsonl(?:\.zstd)?"
 _KEY_LENGTH = 251
 
 
-def list_logs(dsh_home: str, root: str | None = None) -> list[str]:
+def list_logs(folders: Sequence[str], root: str | None = None) -> list[str]:
     """Each session's log, newest first. With `root`, only those that may have started in it.
 
     Folder names lose detail, so only a log's header tells where its session really started.
     """
-    sessions = os.path.join(dsh_home, "sessions")
     prefix = os.path.normcase(_key_prefix(root)) if root else ""
-    found = _logs_below(sessions, 2, prefix)
+    found = (log for folder in folders for log in _logs_below(folder, 2, prefix))
     return sorted(found, key=lambda log: (-_modified(log), log))
 
 
-def find_session(dsh_home: str, cwd: str, session: str) -> str:
+def find_session(folders: Sequence[str], cwd: str, session: str) -> str:
     """The log that `--session` names: `latest`, a file or a session's folder, or an id."""
+    where = ", ".join(folders)
     if session == "latest":
-        if log := latest_log(dsh_home, cwd):
+        if log := latest_log(folders, cwd):
             return log
         cause = Phrase(
-            f"no session of this project under {dsh_home} has sent a request",
-            f"{dsh_home} 下没有本项目发送过请求的会话",
+            f"no session of this project under {where} has sent a request",
+            f"{where} 下没有本项目发送过请求的会话",
         )
         raise InputError(cause, cwd)
     if os.path.isfile(session):
@@ -38,24 +38,24 @@ def find_session(dsh_home: str, cwd: str, session: str) -> str:
     if log := next(_logs_below(session, 0), None):
         return os.path.abspath(log)
     names = {_escape(session), _escape(f"session-{session}")}
-    for log in list_logs(dsh_home):
+    for log in list_logs(folders):
         if os.path.basename(os.path.dirname(log)) in names:
             return log
     cause = Phrase(
-        f"neither a log file nor the id of a session under {dsh_home}",
-        f"既不是日志文件，也不是 {dsh_home} 下的会话 id",
+        f"neither a log file nor the id of a session under {where}",
+        f"既不是日志文件，也不是 {where} 下的会话 id",
     )
     raise InputError(cause, session)
 
 
-def latest_log(dsh_home: str, cwd: str) -> str | None:
+def latest_log(folders: Sequence[str], cwd: str) -> str | None:
     """The newest session with a request that started in `cwd`, else elsewhere in its project.
 
     Never a subagent's. A newer log that cannot be read is an error: an older one would mislead.
     """
     root = project_root(Disk(), cwd)
     elsewhere = None
-    for path in list_logs(dsh_home, root):
+    for path in list_logs(folders, root):
         from context_doctor.hosts.dsh.log.reader import Log, NotStartedError
 
         try:

@@ -49,6 +49,25 @@ def build_catalog(candidates: Iterable[Candidate], max_length: int) -> BuiltCata
     return BuiltCatalog(catalog, tuple(conflicts), tuple(left_out))
 
 
+def with_skills(built: BuiltCatalog, more: Iterable[tuple[Skill, int]]) -> BuiltCatalog:
+    """Add the host's own skills, each with the bytes of its line. One on disk wins its name."""
+    catalog = built.catalog
+    taken = {skill.name for skill in catalog.skills} | {item.name for item in built.left_out}
+    added = {skill: size for skill, size in more if skill.name not in taken}
+    if not added:
+        return built
+    skills = tuple(sorted((*catalog.skills, *added), key=lambda skill: skill.name))
+    size = (catalog.block_bytes or _WRAPPER_BYTES) + sum(added.values())
+    tokens = _WRAPPER_TOKENS + sum(skill.tokens for skill in skills)
+    return BuiltCatalog(Catalog(skills, size, tokens), built.conflicts, built.left_out)
+
+
+def stock_tokens(catalog: Catalog) -> int:
+    """What the catalog costs in an empty project."""
+    own = sum(skill.tokens for skill in catalog.skills if skill.stock)
+    return own and own + _WRAPPER_TOKENS
+
+
 def resent(catalog: Catalog) -> Catalog:
     """The catalog in the shorter wrapper that the host uses for every copy but the first."""
     if not catalog.skills:

@@ -71,6 +71,21 @@ class Costs(Value, frozen=True):
     scenes: dict[str, Scene]
 
 
+class Rule(Value, frozen=True):
+    """What the host accepts for a config, or for one value in it."""
+
+    type: str = "any"
+    required: bool = False
+    default: Any = None  # Of a `const`, its value.
+    min: float | None = None
+    max: float | None = None
+    step: int | None = None
+    pattern: str | None = None
+    fields: "dict[str, Rule] | None" = None
+    choices: "tuple[Rule, ...]" = ()
+    items: "Rule | None" = None
+
+
 def data_file(line: Line, kind: str) -> str:
     return os.path.join(os.path.dirname(__file__), f"{line}.{kind}.json")
 
@@ -87,6 +102,19 @@ def costs(line: Line) -> Costs:
         return msgspec.json.decode(file.read(), type=Costs)
 
 
+@cache
+def schema(line: Line, kind: str) -> Rule | None:
+    """Of one of DSH's plugins, by its short name."""
+    raw = _schemas(line).get(kind)
+    return msgspec.json.decode(raw, type=Rule) if raw else None
+
+
+@cache
+def _schemas(line: Line) -> dict[str, msgspec.Raw]:
+    with open(data_file(line, "schemas"), "rb") as file:
+        return msgspec.json.decode(file.read(), type=dict[str, msgspec.Raw])
+
+
 def checksum(text: str) -> str:
     return f"{crc32(text.encode(errors='surrogatepass')):08x}"
 
@@ -94,14 +122,14 @@ def checksum(text: str) -> str:
 def row_key(plugin: str, config: dict[str, Any]) -> str:
     """Equal for a stock row and for a user's copy of it, under any id and in any key order."""
     name = plugin.removeprefix("@deepseek-ai/")
-    return f"{name}#{checksum(_canonical(config))}" if config else name
+    return f"{name}#{checksum(canonical(config))}" if config else name
 
 
-def _canonical(value: Any) -> str:
+def canonical(value: Any) -> str:
     if isinstance(value, dict):
         if TEXT in value:
             return str(value[TEXT])
-        return str(sorted((str(key), _canonical(item)) for key, item in value.items()))
+        return str(sorted((str(key), canonical(item)) for key, item in value.items()))
     if isinstance(value, list):
-        return str([_canonical(item) for item in value])
+        return str([canonical(item) for item in value])
     return checksum(value) if isinstance(value, str) else repr(value)

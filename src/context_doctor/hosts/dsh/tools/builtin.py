@@ -9,14 +9,6 @@ from context_doctor.hosts.dsh.config import Profile, Row
 from context_doctor.hosts.dsh.config.profile import unrecorded
 from context_doctor.hosts.dsh.stock import Change, Part, Scene, costs, row_key
 
-# Tool rows whose settings do not change the first request's system prompt or tools.
-_FREELY_SET = ("tool-skill", "plan-mode")
-# Settings of other rows that do change them, each with its stock value.
-_SHAPING = {
-    "web-app": ("surfaceContext", True),
-    "tool-subagent/model-selection-settings": ("enabled", False),
-}
-
 _NOT_RECORDED = Phrase("This case was not recorded from the host.", "尚未在宿主上记录过这种情况。")
 
 
@@ -38,11 +30,7 @@ class Recorded:
         rows = [row for row in profile.rows if f"dsh-{row.kind}" in plugins]
         self._rows = {row_key(row.plugin, row.config): row for row in rows}
         self._scene = min(self._scenes, key=self._distance)
-        self._unknown = [
-            _settings_of(row)
-            for kind, (key, stock) in _SHAPING.items()
-            if (row := profile.row(kind)) and profile.resolve(row).get(key, stock) != stock
-        ]
+        self._unknown: list[Unknown] = []
         self._adopt_reconfigured()
 
     def builtin(self, off: Row | None = None) -> Builtin:
@@ -68,13 +56,20 @@ class Recorded:
         return 3 * len(self._rows.keys() - keys) + len(keys - self._rows.keys())
 
     def _adopt_reconfigured(self) -> None:
-        """Price a row with other settings as the stock row of the same plugin."""
+        """Price a row with other settings as the stock row that it replaces.
+
+        The profile names the settings that may matter. A row that replaces none is unknown here.
+        """
         keys = _keys(self._scene)
+        present = set(map(_plugin, keys))
+        shaping = {_plugin(key) for scene in self._scenes for key in scene.without}
         for key in sorted(self._rows.keys() - keys - self._tool_keys):
             candidates = (*sorted(keys - self._rows.keys()), *sorted(self._tool_keys))
             row = self._rows[key]
             twin = next((other for other in candidates if _plugin(other) == _plugin(key)), None)
-            if twin in self._tool_keys and row.kind not in _FREELY_SET:
+            added = twin not in keys or twin in self._rows
+            elsewhere = row.file and _plugin(key) in shaping - present
+            if (twin in self._tool_keys and added) or (elsewhere and not twin):
                 self._unknown.append(_settings_of(row))
             if twin and twin not in self._rows:
                 self._rows[twin] = self._rows.pop(key)

@@ -24,9 +24,9 @@ class Logged(NamedTuple):
     header: RequestHeader
 
 
-def recent_requests(dsh_home: str, line: Line) -> Iterator[Logged]:
+def recent_requests(folder: str, line: Line) -> Iterator[Logged]:
     """One request from each session, newest first. Unreadable logs are skipped."""
-    for path in list_logs(dsh_home)[:MAX_LOGS]:
+    for path in list_logs([folder])[:MAX_LOGS]:
         try:
             if logged := _request_in(path, line):
                 yield logged

@@ -9,14 +9,16 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from context_doctor.core.model import OffSwitch, Phrase, Tool
+from context_doctor.core.model import Loss, OffSwitch, Phrase, Tool
 from context_doctor.hosts.dsh import code_mode, plugin
 from context_doctor.hosts.dsh.config import Profile, Row, Script
 from context_doctor.hosts.dsh.config.profile import scripted, unrecorded
+from context_doctor.hosts.dsh.mounted import mounted_tools
 from context_doctor.hosts.dsh.stock import TEXT, Part, Section, StockTool
 from context_doctor.hosts.dsh.tools.builtin import Recorded
 from context_doctor.hosts.dsh.tools.draft import Draft, Placed, as_declaration, as_schema
 from context_doctor.hosts.dsh.tools.switches import off_switch, own_tool_switch
+from context_doctor.hosts.dsh.version import is_at_least
 
 USER_PERSONA = "user:"  # The name prefix of sections that the user wrote.
 
@@ -32,15 +34,19 @@ class Prompt:
         self.profile = profile
         self._recorded = Recorded(profile)
         self._builtin = self._recorded.builtin()
+        self._builtin.parts.update((tool.name, tool) for tool in mounted_tools(profile))
         self.unknown = list(self._builtin.unknown)
-        modes = (self._setting(row, "mode") for row in ("agent-tool-presentation", "tools"))
+        # From 0.2.3 on, only a preset sets the mode.
+        rows = ("agent-tool-presentation", "tools")[
+            : 1 if is_at_least(profile.version, (0, 2, 3)) else 2
+        ]
+        modes = (self._setting(row, "mode") for row in rows)
         mode = next(filter(None, modes), "native")
         self.code = mode == "ptc"
         if mode not in ("native", "ptc"):  # Such as `both`, which only 0.1.5 has.
             self.unknown.append(unrecorded(_OTHER_MODE))
         self.complete = bool(self._setting("persona", "complete"))  # The persona is all there is.
         self._identity = self._setting("system-prompt", "includeHarnessIdentity") is not False
-        self._provider = str((profile.config("agent-default-model") or {}).get("provider", ""))
         self._personas = list(self._read_personas())
         sections = (*self._builtin.parts.values(), *self._personas)
         self.names_cwd = any(isinstance(s, Section) and "{{cwd}}" in s.outline for s in sections)
@@ -50,7 +56,7 @@ class Prompt:
         parts = self._builtin.parts.values() if parts is None else parts
         sent = [part for part in parts if self.code or not part.code_only]
         sections = [] if self.complete else [part for part in sent if isinstance(part, Section)]
-        variables = {"model": self.profile.model, "provider": self._provider, "cwd": cwd}
+        variables = {"model": self.profile.model, "provider": self.profile.provider, "cwd": cwd}
         sections = [
             _filled(section, variables)
             for section in (*sections, *self._personas)
@@ -74,6 +80,20 @@ class Prompt:
         """The start of each prompt suffix that the user set, up to its first variable."""
         ends = (s for s in self._personas if s.name == f"{USER_PERSONA}suffix")
         return list(filter(None, (s.outline.partition("{{")[0] for s in ends)))
+
+    def losses(self) -> Iterator[Loss]:
+        """A persona that names a variable which nothing defines fails every request."""
+        row = self.profile.row("persona") or self.profile.row("system-prompt")
+        known = {"model", "provider", *(["cwd"] if self.profile.line == "0.1.5" else [])}
+        texts = "".join(s.outline for s in self._personas if s.name.startswith(USER_PERSONA))
+        if row and "{{" in texts and not self.profile.other_plugins:
+            for name in sorted(set(re.findall(r"\{\{\w{1,40}\}\}", texts))):
+                if name.strip("{}") not in known:
+                    text = Phrase(
+                        f"DSH has no variable {name}, so it sends no request. Remove it.",
+                        f"DSH 没有变量 {name}，因此无法发送请求。请删除它。",
+                    )
+                    yield row.loss("rejected-config", text, name)
 
     def parts(self, *, with_server: bool) -> list[Part]:
         added = self._builtin.with_server if with_server else {}
@@ -127,7 +147,7 @@ class Prompt:
         rest = self._recorded.builtin(off=row)
         if row.kind in _NOT_ADVISED or len(rest.unknown) > len(self._builtin.unknown):
             return None
-        saves = whole - self.draft("", rest.parts.values()).tokens
+        saves = whole - self.draft("", [*rest.parts.values(), *mounted_tools(self.profile)]).tokens
         return replace(off_switch(self.profile, row), saves_tokens=saves)
 
     def _placed(self, part: StockTool) -> Placed:

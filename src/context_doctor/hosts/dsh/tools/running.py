@@ -34,5 +34,4 @@ def _failed(name: str, row: Row) -> Loss:
         f"MCP 服务器 {name} 未提供任何工具：它启动失败、仍在启动，或本来就没有工具。"
         "请检查它的命令或 URL；`context-doctor --probe-mcp` 会显示错误原因。",
     )
-    path, line = (row.file.path, row.file.row_line(row.id)) if row.file else (None, None)
-    return Loss("dropped-server", text, path, line, subject=name)
+    return row.loss("dropped-server", text, name)

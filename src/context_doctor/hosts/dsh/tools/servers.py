@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from msgspec.structs import replace
 
 from context_doctor.core.errors import InputError
-from context_doctor.core.model import Phrase, Unknown, Value
+from context_doctor.core.model import Loss, Phrase, Unknown, Value
 from context_doctor.core.tokens import byte_size
 from context_doctor.hosts.dsh.config import Profile, Row, Script
 from context_doctor.hosts.dsh.config.profile import MCP_CLIENT, bad_row, convert_config, scripted
@@ -32,11 +32,13 @@ class Offer(NamedTuple):
     origin: Phrase | None = None
     tools: tuple[Placed, ...] = ()
     sections: tuple[Section, ...] = ()
+    refused: bool = False  # `origin` says why.
 
 
 class Sources(Value, frozen=True, eq=False):  # Hashed by identity, so it can key a cache.
     offers: dict[str, Offer]
     unknown: tuple[Unknown, ...]
+    losses: tuple[Loss, ...] = ()
 
 
 class _Connection(Value, frozen=True):
@@ -66,10 +68,12 @@ def server_rows(profile: Profile) -> dict[str, Row]:
 
 def learn_servers(profile: Profile, setup: Setup) -> Sources:
     """From `--tools` files, else by `--probe-mcp`, else from the newest log that has them."""
-    rows, unknown = server_rows(profile), []
-    for row in profile.rows:
-        if row.kind == MCP_CLIENT:
-            unknown += _check(profile, row)
+    rows, unknown, losses = server_rows(profile), [], []
+    for row in (row for row in profile.rows if row.kind == MCP_CLIENT):
+        if not isinstance(name := _name_of(profile, row), str):
+            unknown.append(scripted(row, "serverName"))
+        elif rows[name] is not row:
+            losses.append(_duplicate(row, name))
     if not rows and not setup.tools_files:
         return Sources({}, tuple(unknown))
     for path in setup.tools_files:
@@ -95,7 +99,12 @@ def learn_servers(profile: Profile, setup: Setup) -> Sources:
     for name in sorted(unasked - offers.keys()):
         cause = Phrase("a !!js value in its row cannot be read", "无法读取其配置行中的 !!js 值")
         unknown.append(unlisted(name, cause if name in wanted else None))
-    return Sources(dict.fromkeys(rows, Offer()) | offers, (*unknown, *failures))
+    for name, offer in offers.items():
+        if offer.refused and (why := offer.origin):
+            text = Phrase(f"MCP server {name}: {why.en}.", f"MCP 服务器 {name}：{why.zh}。")
+            loss = Loss("dropped-server", text, subject=name)
+            losses.append(rows[name].loss(loss.kind, text, name) if name in rows else loss)
+    return Sources(dict.fromkeys(rows, Offer()) | offers, (*unknown, *failures), tuple(losses))
 
 
 def _name_of(profile: Profile, row: Row) -> Any:
@@ -103,28 +112,12 @@ def _name_of(profile: Profile, row: Row) -> Any:
     return config.get("serverName", config.get("config"))
 
 
-def _check(profile: Profile, row: Row) -> list[Unknown]:
-    name, config = _name_of(profile, row), profile.resolve(row)
-    if isinstance(name, Script):
-        return [scripted(row, "serverName")]
-    if not isinstance(name, str) or not re.fullmatch(_NAME, name):
-        raise bad_row(row, f"serverName must match {_NAME}", f"serverName 必须匹配 {_NAME}")
-    transport = config.get("transport")
-    if not isinstance(transport, Script):
-        needed = {"stdio": "command", "streamable-http": "url"}.get(str(transport))
-        if needed is None:
-            raise bad_row(
-                row,
-                "transport must be stdio or streamable-http",
-                "transport 必须是 stdio 或 streamable-http",
-            )
-        if needed not in row.config:
-            raise bad_row(
-                row,
-                f"transport {transport} needs a {needed}",
-                f"transport 为 {transport} 时需要 {needed}",
-            )
-    return []
+def _duplicate(row: Row, name: str) -> Loss:
+    text = Phrase(
+        f"An earlier row has the serverName {name}, so DSH refuses this one. Rename or remove it.",
+        f"前面的配置行已使用 serverName {name}，DSH 会拒绝此行。请改名或删除。",
+    )
+    return row.loss("dropped-server", text)
 
 
 def _connection(profile: Profile, row: Row) -> _Connection | None:
@@ -145,17 +138,18 @@ def _has_script(value: Any) -> bool:
 
 
 def _listed(prompt: Prompt, name: str, row: Row | None, listing: Listing) -> Offer:
-    from context_doctor.hosts.dsh.tools.wire import result_schema, wire_schema
+    from context_doctor.hosts.dsh.tools.wire import invalid_key, result_schema, wire_schema
 
     profile, sections = prompt.profile, []
     if (instructions := listing.instructions.rstrip(SPACE)) and profile.line != "0.1.5":
         text = f"{SERVER_HEADING}{name}\n\n{instructions}"
         limit = row and profile.resolve(row).get("maxInstructionBytes")
         if byte_size(text) > (limit if isinstance(limit, int) else _MAX_INSTRUCTION_BYTES):
-            return Offer(_refused("its instructions pass maxInstructionBytes", "说明文字过长"))
+            return _refused("its instructions pass maxInstructionBytes", "说明文字过长")
         sections.append(server_section(name, text))
-    if any(tool["inputSchema"].get("type") != "object" for tool in listing.tools):
-        return Offer(_refused("an inputSchema is not of type object", "有 inputSchema 不是 object"))
+    for tool in listing.tools:
+        if key := invalid_key(tool):
+            return _refused(f"{key} of {tool['name']} is invalid", f"{tool['name']} 的 {key} 无效")
     placed = (
         prompt.place(wire_schema(name, tool), prompt.code and result_schema(tool))
         for tool in listing.tools
@@ -164,8 +158,9 @@ def _listed(prompt: Prompt, name: str, row: Row | None, listing: Listing) -> Off
     return Offer(listing.origin, tools, tuple(sections))
 
 
-def _refused(en: str, zh: str) -> Phrase:
-    return Phrase(f"DSH sends none of its tools: {en}", f"DSH 不会发送它的任何工具：{zh}")
+def _refused(en: str, zh: str) -> Offer:
+    why = Phrase(f"DSH sends none of its tools: {en}", f"DSH 不会发送它的任何工具：{zh}")
+    return Offer(why, refused=True)
 
 
 def _logged(prompt: Prompt, wanted: set[str]) -> dict[str, Offer]:
@@ -174,7 +169,7 @@ def _logged(prompt: Prompt, wanted: set[str]) -> dict[str, Offer]:
     from context_doctor.hosts.dsh.tools.sent import dissect
 
     profile, offers = prompt.profile, dict[str, Offer]()
-    for logged in recent_requests(profile.homes.dsh, profile.line):
+    for logged in recent_requests(profile.log_folder, profile.line):
         names = " ".join(str(tool.get("name")) for tool in logged.header.tools) + logged.system
         if not any(f"mcp__{name}__" in names for name in wanted - offers.keys()):
             continue

@@ -10,6 +10,19 @@ Json = dict[str, Any]
 
 _MAX_NAME = 64
 _LEADING = ("type", "properties", "required")
+# Each is optional, but not null. A parent comes before its keys.
+_FIELDS = {
+    "title": str,
+    "description": str,
+    "inputSchema.properties": dict,
+    "inputSchema.required": list,
+    "outputSchema": dict,
+    "annotations": dict,
+    "annotations.title": str,
+    **{
+        f"annotations.{n}Hint": bool for n in ("readOnly", "destructive", "idempotent", "openWorld")
+    },
+}
 
 
 def public_name(server: str, tool: str) -> str:
@@ -20,6 +33,19 @@ def public_name(server: str, tool: str) -> str:
         return name
     digest = sha256(f"{server}\0{tool}".encode()).hexdigest()[:12]
     return f"{plain[: _MAX_NAME - 13]}_{digest}"
+
+
+def invalid_key(tool: Json) -> str | None:
+    """A key that DSH's MCP client does not accept. One is enough to drop the server's list."""
+    if tool["inputSchema"].get("type") != "object":
+        return "inputSchema.type"
+    for key, kind in _FIELDS.items():
+        *parents, last = key.split(".")
+        holder = tool.get(parents[0], {}) if parents else tool
+        if last in holder and not isinstance(holder[last], kind):
+            return key
+    names = tool["inputSchema"].get("required", ())
+    return None if all(isinstance(name, str) for name in names) else "inputSchema.required"
 
 
 def wire_schema(server: str, tool: Json) -> Json:

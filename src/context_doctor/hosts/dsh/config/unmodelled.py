@@ -1,0 +1,65 @@
+"""The settings, variables and folders that `understood.json` does not cover."""
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from context_doctor.core.tree import Tree
+from context_doctor.hosts.dsh.config.rows import Json, Row
+from context_doctor.hosts.dsh.config.script import KEY
+from context_doctor.hosts.dsh.settings import Line
+from context_doctor.hosts.dsh.stock import canonical, schema
+from context_doctor.hosts.shared.files import entries
+from context_doctor.hosts.shared.understood import read_understood
+
+_OWN_PREFIXES = ("DSH_", "DEEPSEEK_")
+
+
+def row_keys(row: Row, stock: Sequence[Json], line: Line) -> Iterator[str]:
+    """The keys that differ from the nearest of the plugin's `stock` configs, as `row.key`.
+
+    A patch replaces a whole config, so a key that it leaves out has changed too.
+    """
+    changed = min((_changed(row, config, line) for config in stock or [{}]), key=len)
+    known = read_understood(__file__)["rows"]
+    whole = row.kind in known
+    for key, value in changed.items():
+        # Many plugins refuse such a number as they start, and take their tools with them.
+        risky = type(value) in (int, float) and (value <= 0 or value % 1) and key != "maxBytes"
+        if not whole and (risky or any(known.other_keys({row.kind: {key: value}}))):
+            yield f"{row.name}.{'config' if key == KEY else key}"
+
+
+def _changed(row: Row, stock: Json, line: Line) -> Json:
+    rule = schema(line, row.kind)
+    defaults = {key: it.default for key, it in ((rule and rule.fields) or {}).items()}
+    return {
+        str(key): row.config.get(key)
+        for key in {**stock, **row.config}
+        if not _same(row.config.get(key, defaults.get(key)), stock.get(key, defaults.get(key)))
+    }
+
+
+def _same(value: Any, stock: Any) -> bool:
+    if stock == {KEY: "..."}:  # A long script, whose text is not recorded.
+        return isinstance(value, dict) and KEY in value
+    return canonical(value) == canonical(stock)
+
+
+def saved_settings(sections: Json) -> Iterator[str]:
+    keys = read_understood(__file__)["settings"].other_keys(sections)
+    return (f"settings.yaml:{key}" for key in keys)
+
+
+def variables(environ: Mapping[str, str]) -> Iterator[str]:
+    for name in environ:
+        own = name.startswith(_OWN_PREFIXES) and environ[name]
+        if own and name not in read_understood(__file__)["variables"]:
+            yield name
+
+
+def folders(tree: Tree, parent: str, shown: str) -> Iterator[str]:
+    for name in sorted(entries(tree, parent)):
+        known = name in read_understood(__file__)["folders"]
+        if not known and entries(tree, os.path.join(parent, name)):
+            yield f"{shown}/{name}/"

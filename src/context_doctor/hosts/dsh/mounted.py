@@ -1,0 +1,33 @@
+"""The skills and the tool that DSH adds in code, on Windows and in the desktop app. Sizes only."""
+
+import sys
+from collections.abc import Iterator
+
+from context_doctor.core.model import Origin, Skill
+from context_doctor.hosts.dsh.config import Profile
+from context_doctor.hosts.dsh.config.layers import DESKTOP
+from context_doctor.hosts.dsh.stock import StockTool
+
+# By name: the bytes and tokens of the catalog line, and the tokens of the description.
+Sizes = dict[str, tuple[int, int, int]]
+
+_WINDOWS: Sizes = WIN
+_OFFICE: Sizes = OFFICE
+_DESKTOP_TOOL = StockTool(TOOL)
+
+
+def mounted_skills(profile: Profile) -> Iterator[tuple[Skill, int]]:
+    """Each with the bytes of its line."""
+    sandbox = profile.config("sandbox-local")
+    confined = sandbox is not None and not sandbox.get("runnerCommand")
+    sizes = _OFFICE if profile.name == DESKTOP else {}
+    if sys.platform.startswith("win") and confined and profile.line != "0.1.5":
+        sizes = sizes | _WINDOWS
+    origin = Origin("bundled", "dsh", None)
+    for name, (size, tokens, described) in sizes.items():
+        skill = Skill(name, origin, "", "", tokens, description_tokens=described, stock=True)
+        yield skill, size
+
+
+def mounted_tools(profile: Profile) -> list[StockTool]:
+    return [_DESKTOP_TOOL] if profile.name == DESKTOP else []
