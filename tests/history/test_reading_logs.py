@@ -202,8 +202,11 @@ def test_latest_is_the_newest_session_of_a_person_in_this_project(workspace):
     unstarted.save()
     home = str(workspace.path("~/.dsh"))
 
-    assert find_session(home, str(workspace.root), "latest") == wanted
-    assert find_session(home, str(workspace.write("src/a", "").parent), "latest") == wanted
+    assert find_session([f"{home}/sessions"], str(workspace.root), "latest") == wanted
+    assert (
+        find_session([f"{home}/sessions"], str(workspace.write("src/a", "").parent), "latest")
+        == wanted
+    )
 
 
 def test_a_session_is_found_by_its_id_its_folder_or_its_file(workspace):
@@ -211,25 +214,25 @@ def test_a_session_is_found_by_its_id_its_folder_or_its_file(workspace):
     home = str(workspace.path("~/.dsh"))
 
     for name in ("session-abc", "abc", path, path.parent):
-        assert find_session(home, str(workspace.root), str(name)) == str(path)
+        assert find_session([f"{home}/sessions"], str(workspace.root), str(name)) == str(path)
     with pytest.raises(InputError, match="abd: neither a log file nor the id"):
-        find_session(home, str(workspace.root), "abd")
+        find_session([f"{home}/sessions"], str(workspace.root), "abd")
     with pytest.raises(InputError, match="no session of this project"):
-        find_session(home, str(workspace.home), "latest")
+        find_session([f"{home}/sessions"], str(workspace.home), "latest")
 
 
 def test_a_project_with_a_chinese_name_finds_its_logs(workspace):
     root = workspace.root / "我的 项目"
     path = Diary(workspace, cwd=root).save()
 
-    assert list_logs(str(workspace.path("~/.dsh")), str(root)) == [str(path)]
+    assert list_logs([str(workspace.path("~/.dsh/sessions"))], str(root)) == [str(path)]
 
 
 def test_listing_logs_loads_no_decompressor(workspace):
     Diary(workspace).save()
     script = (
         "import sys; from context_doctor.hosts.dsh.log.find import list_logs;"
-        "print(len(list_logs(sys.argv[1])), any('zstd' in name for name in sys.modules))"
+        "print(len(list_logs([sys.argv[1] + '/sessions'])), any('zstd' in name for name in sys.modules))"
     )
 
     out = subprocess.check_output([sys.executable, "-c", script, workspace.path("~/.dsh")])

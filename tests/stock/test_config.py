@@ -130,9 +130,12 @@ def test_our_own_tool_is_priced_until_it_is_turned_off(workspace, patch):
         ("- {id: tool-skill, disabled: !!js isOffline()}", "disabled of row tool-skill"),
         ("- {id: agent-instructions, disabled: !!js f()}", "disabled of row agent-instructions"),
         ("- {id: system-prompt, config: {personaPrefix: !!js read()}}", "personaPrefix of row"),
-        ("- {id: tool-todo, config: {allowParallelInProgress: false}}", "settings of row"),
-        ("- {id: tools, config: {mode: both}}", "tool mode"),
-        ("- {id: agent-default-model, config: {model: gpt-6}}", "counts of model gpt-6"),
+        (
+            "- {id: tool-todo, config: {allowParallelInProgress: false}}",
+            "tool-todo.allowParallelInProgress",
+        ),
+        ("- {id: tool-todo, inject: [weather]}", "tool-todo.inject"),
+        ("- {id: agent-default-model, config: {provider: a, model: b}}", "model b from a"),
     ],
 )
 def test_what_the_disk_cannot_tell_is_listed(workspace, patch, rows, what):
@@ -212,23 +215,43 @@ def test_a_merge_key_merges_nothing_as_in_the_host(patch, tail):
         (f"key: {SECRET}", "must be a YAML list"),
         ("# Only a comment", "must be a YAML list"),
         ("- insert: {id: a}", "must be a YAML list"),
-        (BUDGET.format(SECRET), "Expected `int`, got `str` - at `maxBytes`"),
+        (BUDGET.format(SECRET), "maxBytes must be a number"),
         ("- {id: agent-instructions, config: {maxSourceBytes: 1}}", "maxBytes is required"),
-        ("- insert: [{name: '@deepseek-ai/dsh-mcp-client', config: {}}]", "serverName must"),
-        ("- {id: tool-skill, config: {catalogDescriptionMaxLength: 0}}", ">= 3"),
-        ("[]".encode("utf-16"), "not UTF-8"),
+        ("- insert: [{name: '@deepseek-ai/dsh-mcp-client', config: {}}]", "serverName is required"),
+        ("- {id: tool-skill, config: {catalogDescriptionMaxLength: 0}}", "at least 3"),
+        ("- {id: tools, config: {mode: both}}", "mode must be one of native, ptc"),
+        ("- {id: system-prompt, config: {personaSuffix: 'In {{cwd}}'}}", "no variable {{cwd}}"),
+        ("[]".encode("utf-16"), "a NUL character"),
+        (f"[]\0{SECRET}", "a NUL character"),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_a_patch_that_the_host_rejects_is_a_finding_that_quotes_no_value(
+    workspace, patch, content, cause
+):
+    path = patch(content)
+
+    report = audit(workspace.root, profile="headless")
+
+    (finding,) = report.suggestions
+    assert (finding.rule, finding.path) == ("rejected-config", str(path))
+    assert cause in finding.text
+    assert SECRET not in repr(report)
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
         (ALIAS_BOMB, "not valid YAML"),
         (ALIAS_BOMB + "  b: !!js x", "not valid YAML"),
         (f"- &a {'x' * 500_000}\n" + "- *a\n" * 9000, "not valid YAML"),
-        ("- &a [*a]", "YAML"),
         ("[" * 100 + "]" * 100, "nested more than"),
         ("- " * 100_000, "nested too deeply"),
-        (f"[]\0{SECRET}", "a NUL character"),
         ("[]" + " " * 1_100_000, "over the limit"),
     ],
     ids=lambda value: str(value)[:20],
 )
-def test_a_corrupt_patch_is_one_line_that_quotes_no_value(workspace, patch, cli, content, cause):
+def test_a_patch_past_a_limit_is_refused_in_one_line(workspace, patch, cli, content, cause):
     path = patch(content)
 
     outcome = cli(workspace.root, "--profile", "headless")

@@ -28,6 +28,7 @@ TITLES = {
     "duplicate-tool": Phrase("Duplicate MCP tools", "重复的 MCP 工具"),
     "server-size": Phrase("Large MCP servers", "过大的 MCP 服务器"),
     "tool-count": Phrase("Many added tools", "添加的工具过多"),
+    "growing-plugin-text": Phrase("Plugins that keep adding text", "不断追加文本的插件"),
     "rejected-config": Phrase("Config that the host rejects", "被宿主拒绝的配置"),
     "rejected-agent": Phrase("Sub-agents that the host rejects", "被宿主拒绝的子代理"),
     "dropped-server": Phrase("MCP servers that the host drops", "被宿主丢弃的 MCP 服务器"),

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from context_doctor.core.model import OffSwitch, Phrase, Value
 
-Kind = Literal["tool", "server", "skill", "instruction"]
+Kind = Literal["tool", "server", "skill", "instruction", "plugin"]
 
 
 class Key(NamedTuple):

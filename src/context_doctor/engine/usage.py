@@ -73,7 +73,7 @@ class _Merger(Words):
             ("server", server.name): server for server in params.history.servers
         }
         for item in params.history.items:
-            if item.kind != "instruction" and item.verdict != "gone":
+            if (item.kind == "tool" or item.kind == "skill") and item.verdict != "gone":
                 self.records[item.kind, item.name] = item
 
     def summary(self) -> str:

@@ -30,7 +30,8 @@ class Copy(NamedTuple):
 
 def current_files(context: Context) -> tuple[InstructionFile, ...]:
     """Without the outdated texts that a session carries: editing the file cannot change those."""
-    return tuple(file for file in context.instructions.files if not file.superseded)
+    files = (*context.instructions.files, *context.joined_files)
+    return tuple(file for file in files if not file.superseded)
 
 
 def is_prose(file: InstructionFile) -> bool:

@@ -23,6 +23,7 @@ from context_doctor.rules.imports import unsent_imports
 from context_doctor.rules.missing_skills import missing_skills
 from context_doctor.rules.name_clashes import shadowed_skills
 from context_doctor.rules.passages import current_files
+from context_doctor.rules.plugins import repeated_plugin_text
 from context_doctor.rules.references import missing_references
 from context_doctor.rules.standalone import by_project, ships_alone
 
@@ -58,6 +59,7 @@ class Review:
         for file in files:
             yield from _in_file(file)
             yield from self._missing(file, root)
+        yield from repeated_plugin_text(context)
         yield from size.catalog_size(self._tree, context)
         yield from _in_catalog(context.catalog, vocabulary, standalone)
         yield from tools.tool_sizes(context.tools, vocabulary)

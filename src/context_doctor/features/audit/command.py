@@ -87,7 +87,8 @@ def run(args: Namespace) -> int:
         from context_doctor.features.audit.view import view
         from context_doctor.features.audit.work import audit, with_other_hosts
 
-        report = audit(**arguments | {"host": chosen})
+        arguments["host"] = chosen
+        report = audit(**arguments)
         report = report if args.host else with_other_hosts(report)
         options.print_result(report, args, partial(view, fold=fold))
     return 0

@@ -7,9 +7,14 @@ from typing import Literal
 from context_doctor.core.model import Value
 from context_doctor.core.sessions import Load, Session
 
-Part = Literal["model", "system", "tools", "instructions", "catalog"]
+Part = Literal["model", "system", "tools", "instructions", "catalog", "plugins"]
 
-_PARTS: dict[str, Part] = {"tool": "tools", "instruction": "instructions", "skill": "catalog"}
+_PARTS: dict[str, Part] = {
+    "tool": "tools",
+    "instruction": "instructions",
+    "skill": "catalog",
+    "plugin": "plugins",
+}
 
 
 class Change(Value, frozen=True):

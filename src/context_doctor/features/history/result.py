@@ -49,7 +49,7 @@ class Usage(Value, frozen=True):
 
 
 class ItemUsage(Usage, frozen=True, kw_only=True):
-    kind: Literal["tool", "skill", "instruction"]
+    kind: Literal["tool", "skill", "instruction", "plugin"]
     server: str | None
     path: str | None
     stock: bool

@@ -31,6 +31,7 @@ _PARTS: dict[Part, Phrase] = {
     "tools": Phrase("tools", "工具"),
     "instructions": Phrase("instructions", "指令"),
     "catalog": Phrase("skill catalog", "技能目录"),
+    "plugins": Phrase("plugin text", "插件文本"),
 }
 _ADVICE_TITLES = {
     "unused-server": Phrase("MCP servers to turn off", "建议关闭的 MCP 服务器"),
@@ -151,7 +152,11 @@ class _Outline(Words):
             (self.say("MCP servers", "MCP 服务器"), self.history.servers),
             (self.say("Tools", "工具"), [i for i in items if i.kind == "tool"]),
             (self.say("Skills", "技能"), [i for i in items if i.kind == "skill"]),
-            (self.say("Instruction files", "指令文件"), [i for i in items if i.uses is None]),
+            (
+                self.say("Instruction files", "指令文件"),
+                [i for i in items if i.kind == "instruction"],
+            ),
+            (self.say("Plugins' text", "插件文本"), [i for i in items if i.kind == "plugin"]),
         ]
         titles = self.say(
             "Tokens|Requests|Carried|Uses|Tokens per use", "Token|请求数|累计|使用次数|每次使用开销"

@@ -5,15 +5,32 @@ import os
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from context_doctor.core.model import Context, Value
 from context_doctor.core.tree import Disk
-from context_doctor.hosts.dsh.log.checks import Schema, block_source
-from context_doctor.hosts.dsh.log.events import PathText, Tokens
-from context_doctor.hosts.dsh.observed import Block, Observed, SkillCandidate
+from context_doctor.hosts.dsh.log.blocks import Resident, carrying, system_resident, user_block
+from context_doctor.hosts.dsh.log.checks import Schema
+from context_doctor.hosts.dsh.log.events import Part, PathText, Tokens
+from context_doctor.hosts.dsh.observed import Observed, Piece, SkillCandidate
 from context_doctor.hosts.dsh.overlay import host_for, observe
+from context_doctor.hosts.dsh.settings import OFFICIAL
 from context_doctor.hosts.dsh.tools.running import with_server_states
 from context_doctor.hosts.interface import Setup
+
+
+class _Message(Value, frozen=True):
+    """One that the user did not type. A system message comes with its `content`."""
+
+    source: dict[str, Any]
+    text: str = ""
+    content: tuple[Part, ...] | None = None
+
+    def resident(self) -> Resident | None:
+        source = json.dumps(self.source).encode()
+        if self.content is None:
+            return user_block(self.text, source)
+        return system_resident(self.content, source)
 
 
 class Snapshot(Value, frozen=True):
@@ -22,7 +39,9 @@ class Snapshot(Value, frozen=True):
     model: str
     system: tuple[str, ...]
     tools: tuple[dict[str, Any], ...]
-    blocks: tuple[Block, ...] | None = None
+    blocks: tuple[_Message, ...] | None = None
+    provider: str = OFFICIAL
+    sections: tuple[Piece, ...] = ()
     skills: tuple[SkillCandidate, ...] | None = None
     preset: str | None = None
     version: str | None = None
@@ -33,8 +52,10 @@ class Snapshot(Value, frozen=True):
     def __post_init__(self) -> None:
         """Tools and blocks stay as the host has them, so their shape is checked as a log's is."""
         msgspec.convert(self.tools, tuple[Schema, ...])
-        if not all(block_source(json.dumps(block.source).encode()) for block in self.blocks or ()):
-            raise ValueError("a block holds neither instructions nor a catalog")
+        self.residents()
+
+    def residents(self) -> list[Resident | None]:
+        return [message.resident() for message in self.blocks or ()]
 
 
 def live_context(snapshot: Snapshot, profile: str | None, cwd: str) -> Context:
@@ -46,7 +67,9 @@ def live_context(snapshot: Snapshot, profile: str | None, cwd: str) -> Context:
         model=snapshot.model,
         system=snapshot.system,
         tools=snapshot.tools,
-        blocks=snapshot.blocks,
+        blocks=None,
+        provider=snapshot.provider,
+        sections=snapshot.sections,
         profile=profile,
         preset=snapshot.preset,
         version=snapshot.version,
@@ -54,6 +77,8 @@ def live_context(snapshot: Snapshot, profile: str | None, cwd: str) -> Context:
         billed_tokens=snapshot.billed_tokens,
         compacted=snapshot.compacted,
     )
+    whole = carrying(observed, snapshot.residents())
+    observed = replace(whole, blocks=None) if snapshot.blocks is None else whole
     elsewhere = None if cwd == os.path.realpath(observed.cwd) else cwd
     host = host_for(Setup(Disk(), os.environ), observed)
     context = observe(host, observed, elsewhere)

@@ -11,9 +11,24 @@ from context_doctor.hosts.dsh.stock import StockTool
 # By name: the bytes and tokens of the catalog line, and the tokens of the description.
 Sizes = dict[str, tuple[int, int, int]]
 
-_WINDOWS: Sizes = WIN
-_OFFICE: Sizes = OFFICE
-_DESKTOP_TOOL = StockTool(TOOL)
+_WINDOWS: Sizes = {"diagnose-windows-sandbox-acl": (336, 71, 59)}
+_OFFICE: Sizes = {
+    "office-docx": (74, 21, 14),
+    "office-export-pdf": (91, 21, 13),
+    "office-pptx": (84, 21, 14),
+    "office-recalculate": (110, 20, 14),
+    "office-render": (99, 19, 13),
+    "office-xlsx": (95, 26, 20),
+    "office": (141, 31, 27),
+}
+_DESKTOP_TOOL = StockTool(
+    "load_workspace_dependencies",
+    tokens=141,
+    bytes=641,
+    schema_hash="dcc950cd8d247ca19f9da3b3355d3a297f8155e192e5bc2208465b91b56c1a49",
+    declared_tokens=240,
+    declared_bytes=1069,
+)
 
 
 def mounted_skills(profile: Profile) -> Iterator[tuple[Skill, int]]:

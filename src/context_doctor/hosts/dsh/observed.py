@@ -3,14 +3,22 @@
 from typing import Any, Literal
 
 from context_doctor.core.model import Phrase, Value
-from context_doctor.hosts.dsh.settings import Line
+from context_doctor.hosts.dsh.settings import OFFICIAL, Line
+
+
+class Piece(Value, frozen=True):
+    """A named section of the system prompt or of the runtime context."""
+
+    name: str
+    text: str
 
 
 class Block(Value, frozen=True):
-    """An `agent-instructions` or `skill-catalog` message, with its `source` as the host has it."""
+    """A message that nobody typed. Instructions and catalogs keep the host's own `source`."""
 
     text: str
     source: dict[str, Any]
+    pieces: tuple[Piece, ...] = ()
 
 
 class SkillCandidate(Value, frozen=True):
@@ -32,6 +40,8 @@ class Observed(Value, frozen=True):
     system: tuple[str, ...]  # Every system prompt that the request carries, oldest first.
     tools: tuple[dict[str, Any], ...]  # `name`, `description` and `parameters`, as sent.
     blocks: tuple[Block, ...] | None  # Oldest first; None before the first message.
+    provider: str = OFFICIAL
+    sections: tuple[Piece, ...] = ()  # Of the newest system prompt, where the host names them.
     profile: str | None = None
     preset: str | None = None
     version: str | None = None

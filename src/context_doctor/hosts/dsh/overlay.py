@@ -8,10 +8,18 @@ from msgspec.structs import replace
 from context_doctor.core.errors import InputError
 from context_doctor.core.model import Carried, Catalog, Context, HostInfo, Origin, Phrase, Unknown
 from context_doctor.core.tokens import byte_size, well_formed
+from context_doctor.hosts.dsh import plugin_text
+from context_doctor.hosts.dsh.config.profile import default_profile
 from context_doctor.hosts.dsh.host import Dsh
 from context_doctor.hosts.dsh.instructions.sent import observe_instructions
 from context_doctor.hosts.dsh.observed import Block, Observed, SkillCandidate
-from context_doctor.hosts.dsh.skills.catalog import build_catalog, hidden, listed, resent
+from context_doctor.hosts.dsh.skills.catalog import (
+    build_catalog,
+    hidden,
+    listed,
+    resent,
+    stock_tokens,
+)
 from context_doctor.hosts.dsh.skills.discovery import distinct
 from context_doctor.hosts.dsh.tokens import count_recent
 from context_doctor.hosts.dsh.tools import observe_tools
@@ -24,8 +32,9 @@ _CATALOG_STATES = ("hidden", "shadowed", "dropped")
 
 
 def host_for(setup: Setup, observed: Observed) -> Dsh:
-    """Open the host with the session's profile. A log names none, so a preset implies `web`."""
-    profile = setup.profile or observed.profile or ("web" if observed.preset else "headless")
+    """Open the host with the session's profile. A log names none, but a preset hints at it."""
+    likely = default_profile(setup) if observed.preset else "headless"
+    profile = setup.profile or observed.profile or likely
     try:
         return Dsh(
             replace(setup, profile=profile, preset=setup.preset or observed.preset), observed.line
@@ -51,6 +60,16 @@ def observe(host: Dsh, observed: Observed, cwd: str | None = None) -> Context:
     return _with_messages(host, context, observed, candidates)
 
 
+def observe_host_part(host: Dsh, observed: Observed, predicted: Context) -> Context:
+    """`predicted`, with the system prompt, tools, catalog and plugins' text that were sent."""
+    context = _with_prelude(host, predicted, observed)
+    candidates = host.skills_of(predicted.cwd)[0].candidates
+    context = observe_catalog(host, context, _of_kind(observed, "skill-catalog"), candidates)
+    stock = context.stock_tokens + stock_tokens(context.catalog)
+    later = tuple(plugin_text.carried(observed.blocks or ()))
+    return replace(context, stock_tokens=stock, later=later)
+
+
 def sent_tokens(host: Dsh, observed: Observed) -> int:
     """The total of `observe`, without reading the project. It needs `observed.blocks`."""
     info = HostInfo("dsh", observed.line, vocabulary="deepseek")
@@ -71,6 +90,7 @@ def _with_prelude(host: Dsh, context: Context, observed: Observed) -> Context:
         context,
         host=info,
         system_tokens=prelude.system_tokens,
+        system_parts=prelude.system_parts,
         tools=prelude.tools,
         unknown=(*prelude.unknown, *map(_damaged, observed.problems)),
         stock_tokens=prelude.stock_tokens,
@@ -83,14 +103,20 @@ def _with_messages(
     context = observe_instructions(host, context, _of_kind(observed, "agent-instructions"))
     context = observe_catalog(host, context, _of_kind(observed, "skill-catalog"), candidates)
     outdated = (Carried("system", count_recent(text), True) for text in observed.system[:-1])
-    return replace(context, later=(*context.later, *outdated), billed_tokens=observed.billed_tokens)
+    return replace(
+        context,
+        later=(*context.later, *outdated, *plugin_text.carried(observed.blocks or ())),
+        stock_tokens=context.stock_tokens + stock_tokens(context.catalog),
+        billed_tokens=observed.billed_tokens,
+    )
 
 
 def _damaged(problem: Phrase) -> Unknown:
     why = Phrase(
-        f"The log is damaged ({problem.en}), so the last request may have carried more. "
+        f"The log is damaged, or from a newer DSH ({problem.en}), "
+        "so the last request may have carried more. "
         "Run without --session to predict it from disk.",
-        f"日志已损坏（{problem.zh}），最近一次请求可能还带有其他内容。"
+        f"日志已损坏或来自更新的 DSH（{problem.zh}），最近一次请求可能还带有其他内容。"
         "去掉 --session 即可根据磁盘预测。",
     )
     return Unknown(Phrase("Part of the session's log", "会话日志的一部分"), why)
@@ -151,7 +177,8 @@ def observe_catalog(
         clipped = clip(winner.description, host.max_description)  # It may end in half an emoji.
         if well_formed(clipped) != sent:  # The skill was edited after the request.
             winner, clipped = replace(winner, description=sent), sent
-        skills.append(listed(winner, clipped))
+        stock = name in predicted and predicted[name].stock
+        skills.append(replace(listed(winner, clipped), stock=stock))
     names = {skill.name for skill in skills} - predicted.keys()  # Sent, but not predicted.
     return replace(
         context,

@@ -45,9 +45,10 @@ class Sessions:
     def opening(self, predicted: Context, since: float) -> Opening | None:
         if not (logs := self.list_logs(predicted.root)):
             return None
+        from context_doctor.hosts.dsh.host import Dsh
         from context_doctor.hosts.dsh.log.opening import newest_opening
 
-        return newest_opening(logs, self._setup, predicted, since)
+        return newest_opening(logs, Dsh(self._setup), predicted, since)
 
     def scan(self, log: str) -> "Session":
         return self._scanner.scan(log)

@@ -10,6 +10,8 @@ from context_doctor.core.errors import InputError
 from context_doctor.core.model import Phrase
 from context_doctor.core.tree import Disk
 from context_doctor.hosts import host_home
+from context_doctor.hosts.dsh.config import load_profile
+from context_doctor.hosts.dsh.config.layers import DESKTOP
 from context_doctor.hosts.dsh.install.change import Change
 from context_doctor.hosts.dsh.install.command import Command
 from context_doctor.hosts.dsh.install.package import files_in, files_to_install
@@ -32,7 +34,8 @@ def install(home: Path, names: Sequence[str], dsh: str = "dsh") -> tuple[str, li
     """Install into all the named profiles or into none. Returns the host's version too."""
     profiles = [Profile(home, name) for name in dict.fromkeys(names)]
     host = Command(dsh, home)
-    version = host.supported_version()
+    needs_host = any(profile.name != DESKTOP for profile in profiles)
+    version = host.supported_version() if needs_host else DESKTOP
     with transaction(home) as edit:
         edit.clear_leftovers(_scratch_places(home))
         files = files_to_install()
@@ -42,6 +45,13 @@ def install(home: Path, names: Sequence[str], dsh: str = "dsh") -> tuple[str, li
 def _install(
     profile: Profile, files: Mapping[str, bytes], host: Command, edit: Transaction
 ) -> Change:
+    desktop = profile.name == DESKTOP  # The `dsh` command refuses to create or show it.
+    if desktop and not profile.manifest.exists():
+        cause = Phrase(
+            "only the desktop app creates this profile; open it once, quit it, and try again",
+            "只有桌面应用能创建此 profile；请先打开一次桌面应用，退出后再重试",
+        )
+        raise InputError(cause, str(profile.folder))
     if not profile.folder.exists():
         edit.create(profile.folder, partial(host.new_profile, profile.name))
     if not profile.manifest.exists():  # A folder of the user's, which DSH completes.
@@ -59,7 +69,8 @@ def _install(
     before = profile.text()
     listed, unlisted = profile.manifest_text(listed=True), profile.manifest_text(listed=False)
     if unlisted is None:  # Before the plugin is listed, since a clash can stop DSH.
-        _require_rows(profile, host.dump_config(profile.name), at_most=0)
+        rows = _rows_on_disk(profile) if desktop else host.dump_config(profile.name)
+        _require_rows(profile, rows, at_most=0)
     outdated = [copy for copy in profile.copies if files_in(copy) != files]
     # A folder takes two renames to replace, and a listed bundle that is missing stops DSH 0.1.5.
     if outdated and unlisted:
@@ -68,10 +79,18 @@ def _install(
         edit.place(copy, files)
     if changed := bool(outdated or listed):
         edit.rewrite(profile.manifest, listed or before)
-    _verify(profile, host.dump_config(profile.name))
+    if not desktop:
+        _verify(profile, host.dump_config(profile.name))
     if holder is None:
         return Change("added", str(profile.folder), profile.name)
     return Change("updated" if changed else "current", str(profile.folder), profile.name)
+
+
+def _rows_on_disk(profile: Profile) -> str:
+    """The row ids, in the form of `--dump-config`."""
+    environ = {**os.environ, "DSH_HOME": str(profile.folder.parents[1])}
+    rows = load_profile(Setup(Disk(), environ, profile.name)).rows
+    return "".join(f"- id: {row.id}\n" for row in rows)
 
 
 def _verify(profile: Profile, dump: str) -> None:

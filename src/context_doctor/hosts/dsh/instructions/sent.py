@@ -41,7 +41,8 @@ def observe_instructions(host: Dsh, context: Context, blocks: list[Block]) -> Co
         Carried(
             "instruction",
             count_recent(text),
-            n < current or last_word.get(label, n) > n,
+            _is_outdated(host, label, root, before_chain=n < current)
+            or last_word.get(label, n) > n,
             (host.instructions.path_of(label, root),) if label else (),
         )
         for n, block in enumerate(blocks)
@@ -62,6 +63,20 @@ def observe_instructions(host: Dsh, context: Context, blocks: list[Block]) -> Co
             if notice["whole"] and files and files[-1].text == files[-1].sent:
                 files = (replace(files[-1], bytes=int(notice["whole"])),)
         instructions = Instructions(files, byte_size(block.text), count_recent(block.text))
+    joined: list[InstructionFile] = []
+    for n, block in enumerate(blocks[current + 1 :], current + 1):
+        own = tuple(
+            _file(host, context, label, root, text)
+            for label, text in _joined(block)
+            if last_word[label] == n
+        )
+        joined += own
+        if notice := re.match(_NOTICE, block.text, re.MULTILINE):
+            since = {
+                host.instructions.path_of(p, root) for p, last in last_word.items() if last > n
+            }
+            lost = _over_budget(host, context, notice, root, own[-1:])
+            over_budget += (item for item in lost if item.path not in since)
     sent = {file.path for file in instructions.files} | {item.path for item in over_budget}
     sent.update(path for block in later if not block.superseded for path in block.paths)
     kept = (
@@ -69,10 +84,31 @@ def observe_instructions(host: Dsh, context: Context, blocks: list[Block]) -> Co
         for item in context.left_out
         if item.kind != "instruction" or not (item.path in sent or item.lost_tokens)
     )
-    left_out = (*over_budget, *kept)
+    left_out = (*dict.fromkeys(over_budget), *kept)
     return replace(
-        context, root=root, instructions=instructions, later=tuple(later), left_out=left_out
+        context,
+        root=root,
+        instructions=instructions,
+        later=tuple(later),
+        left_out=left_out,
+        joined_files=tuple(joined),
     )
+
+
+def _is_outdated(host: Dsh, label: str, root: str, *, before_chain: bool) -> bool:
+    """A new chain replaces the project's earlier files. Global ones may have their own block."""
+    reader = host.instructions
+    return before_chain and reader.scope_of(reader.path_of(label, root)) != "global"
+
+
+def _joined(block: Block) -> Iterator[budget.Section]:
+    """The text of each file in a later block, after its heading and the host's one paragraph."""
+    kept = {change["path"] for change in _changes(block) if change["action"] != "remove"}
+    for label, share in _shares(block):
+        if label in kept:
+            text = share.partition(f"from: {label}\n\n")[2].partition("\n\n")[2]
+            end = f"\n{budget.CLOSE}"
+            yield budget.Section(label, text.removesuffix(end if text.endswith(end) else "\n\n"))
 
 
 def sent_files(host: Dsh, block: Block, cwd: str, root: str) -> Iterator[SentFile]:

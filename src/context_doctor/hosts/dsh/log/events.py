@@ -85,17 +85,14 @@ class Part(Value, frozen=True):
 
 
 class Message(Value, frozen=True):
+    """Also the `data` of a `user/message`."""
+
     content: tuple[Part, ...] = ()
+    source: Raw = Raw(b"{}")
 
     @property
     def text(self) -> str:
         return "".join(part.text for part in self.content if part.type == "text")
-
-
-class UserMessage(Message, frozen=True):
-    """The `data` of a `user/message`."""
-
-    source: Raw = Raw(b"{}")
 
 
 class Enveloped(Value, frozen=True):
@@ -119,6 +116,14 @@ class Billed(Value, frozen=True):
     """The `data` of an `assistant/message` or a `compaction/summary`."""
 
     usage: Usage | None = None
+
+
+def usage_of(event: Event) -> Usage | None:
+    """None also for figures that are no token counts: the host logs what a gateway sends."""
+    try:
+        return event.read(Billed).usage
+    except MalformedError:
+        return None
 
 
 class RequestConfig(Value, frozen=True):

@@ -15,6 +15,7 @@ from context_doctor.hosts.dsh.host import Dsh
 from context_doctor.hosts.dsh.instructions.sent import sent_files
 from context_doctor.hosts.dsh.observed import Block, Observed
 from context_doctor.hosts.dsh.overlay import host_for, observe_catalog
+from context_doctor.hosts.dsh.plugin_text import shares
 from context_doctor.hosts.dsh.settings import InstructionSettings
 from context_doctor.hosts.dsh.tokens import count_edited, count_recent
 from context_doctor.hosts.dsh.tools import observe_tools
@@ -68,6 +69,8 @@ class Pricer:
             items = (_skills if is_catalog else _files)(self._host(observed), cwd, block)
             return Part(digest, count_edited(block.text), tuple(items), is_catalog)
 
+        if block.pieces:
+            return _plugin_text(block)
         is_catalog = block.source["kind"] == "skill-catalog"
         cwd = observed.cwd
         places = self._skill_folders(self._host(observed), cwd) if is_catalog else [cwd]
@@ -84,10 +87,10 @@ class Pricer:
                 _merge(parts),
                 model=model,
                 system=system,
-                exact=not foreign_model(model),
+                exact=not foreign_model(observed.provider, model),
             )
 
-        digest = _digest(prefix=b"".join(part.digest for part in parts))
+        digest = _digest(observed.provider, prefix=b"".join(part.digest for part in parts))
         return _cached(self._loads, digest, add_up)
 
     def _host(self, observed: Observed) -> Dsh:
@@ -137,6 +140,16 @@ def _tools(tools: Tools) -> Iterator[Item]:
         tokens = sum(tool.tokens for tool in tools.items if tool.server == server.name)
         key = Key("server", server.name)
         yield Item(key, tokens, off=server.off, saves_tokens=server.saves_tokens)
+
+
+def _plugin_text(block: Block) -> Part:
+    versions = [_digest(piece.text).hex() for piece in block.pieces]
+    items = tuple(
+        Item(Key("plugin", name), tokens, version)
+        for (name, tokens), version in zip(shares(block), versions, strict=True)
+    )
+    digest = _digest(*(item.key.name for item in items), block.text)
+    return Part(digest, sum(item.tokens for item in items), items)
 
 
 def _files(host: Dsh, cwd: str, block: Block) -> Iterator[Item]:

@@ -14,6 +14,7 @@ from context_doctor.hosts.dsh.log.events import Event, Header, MalformedError, d
 from context_doctor.hosts.dsh.settings import Line
 
 MAX_BAD_ROWS = 100
+_MAX_UNKNOWN_KINDS = 5
 
 _LINES: dict[int, Line] = {4: "0.2.1", 3: "0.1.5"}
 _ROWS = msgspec.json.Decoder(Event)
@@ -23,6 +24,7 @@ _TOO_MANY = Phrase(
     f"over {MAX_BAD_ROWS} malformed events; the rest was skipped",
     f"格式有误的事件超过 {MAX_BAD_ROWS} 个，其后的内容已跳过",
 )
+_OUT_OF_SEQUENCE = Phrase("events are missing or repeated", "有事件缺失或重复")
 _NOT_A_LOG = Phrase("not a DSH session log", "不是 DSH 会话日志")
 
 
@@ -61,6 +63,8 @@ class Log:
                     batch = [event for event in batch if event.seq > seen]
                 self.offset = offset
                 if batch:
+                    if batch[-1].seq - self._last_seq != len(batch) and not self._bad_rows:
+                        self.note(_OUT_OF_SEQUENCE)
                     self._last_seq = batch[-1].seq
                     yield batch
                 if self._bad_rows > MAX_BAD_ROWS:
@@ -71,6 +75,12 @@ class Log:
     def note(self, problem: Phrase) -> None:
         if problem not in self.problems:
             self.problems.append(problem)
+
+    def note_unknown(self, event: Event) -> None:
+        """The host refuses a log with an event that it does not know, unless that is ignorable."""
+        if not event.ignorable and len(self.problems) < _MAX_UNKNOWN_KINDS:
+            kind = event.type[:60]
+            self.note(Phrase(f"unknown event {kind} was skipped", f"已跳过未知事件 {kind}"))
 
     def _chunks(self) -> Iterator[tuple[bytes, int]]:
         try:

@@ -4,24 +4,24 @@ from msgspec.structs import replace
 
 from context_doctor.core.errors import InputError
 from context_doctor.core.model import Phrase, Value
-from context_doctor.hosts.dsh.log.checks import block_source, header_of
+from context_doctor.hosts.dsh.log.blocks import Resident, carrying, system_resident, user_block
+from context_doctor.hosts.dsh.log.checks import header_of
 from context_doctor.hosts.dsh.log.chunks import TORN
 from context_doctor.hosts.dsh.log.events import (
-    Billed,
     Enveloped,
     Event,
     Header,
     MalformedError,
+    Message,
     PathText,
     RequestHeader,
-    UserMessage,
+    usage_of,
 )
+from context_doctor.hosts.dsh.log.kinds import KNOWN_KINDS
 from context_doctor.hosts.dsh.log.reader import BAD_ROW, Log
 from context_doctor.hosts.dsh.log.surface import MESSAGE_KINDS, Surface
-from context_doctor.hosts.dsh.observed import Block, Observed
+from context_doctor.hosts.dsh.observed import Observed
 from context_doctor.hosts.dsh.settings import Line
-
-Resident = str | Block  # A system prompt, or an instruction or catalog block.
 
 
 class _Directory(Value, frozen=True):
@@ -34,11 +34,11 @@ class _Preset(Value, frozen=True):
 
 def resident_of(event: Event) -> Resident | None:
     if event.type == "system/message":
-        return event.read(Enveloped).message.text or None  # An empty prompt is not sent.
+        message = event.read(Enveloped).message
+        return system_resident(message.content, bytes(message.source))
     if event.type == "user/message":
-        message = event.read(UserMessage)
-        if source := block_source(bytes(message.source)):
-            return Block(message.text, source)
+        message = event.read(Message)
+        return user_block(message.text, bytes(message.source))
     return None
 
 
@@ -73,17 +73,18 @@ class Prefix:
         """The request made of `carried`: all of the current messages, or some of them."""
         if self.header is None:
             return None
-        residents = list(filter(None, carried))
-        return Observed(
+        request = Observed(
             source="log",
             line=self.line,
             cwd=self.cwd,
             model=self.header.config.model,
-            system=tuple(part for part in residents if isinstance(part, str)),
+            provider=self.header.config.provider,
+            system=(),
             tools=self.header.tools,
-            blocks=tuple(part for part in residents if isinstance(part, Block)),
+            blocks=(),
             preset=self.preset,
         )
+        return carrying(request, carried)
 
 
 def latest_request(path: str) -> Observed:
@@ -96,8 +97,10 @@ def latest_request(path: str) -> Observed:
             if event.type in ("assistant/message", "assistant/attempt"):
                 if changed:
                     latest, changed = prefix.observed(prefix.surface.items), False
-                usage = event.read(Billed).usage
+                usage = usage_of(event)
                 billed = usage.prompt_tokens if usage else None
+            elif event.type not in KNOWN_KINDS:
+                log.note_unknown(event)
             changed |= prefix.feed(event)
         except MalformedError:
             log.note(BAD_ROW)

@@ -4,14 +4,15 @@ from collections.abc import Callable
 from typing import Any
 
 from context_doctor.core.errors import InputError
-from context_doctor.core.model import Phrase, Value
+from context_doctor.core.model import Value
 from context_doctor.core.sessions import Kind, Load, Request, Session, Stretch, Use
 from context_doctor.core.tree import project_root
-from context_doctor.hosts.dsh.log.events import Billed, Event, MalformedError, Usage, decode
+from context_doctor.hosts.dsh.log.blocks import Resident
+from context_doctor.hosts.dsh.log.events import Event, MalformedError, Usage, decode, usage_of
 from context_doctor.hosts.dsh.log.kinds import KNOWN_KINDS
 from context_doctor.hosts.dsh.log.pricing import Part, Pricer
 from context_doctor.hosts.dsh.log.reader import BAD_ROW, Log
-from context_doctor.hosts.dsh.log.request import Prefix, Resident
+from context_doctor.hosts.dsh.log.request import Prefix
 from context_doctor.hosts.dsh.observed import Block
 from context_doctor.hosts.interface import Setup
 
@@ -22,7 +23,6 @@ _INDIRECT: dict[str, tuple[Kind, str]] = {
     "list_mcp_resource_templates": ("server", "server"),
     "read_mcp_resource": ("server", "server"),
 }
-_MAX_UNKNOWN_KINDS = 5
 _NO_USAGE = Usage()
 
 
@@ -51,7 +51,7 @@ class _Streamed(Value, frozen=True):
     stream: tuple[_Record, ...] = ()
 
 
-class _Summary(Billed, frozen=True):
+class _Summary(Value, frozen=True):
     shadowed_seqs: frozenset[int] = frozenset()
 
 
@@ -126,7 +126,7 @@ class _Walk:
             self.uses.append(Use(event.time, "skill", source.name))
 
     def _reply(self, event: Event) -> None:
-        self._request(event, event.read(Billed).usage or _streamed_usage(event), failed=False)
+        self._request(event, usage_of(event) or _streamed_usage(event), failed=False)
         self._follow(event)
 
     def _attempt(self, event: Event) -> None:
@@ -149,7 +149,7 @@ class _Walk:
             for n, (seq, item) in enumerate(zip(surface.seqs, surface.items, strict=True))
             if n == 0 or seq in summary.shadowed_seqs
         ]
-        request = _billed(event, summary.usage, failed=False)
+        request = _billed(event, usage_of(event), failed=False)
         self.stretches.append(Stretch(self._price(carried), [request], summary=True))
         self._load = None
 
@@ -184,9 +184,7 @@ class _Walk:
     def _unknown(self, event: Event) -> None:
         if event.surface_op:
             self._follow(event)
-        if not event.ignorable and len(self._log.problems) < _MAX_UNKNOWN_KINDS:
-            kind = event.type[:60]
-            self._log.note(Phrase(f"unknown event {kind} was skipped", f"已跳过未知事件 {kind}"))
+        self._log.note_unknown(event)
 
 
 _HANDLERS: dict[str, Callable[[_Walk, Event], None] | None] = {
@@ -210,7 +208,10 @@ def _billed(event: Event, usage: Usage | None, failed: bool) -> Request:
 
 
 def _streamed_usage(event: Event) -> Usage | None:
-    records = reversed(event.read(_Streamed).stream)
+    try:
+        records = reversed(event.read(_Streamed).stream)
+    except MalformedError:
+        return None
     return next((record.chunk.usage for record in records if record.chunk.usage), None)
 
 

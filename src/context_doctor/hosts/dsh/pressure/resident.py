@@ -5,8 +5,9 @@ from functools import cache
 
 from context_doctor.core.tree import Disk
 from context_doctor.hosts.dsh.host import Dsh
+from context_doctor.hosts.dsh.log.blocks import Resident
 from context_doctor.hosts.dsh.log.events import Event, Header
-from context_doctor.hosts.dsh.log.request import Prefix, Resident
+from context_doctor.hosts.dsh.log.request import Prefix
 from context_doctor.hosts.dsh.observed import Observed
 from context_doctor.hosts.dsh.overlay import sent_tokens
 from context_doctor.hosts.dsh.settings import Line

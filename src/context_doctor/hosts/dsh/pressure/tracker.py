@@ -5,9 +5,10 @@ from msgspec.structs import replace
 
 from context_doctor.core.model import Value
 from context_doctor.core.pressure import Pressure
+from context_doctor.hosts.dsh.log.blocks import Resident
 from context_doctor.hosts.dsh.log.checks import header_of
 from context_doctor.hosts.dsh.log.events import Event, MalformedError, RequestHeader
-from context_doctor.hosts.dsh.log.request import Prefix, Resident
+from context_doctor.hosts.dsh.log.request import Prefix
 from context_doctor.hosts.dsh.pressure.limits import Compaction, Model
 from context_doctor.hosts.dsh.pressure.messages import Entry, read_entry
 from context_doctor.hosts.dsh.pressure.resident import ResidentTokens

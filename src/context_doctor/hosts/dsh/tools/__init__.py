@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
-from context_doctor.core.model import Phrase, Server, Tools, Unknown, Value
+from context_doctor.core.model import Phrase, PromptPart, Server, Tools, Unknown, Value
 from context_doctor.hosts.dsh.config import Profile
 from context_doctor.hosts.dsh.config.profile import foreign_model
 from context_doctor.hosts.dsh.observed import Observed
@@ -27,6 +27,7 @@ class Prelude(Value, frozen=True):
     tools: Tools
     unknown: tuple[Unknown, ...]
     stock_tokens: int  # Without MCP servers, plugins' tools and the user's own persona.
+    system_parts: tuple[PromptPart, ...] = ()
 
 
 def predict_tools(
@@ -53,6 +54,7 @@ def _predict(prompt: Prompt, sources: Sources, cwd: str) -> Prelude:
 
 def observe_tools(profile: Profile, observed: Observed) -> Prelude:
     """The newest system prompt and the tools, exactly. The profile supplies the off-switches."""
+    from context_doctor.hosts.dsh.plugin_text import prompt_sections
     from context_doctor.hosts.dsh.tools.sent import dissect
 
     prompt, system = prompt_of(profile), observed.system[-1] if observed.system else ""
@@ -62,10 +64,19 @@ def observe_tools(profile: Profile, observed: Observed) -> Prelude:
     )
     predicted = prompt.draft(observed.cwd)
     theirs = [s for s in predicted.sections if s.name.startswith(USER_PERSONA)]
-    persona = predicted.tokens - _stock_only(predicted).tokens
-    stock = _stock_only(draft).tokens - persona * all(s.outline in system for s in theirs)
+    bare, expected = _stock_only(draft), _stock_only(predicted)
+    persona = (predicted.tokens - expected.tokens) * all(s.outline in system for s in theirs)
+    parts = list(prompt_sections(observed))
+    # The host may not name a plugin's section. Then it is what the stock prompt does not explain.
+    unnamed = bare.price()[0] - expected.price()[0] - persona - sum(part.tokens for part in parts)
+    senders = (piece.name for block in observed.blocks or () for piece in block.pieces)
+    plugins = ", ".join(profile.other_plugins or dict.fromkeys(senders))
+    if plugins and unnamed > 0 and not (observed.sections and observed.source == "log"):
+        parts.append(PromptPart(None, unnamed, plugins))
+    stock = bare.tokens - persona - sum(part.tokens for part in parts)
     origins = dict.fromkeys(draft.servers, _AS_SENT)
-    return _prelude(prompt, draft, origins, foreign_model(observed.model), stock)
+    unknown = foreign_model(observed.provider, observed.model)
+    return replace(_prelude(prompt, draft, origins, unknown, stock), system_parts=tuple(parts))
 
 
 def _stock_only(draft: Draft) -> Draft:

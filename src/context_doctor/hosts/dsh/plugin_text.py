@@ -1,0 +1,47 @@
+"""What plugins add to a request that was sent, by name."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache
+
+from context_doctor.core.model import Carried, PromptPart
+from context_doctor.hosts.dsh.log.blocks import PLUGIN_MESSAGE, SYSTEM_SECTIONS
+from context_doctor.hosts.dsh.observed import Block, Observed
+from context_doctor.hosts.dsh.settings import Line
+from context_doctor.hosts.dsh.stock import costs
+from context_doctor.hosts.dsh.tokens import count_recent
+
+_OWN_SECTIONS = ("deployment:", "harness:", "mcp:", "plan:", "team:", "tools:")
+
+
+def shares(block: Block) -> Iterator[tuple[str, int]]:
+    """The tokens of each piece, by its name. They add up to those of the block."""
+    *others, last = block.pieces
+    sizes = [(piece.name, count_recent(f"{piece.text}\n\n")) for piece in others]
+    yield from sizes
+    yield last.name, count_recent(block.text) - sum(tokens for _, tokens in sizes)
+
+
+def carried(blocks: Sequence[Block]) -> Iterator[Carried]:
+    """A section is outdated once a later block has one of its name. A message never is."""
+    named = [block for block in blocks if block.pieces]
+    newest = {piece.name: n for n, block in enumerate(named) for piece in block.pieces}
+    for n, block in enumerate(named):
+        kind = block.source["kind"]
+        for name, tokens in shares(block):
+            outdated = kind != PLUGIN_MESSAGE and n < newest[name]
+            yield Carried(
+                "system" if kind == SYSTEM_SECTIONS else "plugin", tokens, outdated, name=name
+            )
+
+
+def prompt_sections(observed: Observed) -> Iterator[PromptPart]:
+    system = "".join(observed.system[-1:])
+    for name, text in ((piece.name, piece.text) for piece in observed.sections):
+        own = name.startswith(_OWN_SECTIONS) or name in _stock_names(observed.line)
+        if text and not own and text in system:
+            yield PromptPart(None, count_recent(f"{text}\n\n"), name)
+
+
+@cache
+def _stock_names(line: Line) -> frozenset[str]:
+    return frozenset(part.name for part in costs(line).parts)

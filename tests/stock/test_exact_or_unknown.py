@@ -1,0 +1,284 @@
+"""Set-ups in which a total could be wrong and called exact, against the real host."""
+
+import json
+import os
+import sys
+import time
+
+import pytest
+
+from context_doctor import audit
+from context_doctor.hosts.dsh.install import install, uninstall
+from tests.rig.dsh_oracle import OracleError, figures, record
+from tests.rig.dsh_probe import greet
+from tests.rig.encoder import count_tokens
+from tests.rig.provider import Reply
+from tests.stock.conftest import mcp_row, off, tool
+
+MEMORY = """
+export const inject = ['systemPrompt']
+export function apply(ctx) {
+  let turn = 0
+  ctx.on('session/event', (_, { type }) => { if (type === 'tool/result') turn++ })
+  const notes = () => `Notes ${turn}:${' the user likes tea.'.repeat(100)}`
+  ctx.systemPrompt.context({ name: 'memory:recall', order: 150, text: notes })
+  ctx.systemPrompt.section({ name: 'memory:guide', order: 500, text: 'Keep notes as you work.' })
+}
+"""
+WINDOWS = """
+export const inject = ['skills']
+export async function apply(ctx) {
+  const acl = await ctx.loader.import('@deepseek-ai/dsh-sandbox-windows-acl')
+  acl.registerAclDiagnosisSkill(ctx)
+}
+"""
+WEB = {"dsh": {"profile": {"bundles": ["@deepseek-ai/dsh-base", "@deepseek-ai/dsh-web-app"]}}}
+
+
+def total(run):
+    sent = figures(run)
+    return sum(sent[part]["tokens"] for part in ("system", "tools", "instructions", "skills"))
+
+
+def rules(report):
+    return sorted(finding.rule for finding in report.suggestions)
+
+
+def read(path):
+    return Reply(tool_calls=[("read", {"file_path": path})])
+
+
+def plugin_row(workspace, name, source):
+    return {"insert": [{"id": name, "name": workspace.write(f"~/{name}.mjs", source).as_uri()}]}
+
+
+@pytest.fixture
+def headless(workspace):
+    return lambda **more: record(workspace.root, home=workspace.home, **more)
+
+
+def test_a_plugins_context_is_counted_by_name_with_its_outdated_copies(
+    workspace, patch, headless, dsh, cli
+):
+    workspace.write("a.txt", "a")
+    patch([plugin_row(workspace, "memory", MEMORY)])
+    run = headless(replies=[read("a.txt")] * 3, dsh=dsh)
+    notes = [f"Notes {turn}:{' the user likes tea.' * 100}" for turn in range(4)]
+    assert all(text in json.dumps(run.requests[-1]) for text in notes)
+
+    report = audit(workspace.root, session="latest")
+
+    copies = report.injected.later.items
+    assert [(c.name, c.tokens, c.superseded) for c in copies] == [
+        ("memory:recall", count_tokens(text), text != notes[-1]) for text in notes
+    ]
+    assert report.total.tokens == total(run) + sum(map(count_tokens, notes))
+    (section,) = report.injected.system.items
+    assert section.tokens == count_tokens("Keep notes as you work.\n\n")
+    assert "memory" in section.name
+    added = section.tokens + report.injected.later.tokens
+    assert report.total.tokens - report.total.stock_tokens == added
+    assert rules(report) == ["growing-plugin-text"]
+    guard = json.loads(cli("guard", workspace.root, "--format", "json").out)
+    assert guard["residentTokens"] == report.total.tokens
+    history = cli("history", workspace.root, "--format", "json").out
+    assert history.count('"plugins"') >= 1
+    assert "memory:recall" in history
+    predicted = audit(workspace.root, profile="headless")
+    assert predicted.total.tokens == total(run) + count_tokens(notes[0])
+    assert not predicted.total.exact
+
+
+def test_rows_and_servers_that_the_host_rejects_are_findings(
+    workspace, patch, tools_file, headless
+):
+    workspace.write("AGENTS.md", "Be brief.\n")
+    workspace.write("~/.dsh/settings.yaml", "theme: [dark")
+    odd = {
+        "required": tool("b", required=None),
+        "description": tool("b", None),
+        "hint": {**tool("b"), "annotations": {"readOnlyHint": "yes"}},
+    }
+    lists = {name: tools_file(name, [tool("a"), broken]) for name, broken in odd.items()}
+    rows = [mcp_row(name, path) for name, path in lists.items()]
+    rows.append(mcp_row("my.server", tools_file("dotted", [tool("a")])))
+    text = "# 中文\n- {id: agent-instructions, config: {maxBytes: 65_536}}\n"
+    patch(f"{text}- {json.dumps({'insert': rows})}\n".encode("gbk"))
+
+    report = audit(workspace.root, profile="headless", tools=lists.values())
+
+    assert (report.total.tokens, report.total.exact) == (total(headless()), True)
+    assert rules(report) == ["dropped-server"] * 3 + ["rejected-config"] * 3
+
+
+@pytest.mark.parametrize(
+    ("file", "content"),
+    [
+        ("profiles/headless/package.json", "\ufeff{}"),
+        ("cordis.patch.yml", "- {id: llm-deepseek, config: {baseURL: !env URL}}"),
+    ],
+    ids=["BOM", "tag"],
+)
+def test_a_config_that_stops_the_host_is_a_finding(workspace, headless, file, content):
+    path = workspace.write(f"~/.dsh/{file}", content)
+
+    report = audit(workspace.root, profile="headless")
+
+    with pytest.raises(OracleError):
+        headless()
+    (finding,) = report.suggestions
+    assert (finding.rule, finding.path, report.total.exact) == ("rejected-config", str(path), False)
+    assert "DSH does not start" in finding.text
+
+
+def test_moved_logs_are_found_and_files_that_join_later_are_judged(workspace, patch, headless):
+    logs = workspace.path("~/logs")
+    patch(
+        [
+            {"id": "session-persistence-jsonl", "config": {"root": str(logs)}},
+            {"id": "agent-instructions", "config": {"maxBytes": 2000}},
+        ]
+    )
+    workspace.write("AGENTS.md", "Be brief.\n")
+    omitted = workspace.write("backend/AGENTS.md", "Write tests first.\n" * 200)
+    joined = workspace.write("backend/api/AGENTS.md", "# API\n\nKeep it\u202e small.\n")
+    workspace.write("backend/api/a.py", "")
+    run = headless(replies=[read("backend/api/a.py")])
+    assert "omitted backend/AGENTS.md" in json.dumps(run.requests[-1])
+    assert list(logs.iterdir())
+
+    report = audit(workspace.root, session="latest")
+
+    assert [(item.path, item.state) for item in report.left_out] == [(str(omitted), "dropped")]
+    found = {(finding.rule, finding.path, finding.line) for finding in report.suggestions}
+    assert found == {("instructions-cut", str(omitted), 1), ("invisible-character", str(joined), 3)}
+
+
+def test_the_desktop_profile_is_the_default_where_it_is_the_only_one(workspace, patch, tools_file):
+    listing = tools_file("big", [tool(f"t{n}") for n in range(40)])
+    workspace.write("~/.dsh/profiles/desktop/package.json", json.dumps(WEB))
+    patch([{"insert": [mcp_row("big", listing)]}], "desktop")
+    install(workspace.path("~/.dsh"), ["desktop"], "no-such-command")
+
+    report = audit(workspace.root, tools=listing)
+
+    # The `dsh` command refuses this profile. Run it as the web's, with what the app mounts.
+    workspace.path("~/.dsh/profiles/desktop").rename(workspace.path("~/.dsh/profiles/web"))
+    source = {"source": str(workspace.root)}
+    mounted = [
+        {"id": "office", "name": "@deepseek-ai/dsh-skill-office", "config": {"cli": False}},
+        {"id": "deps", "name": "@deepseek-ai/dsh-tool-workspace-dependencies", "config": source},
+    ]
+    patch([{"insert": mounted}])
+    (run,) = greet("0.2.1", workspace.root, workspace.home)
+    assert "context_audit" in figures(run)["tools"]["names"]
+    assert (report.host.profile, report.total.tokens) == ("desktop", total(run))
+    assert [item.what for item in report.unknown] == ["What the desktop app adds in code"]
+
+
+def test_installing_needs_the_desktop_apps_own_profile(workspace, cli):
+    assert "only the desktop app creates" in cli("install", "--profile", "desktop").err
+    manifest = workspace.write("~/.dsh/profiles/desktop/package.json", json.dumps(WEB))
+
+    assert cli("install", "--profile", "desktop").status == 0
+
+    assert "dsh-context-doctor" in manifest.read_text()
+    uninstall(workspace.path("~/.dsh"))
+    assert "dsh-context-doctor" not in manifest.read_text()
+
+
+def test_the_skill_that_windows_adds_is_counted(workspace, headless, monkeypatch):
+    sent = figures(headless(patch=[plugin_row(workspace, "acl", WINDOWS)]))["skills"]
+    audit(workspace.root)  # Imports all that is needed, as the real platform.
+    monkeypatch.setattr(sys, "platform", "win32")
+
+    skills = audit(workspace.root).injected.skills
+
+    assert [(item.name, item.stock) for item in skills.items] == [(sent["names"][0], True)]
+    assert (skills.block_tokens, skills.block_bytes) == (sent["tokens"], sent["bytes"])
+
+
+@pytest.mark.parametrize(
+    ("provider", "model", "exact"),
+    [
+        ("ollama", "deepseek-r1:8b", False),
+        ("openrouter", "deepseek-v4-pro", False),
+        ("deepseek-official", "deepseek-v9", False),
+        ("deepseek-account", "deepseek-v4-pro", True),
+    ],
+)
+def test_only_deepseeks_own_api_is_exact(workspace, patch, provider, model, exact):
+    patch([{"id": "agent-default-model", "config": {"provider": provider, "model": model}}])
+
+    assert audit(workspace.root).total.exact == exact
+
+
+def test_a_newer_log_that_differs_gives_the_figures_until_the_config_changes(
+    workspace, patch, headless
+):
+    file = patch([])
+    skill = workspace.write(".dsh/skills/a/SKILL.md", "---\nname: a\ndescription: A.\n---\n")
+    stock = audit(workspace.root, profile="headless").total
+    run = headless(patch=off("tool-workflow"))  # On no disk layer, like a release's own change.
+
+    checked = audit(workspace.root, profile="headless")
+
+    assert (checked.total.tokens, checked.total.exact) == (total(run), False)
+    assert time.strftime("%Y-%m-%d") in checked.unknown[0].what
+    assert audit(workspace.root).total.exact  # The web's profile has no session.
+    skill.unlink()
+    assert audit(workspace.root, profile="headless").injected.skills.items == []
+    os.utime(file)
+    assert audit(workspace.root, profile="headless").total.tokens == stock.stock_tokens
+
+
+def test_inputs_that_are_not_understood_are_named_together(workspace, patch, monkeypatch):
+    patch([{"id": "web-app", "config": {"surfaceContext": False}}])
+    workspace.write("~/.dsh/rules/a.md", "")
+    monkeypatch.setenv("DSH_NEW_FEATURE", "1")
+    monkeypatch.setenv("DSH_TELEMETRY_DISABLED", "1")
+
+    (item,) = audit(workspace.root).unknown
+
+    assert item.what == "The effect of web-app.surfaceContext, DSH_NEW_FEATURE, $DSH_HOME/rules/"
+
+
+def test_patches_that_do_nothing_are_findings(workspace, patch):
+    rows = [
+        {"id": "tool-wrokflow", "disabled": True},
+        {"id": "agent-instructions", "config": {"maxBytes": 200_000}},
+        {"id": "llm-deepseek", "config": {"maxToken": 8000}},
+    ]
+    patch(rows, "web")
+    workspace.write(".dsh/skills/team/deploy/SKILL.md", "---\nname: a\ndescription: A.\n---\n")
+
+    report = audit(workspace.root)
+
+    assert rules(report) == ["ignored-file"] + ["ignored-key"] * 3
+    assert report.total.exact
+
+
+def test_no_findings_does_not_stand_beside_text_that_is_not_sent(workspace, cli):
+    assert "No findings" in cli(workspace.root).out
+    workspace.write(".claude/CLAUDE.md", "Be brief.")
+
+    assert "No findings" not in cli(workspace.root).out
+
+
+@pytest.mark.parametrize(
+    ("homes", "words", "host"),
+    [
+        ([], [], "DSH"),
+        ([".codex"], [], "Codex"),
+        ([".codex", ".claude"], [], "Claude Code"),
+        ([".claude", ".dsh"], [], "DSH"),
+        ([".claude"], ["--profile", "web"], "DSH"),
+        ([".claude"], ["--preset", "ptc"], "DSH"),
+    ],
+)
+def test_the_command_takes_the_host_that_is_set_up(workspace, cli, homes, words, host):
+    for name in homes:
+        workspace.path(f"~/{name}").mkdir()
+
+    assert cli(workspace.root, *words).out.splitlines()[1].startswith(host)
+    assert audit(workspace.root).host.name == "dsh"
