@@ -233,14 +233,16 @@ def test_a_newer_log_that_differs_gives_the_figures_until_the_config_changes(
 
 
 def test_inputs_that_are_not_understood_are_named_together(workspace, patch, monkeypatch):
-    patch([{"id": "web-app", "config": {"surfaceContext": False}}])
+    patch([{"id": "web-runtime", "config": {"surfaceContext": False}}])
     workspace.write("~/.dsh/rules/a.md", "")
     monkeypatch.setenv("DSH_NEW_FEATURE", "1")
     monkeypatch.setenv("DSH_TELEMETRY_DISABLED", "1")
 
     (item,) = audit(workspace.root).unknown
 
-    assert item.what == "The effect of web-app.surfaceContext, DSH_NEW_FEATURE, $DSH_HOME/rules/"
+    assert (
+        item.what == "The effect of web-runtime.surfaceContext, DSH_NEW_FEATURE, $DSH_HOME/rules/"
+    )
 
 
 def test_patches_that_do_nothing_are_findings(workspace, patch):

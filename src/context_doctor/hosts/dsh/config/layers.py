@@ -17,6 +17,7 @@ from context_doctor.hosts.dsh.config.script import Scripts
 from context_doctor.hosts.dsh.settings import Homes, Line
 from context_doctor.hosts.dsh.stock import shipped
 from context_doctor.hosts.interface import Setup
+from context_doctor.hosts.shared.files import entries
 
 PATCH = "cordis.patch.yml"
 DESKTOP = "desktop"  # The desktop app's profile, which starts as a copy of the web's.
@@ -79,12 +80,19 @@ class Layers:
             except RejectedError as error:
                 self._reject(error, _NO_START)
         self.unmodelled += composition.other_keys
-        # The home's patch also serves other profiles, and an unread bundle may have any row.
-        if not self.unread_bundles and not self.losses:
-            own = os.path.join(self._folder, PATCH)
-            self.losses += (_unmatched(*it) for it in composition.unmatched if it[1].path == own)
+        if not self.unread_bundles and not self.losses:  # Else the row may be in an unread layer.
+            self.losses += (_unmatched(*it) for it in composition.unmatched if self._is_stray(*it))
         self._off = [e for e in composition.entries if e.file and e.disabled is True]
         return self._with_saved_settings(list(active(composition.entries, self.scripts)))
+
+    def _is_stray(self, row_id: str, file: YamlFile) -> bool:
+        """The home's patch also serves other profiles, and a bundle's may serve any."""
+        if os.path.dirname(file.path) != self._homes.dsh:
+            return os.path.dirname(file.path) == self._folder
+        profiles = set(entries(self._setup.tree, os.path.dirname(self._folder)))
+        stock = b"".join(self._stock.bundles.values())
+        alone = profiles <= {self._name, "node_modules"}
+        return alone and f'"id":"{row_id}"'.encode(errors="replace") not in stock
 
     @cached_property
     def stock_configs(self) -> dict[str, list[Json]]:

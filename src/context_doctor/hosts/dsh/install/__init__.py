@@ -33,28 +33,29 @@ def dsh_home() -> Path:
 def install(home: Path, names: Sequence[str], dsh: str = "dsh") -> tuple[str, list[Change]]:
     """Install into all the named profiles or into none. Returns the host's version too."""
     profiles = [Profile(home, name) for name in dict.fromkeys(names)]
-    host = Command(dsh, home)
-    needs_host = any(profile.name != DESKTOP for profile in profiles)
-    version = host.supported_version() if needs_host else DESKTOP
+    # The `dsh` command refuses to create or show the desktop app's profile.
+    hosts = {p.name: Command(dsh, home) for p in profiles if p.name != DESKTOP}
+    version = next(iter(hosts.values())).supported_version() if hosts else DESKTOP
     with transaction(home) as edit:
         edit.clear_leftovers(_scratch_places(home))
         files = files_to_install()
-        return version, [_install(profile, files, host, edit) for profile in profiles]
+        return version, [
+            _install(profile, files, hosts.get(profile.name), edit) for profile in profiles
+        ]
 
 
 def _install(
-    profile: Profile, files: Mapping[str, bytes], host: Command, edit: Transaction
+    profile: Profile, files: Mapping[str, bytes], host: Command | None, edit: Transaction
 ) -> Change:
-    desktop = profile.name == DESKTOP  # The `dsh` command refuses to create or show it.
-    if desktop and not profile.manifest.exists():
+    if not host and not profile.manifest.exists():
         cause = Phrase(
             "only the desktop app creates this profile; open it once, quit it, and try again",
             "只有桌面应用能创建此 profile；请先打开一次桌面应用，退出后再重试",
         )
         raise InputError(cause, str(profile.folder))
-    if not profile.folder.exists():
+    if host and not profile.folder.exists():
         edit.create(profile.folder, partial(host.new_profile, profile.name))
-    if not profile.manifest.exists():  # A folder of the user's, which DSH completes.
+    if host and not profile.manifest.exists():  # A folder of the user's, which DSH completes.
         host.dump_config(profile.name)
     edit.lock(profile.manifest)
     profile.check()
@@ -69,7 +70,7 @@ def _install(
     before = profile.text()
     listed, unlisted = profile.manifest_text(listed=True), profile.manifest_text(listed=False)
     if unlisted is None:  # Before the plugin is listed, since a clash can stop DSH.
-        rows = _rows_on_disk(profile) if desktop else host.dump_config(profile.name)
+        rows = host.dump_config(profile.name) if host else _rows_on_disk(profile)
         _require_rows(profile, rows, at_most=0)
     outdated = [copy for copy in profile.copies if files_in(copy) != files]
     # A folder takes two renames to replace, and a listed bundle that is missing stops DSH 0.1.5.
@@ -79,7 +80,7 @@ def _install(
         edit.place(copy, files)
     if changed := bool(outdated or listed):
         edit.rewrite(profile.manifest, listed or before)
-    if not desktop:
+    if host:
         _verify(profile, host.dump_config(profile.name))
     if holder is None:
         return Change("added", str(profile.folder), profile.name)
