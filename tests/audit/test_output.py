@@ -111,6 +111,7 @@ def test_a_hostile_name_stays_text_in_every_format(cli, workspace):
 
 def test_other_hosts_are_named_only_when_no_host_was_chosen(cli, workspace):
     workspace.write("~/.codex/config.toml", "")
+    workspace.path("~/.dsh").mkdir()
 
     assert cli(workspace.root).out.splitlines()[-1].startswith("Also set up here: Codex.")
     assert "Codex" not in cli(workspace.root, "--host", "dsh").out

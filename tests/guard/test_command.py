@@ -133,14 +133,13 @@ def test_a_profile_without_the_command_is_not_told_to_run_it(guard, advice, work
     assert (found["obstacle"], found["autoCompactTokens"]) == ("unavailable", 678_464)
 
 
-def test_a_setting_of_the_wrong_type_is_named_but_not_quoted(guard, workspace):
+def test_a_compaction_row_that_the_host_rejects_is_off(advice, workspace):
     workspace.write("~/.dsh/cordis.patch.yml", "- {id: compaction-basic, config: {auto: hunter2}}")
 
-    outcome = guard(Session().turns(20_000))
+    report = advice(Session().turns(20_000))
 
-    assert outcome.status == 2
-    assert "compaction-basic" in outcome.err
-    assert "hunter2" not in outcome.err
+    assert report.get("autoCompactTokens") is None
+    assert "hunter2" not in str(report)
 
 
 def test_a_model_that_was_chosen_but_not_yet_asked_is_looked_up(advice, workspace):

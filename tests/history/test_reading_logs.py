@@ -6,6 +6,7 @@ import sys
 
 import pytest
 
+from context_doctor import audit
 from context_doctor.core.errors import InputError
 from context_doctor.hosts.dsh.log.chunks import MAX_LINE_BYTES
 from context_doctor.hosts.dsh.log.find import find_session, list_logs
@@ -113,8 +114,6 @@ def test_an_unknown_event_is_listed_unless_it_says_that_it_may_be_ignored(worksp
     [
         lambda diary: diary.events.append("a string"),
         lambda diary: diary.add("turn/start", time=10**30),
-        lambda diary: diary.reply(miss="many"),
-        lambda diary: diary.reply(miss=-5),
         lambda diary: diary.say("x", "prepend"),
         lambda diary: diary.tools({"name": "nothing-else"}),
         lambda diary: diary.say("x", kind="skill-catalog", entries=[{"name": 1}]),
@@ -132,6 +131,37 @@ def test_a_malformed_event_costs_only_itself(workspace, history, spoil):
 
     assert (report["requests"], reasons(report)) == (2, ["a malformed event was skipped"])
     assert latest_request(str(path)).billed_tokens == 7
+
+
+@pytest.mark.parametrize("figure", ["many", -5, 1.5, None])
+def test_an_odd_usage_figure_loses_neither_the_request_nor_its_tool_use(workspace, history, figure):
+    diary = Diary(workspace).reply()
+    diary.events[-1]["data"]["usage"]["inputTokens"] = figure
+    path = diary.call("read").save()
+
+    report = history()
+
+    assert (report["requests"], report["skipped"]) == (1, [])
+    assert {item["name"]: item["uses"] for item in report["items"]}["read"] == 1
+    assert latest_request(str(path)).problems == ()
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda diary: diary.events.pop(-2),
+        lambda diary: diary.events.insert(-1, diary.events[-2]),
+        lambda diary: diary.add("plugin/note"),
+    ],
+    ids=["gap", "repeat", "unknown event"],
+)
+def test_a_log_that_the_host_refuses_gets_no_all_clear(workspace, history, spoil):
+    diary = Diary(workspace).reply(3)
+    spoil(diary)
+    path = diary.save()
+
+    assert history()["skipped"]
+    assert not audit(workspace.root, session=path).total.exact
 
 
 def test_half_a_surrogate_pair_loses_no_event(workspace, history):
@@ -160,7 +190,7 @@ def test_a_plain_log_saved_by_an_editor_counts_the_same(workspace, history):
 )
 def test_a_log_past_a_limit_is_cut_short(workspace, history, filler, reason):
     path = Diary(workspace).reply().save()
-    noise = line_of({"type": "turn/end", "seq": 9, "data": os.urandom(50_000).hex()})
+    noise = line_of({"type": "turn/end", "seq": 3, "data": os.urandom(50_000).hex()})
     flood = zstd.compress(noise + filler * (MAX_LINE_BYTES // len(filler) + 1) + b"\n")
     path.write_bytes(path.read_bytes() + flood)
 

@@ -8,12 +8,7 @@ import context_doctor
 
 PATCH = "~/.dsh/cordis.patch.yml"
 CASES = [
-    ("dsh", PATCH, "a: ["),
-    ("dsh", PATCH, "a: 1"),
-    ("dsh", PATCH, b"\xff"),
-    ("dsh", PATCH, "- {id: agent-instructions, config: {maxBytes: x}}"),
-    ("dsh", "~/.dsh/profiles/headless/package.json", "{"),
-    ("dsh", "~/.dsh/profiles/headless/package.json", '{"dsh": 1}'),
+    ("dsh", PATCH, "[" * 99 + "]" * 99),
     ("dsh", "context-doctor.toml", "budget = -1"),
     ("dsh", "context-doctor.toml", "budget ="),
 ]

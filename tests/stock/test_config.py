@@ -221,7 +221,7 @@ def test_a_merge_key_merges_nothing_as_in_the_host(patch, tail):
         ("- {id: tool-skill, config: {catalogDescriptionMaxLength: 0}}", "at least 3"),
         ("- {id: tools, config: {mode: both}}", "mode must be one of native, ptc"),
         ("- {id: system-prompt, config: {personaSuffix: 'In {{cwd}}'}}", "no variable {{cwd}}"),
-        ("[]".encode("utf-16"), "a NUL character"),
+        ("[]".encode("utf-16"), "it is UTF-16"),
         (f"[]\0{SECRET}", "a NUL character"),
     ],
     ids=lambda value: str(value)[:20],

@@ -48,7 +48,12 @@ def read_json(tree: Tree, path: str, shape: type[T]) -> T:
 
 def _text(tree: Tree, path: str) -> str:
     """As Node reads it: a byte that is not UTF-8 does no harm in a comment."""
-    return read_bytes(tree, path, MAX_BYTES).decode(errors="replace")
+    data = read_bytes(tree, path, MAX_BYTES)
+    if data.startswith((b"\xff\xfe", b"\xfe\xff")):
+        raise RejectedError(
+            Phrase("it is UTF-16; save it as UTF-8", "文件是 UTF-16；请另存为 UTF-8"), path
+        )
+    return data.decode(errors="replace")
 
 
 class YamlFile:
