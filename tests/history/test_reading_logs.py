@@ -262,7 +262,8 @@ def test_listing_logs_loads_no_decompressor(workspace):
     Diary(workspace).save()
     script = (
         "import sys; from context_doctor.hosts.dsh.log.find import list_logs;"
-        "print(len(list_logs([sys.argv[1] + '/sessions'])), any('zstd' in name for name in sys.modules))"
+        "logs = list_logs([sys.argv[1] + '/sessions']);"
+        "print(len(logs), any('zstd' in name for name in sys.modules))"
     )
 
     out = subprocess.check_output([sys.executable, "-c", script, workspace.path("~/.dsh")])
