@@ -60,6 +60,6 @@ def variables(environ: Mapping[str, str]) -> Iterator[str]:
 
 def folders(tree: Tree, parent: str, shown: str) -> Iterator[str]:
     for name in sorted(entries(tree, parent)):
-        known = name in read_understood(__file__)["folders"]
+        known = name.startswith(".") or name in read_understood(__file__)["folders"]
         if not known and entries(tree, os.path.join(parent, name)):
             yield f"{shown}/{name}/"
