@@ -17,6 +17,10 @@ _POSITION = (
     r"|[上下前后][文面述方列]|以[上下]|如[上下]|[上下]一|其余|章节|[本此该小][节章]|本文|这里|此处|继承"
     r"|忽略|上级|外层|根目录"
 )
+_FORWARD = (
+    r"(?i)\b(below|follow(ing|s)|onwards?|next|from (now|here)|the rest)\b"
+    r"|以下|如下|[下后][文面述列]"
+)
 _MARKUP = r"<(?!https?://)[/!?]?[^\W\d]|<!--|\{[{%]|(?m:^ *(:::|!!!|<{7}))|\A\s*(---|\+\+\+)"
 _ORDER = (
     r"(?i)^\W*(\d|[a-z][.)]|[ivx]+[.)]|[一二三四五六七八九十]+[、.])"
@@ -52,6 +56,10 @@ _GENERIC = (
 def refers_to_position(text: str) -> bool:
     """Such as "the rules below", "this file" or a link to an anchor."""
     return bool(re.search(_POSITION, " ".join(text.split())))
+
+
+def refers_forward(text: str) -> bool:
+    return bool(re.search(_FORWARD, text))
 
 
 @lru_cache(maxsize=256)

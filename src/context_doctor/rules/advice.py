@@ -102,7 +102,7 @@ def _stands_apart(text: str, section: Section) -> bool:
         len(section.headings) == 1
         and not cues.has_markup(re.sub(r"<!--[^>]*+>", "", text[: section.start]))
         and not any(block.kind != "heading" and not block.headings for block in before)
-        and not (cues.leads_on(last) or cues.refers_to_position(last))
+        and not (cues.leads_on(last) or cues.refers_forward(last))
         and not (cues.sets_order(section.headings[0]) or cues.refers_back(section.headings[0]))
         and not cues.refers_back(text[section.end :])
     )

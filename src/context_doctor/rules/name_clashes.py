@@ -22,9 +22,11 @@ def shadowed_skills(
         if conflict.all_sent and is_copy:
             text = Phrase(
                 f"This is a copy of {winner}, and the host lists both. "
-                "If the two folders hold the same files, make this one a link to the other.",
+                "If the two folders hold the same files, and every clone that has this one has the "
+                "other, make this one a link to it.",
                 f"此技能是 {winner} 的副本，宿主会把两个都列出。"
-                "若两个文件夹的内容相同，请把这一个换成指向另一个的链接。",
+                "若两个文件夹的内容相同，且有这一个的克隆都有另一个，"
+                "请把这一个换成指向另一个的链接。",
             )
         elif conflict.all_sent:
             text = Phrase(
