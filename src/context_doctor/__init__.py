@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from context_doctor.features.check.work import check_repository
     from context_doctor.features.fix.work import propose_fix
     from context_doctor.features.guard.work import advise_session, watch_session
-    from context_doctor.features.history.work import usage_history
+    from context_doctor.features.history.work import compare_history, usage_history
 
 __version__ = "0.1.0"
 __all__ = [
@@ -21,6 +21,7 @@ __all__ = [
     "audit",
     "check_repository",
     "compare",
+    "compare_history",
     "propose_fix",
     "usage_history",
     "watch_session",
@@ -34,6 +35,7 @@ _MODULES = {
     "audit": "features.audit.work",
     "check_repository": "features.check.work",
     "compare": "features.audit.comparison.work",
+    "compare_history": "features.history.work",
     "propose_fix": "features.fix.work",
     "usage_history": "features.history.work",
 }

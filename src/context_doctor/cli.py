@@ -49,7 +49,12 @@ def _load(name: str | None) -> ModuleType:
 
 def _dispatch(words: list[str]) -> int:
     name = words.pop(0) if words and words[0] in COMMANDS else None
-    args = build_parser(name).parse_args(words)
+    try:
+        args = build_parser(name).parse_args(words)
+    except SystemExit as stop:
+        if stop.code and "--hook" in words:  # To a client, exit code 2 means "do not stop".
+            return 1
+        raise
     if getattr(args, "format", "text") != "text":
         console.use_utf8()
     try:

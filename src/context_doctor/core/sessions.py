@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from context_doctor.core.model import OffSwitch, Phrase, Value
 
-Kind = Literal["tool", "server", "skill", "instruction", "plugin"]
+Kind = Literal["tool", "server", "skill", "agent", "instruction", "plugin"]
 
 
 class Key(NamedTuple):
@@ -47,6 +47,7 @@ class Request(Value, frozen=True, gc=False, array_like=True):
     hit: int
     miss: int
     failed: bool = False  # A failed attempt: billed, but only its retry counts as a request.
+    id: str = ""  # Where another log can hold a copy: each id is counted once.
 
 
 class Stretch(Value, frozen=True):
@@ -55,12 +56,14 @@ class Stretch(Value, frozen=True):
     load: Load
     requests: list[Request]
     summary: bool = False  # The request that compacts the conversation.
+    compacted: bool = False  # The first after a compaction, whose own request may not be logged.
 
 
 class Use(Value, frozen=True, gc=False):
     time: int
     kind: Kind
     name: str
+    id: str = ""  # As in `Request`.
 
 
 class Session(Value, frozen=True):
@@ -74,3 +77,5 @@ class Session(Value, frozen=True):
     stretches: tuple[Stretch, ...] = ()
     uses: tuple[Use, ...] = ()
     problems: tuple[Phrase, ...] = ()
+    asides: tuple[Request, ...] = ()  # Beside the conversation, with a load that is not logged.
+    lacks: tuple[Phrase, ...] = ()  # What the log does not record, such as "tool schemas".

@@ -9,7 +9,7 @@ Syntax = Literal["yaml", "toml", "json"]
 
 class Setting(NamedTuple):
     key: str
-    value: bool | tuple[str, ...]  # A tuple holds items to add to a list.
+    value: bool | str | tuple[str, ...]  # A tuple holds items to add to a list.
     table: tuple[str, ...] = ()  # The keys of the mappings that hold `key`, outermost first.
     # Field and value of the list entry to change. In TOML the list is `table`; in YAML, the file.
     entry: tuple[str, str] | None = None

@@ -24,11 +24,16 @@ def add_path(parser: ArgumentParser, meaning: str = "the working directory") -> 
     )
 
 
-def add_log_source(parser: ArgumentParser) -> None:
+def add_log_source(parser: ArgumentParser, *choices: str) -> None:
     """Add `--host` and `--profile` to a command that reads session logs."""
-    hosts = "|".join(name for name, host in HOSTS.items() if host.has_logs)
+    hosts = "|".join([*(name for name, host in HOSTS.items() if host.has_logs), *choices])
     add = parser.add_argument
-    add("--host", default=DEFAULT_HOST, metavar=hosts, help="the agent whose logs are read")
+    add(
+        "--host",
+        metavar=hosts,
+        help="the agent whose logs are read (default: DSH if it has sessions for the project, "
+        "else the one with the newest)",
+    )
     add(
         "--profile",
         metavar="NAME",

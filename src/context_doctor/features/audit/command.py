@@ -25,7 +25,8 @@ def configure(parser: ArgumentParser) -> None:
         "--host",
         choices=(*HOSTS, "all"),
         help="the agent to audit for. Without it: the first of DSH, Claude Code and Codex that is "
-        "set up, or DSH with --profile, --preset or --session",
+        "set up, or DSH with --profile or --preset. With --session: DSH if it has the session, "
+        "else the agent with the newest",
     )
     add("--profile", metavar="NAME", help="the DSH profile (default: web), or the Codex profile")
     add("--preset", metavar="NAME", help="the preset of a DSH web profile, if not its default")
@@ -72,7 +73,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    asks_for_dsh = args.profile or args.preset or args.session
+    asks_for_dsh = args.profile or args.preset
     chosen = args.host or (DEFAULT_HOST if asks_for_dsh else likely_host())
     for host in HOSTS if chosen == "all" else [chosen]:
         options.prepare_tokenizer(host)
@@ -87,7 +88,7 @@ def run(args: Namespace) -> int:
         from context_doctor.features.audit.view import view
         from context_doctor.features.audit.work import audit, with_other_hosts
 
-        arguments["host"] = chosen
+        arguments["host"] = chosen if args.session is None else args.host
         report = audit(**arguments)
         report = report if args.host else with_other_hosts(report)
         options.print_result(report, args, partial(view, fold=fold))

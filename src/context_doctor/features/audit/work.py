@@ -15,7 +15,6 @@ from context_doctor.core.tree import Disk, project_root
 from context_doctor.features.arguments import (
     StrPath,
     require_choice,
-    require_logs,
     tool_files,
     working_directory,
 )
@@ -73,7 +72,9 @@ def audit(
         if HOSTS[name].has_logs and not (setup.tools_files or probe):
             context = checked_against_log(context, open_logs(name, setup))
     else:
-        require_logs(name, "--session")
+        from context_doctor.features.log_source import choose_host
+
+        name = choose_host(host, setup, cwd, feature="--session", session=os.fspath(session))
         if setup.tools_files or probe:
             raise InputError(_SESSION_HAS_ITS_TOOLS)
         logs = open_logs(name, setup)

@@ -1,4 +1,4 @@
-"""Say whether a DSH session should be compacted now, and how many turns it has left.
+"""Say whether a session should be compacted now, how many turns it has left, and what fills it.
 
 Exits with 1 when it is time to compact, and with 0 when it is not, or is not known yet.
 
@@ -31,7 +31,14 @@ def configure(parser: ArgumentParser) -> None:
         help="always advise compacting from this share of the window; above 0 and at most 1 "
         f"(default: the one saved in the host, else {DEFAULT_THRESHOLD})",
     )
-    add(
+    mode = parser.add_mutually_exclusive_group()
+    mode.add_argument(
+        "--hook",
+        action="store_true",
+        help="run as a Stop hook of Codex or Claude Code: read its JSON on standard input, and "
+        "tell the user when it is time to compact. It always exits with 0",
+    )
+    mode.add_argument(
         "--watch",
         action="store_true",
         help="follow the session and print a line for each change, until Ctrl-C. "
@@ -42,7 +49,12 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    options.prepare_tokenizer()
+    if args.hook:
+        from context_doctor.features.guard.hook import run_hook
+
+        run_hook(host=args.host, threshold=args.threshold, lang=args.lang)
+        return 0
+    options.prepare_tokenizer(args.host)
     from context_doctor.features.guard.view import view, watch_line
     from context_doctor.features.guard.work import advise_session, watch_session
     from context_doctor.output.json import encode

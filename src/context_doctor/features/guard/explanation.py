@@ -21,7 +21,10 @@ def guard_report(
     sentences += pressure.problems if threshold is None else ()
     joint = "" if lang == "zh" else " "
     explanation = joint.join(phrase.say(lang) for phrase in sentences if phrase)
-    return GuardReport(**asdict(advice), host=host, explanation=explanation)
+    parts = None
+    if pressure.conversation and advice.used_tokens is not None:
+        parts = pressure.conversation.fitted(advice.used_tokens - (advice.resident_tokens or 0))
+    return GuardReport(**asdict(advice), host=host, explanation=explanation, conversation=parts)
 
 
 def _situation(advice: Advice, display: Display | None, host: str) -> Iterator[Phrase]:
@@ -136,6 +139,8 @@ def limits(advice: Advice) -> dict[Limit | None, int]:
         "wall": advice.wall_tokens,
         "summary-wall": advice.summary_wall_tokens,
     }
+    if advice.summary_wall_tokens == advice.context_window != advice.wall_tokens:
+        del limits["summary-wall"]  # A summary can be written at any size.
     return {limit: tokens for limit, tokens in limits.items() if tokens is not None}
 
 

@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from context_doctor.core.conversation import Conversation
 from context_doctor.core.model import Value
 
 Limit = Literal["auto-compaction", "wall", "summary-wall"]
@@ -48,3 +49,4 @@ class Advice(Value, frozen=True):
 class GuardReport(Advice, frozen=True):
     host: str = ""
     explanation: str = ""
+    conversation: Conversation | None = None  # With `resident_tokens`, it adds up to `used_tokens`.

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from context_doctor.core.model import Language, Phrase
+from context_doctor.features.guard.conversation import conversation_sections
 from context_doctor.features.guard.explanation import limits, percent
 from context_doctor.features.guard.result import GuardReport, Limit
 from context_doctor.hosts import HOSTS
@@ -12,7 +13,7 @@ from context_doctor.output.terminal import Screen
 _WINDOW = Phrase("Window", "窗口")
 
 
-def _verdict(report: GuardReport) -> tuple[Phrase, Style]:
+def verdict_of(report: GuardReport) -> tuple[Phrase, Style]:
     if not report.known:
         return Phrase("Not known yet", "尚无法判断"), "dim"
     if not report.compact:
@@ -26,16 +27,17 @@ def _verdict(report: GuardReport) -> tuple[Phrase, Style]:
 
 def watch_line(report: GuardReport, lang: Language, screen: Screen) -> str:
     """One update of `--watch`."""
-    verdict, style = _verdict(report)
+    verdict, style = verdict_of(report)
     stop = "。" if lang == "zh" else ". "
     return f"{screen.paint(verdict.say(lang), style)}{stop}{report.explanation}"
 
 
 def view(report: GuardReport, lang: Language) -> Document:
-    verdict, style = _verdict(report)
-    table = Section("", list(_table(report, style, lang)))
+    verdict, style = verdict_of(report)
+    sections = [Section("", list(_table(report, style, lang)))]
+    sections += conversation_sections(report.conversation, lang) if report.conversation else ()
     return Document(
-        title=verdict.say(lang), style=style, summary=[report.explanation], sections=[table]
+        title=verdict.say(lang), style=style, summary=[report.explanation], sections=sections
     )
 
 

@@ -6,11 +6,12 @@ from collections.abc import Iterator
 
 from context_doctor.core.model import Language
 from context_doctor.core.tree import Disk
-from context_doctor.features.arguments import StrPath, require_logs, working_directory
+from context_doctor.features.arguments import StrPath, working_directory
 from context_doctor.features.guard.decision import check_threshold
 from context_doctor.features.guard.explanation import guard_report
 from context_doctor.features.guard.result import GuardReport
-from context_doctor.hosts import DEFAULT_HOST, open_logs
+from context_doctor.features.log_source import choose_host
+from context_doctor.hosts import open_logs
 from context_doctor.hosts.interface import Setup
 
 POLL_SECONDS = 0.25
@@ -19,7 +20,7 @@ POLL_SECONDS = 0.25
 def advise_session(
     path: StrPath = ".",
     *,
-    host: str = DEFAULT_HOST,
+    host: str | None = None,
     session: StrPath = "latest",
     threshold: float | None = None,
     profile: str | None = None,
@@ -39,17 +40,18 @@ def advise_session(
 def watch_session(
     path: StrPath = ".",
     *,
-    host: str = DEFAULT_HOST,
+    host: str | None = None,
     session: StrPath = "latest",
     threshold: float | None = None,
     profile: str | None = None,
     lang: Language = "en",
 ) -> Iterator[GuardReport]:
     """Yield the current advice, then again each time it changes. Never ends."""
-    require_logs(host, "guard")
     check_threshold(threshold)
-    logs = open_logs(host, Setup(Disk(), os.environ, profile))
-    log = logs.find(working_directory(path), os.fspath(session))
+    setup, cwd = Setup(Disk(), os.environ, profile), working_directory(path)
+    host = choose_host(host, setup, cwd, feature="guard", session=os.fspath(session))
+    logs = open_logs(host, setup)
+    log = logs.find(cwd, os.fspath(session))
     latest = None
     for pressure in logs.pressure(log):
         report = guard_report(pressure, host=host, threshold=threshold, lang=lang)

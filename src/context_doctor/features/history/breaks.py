@@ -7,12 +7,13 @@ from typing import Literal
 from context_doctor.core.model import Value
 from context_doctor.core.sessions import Load, Session
 
-Part = Literal["model", "system", "tools", "instructions", "catalog", "plugins"]
+Part = Literal["model", "system", "tools", "instructions", "catalog", "agents", "plugins"]
 
 _PARTS: dict[str, Part] = {
     "tool": "tools",
     "instruction": "instructions",
     "skill": "catalog",
+    "agent": "agents",
     "plugin": "plugins",
 }
 
@@ -41,7 +42,7 @@ def cache_breaks(session: Session) -> Iterator[CacheBreak]:
     for before, after in pairwise(session.stretches):
         if after.summary:
             compacted |= {(item.key.name, item.version) for item in before.load.items}
-        if before.summary or after.summary:
+        if before.summary or after.summary or after.compacted:
             continue
         changes, compacted = tuple(_changes(before.load, after.load, compacted)), set()
         if changes:
@@ -57,6 +58,8 @@ def _changes(before: Load, after: Load, compacted: set[tuple[str, str]]) -> Iter
         yield Change("model", (after.model,), (before.model,))
     if before.system != after.system:
         yield Change("system")
+    if before.digest == after.digest:
+        return
     for kind, part in _PARTS.items():
         old, new = (
             {item.key.name: item.version for item in load.items if item.key.kind == kind}

@@ -17,6 +17,7 @@ from context_doctor.features.history.result import (
     History,
     Idle,
     ItemUsage,
+    OtherUse,
     Prices,
     ServerUsage,
     Skipped,
@@ -33,6 +34,7 @@ def build_history(
     judged: dict[Key, Judged],
     cuts: Sequence[Cut],
     *,
+    host: str,
     root: str | None,
     min_days: int,
     prices: Prices | None,
@@ -47,6 +49,7 @@ def build_history(
     unused, too_new = _idle(items, "unused", resident), _idle(items, "new", resident)
     suggestions = (_suggestion(cut, here, elsewhere, root, lang) for cut in cuts)
     return History(
+        host=host,
         root=root,
         since=_moment(here.since) if here.since else None,
         min_days=min_days,
@@ -64,6 +67,11 @@ def build_history(
         too_new=too_new,
         items=items,
         servers=tuple(_servers(rows, items)),
+        other_uses=tuple(
+            OtherUse(key.kind, key.name, uses)
+            for key, uses in sorted(here.ledger.uses.items(), key=lambda u: (-u[1], u[0][:2]))
+            if here.lacks and key not in judged
+        ),
         cache_breaks=tuple(
             CacheBreak(b.session, _moment(b.time), b.changes, b.rebilled_tokens, b.added_tokens)
             for b in sorted(here.breaks, key=lambda b: (b.time, b.session))
@@ -73,6 +81,7 @@ def build_history(
             for day, count in sorted(here.requests.items())
         ),
         estimated_models=tuple(sorted(here.estimated_models)),
+        gaps=tuple(words.gap(*lack).say(lang) for lack in sorted(here.lacks.items())),
         skipped=tuple(
             Skipped(path, reason.say(lang))
             for path, reason in sorted(here.problems + elsewhere.problems)
@@ -119,7 +128,7 @@ def _idle(items: Sequence[ItemUsage], verdict: Verdict, resident: int) -> Idle:
     idle = [item for item in items if item.verdict == verdict]
     kinds = Counter(item.kind for item in idle)
     carried = sum(item.carried_tokens for item in idle)
-    return Idle(kinds["tool"], kinds["skill"], carried, _share(carried, resident))
+    return Idle(kinds["tool"], kinds["skill"], carried, _share(carried, resident), kinds["agent"])
 
 
 def _billed(hit: int, miss: int, whole: int, prices: Prices | None) -> Billed:

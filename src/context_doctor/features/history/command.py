@@ -1,8 +1,9 @@
-"""Report what DSH's sessions paid for on every request, and how often each part was used.
+"""Report what your sessions paid for on every request, and how often each part was used.
 
 examples:
   context-doctor history                       this project's sessions
   context-doctor history --all --since 30d     every project's, in the last 30 days
+  context-doctor history --host all            the hosts side by side
   context-doctor history --prices 0.03 0.3     with costs, at your own prices
 """
 
@@ -10,6 +11,8 @@ import re
 import sys
 import time
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from datetime import datetime, timedelta
 from functools import partial
 
@@ -49,7 +52,7 @@ def configure(parser: ArgumentParser) -> None:
         help="the price of a million prompt tokens on a cache hit and on a miss, in any "
         "currency. Without it no costs are shown",
     )
-    options.add_log_source(parser)
+    options.add_log_source(parser, "all")
     add(
         "--detail",
         choices=("summary", "developer"),
@@ -60,25 +63,20 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    options.prepare_tokenizer()
+    options.prepare_tokenizer(args.host)
+    from context_doctor.features.history import comparison
     from context_doctor.features.history.view import view
-    from context_doctor.features.history.work import usage_history
+    from context_doctor.features.history.work import compare_history, usage_history
 
-    progress = _ProgressBar(args.lang)
-    try:
-        history = usage_history(
-            args.path,
-            host=args.host,
-            all_projects=args.all,
-            since=args.since,
-            min_days=args.min_days,
-            prices=args.prices,
-            profile=args.profile,
-            lang=args.lang,
-            progress=progress.show if sys.stderr.isatty() else None,
-        )
-    finally:
-        progress.clear()
+    names = ("since", "min_days", "prices", "profile", "lang")
+    arguments = {name: getattr(args, name) for name in names} | {"all_projects": args.all}
+    if args.host == "all":
+        with _progress_bar(args.lang) as progress:
+            hosts = compare_history(args.path, progress=progress, **arguments)
+        options.print_result(hosts, args, comparison.view)
+        return 0
+    with _progress_bar(args.lang) as progress:
+        history = usage_history(args.path, host=args.host, progress=progress, **arguments)
     options.print_result(history, args, partial(view, fold=not options.shows_every_row(args)))
     return 0
 
@@ -109,3 +107,12 @@ class _ProgressBar:
     def clear(self) -> None:
         if self._shown:
             print("\r" + " " * 50, end="\r", file=sys.stderr, flush=True)
+
+
+@contextmanager
+def _progress_bar(lang: Language) -> Iterator[Callable[[int, int], None] | None]:
+    bar = _ProgressBar(lang)
+    try:
+        yield bar.show if sys.stderr.isatty() else None
+    finally:
+        bar.clear()

@@ -60,7 +60,7 @@ def cuts(tally: Tally, judged: dict[Key, Judged]) -> Iterator[Cut]:
     """
     groups: dict[tuple[str, str, Key | None], dict[Key, Item]] = {}
     for item in (item for newest, *_ in tally.current().values() for item in newest.items):
-        if item.off and item.saves_tokens:
+        if item.off and item.saves_tokens and not _server_is_unused(item, judged):
             owner = None if item.key.kind == "tool" else item.key  # Only tools go off together.
             group = groups.setdefault((item.off.file, item.off.setting, owner), {})
             group.setdefault(item.key, item)
@@ -76,6 +76,12 @@ def cuts(tally: Tally, judged: dict[Key, Judged]) -> Iterator[Cut]:
                 min(account.sessions for account in accounts),
                 max(account.first for account in accounts),
             )
+
+
+def _server_is_unused(tool: Item, judged: dict[Key, Judged]) -> bool:
+    """Then one setting turns off all its tools."""
+    server = judged.get(Key("server", tool.server)) if tool.server else None
+    return server is not None and server.verdict == "unused"
 
 
 def stands(cut: Cut, tallies: Sequence[Tally], tree: Tree, quiet_since: int) -> bool:
@@ -97,7 +103,7 @@ def stands(cut: Cut, tallies: Sequence[Tally], tree: Tree, quiet_since: int) -> 
 
 
 def without_named_skills(found: Sequence[Cut], tallies: Sequence[Tally], tree: Tree) -> list[Cut]:
-    """A skill that an instruction file names must stay in the catalog, even if it is unused."""
+    """A skill or sub-agent that an instruction file names must stay, even if it is unused."""
 
     @cache
     def instructions(all_projects: bool) -> str:
@@ -107,7 +113,7 @@ def without_named_skills(found: Sequence[Cut], tallies: Sequence[Tally], tree: T
         return "\n".join(read_if_there(tree, path, _SEARCHED_BYTES) for path in paths).lower()
 
     def is_named(cut: Cut) -> bool:
-        names = (item.key.name for item in cut.items if item.key.kind == "skill")
+        names = (item.key.name for item in cut.items if item.key.kind in ("skill", "agent"))
         return any(mentions(name, instructions(cut.off.all_projects)) for name in names)
 
     return [cut for cut in found if not is_named(cut)]

@@ -3,11 +3,12 @@
 from typing import Literal
 
 from context_doctor.core.model import Severity, Value
+from context_doctor.core.sessions import Kind
 from context_doctor.core.setting_syntax import Syntax
 from context_doctor.features.history.breaks import Change
 from context_doctor.features.history.evidence import Verdict
 
-Rule = Literal["unused-server", "unused-skill", "unused-tools"]
+Rule = Literal["unused-server", "unused-skill", "unused-agent", "unused-tools"]
 
 
 class Prices(Value, frozen=True):
@@ -28,12 +29,17 @@ class Billed(Value, frozen=True):
 
 
 class Idle(Value, frozen=True):
-    """The tools and skills of one verdict, together."""
+    """The tools, skills and sub-agents of one verdict, together."""
 
     tools: int
     skills: int
     carried_tokens: int
     share: float  # Of `residentTokens`.
+    agents: int = 0
+
+    @property
+    def count(self) -> int:
+        return self.tools + self.skills + self.agents
 
 
 class Usage(Value, frozen=True):
@@ -49,7 +55,7 @@ class Usage(Value, frozen=True):
 
 
 class ItemUsage(Usage, frozen=True, kw_only=True):
-    kind: Literal["tool", "skill", "instruction", "plugin"]
+    kind: Literal["tool", "skill", "agent", "instruction", "plugin"]
     server: str | None
     path: str | None
     stock: bool
@@ -58,6 +64,14 @@ class ItemUsage(Usage, frozen=True, kw_only=True):
 class ServerUsage(Usage, frozen=True, kw_only=True):
     tools: int
     used_tools: int
+
+
+class OtherUse(Value, frozen=True):
+    """Something that was used, and whose size no log holds."""
+
+    kind: Kind
+    name: str
+    uses: int
 
 
 class CacheBreak(Value, frozen=True):
@@ -94,6 +108,7 @@ class Suggestion(Value, frozen=True):
 class History(Value, frozen=True, kw_only=True):
     tool: Literal["context_history"] = "context_history"
     version: Literal[1] = 1
+    host: str
     root: str | None  # None for all projects.
     since: str | None
     min_days: int  # How long ago an item must first have been sent to be called unused.
@@ -111,8 +126,16 @@ class History(Value, frozen=True, kw_only=True):
     too_new: Idle
     items: tuple[ItemUsage, ...]  # Most carried first.
     servers: tuple[ServerUsage, ...]
+    other_uses: tuple[OtherUse, ...]  # Most used first.
     cache_breaks: tuple[CacheBreak, ...]  # Oldest first.
     trend: tuple[Day, ...]
     estimated_models: tuple[str, ...]  # Their tokens were counted with another model's vocabulary.
+    gaps: tuple[str, ...]  # Sentences on what some logs do not record.
     skipped: tuple[Skipped, ...]
     suggestions: tuple[Suggestion, ...]  # Largest saving first.
+
+
+class HistoryComparison(Value, frozen=True, kw_only=True):
+    tool: Literal["context_history_comparison"] = "context_history_comparison"
+    version: Literal[1] = 1
+    hosts: tuple[History, ...]

@@ -8,6 +8,7 @@ from context_doctor.core.model import Phrase
 from context_doctor.core.sessions import Load, Request, Session
 from context_doctor.features.history.breaks import CacheBreak, cache_breaks
 from context_doctor.features.history.ledger import Ledger
+from context_doctor.features.history.repeats import Seen
 
 DAY = 86_400_000
 
@@ -26,17 +27,24 @@ class Tally:
         self.breaks: list[CacheBreak] = []
         self.problems: list[tuple[str, Phrase]] = []
         self.estimated_models: set[str] = set()
+        self.lacks = Counter[Phrase]()  # The sessions that lack each record.
+        self._seen = Seen()
         self._ids: set[str] = set()
         self._latest: dict[tuple[str, str], tuple[int, Load, str]] = {}
 
     def add(self, session: Session) -> None:
         self.problems += ((session.path, problem) for problem in session.problems)
-        if not session.stretches or session.id in self._ids:
+        if not (session.stretches or session.asides) or session.id in self._ids:
             return
         self._ids.add(session.id)
+        session = self._seen.without_repeats(session)
         self.ledger.add(session)
-        if session.stretches[-1].requests[-1].time < self.since:
+        for request in session.asides:
+            if request.time >= self.since:
+                self._count(request, resident=0, fresh=0)
+        if not session.stretches or session.stretches[-1].requests[-1].time < self.since:
             return
+        self.lacks.update(session.lacks)
         self.sessions += 1
         self.subagent_sessions += session.subagent
         self.breaks += (found for found in cache_breaks(session) if found.time >= self.since)

@@ -8,8 +8,9 @@ from context_doctor.core.model import Language, Phrase
 from context_doctor.features.history.breaks import Change, Part
 from context_doctor.features.history.evidence import MIN_REQUESTS, MIN_SESSIONS
 from context_doctor.features.history.result import Billed, History, ItemUsage, ServerUsage, Usage
-from context_doctor.features.history.words import percent, things
+from context_doctor.features.history.words import money, percent, things
 from context_doctor.features.wording import Words
+from context_doctor.hosts import HOSTS
 from context_doctor.output.document import (
     Bar,
     Cell,
@@ -31,11 +32,13 @@ _PARTS: dict[Part, Phrase] = {
     "tools": Phrase("tools", "工具"),
     "instructions": Phrase("instructions", "指令"),
     "catalog": Phrase("skill catalog", "技能目录"),
+    "agents": Phrase("sub-agents", "子代理"),
     "plugins": Phrase("plugin text", "插件文本"),
 }
 _ADVICE_TITLES = {
     "unused-server": Phrase("MCP servers to turn off", "建议关闭的 MCP 服务器"),
     "unused-skill": Phrase("Skills to hide", "建议隐藏的技能"),
+    "unused-agent": Phrase("Sub-agents to turn off", "建议关闭的子代理"),
     "unused-tools": Phrase("Tools to turn off", "建议关闭的工具"),
 }
 _NO_USE = {
@@ -67,7 +70,7 @@ class _Outline(Words):
     def subject(self) -> str:
         history = self.history
         where = short_path(history.root, os.devnull) if history.root else None
-        parts = [where or self.say("All projects", "全部项目")]
+        parts = [HOSTS[history.host].title, where or self.say("all projects", "全部项目")]
         if sessions := history.sessions:
             parts.append(self.counted(sessions, "session", "个会话"))
         if subagents := history.subagent_sessions:
@@ -85,6 +88,7 @@ class _Outline(Words):
             yield from self._too_new()
             yield self._billing()
             yield from self._usage()
+            yield self._other_uses()
             yield from self._breaks()
             yield self._trend()
         elif history.root:
@@ -111,7 +115,7 @@ class _Outline(Words):
 
         def row(name: str, billed: Billed) -> list[str]:
             tokens = billed.tokens, billed.cache_hit_tokens, billed.cache_miss_tokens
-            cost = "" if billed.cost is None else _money(billed.cost)
+            cost = "" if billed.cost is None else money(billed.cost)
             return [name, *(f"{n:,}" for n in tokens), percent(billed.share), cost]
 
         rows = [
@@ -132,7 +136,7 @@ class _Outline(Words):
             zh += f"，且首次发送已满 {days:,} 天"
         if any(item.requests >= MIN_REQUESTS and item.sessions >= MIN_SESSIONS for item in new):
             en, zh = f"{en}; --min-days 0 skips the wait", f"{zh}；用 --min-days 0 可免去等待"
-        if history.unused.tools + history.unused.skills:
+        if history.unused.count:
             more = things(history.too_new)
             en = f"Too new to judge: {more.en} with no use yet. {en}"
             zh = f"另有 {more.zh}尚未用过，但记录还不足以下结论。{zh}"
@@ -140,6 +144,7 @@ class _Outline(Words):
 
     def _caveats(self) -> Iterator[str]:
         history = self.history
+        yield from history.gaps
         if models := ", ".join(history.estimated_models):
             yield self.say(
                 f"Resident tokens are estimates for {models}: no vocabulary is available.",
@@ -152,6 +157,7 @@ class _Outline(Words):
             (self.say("MCP servers", "MCP 服务器"), self.history.servers),
             (self.say("Tools", "工具"), [i for i in items if i.kind == "tool"]),
             (self.say("Skills", "技能"), [i for i in items if i.kind == "skill"]),
+            (self.say("Sub-agents", "子代理"), [i for i in items if i.kind == "agent"]),
             (
                 self.say("Instruction files", "指令文件"),
                 [i for i in items if i.kind == "instruction"],
@@ -186,6 +192,12 @@ class _Outline(Words):
             return [name, *figures, "", ""]
         price = _NO_USE[usage.verdict].say(self.lang) if not usage.uses else None
         return [name, *figures, f"{usage.uses:,}", price or f"{usage.tokens_per_use:,}"]
+
+    def _other_uses(self) -> Section:
+        others = self.history.other_uses
+        rows = [[use.name, f"{use.uses:,}"] for use in others[: self._limit(len(others), _ROWS)]]
+        title = self.say("Used, size not logged", "用过，但日志未记录大小")
+        return Section(title, [_table(self.say("Uses", "使用次数"), rows)] if rows else [])
 
     def _breaks(self) -> Iterator[Section]:
         if not (breaks := self.history.cache_breaks):
@@ -256,7 +268,3 @@ def _worst_value(usage: Usage) -> tuple[int, int]:
     """Sorts unused items first, then by cost per use, and items no longer sent last."""
     rank = ("unused", "new", "used", None, "gone").index(usage.verdict)
     return rank, -(usage.tokens_per_use or usage.carried_tokens)
-
-
-def _money(cost: float) -> str:
-    return f"{cost:,.2f}" if cost >= 1 else f"{cost:.4f}"

@@ -6,7 +6,11 @@ from context_doctor.features.history.result import History, Idle, Rule
 from context_doctor.output.escape import plain
 from context_doctor.output.plural import counted
 
-_RULES: dict[str, Rule] = {"server": "unused-server", "skill": "unused-skill"}
+_RULES: dict[str, Rule] = {
+    "server": "unused-server",
+    "skill": "unused-skill",
+    "agent": "unused-agent",
+}
 _BRIEF_NAMES, _NAME_CHARACTERS = 3, 32
 
 
@@ -14,16 +18,30 @@ def percent(share: float) -> str:
     return "<1%" if 0 < share < 0.005 else f"{share:.0%}"
 
 
+def money(cost: float) -> str:
+    return f"{cost:,.2f}" if cost >= 1 else f"{cost:.4f}"
+
+
 def things(idle: Idle) -> Phrase:
     kinds = [(idle.tools, "tool", "工具"), (idle.skills, "skill", "技能")]
+    kinds.append((idle.agents, "sub-agent", "子代理"))
+    en = [counted(number, noun) for number, noun, _ in kinds if number]
+    zh = [f"{number:,} 个{noun}" for number, _, noun in kinds if number]
     return Phrase(
-        " and ".join(counted(number, en) for number, en, _ in kinds if number),
-        "和 ".join(f"{number:,} 个{zh}" for number, _, zh in kinds if number),
+        " and ".join(en).replace(" and ", ", ", len(en) // 3),
+        "和 ".join(zh).replace("和 ", "、", len(zh) // 3),
+    )
+
+
+def gap(record: Phrase, sessions: int) -> Phrase:
+    return Phrase(
+        f"Not logged in {counted(sessions, 'session')}, so not counted as resident: {record.en}.",
+        f"有 {sessions:,} 个会话的日志未记录{record.zh}，因此未计入常驻上下文。",
     )
 
 
 def _weight(idle: Idle, requests: int, resident: int) -> Phrase:
-    they = "it is" if idle.tools + idle.skills == 1 else "they are"
+    they = "it is" if idle.count == 1 else "they are"
     part, whole = round(idle.carried_tokens / requests), round(resident / requests)
     return Phrase(
         f"{they} {percent(idle.share)} of every request's resident context "
@@ -36,20 +54,25 @@ def headline(unused: Idle, too_new: Idle, requests: int, resident: int) -> Phras
     if not requests:
         return Phrase("No requests were found in the logs.", "日志中没有找到请求。")
     span = counted(requests, "request")
-    if unused.tools + unused.skills:
-        one, weight = unused.tools + unused.skills == 1, _weight(unused, requests, resident)
+    if unused.count:
+        one, weight = unused.count == 1, _weight(unused, requests, resident)
         these, were = ("This", "was") if one else ("These", "were")
         return Phrase(
             f"{these} {things(unused).en} {were} never used in {span}; {weight.en}.",
             f"这 {things(unused).zh}在 {requests:,} 次请求中从未用过，却{weight.zh}。",
         )
-    if too_new.tools + too_new.skills:
-        one, weight = too_new.tools + too_new.skills == 1, _weight(too_new, requests, resident)
+    if too_new.count:
+        one, weight = too_new.count == 1, _weight(too_new, requests, resident)
         return Phrase(
             f"So far, {things(too_new).en} {'has' if one else 'have'} had no use in {span}; "
             f"{weight.en}. It is too early to call {'it' if one else 'them'} unused.",
             f"到目前为止，{things(too_new).zh}在 {requests:,} 次请求中还没用过，{weight.zh}。"
             "现在下结论还太早。",
+        )
+    if not resident:
+        return Phrase(
+            f"The logs hold {span}, but not their resident context.",
+            f"日志中有 {requests:,} 次请求，但没有记录它们的常驻上下文。",
         )
     return Phrase(
         f"Every tool and skill that is still sent was used in {span}.",
@@ -69,6 +92,7 @@ def advice(cut: Cut, saves: int, day: str, other_requests: int | None, flawed_lo
     subject = {
         "unused-server": Phrase(f"MCP server {en_names} was", f"MCP 服务器 {zh_names}"),
         "unused-skill": Phrase(f"Skill {en_names} was", f"技能 {zh_names}"),
+        "unused-agent": Phrase(f"Sub-agent {en_names} was", f"子代理 {zh_names}"),
         "unused-tools": Phrase(tools, f"工具 {zh_names}"),
     }[rule_of(cut)]
     en = (

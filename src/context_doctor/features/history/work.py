@@ -4,11 +4,12 @@ import math
 import os
 import time
 from datetime import datetime
+from typing import Any
 
 from context_doctor.core.errors import InputError
 from context_doctor.core.model import Language, Phrase
 from context_doctor.core.tree import Disk, project_root
-from context_doctor.features.arguments import StrPath, require_logs, working_directory
+from context_doctor.features.arguments import StrPath, working_directory
 from context_doctor.features.history import MIN_DAYS
 from context_doctor.features.history.build import build_history
 from context_doctor.features.history.evidence import (
@@ -17,8 +18,9 @@ from context_doctor.features.history.evidence import (
     stands,
     without_named_skills,
 )
-from context_doctor.features.history.result import History, Prices
+from context_doctor.features.history.result import History, HistoryComparison, Prices
 from context_doctor.features.history.tally import DAY, Tally
+from context_doctor.features.log_source import choose_host, hosts_with_logs
 from context_doctor.hosts import DEFAULT_HOST, open_logs
 from context_doctor.hosts.interface import Setup
 from context_doctor.hosts.shared.sweep import Progress, SessionCache, log_files, sweep
@@ -27,7 +29,7 @@ from context_doctor.hosts.shared.sweep import Progress, SessionCache, log_files,
 def usage_history(
     path: StrPath = ".",
     *,
-    host: str = DEFAULT_HOST,
+    host: str | None = None,
     all_projects: bool = False,
     since: datetime | None = None,
     min_days: int = MIN_DAYS,
@@ -41,7 +43,6 @@ def usage_history(
     `prices` are those of a million prompt tokens on a cache hit and on a miss. `progress` is
     called with the bytes scanned and their total.
     """
-    require_logs(host, "history")
     if prices and not all(math.isfinite(price) and price >= 0 for price in prices):
         raise InputError(Phrase("a price must be a number of 0 or more", "价格必须是不小于 0 的数"))
     if min_days < 0:
@@ -51,12 +52,26 @@ def usage_history(
                 f"天数必须不小于 0，不能是 {min_days}",
             )
         )
-    root = None if all_projects else project_root(Disk(), working_directory(path))
+    cwd = None if all_projects else working_directory(path)
+    host = choose_host(host, Setup(Disk(), os.environ, profile), cwd, feature="history")
+    root = cwd and project_root(Disk(), cwd)
     start = max(int(since.timestamp() * 1000), 0) if since else 0
     costs = Prices(*prices) if prices else None
     return _history(
         host, root, profile, lang, start=start, min_days=min_days, prices=costs, progress=progress
     )
+
+
+def compare_history(
+    path: StrPath = ".", *, profile: str | None = None, **options: Any
+) -> HistoryComparison:
+    """The `usage_history` of every host, with the same options. `profile` is DSH's."""
+    profiles = {DEFAULT_HOST: profile}
+    histories = (
+        usage_history(path, host=host, profile=profiles.get(host), **options)
+        for host in hosts_with_logs()
+    )
+    return HistoryComparison(hosts=tuple(histories))
 
 
 def background_history(
@@ -105,6 +120,7 @@ def _history(
         elsewhere,
         judged,
         [cut for cut in candidates if stands(cut, (here, elsewhere), setup.tree, quiet_since)],
+        host=host,
         root=root,
         min_days=min_days,
         prices=prices,
