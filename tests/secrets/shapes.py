@@ -156,5 +156,10 @@ SHAPES = [
     ("Use npg_{} here.", "Xk9Lm3" + "Qw7Er5"),
     ("Use acme_v1_{} here.", noise(43)),
     ("邮箱授权码 {}", "qzkxmvbt" + "rwplhgfd"),
+    ("twine upload -u me -p {} dist/*", "Tw1n" + "e!up"),
+    ("RDP: 10.0.0.5, Administrator, {}", "W1nd0" + "ws!Srv"),
+    ("User | Pass\n--- | ---\nann | {}", "Ann!" + "7781"),
+    ("Personal access token\n\n    {}", noise(24)),
+    ("HMAC={}", hexadecimal(32)),
     ("Door PIN: {}", "48" + "2913"),
 ]

@@ -82,6 +82,10 @@ def test_talk_about_secrets_is_not_reported(text):
     assert find(file("AGENTS.md", text)) == []
 
 
+def test_a_name_with_a_version_is_no_password():
+    assert not find_secrets("- task: UseDotNet@2\n")
+
+
 def test_a_replaced_secret_is_another_finding_and_a_reworded_line_is_not():
     lines = (f"token: {KEYS[0]}", f"The CI token is {KEYS[0]}", f"token: {KEYS[1]}")
 

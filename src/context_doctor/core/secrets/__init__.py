@@ -9,7 +9,7 @@ from context_doctor.core.secrets.keywords import find_keywords
 from context_doctor.core.secrets.nearby import near
 from context_doctor.core.secrets.syntax import by_syntax, in_urls
 from context_doctor.core.secrets.tables import in_tables
-from context_doctor.core.secrets.values import Secret, password_like_words
+from context_doctor.core.secrets.values import Secret, password_like_words, unlabelled_passwords
 
 __all__ = [
     "MASK",
@@ -26,7 +26,8 @@ MASK = "[masked]"
 
 def find_secrets(text: str) -> list[Secret]:
     """What a format, a keyword or its place marks as a secret. In order, and never overlapping."""
-    return _merged(chain(by_format(text), in_urls(text), by_syntax(text), _by_keyword(text)))
+    finders = (by_format, in_urls, by_syntax, _by_keyword, unlabelled_passwords)
+    return _merged(chain.from_iterable(find(text) for find in finders))
 
 
 def find_possible_secrets(text: str) -> list[Secret]:

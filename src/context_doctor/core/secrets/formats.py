@@ -11,7 +11,7 @@ from context_doctor.core.secrets.values import Secret, is_example, is_generated
 _PREFIXES = (
     # Model providers.
     "sk- gsk_ xai- pplx- hf_ api_org_ r8_ nvapi- csk- tvly- jina_ pcsk_ lsv2_",
-    "ABSK bedrock-api-key-",
+    "ABSK bedrock-api-key- e2b_ rnd_",
     # Clouds and hosting.
     "LTAI AKID AKLT AIza GOCSPX- ya29. doo_v1_ dop_v1_ dor_v1_ fo1_ fm1a_ fm1r_ fm2_ HRKU- tk-us-",
     "sha256~ pul- dapi pscale_tkn_ pscale_oauth_ pscale_pw_ sbp_ sb_secret_ nfp_ tskey- bce-v3/",

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 Kind = Literal["password", "key", "login", "name"]
 _ENGLISH: dict[Kind, str] = {
     "password": "password passwords passwd passphrase passcode pass pwd pw psk pin secret mnemonic",
-    "key": "token tokens apikey auth authorization cookie sessionid ak sk pat salt otp totp",
+    "key": "token tokens apikey auth authorization cookie sessionid ak sk pat salt otp totp hmac",
     "login": "login credential credentials creds account user username admin root ssh wifi",
     "name": "key keys",
 }

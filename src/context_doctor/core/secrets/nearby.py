@@ -64,7 +64,8 @@ def _surroundings(text: str, keyword: Keyword) -> tuple[int, int]:
         start = text.find(" ", start, keyword.start) + 1 or keyword.start
     end = keyword.end + len(text[keyword.end : end].partition("\n")[0])
     line = text[start:end].rstrip("*|>- \r")
-    if line.startswith("#") or line.endswith((":", "：", "=")):
+    is_label = len(line) <= 30 and start + len(line) == keyword.end and keyword.kind != "login"
+    if line.startswith("#") or line.endswith((":", "：", "=")) or is_label:
         below = re.compile(r"\s{1,40}(?:```\w*\s+)?[^\n]{1,80}").match(text, end)
         end = below.end() if below else end
     return start, end

@@ -52,7 +52,7 @@ def _in_columns(text: str, table: re.Match[str], separator: str) -> Iterator[Sec
         {
             kind
             for start, end, kind in find_keywords(cell)
-            if cell[start:end].lower() not in ALSO_VERBS
+            if cell[start:end].lower() not in ALSO_VERBS or "user" in header.lower()
         }
         for cell in header.split(separator)
     ]

@@ -47,6 +47,12 @@ _STOCK_WORDS = (
     r"|old|wrong|user|admin|root|guest|default|postgres|mysql|redis|mongo|minio|key|token|value|db"
     r"|hunter2|foo|bar|abc|(?:in)?valid|some|the|string|required|optional|hashed|123\d*|[-_. ])++"
 )
+_LETTERS_AND_DIGITS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
+_UNLABELLED = (
+    r"(?![A-Za-z0-9]{1,24}@\d\d?\b)"  # A name and its version.
+    r"(?=[a-z0-9!#$@]{0,23}[A-Z])(?=[A-Z0-9!#$@]{0,23}[a-z])(?=[A-Za-z!#$@]{0,23}\d)"
+    r"""[A-Za-z0-9!#$@]{8,24}+(?=[.,]?(?:[\s`'"|]|$))"""
+)
 _SYMBOLS = frozenset("!@#$%^&*?+~()")
 
 
@@ -114,6 +120,18 @@ def is_strong_password(value: str, *, symbol: bool = False) -> bool:
         re.fullmatch(r"[A-Z][A-Za-z]{3,}[-_.]?\d{2,}", value) or is_generated(value)
     )
     return bool(marked or worded) and is_password(value)
+
+
+def unlabelled_passwords(text: str) -> Iterator[Secret]:
+    """Words with both cases, a digit and a symbol, which little but a password has."""
+    for symbol in re.finditer(r"[!#$@](?<=[A-Za-z0-9].)", text):
+        before = text[max(0, symbol.start() - 24) : symbol.start()]
+        start = symbol.start() - len(before) + len(before.rstrip(_LETTERS_AND_DIGITS))
+        if text[start - 1 : start] not in " \t\n`'\":：":
+            continue
+        match = re.compile(_UNLABELLED).match(text, start)
+        if match and is_generated(re.sub(r"[!#$@]", "0", match[0])) and is_password(match[0]):
+            yield Secret(*match.span(), certain=True)
 
 
 def password_like_words(text: str) -> Iterator[Secret]:
