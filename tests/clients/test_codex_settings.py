@@ -46,6 +46,7 @@ def test_approved_prefixes_are_counted(project, number):
     context, _ = modelled(project)
 
     assert context.system_parts[0].tokens > 1_000
+    assert context.config_files == (str(project.home / ".codex/rules/default.rules"),)
 
 
 @pytest.mark.parametrize("search", [True, False])

@@ -20,11 +20,12 @@ _MAX_DEPTH = 8
 class Roles(NamedTuple):
     text: str
     losses: list[Loss]
+    files: list[str]
 
 
 def read_roles(tree: Tree, layered: Layered) -> Roles:
     roles: dict[str, Table] = {}
-    losses = []
+    losses, files = [], []
     declared = {k: v for k, v in (layered.config.agents or {}).items() if isinstance(v, dict)}
     named = {str(role.get("config_file")) for role in declared.values()}
     for name, role in declared.items():
@@ -35,6 +36,7 @@ def read_roles(tree: Tree, layered: Layered) -> Roles:
             losses.append(layered.loss("rejected-agent", ("agents", name), _skipped(error)))
     for folder in layered.folders:
         for path in _files(tree, os.path.join(folder, "agents")):
+            files.append(path)
             try:
                 if path not in named:
                     role = _read(tree, path)
@@ -42,7 +44,7 @@ def read_roles(tree: Tree, layered: Layered) -> Roles:
                     roles[role["name"]] = role
             except InputError as error:
                 losses.append(Loss("rejected-agent", _skipped(error), path, 1))
-    return Roles("".join(_described(*item) for item in sorted(roles.items())), losses)
+    return Roles("".join(_described(*item) for item in sorted(roles.items())), losses, files)
 
 
 def _files(tree: Tree, folder: str, depth: int = 0) -> Iterator[str]:

@@ -69,6 +69,7 @@ class Codex:
             unknown=(*files.unknown, *prelude.unknown),
             stock_tokens=prelude.stock_tokens + paths + built_in,
             system_parts=prelude.system_parts,
+            config_files=prelude.config_files,
             losses=(*prelude.losses, *self._configs.untrusted_files(cwd, root), *misnamed),
         )
 

@@ -34,6 +34,7 @@ class Prelude(NamedTuple):
     stock_tokens: int
     unknown: tuple[Unknown, ...]
     losses: tuple[Loss, ...]
+    config_files: tuple[str, ...]
 
 
 def predict_prelude(
@@ -67,6 +68,7 @@ def predict_prelude(
     with_roles = effects.changed_tools(own_tools, _role_effects(roles.text, own_tools))
     served = predict_tools(setup, configs, layered, model, with_roles, plugins.installed)
     others = (*choice.unknown, *rules.unknown, *served.other_names)
+    files = [layer.path for layer in layered.layers] + [part.path for part in parts if part.path]
     return Prelude(
         system_tokens=system + sum(part.tokens for part in parts),
         cwd_mentions=sum(effect.paths for effect in (stock().effects["cwd"], *active)),
@@ -79,6 +81,7 @@ def predict_prelude(
             unknown.counting(layered.config.model_provider, choice.name),
         ),
         losses=(*losses, *served.losses),
+        config_files=(*files, *roles.files),
     )
 
 
