@@ -141,3 +141,10 @@ def test_the_audit_is_silent_where_a_move_is_small_or_unwanted(repo, files):
     track(repo, files)
 
     assert "instructions-size" not in {each.rule for each in audit(repo.root).suggestions}
+
+
+def test_the_audit_promises_nothing_for_a_file_that_fix_would_not_edit(repo):
+    track(repo, {"api/AGENTS.md": "Be brief.\n"})
+    repo.write("AGENTS.md", GUIDE)
+
+    assert not any(each.moves for each in audit(repo.root).suggestions)

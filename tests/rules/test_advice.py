@@ -52,7 +52,7 @@ def test_the_advice_to_hide_spares_a_skill_that_sent_text_names(workspace, name,
     [suggestion] = found(workspace, rule="catalog-size")
 
     assert "task-0" not in suggestion.path
-    assert suggestion.text.endswith("(1): task-0.")
+    assert "(1): task-0. `context-doctor fix --hide task-" in suggestion.text
 
 
 def test_the_stated_setting_hides_a_skill_from_the_real_codex(workspace):

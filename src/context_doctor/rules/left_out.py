@@ -1,5 +1,6 @@
 """What the author wrote for the model, and the host does not send."""
 
+import shlex
 from collections.abc import Iterator
 
 from context_doctor.core.model import (
@@ -48,11 +49,13 @@ def _cut(item: LeftOut, context: Context) -> Finding:
             target = Phrase(f"this file and {other}", f"此文件和 {other} ")
         else:
             target = Phrase(other, f" {other} ")
+    where = shlex.quote(shown(context.cwd, context.root))
+    command = f"`context-doctor fix {where} --host {context.host.name} --target 0%`"
     text = Phrase(
         f"{what.en} In {target.en}, {MOVE_TO_LINKED_FILE.en}. "
-        "`context-doctor fix --target 0%` proposes such moves.",
+        f"At the project root, {command} proposes such moves.",
         f"{what.zh}请在{target.zh}中，{MOVE_TO_LINKED_FILE.zh}。"
-        "`context-doctor fix --target 0%` 会给出这样的移动方案。",
+        f"在项目根目录运行 {command} 可得到移动方案。",
     )
     return Finding("instructions-cut", "high", text, item.path, item.line or 1)
 

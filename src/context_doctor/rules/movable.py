@@ -14,9 +14,9 @@ from context_doctor.core.moves.choice import Candidate, candidates, main_section
 from context_doctor.core.moves.names import name_of
 from context_doctor.core.moves.rewrite import Mover
 from context_doctor.core.secrets import mask
-from context_doctor.core.tree import Tree, is_within, kind_of, read_if_there
+from context_doctor.core.tree import Tree, is_within, kind_of
 from context_doctor.rules.ignores import in_instructions
-from context_doctor.rules.paths import git_ignores
+from context_doctor.rules.paths import git_ignores, git_tracks
 from context_doctor.rules.proof import Forecast
 from context_doctor.rules.size import RULE, WORTH_MOVING, size_sentence
 from context_doctor.rules.wording import figure, shown
@@ -61,11 +61,15 @@ def unusable_target(tree: Tree, target: str, root: str) -> Phrase | None:
 
 
 def _text(tree: Tree, path: str, root: str) -> str:
-    """Empty unless `fix` may edit the file, as far as that shows without git."""
-    if not is_within(path, root) or tree.is_link(path) or git_ignores(tree, path, root):
+    """With any BOM. Empty unless `fix` may edit the file."""
+    if not is_within(path, root) or tree.is_link(path):
         return ""
-    text = read_if_there(tree, path, _LARGEST)
-    return "" if "\ufffd" in text or "\0" in text or ".local." in os.path.basename(path) else text
+    try:
+        kind, size = tree.stat(path)
+        text = tree.read(path, size).decode() if kind == "file" and size <= _LARGEST else ""
+        return text if "\0" not in text and git_tracks(tree, path, root) else ""
+    except (OSError, UnicodeDecodeError):
+        return ""
 
 
 def _dearest(mover: Mover, context: Context, tree: Tree) -> list[Candidate]:

@@ -31,18 +31,35 @@ def git_holds(tree: Tree, path: str, root: str) -> bool:
     """
     import hashlib
 
+    if (listing := _git_index(tree, root)) is None:
+        return not git_ignores(tree, path, root)
+    data, name = tree.read(path, tree.stat(path).size), re.escape(_git_name(path, root))
+    blobs = (b"blob %d\0%b" % (len(text), text) for text in {data, data.replace(b"\r\n", b"\n")})
+    hashes = (hashlib.new(kind, blob).digest() for blob in blobs for kind in ("sha1", "sha256"))
+    return any(re.search(rb"(?s)%b.{2,4}%b\0" % (re.escape(h), name), listing) for h in hashes)
+
+
+def git_tracks(tree: Tree, path: str, root: str) -> bool:
+    """Whether git's index has the name, which follows its length. When in doubt, this says no."""
+    if (listing := _git_index(tree, root)) is None:
+        return not git_ignores(tree, path, root)
+    name = _git_name(path, root)
+    return b"%c%b\0" % (len(name) % 256, name) in listing
+
+
+def _git_index(tree: Tree, root: str) -> bytes | None:
+    """None without a repository."""
     folder = os.path.join(root, ".git")
     if (link := read_if_there(tree, folder, 4_096)).startswith("gitdir:"):  # A linked work tree.
         folder = os.path.join(root, link.removeprefix("gitdir:").strip())
     if not kind_of(tree, os.path.join(folder, "HEAD")):
-        return not git_ignores(tree, path, root)
-    if not kind_of(tree, index := os.path.join(folder, "index")):
-        return False
-    listing, data = (tree.read(file, tree.stat(file).size) for file in (index, path))
-    name = re.escape(os.fsencode(os.path.relpath(path, root).replace(os.sep, "/")))
-    blobs = (b"blob %d\0%b" % (len(text), text) for text in {data, data.replace(b"\r\n", b"\n")})
-    hashes = (hashlib.new(kind, blob).digest() for blob in blobs for kind in ("sha1", "sha256"))
-    return any(re.search(rb"(?s)%b.{2,4}%b\0" % (re.escape(h), name), listing) for h in hashes)
+        return None
+    index = os.path.join(folder, "index")
+    return tree.read(index, tree.stat(index).size) if kind_of(tree, index) else b""
+
+
+def _git_name(path: str, root: str) -> bytes:
+    return os.fsencode(os.path.relpath(path, root).replace(os.sep, "/"))
 
 
 @lru_cache(maxsize=64)

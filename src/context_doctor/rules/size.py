@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
@@ -73,6 +74,11 @@ def catalog_size(tree: Tree, context: Context) -> Iterator[Finding]:
     total, part = figure(tokens, vocabulary), figure(top.tokens, vocabulary)
     remedies = [_SHORTEN] if any(skill.sent for skill in added) else []
     remedies += [_how_to_hide(top, named)] if hideable else []
+    if hideable and top.off and not top.off.all_projects:
+        command = f"`context-doctor fix --hide {shlex.quote(top.name)}`"
+        remedies += [
+            Phrase(f"{command} hides it on every host.", f"{command} 可对所有宿主隐藏它。")
+        ]
     en, zh = zip(*remedies or [_ALL_NAMED], strict=True)
     text = Phrase(
         f"{len(added):,} skills cost {total} tokens a request, over the limit of "

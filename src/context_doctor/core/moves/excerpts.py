@@ -47,7 +47,8 @@ def _code(lines: list[str]) -> list[str]:
     enclosing: list[int] = []
     for n in (n for n, line in enumerate(lines) if line.strip()):
         while enclosing and _indent(lines[enclosing[-1]]) >= _indent(lines[n]):
-            enclosing.pop()
+            if enclosing.pop() in kept and lines[n].lstrip().startswith(("}", "]", ")")):
+                kept.add(n)
         enclosing.append(n)
         kept.update(enclosing if n in kept else ())
     shown = []

@@ -63,7 +63,7 @@ _FIRST_CELL = r"(?m)^\| *([^|\n]+)"
 _FORMS = {
     "tree": Phrase("the directory tree", "目录树"),
     "commands": Phrase("the commands", "命令"),
-    "code": Phrase("examples", "示例"),
+    "code": Phrase("the code listings", "相关代码"),
     "table": Phrase("a reference table", "速查表"),
 }
 
@@ -104,7 +104,8 @@ def _occasion(headings: Sequence[str]) -> Phrase:
     # Under "Billing", a heading "Testing" is not about all tests.
     parent = topic(headings[-2]) if len(headings) > 2 else ""
     if _without(parent, _FILLER, *_OCCASIONS):
-        own = f"{parent}: {own}" if len(own.split()) < 3 and len(own) < 16 else own
+        colon = ": " if parent.isascii() else "："
+        own = parent + colon + own if len(own.split()) < 3 and len(own) < 16 else own
     elif not _without(own, _FILLER, *_OCCASIONS):
         for words, occasion in _OCCASIONS.items():
             if _without(own) != _without(own, words):

@@ -16,9 +16,12 @@ _HARD_MARKS = (
     "必须 必須 须 務必 务必 禁止 严禁 嚴禁 不得 不要 不能 不可 不许 不准 不允许 不应 勿 绝不 决不 "
     "绝对不 从不 永不 永远 永遠 始终 始終 总是 總是 一律 一定要 只能 只允许 ❌ 🚫 ⛔"
 )
+_NOT_RULES = (
+    "无须|不须|不可见|不可用|不可靠|不可变|不可能|不可知"  # These only contain such a mark.
+)
 _HARD_HEADING = (
     r"(?i)\b(?:(?:hard|critical|golden|strict|core) (?:rule|requirement|constraint)s?|don.?ts"
-    r"|guardrails|restrictions)\b|硬规则|硬性|硬约束|红线|铁律|禁令|禁区"
+    r"|guardrails|restrictions|red lines)\b|硬规则|硬性|硬约束|红线|铁律|禁令|禁区"
 )
 # The model cannot tell from a task that it needs these.
 _EVERY_TASK = (
@@ -47,7 +50,7 @@ def has_hard_rule(text: str) -> bool:
         re.search(_HARD, text.lower().replace("_", " "))
         or re.search(_SHOUTED, text)
         or re.search(_BAN, text)
-        or _has_mark(text, _HARD_MARKS)
+        or (_has_mark(text, _HARD_MARKS) and _has_mark(re.sub(_NOT_RULES, "", text), _HARD_MARKS))
     )
 
 

@@ -18,6 +18,9 @@ from context_doctor.features.fix.survey import Place, cut_files
 from context_doctor.rules.wording import shown
 
 _LEAST_BLOCKER, _LEAST_SETTING, _MOST_SETTINGS = 100, 500, 3
+_ESSENTIAL = frozenset(
+    ("read", "write", "edit", "grep", "glob", "bash", "pwsh", "powershell", "skill", "toolsearch")
+)
 
 _RULES = Phrase(
     "What is left is rules, pointers and short sections.", "剩下的是规则、指引行和较短的章节。"
@@ -73,7 +76,13 @@ def outcome(
 
 
 def larger_settings(context: Context, lang: Language) -> tuple[Switch, ...]:
-    switches = (s for s in switches_of(context, lang) if s.kind != "skill")
+    """Never a setting that takes away a tool that the agent needs to work at all."""
+    switches = (
+        switch
+        for switch in switches_of(context, lang)
+        if switch.kind == "server"
+        or (switch.kind == "tool" and _ESSENTIAL.isdisjoint(map(str.lower, switch.names)))
+    )
     large = (switch for switch in switches if switch.saves_tokens >= _LEAST_SETTING)
     return tuple(sorted(large, key=lambda switch: -switch.saves_tokens)[:_MOST_SETTINGS])
 
