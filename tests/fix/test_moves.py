@@ -163,6 +163,13 @@ def test_a_move_that_is_not_safe_is_declined(repo, files, reason):
     assert reason in fix.declined[0].reason
 
 
+@pytest.mark.parametrize("name", ["ReadBeforeWriteMiddleware", "fileURLToPath", "Uint8Array"])
+def test_a_name_from_the_code_is_not_taken_for_a_secret(repo, name):
+    track(repo, {"AGENTS.md": f"{QUEUES}\nIt calls `{name}`.\n"})
+
+    assert apply(repo, move="AGENTS.md#Queues").moves
+
+
 def test_a_section_beside_a_generated_region_moves(repo):
     region = "<!-- BEGIN index: do not edit -->\n## Index\n\nA list.\n<!-- END index -->\n\n"
     track(repo, {"AGENTS.md": region + QUEUES})

@@ -9,9 +9,11 @@ from context_doctor.core.secrets import find_secrets
 from context_doctor.core.secrets.values import is_generated, password_like_words
 
 _MAY_BE_RANDOM = re.compile(r"\d|[A-Za-z]{12}")  # Spares most words the slow tests.
+_PRONOUNCEABLE = r"(?=..)(?:[b-df-hj-np-tv-xz]{0,4}[aeiouy]++)++[b-df-hj-np-tv-xz]{0,4}"
 _MIXED = r"(?=.*[a-z])(?=.*[A-Z])(?=.*\d)"
 # A link, a call, `3-Tier`, or a name such as `Uint8Array`.
-_ORDINARY = r"\]\(|^[\w.]+[(\[]|^\d+-[A-Z][a-z]+$|^(?:IPv|Uint|Int|Float|Base)\d\d?[A-Z+/]|_v[N\d]"
+_ORDINARY = r"UTF-8|SHA-\d|\]\(|^[\w.]+[(\[]|^\d+-[A-Z][a-z]+$|_v[N\d]"
+_ORDINARY += r"|^(?:IPv|Uint|Int|Float|Base)\d\d?[A-Z+/]"
 
 
 @lru_cache(maxsize=64)
@@ -35,4 +37,15 @@ def _has_random_word(line: str) -> bool:
 
 def _looks_random(word: str) -> bool:
     """Of the words that look like a password, those that could hardly be anything else."""
+    if _is_identifier(word):
+        return False
     return bool(re.match(_MIXED, word)) or word.isalpha() or is_generated(word)
+
+
+def _is_identifier(word: str) -> bool:
+    """Such as `fileURLToPath`: several pronounceable words, and at most one acronym."""
+    parts = re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", word)
+    words = [part for part in parts if re.fullmatch(_PRONOUNCEABLE, part[0].lower() + part[1:])]
+    others = [part for part in parts if part not in words]
+    is_acronym = len(others) <= 1 and all(1 < len(part) <= 5 for part in others)
+    return word.isalpha() and len(parts) > 1 and is_acronym and len(word) >= len(parts) * 3.2

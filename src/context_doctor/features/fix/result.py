@@ -64,7 +64,7 @@ class Target(Value, frozen=True):
     tokens: int  # To reach.
     before: int
     after: int
-    reached: bool
+    reached: bool  # It is at or under `tokens`, and no budget cuts a file.
     estimated: bool
     restored: list[str]  # The files that a budget dropped or cut, and that are now sent whole.
     still_cut: list[str]

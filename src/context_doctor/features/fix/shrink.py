@@ -19,7 +19,7 @@ from context_doctor.features.fix.plan import Plan
 from context_doctor.features.fix.request import Request
 from context_doctor.features.fix.result import Fix, Moved
 from context_doctor.features.fix.survey import Place, cut_files
-from context_doctor.features.fix.target import added_tokens, larger_settings, outcome
+from context_doctor.features.fix.target import added_tokens, larger_settings, meets, outcome
 from context_doctor.hosts import HOSTS
 from context_doctor.rules.movable import unusable_target
 from context_doctor.rules.wording import shown
@@ -43,7 +43,7 @@ def shrink(plan: Plan, request: Request, place: Place, settings: Settings, lang:
     if not request.goal:
         return replace(plan.result(place.directory, lang), moves=tuple(work.moves))
     goal = request.goal.tokens(added_tokens(plan.start.at(place)))
-    if copy.KIND.rule not in settings.disable and not _meets(work.context, goal):
+    if copy.KIND.rule not in settings.disable and not meets(work.context, goal):
         plan.apply_until_stable(copy.KIND)
     work.move_until(goal)
     work.hide_unused(goal)
@@ -53,10 +53,6 @@ def shrink(plan: Plan, request: Request, place: Place, settings: Settings, lang:
         target=outcome(plan, place, goal, work.held_back, lang),
         settings=larger_settings(work.context, lang),
     )
-
-
-def _meets(context: Context, goal: int) -> bool:
-    return added_tokens(context) <= goal and not cut_files(context)
 
 
 class _Shrinker:
@@ -89,7 +85,7 @@ class _Shrinker:
     def move_until(self, goal: int) -> None:
         """If the proof refuses the moves of a file, the others make up for it."""
         refused: set[str] = set()
-        while not _meets(self.context, goal):
+        while not meets(self.context, goal):
             chosen = self._enough(self._candidates(refused), goal)
             newly_refused = self._apply(self._mover_for(chosen), chosen) if chosen else None
             if not newly_refused:
@@ -120,7 +116,7 @@ class _Shrinker:
 
         def suffice(number: int) -> bool:
             texts = self._mover_for(pool[:number]).shortened()
-            return _meets(self._plan.survey.preview(texts, self._place), goal)
+            return meets(self._plan.survey.preview(texts, self._place), goal)
 
         return pool[: bisect_left(range(len(pool)), True, lo=min(1, len(pool)), key=suffice)]
 

@@ -54,12 +54,16 @@ def added_tokens(context: Context) -> int:
     return max(0, context.tokens - context.stock_tokens - personal)
 
 
+def meets(context: Context, goal: int) -> bool:
+    return added_tokens(context) <= goal and not cut_files(context)
+
+
 def outcome(
     plan: Plan, place: Place, goal: int, held_back: Mapping[str, Phrase], lang: Language
 ) -> Target:
     before, after, root = plan.start.at(place), plan.survey.at(place), plan.start.root
-    reached, still_cut = added_tokens(after) <= goal, cut_files(after)
-    parts = () if reached and not still_cut else _parts(plan, after, held_back)
+    reached, still_cut = meets(after, goal), cut_files(after)
+    parts = () if reached else _parts(plan, after, held_back)
     blockers = [Blocker(name.say(lang), tokens, why.say(lang)) for name, tokens, why in parts]
     large = [blocker for blocker in blockers if blocker.tokens >= _LEAST_BLOCKER]
     return Target(
