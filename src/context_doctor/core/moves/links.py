@@ -30,10 +30,11 @@ def relocated(text: str, section: Section, source: str) -> str:
     body = text[section.start : section.end]
     inside = Counter(anchor(s.headings[-1]) for s in split_sections(body)[1:])
     local = {name for name in inside if _anchor_counts(text)[name] == 1}
+    lowered = body.lower()
     used = (
         definition[0]
         for definition in _definitions(text)
-        if definition[1].lower() in body.lower() and definition[0] not in body
+        if definition[1].lower() in lowered and definition[0] not in body
     )
     newline = "\r\n" if "\r\n" in text else "\n"
     body = (newline * 2).join([body.rstrip("\r\n"), *used]) + newline
