@@ -2,6 +2,7 @@
 
 import os
 import random
+import shutil
 import sys
 from collections.abc import Iterator
 from functools import partial
@@ -11,6 +12,8 @@ from unittest.mock import patch
 import context_doctor
 from benchmarks.measure import COMMAND, FLOOR, Row, peer, race, run_once, timings
 from context_doctor.hosts.dsh.tokens import count
+from tests.history.logs import frames
+from tests.rig.dsh_probe import greet
 from tests.rig.installed import unpack
 
 OTHER_PEERS = {"agnix": ["."], "claude-audit": ["audit", "."], "skillbudget": ["scan", "."]}
@@ -26,6 +29,7 @@ def run(scratch: Path) -> Iterator[Row]:
         yield Row(
             f"beside {name}, which does not tokenize", f"{ratio:.2f}x its {_ms(other.seconds)}"
         )
+    yield _with_a_log(scratch)
     yield from _growth(scratch, home)
     yield _throughput(scratch, home)
 
@@ -61,6 +65,26 @@ def cold_command(scratch: Path, host: str, vocabulary: str) -> Iterator[Row]:
     ratio = among.seconds / cold.seconds
     target = "no longer, within 5% of noise"
     yield Row(f"{host}: with 100,000 unrelated files", f"{ratio:.2f}x", target, ratio <= 1.05)
+
+
+def _with_a_log(scratch: Path) -> Row:
+    """The newest session is a real one, grown to 50 MB. The audit checks itself against it."""
+    project, homes = (
+        _project(scratch / "plain"),
+        [scratch / name for name in ("logged", "unlogged")],
+    )
+    (session,) = greet("0.2.1", project, homes[0])
+    shutil.copytree(homes[0], homes[1], symlinks=True, ignore=shutil.ignore_patterns("sessions"))
+    with session.session_log.open("ab") as log:
+        for seq in range(len(session.events), len(session.events) + 500):
+            row = {"type": "turn/end", "seq": seq, "data": os.urandom(100_000).hex()}
+            log.write(frames([row]))
+    logged, bare = race(*(partial(run_once, [COMMAND], project, h) for h in homes), rounds=31)
+    ratio = logged.seconds / bare.seconds
+    measured = f"{ratio:.2f}x ({_ms(logged.seconds)} to {_ms(bare.seconds)})"
+    return Row(
+        "cold command with a 50 MB log, to one with none", measured, "at most 1.1x", ratio <= 1.1
+    )
 
 
 def _project(folder: Path) -> Path:

@@ -3,7 +3,8 @@ import type { Agent, Context, Message, Session } from './dsh'
 import { projection } from './projections'
 import type { SkillLists } from './skills'
 
-const INJECTED = ['agent-instructions', 'skill-catalog']
+// The engine decides which of the other messages are resident.
+const CONVERSATION = ['user', 'tool', 'model']
 
 const textOf = ({ content }: Message) => content.map(({ text }) => text ?? '').join('')
 
@@ -23,6 +24,7 @@ export async function snapshot(ctx: Context, agent: Agent, skills: SkillLists): 
     skills: await skills.of({ cwd, scope: agent }, preset),
     version: await hostVersion(),
     callable: callableTools(ctx, agent),
+    sections: fixedSections(ctx, agent),
   }
 }
 
@@ -34,23 +36,42 @@ function callableTools(ctx: Context, agent: Agent): string[] | undefined {
   )
 }
 
+type Sections = Map<string, { name: string; text: unknown }>
+interface Layered {
+  layers?: { merge?(scope: Agent, pick: (layer: { sections: unknown }) => unknown): Sections }
+}
+
+/** The prompt's sections of fixed text. A computed one is not asked: that could change its plugin. */
+function fixedSections(ctx: Context, agent: Agent): object[] {
+  const layers = (ctx.get('systemPrompt') as Layered | undefined)?.layers
+  try {
+    return [...(layers?.merge?.(agent, (layer) => layer.sections).values() ?? [])]
+      .filter(({ text }) => typeof text === 'string')
+      .map(({ name, text }) => ({ name, text }))
+  } catch {
+    return [] // `layers` is not public. The engine then names the plugins instead.
+  }
+}
+
 function lastRequest(session: Session): object | undefined {
   const header = session.requestHeader()
   if (!header) return undefined
   const messages = session.deriveMessages()
   const blocks = messages
-    .filter(({ source }) => source && INJECTED.includes(source.kind))
-    .map((message) => ({ text: textOf(message), source: message.source }))
+    .filter(({ role }) => role === 'user' || role === 'system')
+    .filter(({ source }) => !CONVERSATION.includes(source?.kind ?? 'user'))
+    .map((message) => {
+      const { role, source, content } = message
+      return role === 'system' ? { source, content } : { source, text: textOf(message) }
+    })
   const compacted = justCompacted(session)
   return {
+    provider: header.config.provider,
     model: header.config.model,
     tools: header.tools ?? [],
-    system: messages
-      .filter(({ role }) => role === 'system')
-      .map(textOf)
-      .filter(Boolean),
+    system: [],
+    blocks,
     // A compaction removes the blocks, and the next request sends new ones.
-    blocks: compacted ? null : blocks,
     compacted,
   }
 }
@@ -69,6 +90,7 @@ async function firstRequest(ctx: Context, agent: Agent): Promise<object> {
   const { renderPrompt } = await import('@deepseek-ai/dsh-system-prompt')
   const assembly = await ctx.get('systemPrompt')?.assemble({ agent, scope: agent })
   return {
+    provider: agent.options.provider,
     model: assembly?.variables.model ?? agent.options.model,
     tools: assembly?.tools ?? [],
     system: assembly ? [renderPrompt(assembly)] : [],

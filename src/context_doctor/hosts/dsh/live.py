@@ -78,7 +78,9 @@ def live_context(snapshot: Snapshot, profile: str | None, cwd: str) -> Context:
         compacted=snapshot.compacted,
     )
     whole = carrying(observed, snapshot.residents())
-    observed = replace(whole, blocks=None) if snapshot.blocks is None else whole
+    observed = (
+        replace(whole, blocks=None) if snapshot.blocks is None or snapshot.compacted else whole
+    )
     elsewhere = None if cwd == os.path.realpath(observed.cwd) else cwd
     host = host_for(Setup(Disk(), os.environ), observed)
     context = observe(host, observed, elsewhere)
