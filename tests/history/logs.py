@@ -71,9 +71,8 @@ class Diary:
 
     def tools(self, *tools, model="deepseek-flash"):
         schemas = [schema(tool) if isinstance(tool, str) else tool for tool in tools]
-        return self.add(
-            "request/header", {"header": {"config": {"model": model}, "tools": schemas}}
-        )
+        config = {"provider": "deepseek-official", "model": model}
+        return self.add("request/header", {"header": {"config": config, "tools": schemas}})
 
     def say(self, text, surface="append", **source):
         data = {"content": [{"type": "text", "text": text}], "source": {"kind": "user", **source}}

@@ -6,11 +6,13 @@ import sys
 
 import pytest
 
+from context_doctor import audit
 from tests.conftest import Workspace
 from tests.rig.dsh_oracle import record
 from tests.rig.encoder import count_tokens, prompt_tokens
 from tests.rig.plugin import install_into, resident_tokens, skill, tool_results
 from tests.rig.provider import Reply
+from tests.stock.test_exact_or_unknown import MEMORY, plugin_row
 
 OFF = [{"id": "context-doctor", "disabled": True}]
 NO_TOOL = [{"id": "context-doctor", "config": {"tool": False}}]
@@ -121,3 +123,16 @@ def test_an_engine_killed_in_mid_call_costs_that_call_alone(project, dsh, interp
     assert "engine stopped. Try again." in lost
     assert "tokens in every request" in answered
     assert "All done." in run.stdout
+
+
+def test_a_plugins_text_is_counted_by_name_in_a_live_session(project, dsh):
+    read = Reply("", [("read", {"file_path": "AGENTS.md"})])
+
+    run = project.run(dsh, read, call(), patch=[plugin_row(project, "memory", MEMORY)])
+
+    text = json.dumps(tool_results(run.requests[-1])[-1])
+    logged = audit(project.root, session=run.session_log).injected
+    *sent, _ = logged.later.items  # The last copy came after the call.
+    assert [copy.name for copy in sent] == ["memory:recall"] * 2
+    assert f"Added later {sum(copy.tokens for copy in sent):,}" in text
+    assert "memory:guide" in text

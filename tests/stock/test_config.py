@@ -134,6 +134,7 @@ def test_our_own_tool_is_priced_until_it_is_turned_off(workspace, patch):
             "- {id: tool-todo, config: {allowParallelInProgress: false}}",
             "tool-todo.allowParallelInProgress",
         ),
+        ("- {id: system-prompt, config: {toolOrder: [bash]}}", "system-prompt.toolOrder"),
         ("- {id: tool-todo, inject: [weather]}", "tool-todo.inject"),
         ("- {id: agent-default-model, config: {provider: a, model: b}}", "model b from a"),
     ],

@@ -9,6 +9,8 @@ import pytest
 
 from context_doctor import audit
 from context_doctor.hosts.dsh.install import install, uninstall
+from scripts.try_dsh_settings import Stage, settings, totals
+from tests.history.logs import Diary
 from tests.rig.dsh_oracle import OracleError, figures, record
 from tests.rig.dsh_probe import greet
 from tests.rig.encoder import count_tokens
@@ -284,3 +286,50 @@ def test_the_command_takes_the_host_that_is_set_up(workspace, cli, homes, words,
 
     assert cli(workspace.root, *words).out.splitlines()[1].startswith(host)
     assert audit(workspace.root).host.name == "dsh"
+
+
+def test_every_plain_setting_is_exact_or_unknown():
+    tried = list(settings(Stage()))
+    exact = [s for s in tried if totals(Stage(), [s], run=False)[0] is not None]
+
+    ours, theirs = totals(Stage(), exact, run=True)
+
+    assert ours == theirs is not None
+    assert 100 < len(exact) < len(tried)
+
+
+def test_a_later_release_logs_only_the_sections_that_changed(workspace):
+    def system(diary, **sections):
+        content = [{"type": "text", "text": text} for text in sections.values()]
+        named = [{"name": name, "contentIndex": n} for n, name in enumerate(sections)]
+        message = {"content": content, "source": {"kind": "system-prompt", "sections": named}}
+        return diary.add("system/message", {"message": message}, surfaceOp="append")
+
+    diary = Diary(workspace)
+    diary.events.clear()
+    system(diary, **{"harness:identity": "You help.", "notes": "Tea."}).tools("read").reply()
+    log = system(diary, notes="Coffee, now.").add("subagent-name/bound").reply().save()
+
+    report = audit(workspace.root, session=log)
+
+    parts = report.injected
+    assert parts.system.tokens == count_tokens("You help.\n\nTea.")
+    assert [part.name for part in parts.system.items] == ["notes"]
+    assert [(c.name, c.tokens, c.superseded) for c in parts.later.items] == [
+        ("notes", count_tokens("Coffee, now."), False)
+    ]
+    assert report.unknown == []
+
+
+def test_a_later_release_gives_global_and_project_files_a_budget_each(workspace, monkeypatch):
+    workspace.write("~/.dsh/AGENTS.md", "Be brief.\n" * 4000)
+    workspace.write("AGENTS.md", "Run tests.\n" * 4000)
+    assert len(audit(workspace.root).left_out) == 1
+    package = "~/npm/node_modules/@deepseek-ai/dsh/package.json"
+    workspace.write(package, '{"name": "@deepseek-ai/dsh", "version": "0.2.3-alpha.2"}')
+    workspace.write("~/npm/dsh", "").chmod(0o755)
+    monkeypatch.setenv("PATH", str(workspace.path("~/npm")))
+
+    report = audit(workspace.root)
+
+    assert (report.left_out, report.total.exact) == ([], False)

@@ -63,8 +63,11 @@ def observe(host: Dsh, observed: Observed, cwd: str | None = None) -> Context:
 def observe_host_part(host: Dsh, observed: Observed, predicted: Context) -> Context:
     """`predicted`, with the system prompt, tools, catalog and plugins' text that were sent."""
     context = _with_prelude(host, predicted, observed)
-    candidates = host.skills_of(predicted.cwd)[0].candidates
-    context = observe_catalog(host, context, _of_kind(observed, "skill-catalog"), candidates)
+    catalogs = _of_kind(observed, "skill-catalog")
+    entries = {(e["name"], e["description"]) for b in catalogs for e in b.source.get("entries", ())}
+    foreseen = entries <= {(skill.name, skill.sent) for skill in predicted.catalog.skills}
+    candidates = [] if foreseen else host.skills_of(predicted.cwd)[0].candidates
+    context = observe_catalog(host, context, catalogs, candidates)
     stock = context.stock_tokens + stock_tokens(context.catalog)
     later = tuple(plugin_text.carried(observed.blocks or ()))
     return replace(context, stock_tokens=stock, later=later)

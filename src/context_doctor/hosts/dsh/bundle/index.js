@@ -392,7 +392,7 @@ function projection(ctx, agent, key) {
 }
 
 // src/host/snapshot.ts
-var INJECTED = ["agent-instructions", "skill-catalog"];
+var CONVERSATION = ["user", "tool", "model"];
 var textOf = ({ content }) => content.map(({ text }) => text ?? "").join("");
 function directoryOf(ctx, { session }) {
   return ctx.get("workingDirectory")?.get(session) ?? session.header.cwd ?? process.cwd();
@@ -408,25 +408,38 @@ async function snapshot(ctx, agent, skills) {
     billedTokens: projection(ctx, agent, "contextPressure")?.pressureTokens,
     skills: await skills.of({ cwd, scope: agent }, preset),
     version: await hostVersion(),
-    callable: callableTools(ctx, agent)
+    callable: callableTools(ctx, agent),
+    sections: fixedSections(ctx, agent)
   };
 }
 function callableTools(ctx, agent) {
   const tools = ctx.get("tools");
   return tools && [...new Set([...tools.schemas(), ...tools.schemas(agent)].map(({ name: name2 }) => name2))];
 }
+function fixedSections(ctx, agent) {
+  const layers = ctx.get("systemPrompt")?.layers;
+  try {
+    return [...layers?.merge?.(agent, (layer) => layer.sections).values() ?? []].filter(({ text }) => typeof text === "string").map(({ name: name2, text }) => ({ name: name2, text }));
+  } catch {
+    return [];
+  }
+}
 function lastRequest(session) {
   const header = session.requestHeader();
   if (!header) return void 0;
   const messages = session.deriveMessages();
-  const blocks = messages.filter(({ source }) => source && INJECTED.includes(source.kind)).map((message) => ({ text: textOf(message), source: message.source }));
+  const blocks = messages.filter(({ role }) => role === "user" || role === "system").filter(({ source }) => !CONVERSATION.includes(source?.kind ?? "user")).map((message) => {
+    const { role, source, content } = message;
+    return role === "system" ? { source, content } : { source, text: textOf(message) };
+  });
   const compacted = justCompacted(session);
   return {
+    provider: header.config.provider,
     model: header.config.model,
     tools: header.tools ?? [],
-    system: messages.filter(({ role }) => role === "system").map(textOf).filter(Boolean),
+    system: [],
+    blocks,
     // A compaction removes the blocks, and the next request sends new ones.
-    blocks: compacted ? null : blocks,
     compacted
   };
 }
@@ -442,6 +455,7 @@ async function firstRequest(ctx, agent) {
   const { renderPrompt } = await import("@deepseek-ai/dsh-system-prompt");
   const assembly = await ctx.get("systemPrompt")?.assemble({ agent, scope: agent });
   return {
+    provider: agent.options.provider,
     model: assembly?.variables.model ?? agent.options.model,
     tools: assembly?.tools ?? [],
     system: assembly ? [renderPrompt(assembly)] : []

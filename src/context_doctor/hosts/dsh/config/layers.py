@@ -62,7 +62,7 @@ class Layers:
         self.unmodelled: list[str] = []
         self.starts = True
         self._off: list[Entry] = []  # Top-level rows that a patch names, and that are off.
-        self._stock_layers: list[msgspec.Raw] = list(self._stock.presets.values())
+        self._stock_layers: list[msgspec.Raw] = []
 
     def top_level(self) -> list[Row]:
         composition = Composition()
@@ -121,6 +121,7 @@ class Layers:
                     )
                 )
             return None, None, []
+        self._stock_layers += self._stock.presets.values()
         config = self.scripts.resolve(registries[-1].config)
         name = asked or str(config.get("selectedDefault") or config.get("default"))
         declared = {str(row.config.get("id")): row for row in rows if row.kind == "agent-preset"}

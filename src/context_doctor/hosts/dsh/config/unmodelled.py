@@ -22,12 +22,20 @@ def row_keys(row: Row, stock: Sequence[Json], line: Line) -> Iterator[str]:
     """
     changed = min((_changed(row, config, line) for config in stock or [{}]), key=len)
     known = read_understood(__file__)["rows"]
-    whole = row.kind in known
+    # A row that fails to start takes its tools with it, and on 0.1.5 the whole host.
+    fragile = line == "0.1.5" or row.kind not in known
     for key, value in changed.items():
-        # Many plugins refuse such a number as they start, and take their tools with them.
-        risky = type(value) in (int, float) and (value <= 0 or value % 1) and key != "maxBytes"
-        if not whole and (risky or any(known.other_keys({row.kind: {key: value}}))):
+        if (fragile and _is_odd_number(key, value)) or any(
+            known.other_keys({row.kind: {key: value}})
+        ):
             yield f"{row.name}.{'config' if key == KEY else key}"
+
+
+def _is_odd_number(key: str, value: Any) -> bool:
+    """One that a plugin may refuse as it starts, although its schema allows it."""
+    if type(value) not in (int, float) or key == "maxBytes":
+        return False
+    return not 0 < value <= 1 if key.endswith("Ratio") else bool(value <= 0 or value % 1)
 
 
 def _changed(row: Row, stock: Json, line: Line) -> Json:

@@ -49,7 +49,8 @@ def _predict(prompt: Prompt, sources: Sources, cwd: str) -> Prelude:
     draft = Draft(draft.model, [*draft.sections, *sections], [*draft.tools, *tools], list(offers))
     draft = prompt.ordered(draft)
     origins = {name: offer.origin for name, offer in offers.items()}
-    return _prelude(prompt, draft, origins, (*prompt.unknown, *unknown), _stock_only(draft).tokens)
+    unknown = (*prompt.unknown, *prompt.unknown_order(draft), *unknown)
+    return _prelude(prompt, draft, origins, unknown, _stock_only(draft).tokens)
 
 
 def observe_tools(profile: Profile, observed: Observed) -> Prelude:

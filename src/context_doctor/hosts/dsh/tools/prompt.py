@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from context_doctor.core.model import Loss, OffSwitch, Phrase, Tool
+from context_doctor.core.model import Loss, OffSwitch, Phrase, Tool, Unknown
 from context_doctor.hosts.dsh import code_mode, plugin
 from context_doctor.hosts.dsh.config import Profile, Row, Script
 from context_doctor.hosts.dsh.config.profile import scripted, unrecorded
@@ -22,6 +22,7 @@ from context_doctor.hosts.dsh.version import is_at_least
 
 USER_PERSONA = "user:"  # The name prefix of sections that the user wrote.
 
+_REST = "<unlisted-tools>"
 _IDENTITY = "harness:identity"
 _OTHER_MODE = Phrase("A tool mode other than native or ptc", "native 和 ptc 之外的工具模式")
 _PERSONA_ORDERS = {"prefix": 0, "suffix": 10_200}
@@ -68,7 +69,7 @@ class Prompt:
     def ordered(self, draft: Draft) -> Draft:
         """Sort sections and tools, and drop the declarations that a complete persona hides."""
         ranks = self._ranks
-        rest = ranks.get("<unlisted-tools>", 0)
+        rest = ranks.get(_REST, 0)
         tools = [p for p in draft.tools if p.closing is not None or not self.complete]
         return draft._replace(
             sections=sorted(draft.sections, key=lambda section: (section.order, section.name)),
@@ -94,6 +95,16 @@ class Prompt:
                         f"DSH 没有变量 {name}，因此无法发送请求。请删除它。",
                     )
                     yield row.loss("rejected-config", text, name)
+
+    def unknown_order(self, draft: Draft) -> Iterator[Unknown]:
+        """The host sends nothing if `toolOrder` lacks its rest entry, or names an absent tool."""
+        names = {_REST, *(placed.tool.name for placed in draft.tools)}
+        if self._ranks and not (_REST in self._ranks and self._ranks.keys() <= names):
+            why = Phrase(
+                f"DSH sends no request unless it has {_REST} and names only tools that exist.",
+                f"它必须包含 {_REST}，且只列出存在的工具，否则 DSH 不会发送请求。",
+            )
+            yield unrecorded(Phrase("system-prompt.toolOrder", "system-prompt.toolOrder"), why)
 
     def parts(self, *, with_server: bool) -> list[Part]:
         added = self._builtin.with_server if with_server else {}
