@@ -6,6 +6,7 @@ from context_doctor import audit
 from tests.fix.conftest import track
 from tests.fix.move_hosts import sent
 from tests.fix.test_moves import apply
+from tests.history.logs import Diary
 from tests.rig.repository import skill
 
 SHIP, POLICY = ".agents/skills/ship/SKILL.md", ".agents/skills/ship/agents/openai.yaml"
@@ -67,3 +68,13 @@ def test_a_skill_that_other_text_names_is_not_hidden(repo, name, text):
 
     assert fix.diff == ""
     assert f"{name} names this skill" in fix.declined[0].reason
+
+
+def test_a_target_hides_only_a_skill_that_the_history_shows_unused(repo):
+    track(repo, {SHIP: skill("ship"), **OTHER})
+    for _ in range(12):
+        Diary(repo).catalog("ship", "lint").reply(10).call("skill", name="lint").save()
+
+    fix = apply(repo, target="100%")
+
+    assert [(change.kind, change.path) for change in fix.changes] == [("hide", SHIP)]

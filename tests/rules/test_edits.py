@@ -215,4 +215,4 @@ def test_no_finding_about_size_promises_the_distance_to_a_limit(corpus_repo, cli
     found = json.loads(cli(folder, "--format", "json").out)["suggestions"]
 
     assert any(each["rule"].endswith("-size") for each in found)
-    assert all(each["edits"] for each in found if each["savesTokens"])
+    assert all(each["edits"] or each["moves"] for each in found if each["savesTokens"])

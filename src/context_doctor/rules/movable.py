@@ -34,6 +34,8 @@ def with_moves(
     """Under the size limit, a saving that is worth having gets a finding of its own."""
     mover = Mover(tree, context.root, cache(lambda path: _text(tree, path, context.root)))
     over_limit = next((finding for finding in findings if finding.rule == RULE), None)
+    if not over_limit and any(finding.edits for finding in findings):
+        return findings  # A repeated section is better removed than moved.
     chosen, saving = _dearest(mover, context, tree), 0
     least = 1 if over_limit else WORTH_MOVING
     if sum(candidate.saving for candidate in chosen) >= least:
