@@ -1,6 +1,8 @@
 """What `check` reports. Paths are relative to the project root, so no machine shows in it."""
 
-from context_doctor.core.model import Severity, Value
+from typing import Literal
+
+from context_doctor.core.model import Severity, State, Value
 
 
 class Base(Value, frozen=True):
@@ -20,6 +22,7 @@ class Request(Value, frozen=True):
     over_budget: bool
     fails: bool
     renamed_from: str | None = None  # The directory at the base that `change` compares with.
+    budget: int | None = None  # The one that applies in this directory.
 
 
 class Problem(Value, frozen=True):
@@ -43,6 +46,60 @@ class Gap(Value, frozen=True):
     why: str
 
 
+class SectionCost(Value, frozen=True):
+    heading: str  # Empty for the text before the first heading.
+    level: int
+    line: int
+    tokens: int  # Without its subsections.
+
+
+class FileCost(Value, frozen=True):
+    """An instruction file as it is written, whatever a host sends of it."""
+
+    path: str
+    tokens: int  # The sum of its sections.
+    sections: list[SectionCost]
+
+
+class FileUse(Value, frozen=True):
+    """What one directory's request carries of a file."""
+
+    path: str
+    tokens: int
+    state: Literal["sent"] | State = "sent"
+    cut_line: int | None = None  # Of a truncated or dropped file: the first line not sent whole.
+    lost_tokens: int = 0
+    reason: str | None = None
+
+
+class ItemCost(Value, frozen=True):
+    """A skill's line in the catalog, or an MCP server."""
+
+    name: str
+    path: str | None
+    tokens: int
+
+
+class DirectoryCost(Value, frozen=True):
+    """`tokens` is the sum of the files, `skill_tokens`, the servers and `other_tokens`."""
+
+    directory: str
+    parent: str | None  # The nearest listed directory above it.
+    tokens: int
+    files: list[FileUse]  # Those sent, in load order, then those left out.
+    catalog: int  # An index into `HostBreakdown.catalogs`.
+    skill_tokens: int
+    servers: list[ItemCost]
+    other_tokens: int  # The host's text around these, and the effect of its settings. Can be < 0.
+
+
+class HostBreakdown(Value, frozen=True):
+    host: str
+    directories: list[DirectoryCost]  # One for each of the host's requests; parents come first.
+    files: list[FileCost]
+    catalogs: list[list[ItemCost]]
+
+
 class Verdict(Value, frozen=True):
     """Each list has what fails first, then the worst first."""
 
@@ -54,3 +111,4 @@ class Verdict(Value, frozen=True):
     findings: list[Problem]
     unknown: list[Gap]
     version: int = 1
+    breakdown: list[HostBreakdown] | None = None  # Only if asked for.

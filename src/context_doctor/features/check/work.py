@@ -41,12 +41,14 @@ def check_repository(
     base: str | None = None,
     staged: bool = False,
     fail_on: Severity | None = None,
+    breakdown: bool = False,
     lang: Language = "en",
 ) -> Verdict:
     """Judge every directory of the project that holds `path`, from the repository alone.
 
     `budget` and `fail_on` replace those of `context-doctor.toml`. With `base`, a git ref, only
     what is new since then fails. `staged` checks the index in place of the working tree.
+    `breakdown` splits every figure into files, sections, skills and tools.
     Raises `InputError` if no verdict can be given.
     """
     if budget is not None and budget < 0:
@@ -64,7 +66,7 @@ def check_repository(
         settings = team_settings(View(revisions.files, root), root)
         budget = settings.budget if budget is None else budget
         settings = replace(settings, budget=budget, fail_on=fail_on or settings.fail_on)
-        return _check(root, revisions, settings, lang)
+        return _check(root, revisions, settings, lang, breakdown=breakdown)
 
 
 def _root(directory: str) -> str:
@@ -88,7 +90,9 @@ def _root(directory: str) -> str:
     return directory
 
 
-def _check(root: str, revisions: Revisions, settings: Settings, lang: Language) -> Verdict:
+def _check(
+    root: str, revisions: Revisions, settings: Settings, lang: Language, *, breakdown: bool
+) -> Verdict:
     files, base, base_files = revisions
     after = Reading(files, os.path.join(root, ""), settings)
     starts, comparison = after.starts, None
@@ -107,7 +111,12 @@ def _check(root: str, revisions: Revisions, settings: Settings, lang: Language) 
     problems = list(_problems(after, comparison, settings, lang))
     gaps = list(_gaps(after, comparison, stock, lang))
     passed = not any(r.fails for r in requests) and not any(p.fails for p in problems)
-    return Verdict(passed, settings.budget, settings.fail_on, base, requests, problems, gaps)
+    verdict = Verdict(passed, settings.budget, settings.fail_on, base, requests, problems, gaps)
+    if breakdown:
+        from context_doctor.features.check.breakdown import break_down
+
+        return replace(verdict, breakdown=break_down(after, requests, lang))
+    return verdict
 
 
 def _in_empty_project(starts: set[Start]) -> dict[Start, Context]:
@@ -144,6 +153,7 @@ def _requests(
             over_budget=over,
             fails=fails,
             renamed_from=renamed_from,
+            budget=budget,
         )
 
 
