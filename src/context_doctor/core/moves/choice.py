@@ -19,6 +19,7 @@ _LARGE = 2_500  # In tokens. The model should not have to read more to find one 
 _LEAST_SHARE = 0.15  # Of the section. All that stays is then in two files.
 _ENOUGH_IN_PIECES = 0.75
 _LONGEST_INTRODUCTION = 2_000  # In characters.
+_MOST_HEADINGS = 1_000
 _DIFF_CONTEXT = 3
 _POINTER = rf"\]\([./]*{FOLDER}/"
 
@@ -36,6 +37,10 @@ def obstacle(mover: Mover, path: str, section: Section) -> Phrase | None:
     """Why the section must stay, here or in a twin."""
     if not (directory_of(path) or is_rule(path)):
         return IMPORTED
+    if len(split_sections(mover.text(path))) > _MOST_HEADINGS + 1:
+        return Phrase(
+            f"It has over {_MOST_HEADINGS:,} headings.", f"它的标题超过 {_MOST_HEADINGS:,} 个。"
+        )
     for file, copy in mover.copies(path, section).items():
         text = mover.text(file)
         if any(r.start < copy.end and copy.start < r.stop for r in generated_regions(text)):
@@ -80,6 +85,8 @@ def main_sections(text: str) -> list[Section]:
     """The outermost sections, but for a title, whose introduction stays."""
     sections = split_sections(text)
     outermost = [section for section in sections if len(section.headings) == 1]
+    if len(sections) > _MOST_HEADINGS + 1:
+        return []
     if not outermost or (outermost[0].level > 1 and len(outermost) > 1):
         return outermost
     title = outermost[0]
