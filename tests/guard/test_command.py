@@ -139,6 +139,7 @@ def test_a_compaction_row_that_the_host_rejects_is_off(advice, workspace):
     report = advice(Session().turns(20_000))
 
     assert report.get("autoCompactTokens") is None
+    assert "compaction-basic" in report["explanation"]
     assert "hunter2" not in str(report)
 
 

@@ -54,7 +54,7 @@ def test_the_engine_refuses_a_request_of_the_wrong_shape(workspace, params, snap
     ("words", "name", "text", "status"),
     [
         ("--tools git.json", "git.json", '{"tools": [], "\\ud800": 1}', 0),
-        ("audit", PATCH, "%YAML 1.5\n---\n- id: !!js a\n", 2),
+        ("audit", PATCH, "%YAML 1.5\n---\n- id: !!js a\n", 0),
         ("audit", PATCH, f"- id: 0x{'f' * 9_000}", 2),
         ("guard", PATCH, "- {id: compaction-basic, config: {thresholdRatio: .nan}}", 2),
         ("--host codex", CODEX, 'model_instructions_file = "\\u0000"', 0),
@@ -75,7 +75,7 @@ def test_an_odd_value_gives_no_traceback(furnished, cli, words, name, text, stat
     ids=["window", "bill"],
 )
 def test_a_count_that_no_float_can_hold_is_not_used(workspace, cli, window, billed, verdict):
-    context = {"model": "deepseek-flash", "contextWindow": window}
+    context = {"provider": "deepseek-official", "model": "deepseek-flash", "contextWindow": window}
     Diary(workspace).add("request/context", context).reply(miss=billed).save()
 
     outcome = cli("guard", workspace.root)

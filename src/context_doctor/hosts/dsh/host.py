@@ -10,7 +10,7 @@ from context_doctor.core.model import Context, HostInfo, Unknown
 from context_doctor.core.tree import chain, project_root
 from context_doctor.hosts.dsh import unread
 from context_doctor.hosts.dsh.config import load_profile, unmodelled
-from context_doctor.hosts.dsh.config.profile import unmodelled_inputs
+from context_doctor.hosts.dsh.config.unknowns import unmodelled_inputs
 from context_doctor.hosts.dsh.instructions.chain import InstructionReader
 from context_doctor.hosts.dsh.mounted import mounted_skills
 from context_doctor.hosts.dsh.settings import InstructionSettings, Line, SkillSettings

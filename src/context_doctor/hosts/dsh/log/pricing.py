@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from context_doctor.core.model import Context, HostInfo, Tools
 from context_doctor.core.sessions import Item, Key, Load
 from context_doctor.core.tree import kind_of, project_root
-from context_doctor.hosts.dsh.config.profile import foreign_model
+from context_doctor.hosts.dsh.config.unknowns import foreign_model
 from context_doctor.hosts.dsh.host import Dsh
 from context_doctor.hosts.dsh.instructions.sent import sent_files
 from context_doctor.hosts.dsh.observed import Block, Observed

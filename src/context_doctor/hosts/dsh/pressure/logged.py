@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any, TypeVar
 
 from msgspec.structs import replace
@@ -84,11 +85,20 @@ class LoggedSession:
         return self._pressure
 
     def _reload_settings(self) -> None:
-        last, self._profile = self._profile, None
-        try:
-            self._pressure = self._with_threshold(self._measure())
-        except InputError:
-            self._profile = last  # The user may be in the middle of an edit.
+        known, last, self._profile = set(self._rejected()), self._profile, None
+        with suppress(InputError):
+            if set(self._rejected()) <= known:
+                self._pressure = self._with_threshold(self._measure())
+                return
+        self._profile = last  # The user may be in the middle of an edit.
+
+    def _rejected(self) -> tuple[Phrase, ...]:
+        """Config that DSH rejects, and that the limits therefore leave out."""
+        return tuple(
+            Phrase(f"{loss.path}: {loss.text.en}", f"{loss.path}：{loss.text.zh}")
+            for loss in self._settings().losses
+            if loss.kind == "rejected-config"
+        )
 
     def _measure(self) -> Pressure:
         tracker = self._tracker
@@ -108,8 +118,8 @@ class LoggedSession:
                 f"The default threshold is used ({error.say('en')}).",
                 f"现使用默认的提醒比例（{error.say('zh')}）。",
             )
-            return replace(pressure, problems=(problem,))
-        return replace(pressure, saved_threshold=threshold)
+            return replace(pressure, problems=(problem, *self._rejected()))
+        return replace(pressure, saved_threshold=threshold, problems=self._rejected())
 
     def _follow(self, event: Event) -> None:
         if event.seq > self._next_seq:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from context_doctor.core.model import Phrase, PromptPart, Server, Tools, Unknown, Value
 from context_doctor.hosts.dsh.config import Profile
-from context_doctor.hosts.dsh.config.profile import foreign_model
+from context_doctor.hosts.dsh.config.unknowns import foreign_model
 from context_doctor.hosts.dsh.observed import Observed
 from context_doctor.hosts.dsh.tools.draft import Draft
 from context_doctor.hosts.dsh.tools.prompt import USER_PERSONA, Prompt, prompt_of

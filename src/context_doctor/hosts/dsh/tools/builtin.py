@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from context_doctor.core.model import Phrase, Unknown
 from context_doctor.hosts.dsh.config import Profile, Row
-from context_doctor.hosts.dsh.config.profile import unrecorded
+from context_doctor.hosts.dsh.config.unknowns import unrecorded
 from context_doctor.hosts.dsh.stock import Change, Part, Scene, costs, row_key
 
 _NOT_RECORDED = Phrase("This case was not recorded from the host.", "尚未在宿主上记录过这种情况。")

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from context_doctor.core.model import Loss, OffSwitch, Phrase, Tool, Unknown
 from context_doctor.hosts.dsh import code_mode, plugin
 from context_doctor.hosts.dsh.config import Profile, Row, Script
-from context_doctor.hosts.dsh.config.profile import scripted, unrecorded
+from context_doctor.hosts.dsh.config.unknowns import scripted, unrecorded
 from context_doctor.hosts.dsh.mounted import mounted_tools
 from context_doctor.hosts.dsh.stock import TEXT, Part, Section, StockTool
 from context_doctor.hosts.dsh.tools.builtin import Recorded

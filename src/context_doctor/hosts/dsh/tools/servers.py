@@ -11,7 +11,8 @@ from context_doctor.core.errors import InputError
 from context_doctor.core.model import Loss, Phrase, Unknown, Value
 from context_doctor.core.tokens import byte_size
 from context_doctor.hosts.dsh.config import Profile, Row, Script
-from context_doctor.hosts.dsh.config.profile import MCP_CLIENT, bad_row, convert_config, scripted
+from context_doctor.hosts.dsh.config.profile import MCP_CLIENT, bad_row, convert_config
+from context_doctor.hosts.dsh.config.unknowns import scripted
 from context_doctor.hosts.dsh.stock import Section
 from context_doctor.hosts.dsh.tools.draft import SERVER_HEADING, Placed, server_section
 from context_doctor.hosts.dsh.tools.prompt import Prompt, prompt_of
