@@ -57,6 +57,8 @@ export interface Tool {
   tokens: number
   server?: string | null
   stock: boolean
+  /** Its schema, if that was left out of the request. */
+  onDemandTokens?: number
 }
 
 export interface Server {
@@ -96,6 +98,7 @@ export interface Report {
     }
     tools: {
       schemaTokens: number
+      onDemandTokens: number
       items: Tool[]
       mcp: {
         servers: Server[]
@@ -108,10 +111,32 @@ export interface Report {
   conflicts: { name: string; winner: Origin; shadowed: Origin[] }[]
 }
 
+/** What `onDemand` saves in a new session, and what more it could. */
+export interface OnDemandOffer {
+  /** False in code mode. */
+  applies: boolean
+  patterns: string[]
+  movedTools: number
+  savedTokens: number
+  /** Loading a tool rewrites the prompt. */
+  cacheMiss: boolean
+  plan: {
+    patterns: string[]
+    savesTokens: number
+    tools: number
+    /** `tools` is a server's count, and 0 for a tool. */
+    moves: { name: string; tools: number }[]
+    everyday: string[]
+    regular: string[]
+    switch: Switch
+  } | null
+}
+
 /** What the `audit` route adds to the report. */
 export interface Audit extends Report {
   switches: Switch[]
   cards: Card[]
+  onDemand: OnDemandOffer
   /** Wrong values in the plugin's config. */
   configProblems: string[]
   subagent: boolean

@@ -1,11 +1,23 @@
 """A project with the plugin installed, and what the provider's record says of its tools."""
 
+import io
 import json
+import os
+import re
+from contextlib import redirect_stdout
+from unittest import mock
 
+from playwright.sync_api import expect
+
+from context_doctor.cli import main
+from context_doctor.core.tree import Disk
+from context_doctor.hosts import open_host
+from context_doctor.hosts.interface import Setup
 from tests.conftest import Workspace
 from tests.rig.plugin import install_into
 from tests.rig.provider import Reply
 
+CARD = "[data-rule=on-demand]"
 EVERYDAY = {"bash", "read", "write", "edit", "glob", "grep", "skill"}
 
 
@@ -21,6 +33,10 @@ class Project(Workspace):
         install_into(self.home, dsh, profile, mcp_tools=servers, rows=rows)
         self.set_on_demand(on_demand, profile)
         return self
+
+    def predict(self, profile="headless"):
+        setup = Setup(Disk(), {"HOME": str(self.home)}, profile=profile)
+        return open_host("dsh", setup).predict(str(self.root))
 
     def set_on_demand(self, value, profile="headless"):
         patch = self.path(f"~/.dsh/profiles/{profile}/cordis.patch.yml")
@@ -54,3 +70,34 @@ def schemas(body):
 
 def index(body):
     return schemas(body)["load_tools"]["description"]
+
+
+def run_cli(project, command, *options):
+    """The output of a command on the headless profile, in the project's home."""
+    words = [command, str(project.root), "--profile", "headless", *options]
+    out = io.TextIOWrapper(io.BytesIO(), encoding="utf-8", write_through=True)
+    with mock.patch.dict(os.environ, HOME=str(project.home)), redirect_stdout(out):
+        assert main(words) == 0
+    return out.buffer.getvalue().decode()
+
+
+def promise(card):
+    expect(card).to_have_attribute("aria-busy", "false")
+    return int(re.sub(r"\D", "", card.locator(".cdr-saving").inner_text()))
+
+
+def press(control):
+    """Click, and wait until the panel shows the saved setting."""
+    card = control.page.locator(CARD)
+    before = card.inner_text()
+    control.click()
+    expect(card).not_to_have_text(before, use_inner_text=True)
+    expect(card).to_have_attribute("aria-busy", "false")
+
+
+def click_the_card(site):
+    """Returns the saving that it promised."""
+    with site.panel() as panel:
+        saving = promise(panel.locator(CARD))
+        press(panel.get_by_role("button", name="Load on demand"))
+    return saving

@@ -14,10 +14,15 @@ from tests.rig.installed import LINES, dsh_command, unpack
 from tests.rig.plugin import install_into, resident_tokens, skill
 
 
+def listed(cards):
+    """Tools on demand has a card of its own in the panel, and tests of its own."""
+    return [card for card in cards if card.rule != "on-demand"]
+
+
 def cards_with_history(root):
     answer = audit.run(audit.Params(str(root), profile="headless"))
     past = history.run(history.Params(str(root), "headless")).history
-    return usage.run(usage.Params(answer.report, tuple(answer.switches), past)).cards
+    return listed(usage.run(usage.Params(answer.report, tuple(answer.switches), past)).cards)
 
 
 def apply(switch):
@@ -65,7 +70,7 @@ def live_cards(workspace, tools):
         "directory": str(workspace.root),
         "snapshot": {**snapshot, "cwd": str(workspace.root)},
     }
-    return audit.run(msgspec.convert(params, audit.Params)).cards
+    return listed(audit.run(msgspec.convert(params, audit.Params)).cards)
 
 
 def test_a_server_that_two_rules_name_is_counted_once(workspace):

@@ -66,7 +66,16 @@ def resident_tokens(body):
         "messages": [*takewhile(lambda m: m["role"] != "assistant", body["messages"])],
     }
     bare = {key: value for key, value in opening.items() if key != "tools"}
-    return sum(map(count_tokens, texts)) + prompt_tokens(opening) - prompt_tokens(bare)
+    tools = prompt_tokens(opening) - prompt_tokens(bare)
+    return sum(map(count_tokens, texts)) + tools + _added_tool_tokens(body)
+
+
+def _added_tool_tokens(body):
+    """0.2.1 places the schema of a tool that joined in mid-session in a system message."""
+    if not any(tool.get("defer_loading") for tool in body.get("tools", ())):
+        return 0
+    messages = [m for m in body["messages"] if m["role"] != "system" or _texts(m["content"])]
+    return prompt_tokens(body) - prompt_tokens({**body, "messages": messages})
 
 
 def tool_results(body):

@@ -5,6 +5,7 @@ import type { Context } from './dsh'
 import { mountGuard } from './guard'
 import { followLocale } from './locale'
 import { addStyles, addToComposer } from './mount'
+import onDemandStyles from './on-demand/on-demand.css'
 import cardStyles from './panel/cards.css'
 import listStyles from './panel/lists.css'
 import panelStyles from './panel/panel.css'
@@ -25,6 +26,7 @@ export function apply(ctx: Context): void {
     followCommand(ctx)
     followSettings(ctx)
     addStyles(ctx, ringStyles + panelStyles + listStyles + cardStyles + stateStyles)
+    addStyles(ctx, onDemandStyles)
     addToComposer(ctx, 'context-doctor', 0, Ring)
     mountGuard(ctx)
   } catch (error) {

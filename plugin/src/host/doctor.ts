@@ -4,11 +4,13 @@ import { basename, resolve } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { fileURLToPath } from 'node:url'
 import type { Language } from '../language'
-import type { Card, Report, Switch, Usage } from '../report'
+import type { Card, OnDemandOffer, Report, Switch, Usage } from '../report'
 import { Cache } from './cache'
 import type { Settings } from './config'
 import type { Agent, Context } from './dsh'
 import { Engine } from './engine'
+import type { OnDemand } from './on-demand'
+import { onDemandState } from './on-demand/snapshot'
 import { type Subject, subjectOf } from './sessions'
 import { SkillLists } from './skills'
 import { directoryOf, snapshot } from './snapshot'
@@ -22,11 +24,12 @@ interface Audit {
   report: Report
   switches: Switch[]
   cards: Card[]
+  onDemand: OnDemandOffer
   text: string
 }
 
 interface Scan {
-  history: object
+  history: { regularTools: string[] }
   text: string
 }
 
@@ -46,6 +49,7 @@ export class Doctor {
   constructor(
     private readonly ctx: Context,
     private readonly settings: Settings,
+    private readonly onDemand: OnDemand,
   ) {
     this.#audits = new Cache(settings.cacheTtlMs)
     this.#scans = new Cache(settings.cacheTtlMs)
@@ -58,20 +62,25 @@ export class Doctor {
   }
 
   /** `args` are those of `context_audit`; the engine checks them. */
-  audit(question: Question, args: unknown): Promise<Audit> {
+  audit(question: Question, args: unknown, regularTools: string[] = []): Promise<Audit> {
     const { agent, session, lang, refresh } = question
     const params = {
       directory: this.#directory(question),
       profile: this.#profile,
       arguments: args,
+      regularTools,
       lang,
     }
     // A prediction depends on files, which change without any event in the session.
     const predicted = !!agent && !agent.session.requestHeader()
-    return this.#audits.get([params, positionOf(question)], refresh || predicted, async () =>
+    const key = [params, positionOf(question), this.onDemand.patterns]
+    return this.#audits.get(key, refresh || predicted, async () =>
       this.engine.call('audit', {
         ...params,
-        snapshot: agent && (await snapshot(this.ctx, agent, this.#skills)),
+        snapshot: agent && {
+          ...(await snapshot(this.ctx, agent, this.#skills)),
+          ...(await onDemandState(this.ctx, agent, this.onDemand)),
+        },
         session: agent ? undefined : session?.header.id,
       }),
     )
@@ -85,12 +94,22 @@ export class Doctor {
 
   /** The history applied to the current audit, so that the figures of both agree. */
   async usage(question: Question): Promise<Usage> {
+    const { history } = await this.#currentHistory(question)
+    const { report, switches } = await this.audit({ ...question, refresh: false }, {})
+    return this.engine.call('usage', { report, switches, history, lang: question.lang })
+  }
+
+  /** The audit's offer, without the tools that the history shows in regular use. */
+  async onDemandOffer(question: Question): Promise<OnDemandOffer> {
+    const { history } = await this.#currentHistory(question)
+    return (await this.audit({ ...question, refresh: false }, {}, history.regularTools)).onDemand
+  }
+
+  #currentHistory(question: Question): Promise<Scan> {
     const position = String(positionOf(question))
     const refresh = question.refresh || position !== this.#lastScanned
     this.#lastScanned = position
-    const { history } = await this.history({ ...question, refresh })
-    const { report, switches } = await this.audit({ ...question, refresh: false }, {})
-    return this.engine.call('usage', { report, switches, history, lang: question.lang })
+    return this.history({ ...question, refresh })
   }
 
   /** A fresh audit, whose text ends with the history's facts if they come in time. */

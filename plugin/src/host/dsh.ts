@@ -46,6 +46,8 @@ export interface SessionLog {
 
 export interface Session extends SessionLog {
   eventAt(seq: number): SessionEvent | undefined
+  /** 0.2.1 only: the tools that joined since the prompt was last written whole. */
+  toolHistory?(): { updates: { additions: ToolSchema[] }[] }
   deriveMessages(): Message[]
   requestHeader():
     | { config: { provider: string; model: string; maxTokens?: number }; tools?: ToolSchema[] }

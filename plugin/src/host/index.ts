@@ -24,7 +24,7 @@ export function apply(ctx: Context, config: RawConfig): void {
   const threshold = () => thresholdOf(live().thresholdRatio)
   const allProblems = () => [...problems, ...threshold().problems, ...onDemand.problems]
   for (const { en } of allProblems()) console.error(`context-doctor: ${en}`)
-  const doctor = new Doctor(ctx, settings)
+  const doctor = new Doctor(ctx, settings, onDemand)
   const setLanguage = addCommand(ctx, doctor)
   if (settings.tool) addTool(ctx, doctor)
 
@@ -37,11 +37,12 @@ export function apply(ctx: Context, config: RawConfig): void {
   serve(ctx, 'audit', async (query, subject): Promise<Audit> => {
     const asked = question(query, subject)
     const args = { cwd: query.get('cwd') || undefined, detail: query.get('detail') || undefined }
-    const { report, switches, cards } = await doctor.audit(asked, args)
+    const { report, switches, cards, onDemand: offer } = await doctor.audit(asked, args)
     return {
       ...report,
       switches,
       cards,
+      onDemand: offer,
       configProblems: allProblems().map((problem) => problem[asked.lang]),
       subagent: subject.session?.header.origin === 'subagent',
     }
@@ -50,5 +51,6 @@ export function apply(ctx: Context, config: RawConfig): void {
     return (await doctor.history(question(query, subject), query.get('cwd') ?? '')).history
   })
   serve(ctx, 'usage', (query, subject) => doctor.usage(question(query, subject)))
+  serve(ctx, 'on-demand', (query, subject) => doctor.onDemandOffer(question(query, subject)))
   serveGuard(ctx, doctor.engine, () => threshold().ratio)
 }

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
+from context_doctor.core.deferral import Deferral
 from context_doctor.core.setting_syntax import Setting, Syntax
 
 Language = Literal["en", "zh"]
@@ -168,6 +169,7 @@ class Tools(Value, frozen=True):
     items: tuple[Tool, ...] = ()
     servers: tuple[Server, ...] = ()
     tokens: int = 0
+    deferral: Deferral | None = None  # Where our plugin can load tools on demand.
 
 
 class PromptPart(Value, frozen=True):
@@ -275,6 +277,7 @@ class Finding(Value, frozen=True):
     names: tuple[str, ...] = ()  # The servers, or the skill, that `text` says to turn off.
     edits: tuple[LineEdit, ...] = ()  # What `text` says to do, where that needs no judgement.
     moves: tuple[str, ...] = ()  # The sections that `text` says to move, as FILE#HEADING.
+    setting: str = ""  # YAML that `text` says to put in the file.
 
 
 def worst_first(findings: Iterable[Finding]) -> list[Finding]:

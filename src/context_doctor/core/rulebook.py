@@ -26,6 +26,7 @@ TITLES = {
     "similar-description": Phrase("Nearly identical skill descriptions", "几乎相同的技能描述"),
     "catalog-size": Phrase("Large skill catalog", "技能目录过大"),
     "duplicate-tool": Phrase("Duplicate MCP tools", "重复的 MCP 工具"),
+    "on-demand": Phrase("Load rarely used tools on demand", "按需加载不常用的工具"),
     "server-size": Phrase("Large MCP servers", "过大的 MCP 服务器"),
     "tool-count": Phrase("Many added tools", "添加的工具过多"),
     "growing-plugin-text": Phrase("Plugins that keep adding text", "不断追加文本的插件"),

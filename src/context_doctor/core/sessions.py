@@ -38,6 +38,7 @@ class Load(Value, frozen=True):
     model: str
     system: str  # Changes when the system prompt does.
     exact: bool = True  # Counted with the model's own vocabulary.
+    can_defer: bool = False  # Our plugin could load its tools on demand.
 
 
 class Request(Value, frozen=True, gc=False, array_like=True):

@@ -8,6 +8,7 @@ import msgspec
 from context_doctor.core.errors import InputError
 from context_doctor.core.model import Context, Language, Phrase, Value
 from context_doctor.core.tree import Disk
+from context_doctor.engine.on_demand import Offer, offer_for
 from context_doctor.features.arguments import working_directory
 from context_doctor.features.audit.brief import brief
 from context_doctor.features.audit.cards import Card, cards_of
@@ -43,6 +44,7 @@ class Params(Value, frozen=True):
     snapshot: Snapshot | None = None
     session: str | None = None  # The id of one that has only a log, such as a finished subagent.
     profile: str | None = None
+    regular_tools: frozenset[str] = frozenset()  # From the history: these stay in every request.
     lang: Language = "en"
 
 
@@ -50,6 +52,7 @@ class Answer(Value, frozen=True):
     report: Report
     switches: list[Switch]
     cards: list[Card]
+    on_demand: Offer
     text: str
 
 
@@ -66,7 +69,8 @@ def run(params: Params) -> Answer:
     )
     switches = switches_of(context, params.lang)
     cards = cards_of(report.suggestions, switches)
-    return Answer(report, switches, cards, brief(report, params.lang))
+    offer = offer_for(context, params.regular_tools, params.lang)
+    return Answer(report, switches, cards, offer, brief(report, params.lang))
 
 
 def _context(params: Params, cwd: str) -> Context:

@@ -6,16 +6,23 @@ from msgspec.structs import replace
 
 from context_doctor.core.model import Finding, Phrase, Server, Tool, Tools, Vocabulary
 from context_doctor.rules.duplicates import same_signature
+from context_doctor.rules.on_demand import could_load_on_demand
 from context_doctor.rules.wording import figure
 
 SERVER_TOKENS = 4_000
 SERVER_TOOLS = 20
 ADDED_TOOLS = 40
 
+_ON_DEMAND_FIRST = Phrase(
+    "Loading them on demand loses nothing, so try that first. ", "按需加载不会损失功能，建议先试。"
+)
+
 
 def tool_sizes(tools: Tools, vocabulary: Vocabulary) -> Iterator[Finding]:
     """A tool whose schema the host defers costs only its name, so it is not counted."""
-    added = [tool for tool in tools.items if not tool.stock and not tool.on_demand_tokens]
+    added = [tool for tool in tools.items if not tool.stock and not _is_deferred(tools, tool)]
+    first = _ON_DEMAND_FIRST if tools.deferral else Phrase("", "")
+    yield from could_load_on_demand(tools)
     by_server: dict[str | None, list[Tool]] = {}
     for tool in added:
         by_server.setdefault(tool.server, []).append(tool)
@@ -26,9 +33,10 @@ def tool_sizes(tools: Tools, vocabulary: Vocabulary) -> Iterator[Finding]:
             cost = figure(server.saves_tokens or tokens, vocabulary)
             text = Phrase(
                 f"The MCP server {name} adds {len(own):,} tools and {cost} tokens to every "
-                "request. Turn it off where you do not need it, or have it list fewer tools.",
+                f"request. {first.en}Turn it off where you do not need it, or have it list fewer "
+                "tools.",
                 f"MCP 服务器 {name} 给每次请求增加 {len(own):,} 个工具、{cost} token。"
-                "请在用不到的地方关闭它，或让它少提供一些工具。",
+                f"{first.zh}请在用不到的地方关闭它，或让它少提供一些工具。",
             )
             yield _turn_off(server, "server-size", text, subject=name)
     if len(added) > ADDED_TOOLS:
@@ -38,9 +46,10 @@ def tool_sizes(tools: Tools, vocabulary: Vocabulary) -> Iterator[Finding]:
             most = Phrase(f" Start with {server.name}.", f"可先关闭 {server.name}。")
         text = Phrase(
             f"{len(added):,} tools come on top of the host's own, and the more there are, the "
-            f"worse a model chooses. Turn servers or plugins off to get to {ADDED_TOOLS}.{most.en}",
+            f"worse a model chooses. {first.en}Turn servers or plugins off to get to "
+            f"{ADDED_TOOLS}.{most.en}",
             f"除宿主自带的工具外还有 {len(added):,} 个，工具越多，模型越容易选错。"
-            f"请关闭部分服务器或插件，减到 {ADDED_TOOLS} 个以内。{most.zh}",
+            f"{first.zh}请关闭部分服务器或插件，减到 {ADDED_TOOLS} 个以内。{most.zh}",
         )
         yield _turn_off(server, "tool-count", text, subject="")
 
@@ -57,6 +66,12 @@ def repeated_tools(tools: Tools) -> Iterator[Finding]:
             yield Finding(
                 "duplicate-tool", "medium", text, server.path, server.line, subject=tool.name
             )
+
+
+def _is_deferred(tools: Tools, tool: Tool) -> bool:
+    """In this request, or from the next session on."""
+    covered = tools.deferral is not None and tools.deferral.covers(tool.name)
+    return covered or tool.on_demand_tokens > 0 or tool.tokens == 0
 
 
 def _turn_off(server: Server, rule: str, text: Phrase, *, subject: str) -> Finding:

@@ -1,6 +1,7 @@
 // Where the tokens go: by part, and the heaviest items.
 import { counted, figure } from '../format'
 import { useSay } from '../locale'
+import { Switched, SwitchHeading } from '../on-demand/switch'
 import { List, Name, Row } from './lists'
 import { heaviestOf, type Item, type Part } from './parts'
 import { TurnOff } from './setting'
@@ -34,8 +35,9 @@ export function Heaviest({ parts }: { parts: Part[] }) {
   )
 }
 
-function PartRow({ name, count, tokens, items }: Part) {
+function PartRow({ id, name, count, tokens, items }: Part) {
   const say = useSay()
+  const switched = id === 'tools' || id === 'mcp'
   const wrapper = items.reduce((rest, item) => rest - item.tokens, tokens)
   const label = (
     <>
@@ -50,10 +52,15 @@ function PartRow({ name, count, tokens, items }: Part) {
     <Row label={label}>
       {items.length > 0 && (
         <>
-          <Items items={items} />
+          {switched && <SwitchHeading />}
+          <Items items={items} switched={switched} />
           {wrapper > 0 && (
             <div className="cdr-items">
-              <ItemRow name={say('Wrapper text', '外层包装文字')} tokens={wrapper} />
+              <ItemRow
+                name={say('Wrapper text', '外层包装文字')}
+                tokens={wrapper}
+                switched={switched}
+              />
             </div>
           )}
         </>
@@ -62,15 +69,26 @@ function PartRow({ name, count, tokens, items }: Part) {
   )
 }
 
-function Items({ items }: { items: Item[] }) {
+function Items({ items, switched }: { items: Item[]; switched?: boolean }) {
   return (
     <List className="cdr-items" entries={items} first={6}>
-      {(item) => <ItemRow key={item.name} {...item} />}
+      {(item) => <ItemRow key={item.name} {...item} switched={switched} />}
     </List>
   )
 }
 
-function ItemRow({ name, title, tag, warning, uses, tokens, off, items = [] }: Item) {
+function ItemRow({
+  name,
+  title,
+  tag,
+  warning,
+  uses,
+  tokens,
+  off,
+  pattern,
+  switched,
+  items = [],
+}: Item & { switched?: boolean }) {
   const say = useSay()
   const label = (
     <>
@@ -86,14 +104,15 @@ function ItemRow({ name, title, tag, warning, uses, tokens, off, items = [] }: I
       <span className="cdr-figure">{figure(tokens)}</span>
     </>
   )
-  return (
+  const row = (
     <Row label={label}>
       {(off || items.length > 0) && (
         <>
           {off && <TurnOff off={off} />}
-          {items.length > 0 && <Items items={items} />}
+          {items.length > 0 && <Items items={items} switched={switched} />}
         </>
       )}
     </Row>
   )
+  return switched ? <Switched {...{ name, pattern }}>{row}</Switched> : row
 }

@@ -8,10 +8,11 @@ import { List, Name, Prose, Row } from './lists'
 import { usePanelSession } from './session'
 import { Setting, takesEffect } from './setting'
 
-export function Advice({ cards }: { cards: Card[] }) {
+/** `onDemand` is a card with buttons of its own. It takes the place of that rule's finding. */
+export function Advice({ cards, onDemand }: { cards: Card[]; onDemand: ReactNode }) {
   const say = useSay()
   const faults = cards.filter(({ kind }) => kind === 'fault')
-  const savings = cards.filter(({ kind }) => kind === 'saving')
+  const savings = cards.filter(({ kind, rule }) => kind === 'saving' && rule !== 'on-demand')
   return (
     <div className="cdr-advice">
       <Cards
@@ -24,6 +25,7 @@ export function Advice({ cards }: { cards: Card[] }) {
       <Cards
         id="savings"
         heading={say('To save tokens', '节省 token')}
+        lead={onDemand}
         cards={savings}
         openFirst
         empty={say(
@@ -38,16 +40,18 @@ export function Advice({ cards }: { cards: Card[] }) {
 interface CardsProps {
   id: string
   heading: string
+  lead?: ReactNode
   cards: Card[]
   openFirst: boolean
   empty: string
 }
 
-function Cards({ id, heading, cards, openFirst, empty }: CardsProps) {
+function Cards({ id, heading, lead, cards, openFirst, empty }: CardsProps) {
   return (
     <section data-cards={id}>
       <h3>{heading}</h3>
-      {cards.length === 0 && <p className="cdr-note">{empty}</p>}
+      {lead}
+      {cards.length === 0 && !lead && <p className="cdr-note">{empty}</p>}
       <List className="cdr-cards" entries={cards} first={3} keyOf={({ rule }) => rule}>
         {(card, position) => <CardView card={card} startsOpen={openFirst && position === 0} />}
       </List>

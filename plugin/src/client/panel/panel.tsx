@@ -1,10 +1,12 @@
-import type { Audit, Usage } from '../../report'
+import type { Audit, OnDemandOffer, Usage } from '../../report'
 import { Boundary } from '../boundary'
 import { useAppend } from '../draft'
 import type { ComposerProps } from '../dsh'
 import { GuardGauge } from '../guard/gauge'
 import { Icon } from '../icon'
 import { useSay } from '../locale'
+import { hasCard, OnDemandCard } from '../on-demand/card'
+import { OnDemandProvider } from '../on-demand/state'
 import { type Answer, useRoute } from '../route'
 import { Breakdown, Heaviest } from './breakdown'
 import { Advice } from './cards'
@@ -79,7 +81,9 @@ export function Panel({ audit, composer, anchor, notice, onClose }: Props) {
           <Boundary
             fallback={<Trouble failure={{ kind: 'internal', error: '' }} onRetry={refresh} />}
           >
-            <Report report={audit.value} {...{ usage, composer, askAgent }} />
+            <OnDemandProvider report={audit.value} onSaved={audit.refresh}>
+              <Report report={audit.value} {...{ usage, composer, askAgent }} />
+            </OnDemandProvider>
           </Boundary>
         ) : (
           <Loading />
@@ -104,6 +108,10 @@ function Report({ report, usage, composer, askAgent }: ReportProps) {
   const current = !usage.failure && usage.value?.tokens === report.total.tokens
   const used = current ? usage.value : undefined
   const parts = partsOf(report, used?.items ?? [], say)
+  const informed = useRoute<OnDemandOffer>('on-demand', { sessionId: composer.sessionId }, report)
+  const onDemand = hasCard(report.onDemand) && (
+    <OnDemandCard offer={report.onDemand} informed={informed} />
+  )
   const pending = usage.failure
     ? say(
         'The session logs could not be read, so uses are not shown.',
@@ -120,7 +128,7 @@ function Report({ report, usage, composer, askAgent }: ReportProps) {
           <p className="cdr-note cdr-usage">{used?.summary ?? pending}</p>
         </div>
         <div className="cdr-actions">
-          <Advice cards={used?.cards ?? report.cards} />
+          <Advice cards={used?.cards ?? report.cards} onDemand={onDemand} />
           <Omissions report={report} />
         </div>
         <div>

@@ -1,7 +1,7 @@
 // The report as rows. The parts add up to the total, and have the same names as in the terminal.
 import type { Say } from '../../language'
 import type { Audit, Carried, Server, Switch, Tool, Uses } from '../../report'
-import { counted, shortPath } from '../format'
+import { counted, figure, shortPath } from '../format'
 
 export interface Item {
   name: string
@@ -16,6 +16,8 @@ export interface Item {
   stock?: boolean
   uses?: Uses
   off?: Switch
+  /** Its entry in `onDemand`. */
+  pattern?: string
   items?: Item[]
 }
 
@@ -34,6 +36,21 @@ export function heaviestOf(parts: Part[]): Item[] {
   return byCost(parts.flatMap(({ items }) => items).filter(({ stock, tokens }) => !stock && tokens))
 }
 
+function toolTag(name: string, onDemandTokens: number | undefined, say: Say): string | undefined {
+  if (onDemandTokens) {
+    const tokens = figure(onDemandTokens)
+    return say(`${tokens} on demand`, `按需 ${tokens}`)
+  }
+  return ['context_audit', 'load_tools'].includes(name) ? say('this plugin', '本插件') : undefined
+}
+
+/** "31 tools", or "31 tools, 23 on demand". */
+function toolCount(tools: Tool[], say: Say): string {
+  const waiting = tools.filter(({ onDemandTokens }) => onDemandTokens).length
+  const note = say(`, ${figure(waiting)} on demand`, `，${figure(waiting)} 个按需`)
+  return counted(say, tools.length, 'tool', '个工具') + (waiting ? note : '')
+}
+
 export function partsOf(report: Audit, usage: Uses[], say: Say): Part[] {
   const { instructions, skills, tools, system, later } = report.injected
   const { root } = instructions
@@ -49,10 +66,11 @@ export function partsOf(report: Audit, usage: Uses[], say: Say): Part[] {
   const toolsOf = Map.groupBy(tools.items, ({ server }) => server ?? null)
   const native = toolsOf.get(null) ?? []
 
-  const toolItem = ({ name, tokens, server, stock }: Tool): Item => ({
+  const toolItem = ({ name, tokens, server, stock, onDemandTokens }: Tool): Item => ({
     name: name.replace(`mcp__${server}__`, ''),
     title: name,
-    tag: name === 'context_audit' ? say('this plugin', '本插件') : undefined,
+    tag: toolTag(name, onDemandTokens, say),
+    pattern: name === 'load_tools' ? undefined : name,
     kind: say('tool', '工具'),
     tokens,
     stock,
@@ -63,7 +81,14 @@ export function partsOf(report: Audit, usage: Uses[], say: Say): Part[] {
     const empty = items.length ? undefined : say('offers no tools', '未提供任何工具')
     const warning = turnedOff ? say('turned off since this request', '此次请求之后已关闭') : empty
     const tag = items.length ? counted(say, items.length, 'tool', '个工具') : undefined
-    const row = { name: server, tag, kind: 'MCP', warning, tokens: schemaTokens }
+    const row = {
+      name: server,
+      tag,
+      kind: 'MCP',
+      warning,
+      tokens: schemaTokens,
+      pattern: `mcp__${server}__*`,
+    }
     return { ...row, items, ...about('server', server) }
   }
   const names: Record<Carried['kind'], string> = {
@@ -78,14 +103,17 @@ export function partsOf(report: Audit, usage: Uses[], say: Say): Part[] {
       id: 'tools',
       name: say('Host tools', '宿主工具'),
       tokens: tools.schemaTokens - tools.mcp.totalTokens,
-      count: counted(say, native.length, 'tool', '个工具'),
+      count: toolCount(native, say),
       items: native.map(toolItem),
     },
     {
       id: 'mcp',
       name: say('MCP tools', 'MCP 工具'),
       tokens: tools.mcp.totalTokens,
-      count: counted(say, tools.items.length - native.length, 'tool', '个工具'),
+      count: toolCount(
+        tools.items.filter(({ server }) => server),
+        say,
+      ),
       items: tools.mcp.servers.map(serverItem),
     },
     {

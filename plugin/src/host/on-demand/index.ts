@@ -1,6 +1,6 @@
 // Tools on demand: leaves schemas out of a request until the session needs them. The tools stay
 // registered, so the host runs and checks every call as before. The engine plays no part.
-import { alwaysSent } from '../../../../src/context_doctor/hosts/dsh/on_demand/load_tools.json'
+import { alwaysSent } from '../../../../src/context_doctor/hosts/dsh/tools/on_demand/load_tools.json'
 import type { Phrase } from '../../language'
 import { matcher, patternsOf } from '../../patterns'
 import type { Agent, Assembly, Context, Session, ToolSchema } from '../dsh'
@@ -23,7 +23,11 @@ export class OnDemand {
   readonly #registered = new Map<Agent, () => void>()
 
   /** `setting` gives the current value of `onDemand`, right or wrong. */
-  constructor(readonly setting: () => unknown) {}
+  constructor(private readonly setting: () => unknown) {}
+
+  get patterns(): string[] {
+    return patternsOf(this.setting()) ?? []
+  }
 
   get problems(): Phrase[] {
     return patternsOf(this.setting()) ? [] : [WRONG_VALUE]
@@ -60,7 +64,7 @@ export class OnDemand {
     const { session } = agent
     const sent = (this.#sent.get(session) ?? new SentTools()).catchUp(session)
     this.#sent.set(session, sent)
-    const patterns = patternsOf(this.setting()) ?? []
+    const { patterns } = this
     if (!patterns.length && !sent.loader) return whole
 
     // The index that a session was sent records the setting that it started with.

@@ -80,13 +80,19 @@ function nearest(query: string, tools: ToolSchema[]): ToolSchema[] {
   for (const word of new Set(wanted.match(/[a-z0-9]{2,}|[^\0-\x7f]{1,2}/gu))) {
     const holders = scored.filter(({ name, text }) => name.includes(word) || text.includes(word))
     const rarity = Math.log(1 + tools.length / holders.length)
-    for (const holder of holders) holder.score += holder.name.includes(word) ? rarity : rarity / 2
+    for (const holder of holders) holder.score += rarity * weight(word, holder.name)
   }
   return scored
     .filter(({ score }) => score > 0)
     .sort((a, b) => b.score - a.score)
     .slice(0, MAX_NEAREST)
     .map(({ tool }) => tool)
+}
+
+/** A whole word of the name counts most, and a word of the description least. */
+function weight(word: string, name: string): number {
+  if (name.split(/[_-]/).includes(word)) return 2
+  return name.includes(word) ? 1 : 0.5
 }
 
 const pairsOf = (text: string) =>

@@ -1,10 +1,10 @@
 // The index of tools in the description of load_tools. The audit writes and reads the same format
-// in `hosts/dsh/on_demand/index.py`, and a test on the real host holds the two together.
+// in `hosts/dsh/tools/on_demand/index.py`, and a test on the real host holds the two together.
 //
 //   create_goal (a hint), get_goal
 //   mcp__git__*: git_add, git_commit
 //   mcp__large__*: (500 tools)
-import definition from '../../../../src/context_doctor/hosts/dsh/on_demand/load_tools.json'
+import definition from '../../../../src/context_doctor/hosts/dsh/tools/on_demand/load_tools.json'
 import type { ToolSchema } from '../dsh'
 
 export const LOAD_TOOLS = definition.name

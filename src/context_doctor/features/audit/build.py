@@ -85,6 +85,7 @@ def _suggestion(finding: Finding, lang: Language) -> r.Suggestion:
         edits=finding.edits,
         moves=finding.moves,
         names=finding.names,
+        setting=finding.setting,
     )
 
 
@@ -158,7 +159,8 @@ def _tools(tools: Tools, lang: Language) -> r.ToolCosts:
         len(tools.items) - mcp.total_tools,
         tools.tokens - mcp.total_tokens,
         mcp,
-        [r.ToolCost(tool.name, tool.tokens, tool.server, tool.stock) for tool in tools.items],
+        [r.ToolCost(t.name, t.tokens, t.server, t.stock, t.on_demand_tokens) for t in tools.items],
+        sum(tool.on_demand_tokens for tool in tools.items),
     )
 
 

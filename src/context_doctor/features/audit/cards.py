@@ -9,7 +9,7 @@ from context_doctor.features.audit.switches import Switch
 from context_doctor.features.wording import grouped
 
 # These are about cost even where no saving could be measured.
-_TOOL_COSTS = {"server-size", "tool-count", "duplicate-tool"}
+_TOOL_COSTS = {"on-demand", "server-size", "tool-count", "duplicate-tool"}
 _TEXT_COSTS = {"instructions-size", "catalog-size", "twin-files", "duplicate-paragraph"}
 
 

@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from msgspec.structs import replace
 
+from context_doctor.core.deferral import LOAD_TOOLS
 from context_doctor.core.model import Catalog, Context, Phrase, Skill, Unknown
 from context_doctor.hosts.interface import SessionLogs
 
@@ -46,7 +47,8 @@ def _own_part(context: Context) -> object:
     return (
         context.stock_tokens,
         context.system_parts,
-        {tool.name: tool.tokens for tool in context.tools.items if tool.server is None},
+        # The index in `load_tools` lists the servers' tools.
+        {t.name: t.tokens for t in context.tools.items if not t.server and t.name != LOAD_TOOLS},
         {skill.name: skill.tokens for skill in _bundled(context.catalog)},
         context.later,
     )

@@ -119,7 +119,7 @@ class Outline(Words):
             if server.schema_tokens:
                 yield Cost(server.server, server.schema_tokens, f"MCP, {self._tools(server.tools)}")
         for tool in parts.tools.items:
-            if not tool.stock and tool.server is None:
+            if not tool.stock and tool.server is None and tool.tokens:
                 yield Cost(tool.name, tool.tokens, self.say("tool", "工具"))
 
     def remarks(self) -> Iterator[str]:
@@ -144,10 +144,10 @@ class Outline(Words):
                 f"On demand: {tokens} tokens in the bodies of {skills}, largest first.",
                 f"按需加载：正文最长的 {skills}共 {tokens} token。",
             )
-        if deferred := sum(server.on_demand_tokens for server in servers):
+        if deferred := report.injected.tools.on_demand_tokens:
             yield self.say(
-                f"On demand: {self.figure(deferred)} tokens of deferred MCP schemas.",
-                f"按需加载：延迟的 MCP 工具定义共 {self.figure(deferred)} token。",
+                f"On demand: {self.figure(deferred)} tokens of tool schemas, sent once loaded.",
+                f"按需加载：工具定义共 {self.figure(deferred)} token，加载后才发送。",
             )
         if report.host.source == "disk":
             listed = [server for server in servers if server.listing]

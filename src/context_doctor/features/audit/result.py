@@ -94,11 +94,12 @@ class SkillCosts(Value, frozen=True, omit_defaults=True):
     bodies: Bodies | None = None
 
 
-class ToolCost(Value, frozen=True):
+class ToolCost(Value, frozen=True, omit_defaults=True):
     name: str
     tokens: int
     server: str | None
     stock: bool
+    on_demand_tokens: int = 0  # Its schema, if that is sent only once the tool is loaded.
 
 
 class ServerCost(Value, frozen=True, omit_defaults=True):
@@ -124,6 +125,7 @@ class ToolCosts(Value, frozen=True):
     native_tokens: int  # With the provider's preamble, which is sent once.
     mcp: McpCosts
     items: list[ToolCost]
+    on_demand_tokens: int = 0  # Not part of any total.
 
 
 class Injected(Value, frozen=True):
@@ -167,6 +169,7 @@ class Suggestion(Value, frozen=True):
     edits: tuple[LineEdit, ...] = ()
     names: tuple[str, ...] = ()  # The servers, or the skill, that `text` says to turn off.
     moves: tuple[str, ...] = ()  # The arguments of `fix --move` that give `saves_tokens`.
+    setting: str = ""  # YAML that `text` says to put in the file.
 
 
 class FileReceipt(Value, frozen=True):

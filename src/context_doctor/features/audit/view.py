@@ -3,7 +3,17 @@
 from context_doctor.core.model import Language
 from context_doctor.features.audit.outline import Cost, Outline
 from context_doctor.features.audit.result import Report
-from context_doctor.output.document import Bar, Cell, Column, Document, Items, Section, Table, Text
+from context_doctor.output.document import (
+    Bar,
+    Cell,
+    Code,
+    Column,
+    Document,
+    Items,
+    Section,
+    Table,
+    Text,
+)
 
 _FOLDED_ROWS, _HEAVIEST, _BAR_WIDTH = 5, 10, 32
 
@@ -31,6 +41,11 @@ def view(report: Report, lang: Language, *, fold: bool = False) -> Document:
             Section("", [Text(remark, indent=1) for remark in outline.remarks()]),
             _costs(outline, outline.heaviest_title, outline.heaviest()[: most or _HEAVIEST]),
             *(Section(title, [Items(notes)]) for title, notes in lists.items()),
+            *(
+                Section(s.title, [Code(s.setting, "yaml", indent=1)])
+                for s in report.suggestions
+                if s.setting
+            ),
             *(_costs(outline, title, costs) for title, costs in outline.details().items()),
             Section("", closing),
         ],

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import Literal
 
+from context_doctor.core.deferral import LOAD_TOOLS
 from context_doctor.core.model import Value
-from context_doctor.core.sessions import Load, Session
+from context_doctor.core.sessions import Key, Load, Session
 
 Part = Literal["model", "system", "tools", "instructions", "catalog", "agents", "plugins"]
 
@@ -49,8 +50,15 @@ def cache_breaks(session: Session) -> Iterator[CacheBreak]:
             old = next((r for r in reversed(before.requests) if r.hit + r.miss), None)
             new = next((r for r in after.requests if r.hit + r.miss), None)
             again = min(old.hit + old.miss - new.hit, new.miss) if old and new else 0
+            if again <= 0 and _only_loads_tools(changes, after.load):
+                continue
             growth = after.load.tokens - before.load.tokens
             yield CacheBreak(session.id, after.requests[0].time, changes, max(again, 0), growth)
+
+
+def _only_loads_tools(changes: tuple[Change, ...], load: Load) -> bool:
+    only_added = all(c.part == "tools" and not c.removed and not c.edited for c in changes)
+    return only_added and any(item.key == Key("tool", LOAD_TOOLS) for item in load.items)
 
 
 def _changes(before: Load, after: Load, compacted: set[tuple[str, str]]) -> Iterator[Change]:

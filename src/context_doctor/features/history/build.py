@@ -10,6 +10,7 @@ from context_doctor.core.model import Language, Severity
 from context_doctor.core.sessions import Key
 from context_doctor.features.history import words
 from context_doctor.features.history.evidence import Cut, Judged, Verdict
+from context_doctor.features.history.on_demand import Advice
 from context_doctor.features.history.result import (
     Billed,
     CacheBreak,
@@ -35,6 +36,7 @@ def build_history(
     cuts: Sequence[Cut],
     *,
     host: str,
+    on_demand: Sequence[Advice],
     root: str | None,
     min_days: int,
     prices: Prices | None,
@@ -86,7 +88,11 @@ def build_history(
             Skipped(path, reason.say(lang))
             for path, reason in sorted(here.problems + elsewhere.problems)
         ),
-        suggestions=tuple(sorted(suggestions, key=lambda s: (-s.saves_tokens, s.names))),
+        suggestions=(
+            *(_on_demand(advice, lang) for advice in on_demand),
+            *sorted(suggestions, key=lambda s: (-s.saves_tokens, s.names)),
+        ),
+        regular_tools=here.habits.regular,
     )
 
 
@@ -140,9 +146,6 @@ def _suggestion(
     cut: Cut, here: Tally, elsewhere: Tally, root: str | None, lang: Language
 ) -> Suggestion:
     saves = min(item.saves_tokens for item in cut.items)
-    severity: Severity = (
-        "high" if saves >= _HIGH_TOKENS else "medium" if saves >= _MEDIUM_TOKENS else "low"
-    )
     shared = cut.off.all_projects
     text = words.advice(
         cut,
@@ -152,7 +155,7 @@ def _suggestion(
         len({path for path, _ in here.problems + (elsewhere.problems if shared else [])}),
     )
     return Suggestion(
-        severity=severity,
+        severity=_severity(saves),
         text=text.say(lang),
         rule=words.rule_of(cut),
         names=tuple(item.key.name for item in cut.items),
@@ -162,6 +165,25 @@ def _suggestion(
         syntax=cut.off.syntax,
         how=cut.off.directions.say(lang),
     )
+
+
+def _on_demand(advice: Advice, lang: Language) -> Suggestion:
+    switch = advice.plan.switch
+    return Suggestion(
+        severity=_severity(switch.saves_tokens),
+        text=advice.text.say(lang),
+        rule=advice.rule,
+        names=advice.plan.tools,
+        saves_tokens=switch.saves_tokens,
+        file=switch.file,
+        setting=switch.setting,
+        syntax=switch.syntax,
+        how=switch.directions.say(lang),
+    )
+
+
+def _severity(saves: int) -> Severity:
+    return "high" if saves >= _HIGH_TOKENS else "medium" if saves >= _MEDIUM_TOKENS else "low"
 
 
 def _share(part: int, whole: int) -> float:

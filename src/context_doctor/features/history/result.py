@@ -8,7 +8,9 @@ from context_doctor.core.setting_syntax import Syntax
 from context_doctor.features.history.breaks import Change
 from context_doctor.features.history.evidence import Verdict
 
-Rule = Literal["unused-server", "unused-skill", "unused-agent", "unused-tools"]
+Rule = Literal[
+    "unused-server", "unused-skill", "unused-agent", "unused-tools", "on-demand", "often-loaded"
+]
 
 
 class Prices(Value, frozen=True):
@@ -132,7 +134,8 @@ class History(Value, frozen=True, kw_only=True):
     estimated_models: tuple[str, ...]  # Their tokens were counted with another model's vocabulary.
     gaps: tuple[str, ...]  # Sentences on what some logs do not record.
     skipped: tuple[Skipped, ...]
-    suggestions: tuple[Suggestion, ...]  # Largest saving first.
+    suggestions: tuple[Suggestion, ...]  # Tools on demand first, then the largest saving.
+    regular_tools: tuple[str, ...] = ()  # Called in a quarter of the sessions, or loaded in most.
 
 
 class HistoryComparison(Value, frozen=True, kw_only=True):

@@ -8,6 +8,7 @@ from context_doctor.core.model import Phrase
 from context_doctor.core.sessions import Load, Request, Session
 from context_doctor.features.history.breaks import CacheBreak, cache_breaks
 from context_doctor.features.history.ledger import Ledger
+from context_doctor.features.history.on_demand import Habits
 from context_doctor.features.history.repeats import Seen
 
 DAY = 86_400_000
@@ -20,6 +21,7 @@ class Tally:
     def __init__(self, since: int = 0) -> None:
         self.since = since
         self.ledger = Ledger(since)
+        self.habits = Habits()
         self.sessions = self.subagent_sessions = self.summaries = 0
         self.requests = Counter[str]()  # By local day.
         self.resident = Counter[str]()  # Resident tokens carried, by local day.
@@ -46,6 +48,7 @@ class Tally:
             return
         self.lacks.update(session.lacks)
         self.sessions += 1
+        self.habits.add(session)
         self.subagent_sessions += session.subagent
         self.breaks += (found for found in cache_breaks(session) if found.time >= self.since)
         previous = None
@@ -78,6 +81,11 @@ class Tally:
     def latest_logs(self) -> list[str]:
         """The logs that `current` comes from."""
         return [path for *_, path in self._latest.values()]
+
+    def log_to_defer(self) -> str | None:
+        """The newest of those logs whose tools could load on demand."""
+        logs = [(ended, path) for ended, load, path in self._latest.values() if load.can_defer]
+        return max(logs)[1] if logs else None
 
     def _count(self, request: Request, resident: int, fresh: int) -> None:
         """Resident context is at the start of a prompt, so it gets the cache hits first.

@@ -36,6 +36,8 @@ _PARTS: dict[Part, Phrase] = {
     "plugins": Phrase("plugin text", "插件文本"),
 }
 _ADVICE_TITLES = {
+    "on-demand": Phrase("Tools to load on demand", "建议按需加载的工具"),
+    "often-loaded": Phrase("Tools to send with every request", "建议始终发送的工具"),
     "unused-server": Phrase("MCP servers to turn off", "建议关闭的 MCP 服务器"),
     "unused-skill": Phrase("Skills to hide", "建议隐藏的技能"),
     "unused-agent": Phrase("Sub-agents to turn off", "建议关闭的子代理"),
@@ -239,8 +241,8 @@ class _Outline(Words):
         for rule, title in _ADVICE_TITLES.items():
             if found := [s for s in self.history.suggestions if s.rule == rule]:
                 en, zh = f": {counted(len(found), 'setting')}", f"：{len(found):,} 项设置"
-                if self.history.root:  # A sum over all projects would describe no single request.
-                    saves = sum(suggestion.saves_tokens for suggestion in found)
+                saves = sum(suggestion.saves_tokens for suggestion in found)
+                if saves and self.history.root:  # A sum over all projects describes no request.
                     en, zh = f"{en}, {saves:,} tokens a request", f"{zh}，每次请求 {saves:,} token"
                 heading = title.say(self.lang) + self.say(en, zh)
                 for s in found[: self._limit(len(found), _ADVICE)]:

@@ -121,7 +121,8 @@ def history_brief(history: History, lang: Language) -> str:
     if not history.requests:
         return ""
     lines = [Phrase("## History", "## 使用记录").say(lang), history.headline]
-    if largest := history.suggestions[:_BRIEF_NAMES]:
+    lines += (s.text for s in history.suggestions if s.rule == "on-demand")
+    if largest := [s for s in history.suggestions if s.rule.startswith("unused")][:_BRIEF_NAMES]:
         names = ", ".join(
             f"{plain(s.names[0][:_NAME_CHARACTERS])}{'…' * (len(s.names) > 1)} {s.saves_tokens:,}"
             for s in largest

@@ -18,11 +18,12 @@ from context_doctor.features.history.evidence import (
     stands,
     without_named_skills,
 )
+from context_doctor.features.history.on_demand import Advice
 from context_doctor.features.history.result import History, HistoryComparison, Prices
 from context_doctor.features.history.tally import DAY, Tally
 from context_doctor.features.log_source import choose_host, hosts_with_logs
 from context_doctor.hosts import DEFAULT_HOST, open_logs
-from context_doctor.hosts.interface import Setup
+from context_doctor.hosts.interface import SessionLogs, Setup
 from context_doctor.hosts.shared.sweep import Progress, SessionCache, log_files, sweep
 
 
@@ -121,8 +122,19 @@ def _history(
         judged,
         [cut for cut in candidates if stands(cut, (here, elsewhere), setup.tree, quiet_since)],
         host=host,
+        on_demand=_on_demand(here, logs, root),
         root=root,
         min_days=min_days,
         prices=prices,
         lang=lang,
     )
+
+
+def _on_demand(here: Tally, logs: SessionLogs, root: str | None) -> list[Advice]:
+    """Measured on the newest session's tools, under today's setting."""
+    log = here.log_to_defer()
+    try:
+        deferral = log and logs.last_request(log, root or os.getcwd()).tools.deferral
+    except InputError:
+        return []  # The log has gone since it was scanned.
+    return list(here.habits.advice(deferral)) if deferral else []

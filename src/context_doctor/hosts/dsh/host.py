@@ -17,6 +17,8 @@ from context_doctor.hosts.dsh.settings import InstructionSettings, Line, SkillSe
 from context_doctor.hosts.dsh.skills import discovery
 from context_doctor.hosts.dsh.skills.catalog import build_catalog, stock_tokens, with_skills
 from context_doctor.hosts.dsh.tools import Sources, learn_servers, predict_tools
+from context_doctor.hosts.dsh.tools.draft import Placed
+from context_doctor.hosts.dsh.tools.on_demand.setting import with_faults
 from context_doctor.hosts.dsh.tools.prompt import prompt_of
 from context_doctor.hosts.interface import Setup
 from context_doctor.hosts.shared.omissions import unread_skills
@@ -45,7 +47,7 @@ class Dsh:
     def predict(self, cwd: str) -> Context:
         prelude = predict_tools(self.profile, self.setup, cwd, self._servers)
         files = self.predict_files(cwd)
-        return replace(
+        context = replace(
             files,
             system_tokens=prelude.system_tokens,
             tools=prelude.tools,
@@ -59,6 +61,10 @@ class Dsh:
             losses=(*files.losses, *self._servers.losses, *prompt_of(self.profile).losses()),
             config_files=self.profile.files,
         )
+        return with_faults(context, self.profile)
+
+    def server_tools(self) -> list[Placed]:
+        return [tool for offer in self._servers.offers.values() for tool in offer.tools]
 
     def _folders(self, root: str) -> Iterator[Unknown]:
         """A later release or a plugin may read the other folders in a project's `.dsh`."""

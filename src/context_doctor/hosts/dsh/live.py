@@ -48,10 +48,13 @@ class Snapshot(Value, frozen=True):
     billed_tokens: Tokens | None = None
     compacted: bool = False
     callable: tuple[str, ...] | None = None  # The tools that the host has now.
+    added: tuple[tuple[str, ...], ...] = ()
+    waiting: tuple[dict[str, Any], ...] = ()
+    on_demand: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         """Tools and blocks stay as the host has them, so their shape is checked as a log's is."""
-        msgspec.convert(self.tools, tuple[Schema, ...])
+        msgspec.convert(self.tools + self.waiting, tuple[Schema, ...])
         self.residents()
 
     def residents(self) -> list[Resident | None]:
@@ -76,6 +79,9 @@ def live_context(snapshot: Snapshot, profile: str | None, cwd: str) -> Context:
         skills=snapshot.skills,
         billed_tokens=snapshot.billed_tokens,
         compacted=snapshot.compacted,
+        added=snapshot.added,
+        waiting=snapshot.waiting,
+        on_demand=snapshot.on_demand,
     )
     whole = carrying(observed, snapshot.residents())
     observed = (

@@ -48,4 +48,7 @@ class Observed(Value, frozen=True):
     skills: tuple[SkillCandidate, ...] | None = None
     billed_tokens: int | None = None
     compacted: bool = False  # `blocks` is None because a compaction has just removed them.
+    added: tuple[tuple[str, ...], ...] = ()  # Tools that joined in mid-session, by step.
+    waiting: tuple[dict[str, Any], ...] | None = None  # Live: the tools not loaded yet.
+    on_demand: tuple[str, ...] | None = None  # Live: the setting for new sessions.
     problems: tuple[Phrase, ...] = ()  # Why part of a log could not be read.

@@ -23,6 +23,7 @@ from context_doctor.hosts.dsh.skills.catalog import (
 from context_doctor.hosts.dsh.skills.discovery import distinct
 from context_doctor.hosts.dsh.tokens import count_recent
 from context_doctor.hosts.dsh.tools import observe_tools
+from context_doctor.hosts.dsh.tools.on_demand.setting import with_faults
 from context_doctor.hosts.dsh.unread import SKILLS_OFF
 from context_doctor.hosts.interface import Setup
 from context_doctor.hosts.shared.javascript import clip, one_line
@@ -48,7 +49,7 @@ def host_for(setup: Setup, observed: Observed) -> Dsh:
 def observe(host: Dsh, observed: Observed, cwd: str | None = None) -> Context:
     """The session's latest request; in another `cwd`, the prediction with the session's tools."""
     cwd = cwd or observed.cwd
-    context = _with_prelude(host, host.predict_files(cwd), observed)
+    context = with_faults(_with_prelude(host, host.predict_files(cwd), observed), host.profile)
     if cwd != observed.cwd:
         return context
     candidates = host.skills_of(cwd)[0].candidates
@@ -81,7 +82,7 @@ def sent_tokens(host: Dsh, observed: Observed) -> int:
 
 
 def _with_prelude(host: Dsh, context: Context, observed: Observed) -> Context:
-    prelude = observe_tools(host.profile, observed)
+    prelude = observe_tools(host.profile, observed, host.server_tools)
     info = replace(
         context.host,
         version=observed.version or observed.line,

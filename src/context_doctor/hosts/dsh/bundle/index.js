@@ -335,6 +335,117 @@ var otherVersion = (version) => new Fault(
   `Context Doctor 插件的版本是 ${"0.1.0"}，引擎却是 ${version}。请重新运行 \`context-doctor install\`，然后重启 DSH。`
 );
 
+// ../src/context_doctor/hosts/dsh/tools/on_demand/load_tools.json
+var alwaysSent = ["structured_output"];
+var load_tools_default = {
+  name: "load_tools",
+  introduction: "Load tools before you first call them; they stay loaded. Give full names or * patterns. Other words search names and descriptions. A line that starts with PREFIX* lists names without that prefix. Tools to load:",
+  parameters: {
+    type: "object",
+    properties: { names: { type: "array", items: { type: "string" } } },
+    required: ["names"]
+  },
+  maxIndexCharacters: 4e3,
+  hintWords: 6,
+  hintCharacters: 48,
+  alwaysSent,
+  hints: {
+    bash: "run a shell command",
+    context_audit: "token cost of this context",
+    create_goal: "long objective over many turns",
+    edit: "change part of a file",
+    glob: "find files by name",
+    grep: "search in files",
+    job_output: "background jobs",
+    present: "hand finished files to the user",
+    pwsh: "run PowerShell",
+    ralph: "loop of fresh agents",
+    read: "read a text file",
+    schedule_create: "reminders and timed tasks",
+    send_message: "to another agent",
+    skill: "load a skill",
+    subagent: "delegate a task",
+    subagent_fork: "delegate with this conversation",
+    todo_write: "task list",
+    workflow: "script many subagents",
+    working_directory: "show or change it",
+    write: "create or replace a file"
+  }
+};
+
+// src/host/on-demand/tool-index.ts
+var LOAD_TOOLS = load_tools_default.name;
+var { introduction, parameters, maxIndexCharacters, hintWords, hintCharacters } = load_tools_default;
+var HINTS = new Map(Object.entries(load_tools_default.hints));
+var SERVER = /^mcp__.+?__(?=.)/;
+var ONE_WORD = /^[A-Za-z][a-z0-9]*$/;
+function loader(tools) {
+  const description = tools.length ? `${introduction}
+${indexOf(tools)}` : introduction;
+  return { name: LOAD_TOOLS, description, parameters };
+}
+var isOurs = (tool) => tool.description.startsWith("Load tools before");
+function indexOf(tools) {
+  const groups = /* @__PURE__ */ new Map();
+  for (const tool of tools.toSorted((a, b) => a.name < b.name ? -1 : 1)) {
+    const prefix = SERVER.exec(tool.name)?.[0] ?? "";
+    if (!groups.has(prefix)) groups.set(prefix, []);
+    groups.get(prefix)?.push(entry(tool, prefix));
+  }
+  const lines = [...groups.keys()].sort().map((prefix) => {
+    const entries = groups.get(prefix) ?? [];
+    const text = `${prefix && `${prefix}*: `}${entries.join(", ")}`;
+    return { prefix, count: entries.length, text };
+  });
+  let excess = lines.reduce((sum, { text }) => sum + text.length, 0) - maxIndexCharacters;
+  const servers = lines.filter(({ prefix }) => prefix);
+  const others = lines.filter(({ prefix }) => !prefix);
+  const longestFirst = servers.toSorted((a, b) => b.text.length - a.text.length);
+  for (const line of [...others.filter(isTooLong), ...longestFirst]) {
+    if (excess <= 0) break;
+    const counted = countLine(line.prefix, line.count);
+    excess -= line.text.length - counted.length;
+    line.text = counted;
+  }
+  if (excess <= 0) return lines.map(({ text }) => text).join("\n");
+  const total = servers.reduce((sum, { count }) => sum + count, 0);
+  return [...others.map(({ text }) => text), countLine("mcp__", total)].join("\n");
+}
+var isTooLong = ({ text }) => text.length > maxIndexCharacters;
+var countLine = (prefix, count) => `${prefix}*: (${count} tools)`;
+function entry({ name: name2, description }, prefix) {
+  const short = name2.slice(prefix.length);
+  const hint = HINTS.get(name2) ?? (ONE_WORD.test(short) ? hintOf(description) : "");
+  return hint ? `${short} (${hint})` : short;
+}
+function hintOf(description) {
+  const [sentence = ""] = description.slice(0, 200).split(/\.[ \n]|。/, 1);
+  const words = sentence.match(/[A-Za-z0-9\u00c0-\u024f\u0370-\u052f\u3040-\ud7a3'/-]+/g) ?? [];
+  return words.slice(0, hintWords).join(" ").slice(0, hintCharacters).trimEnd();
+}
+function listedIn(description) {
+  return description.split("\n").slice(1).flatMap((line) => {
+    const [, prefix = "", entries = ""] = /^(?:(\S*)\*: )?(.*)$/.exec(line) ?? [];
+    if (entries.startsWith("(")) return `${prefix}*`;
+    return entries.split(", ").map((text) => prefix + text.split(" ", 1)[0]);
+  });
+}
+
+// src/host/on-demand/snapshot.ts
+async function onDemandState(ctx, agent, onDemand) {
+  const { session } = agent;
+  const assemble = async () => ctx.get("systemPrompt")?.assemble({ agent, scope: agent });
+  const last = session.requestHeader()?.tools;
+  const sent = new Set((last ?? (await assemble())?.tools)?.map(({ name: name2 }) => name2));
+  if (last && sent.has(LOAD_TOOLS)) await assemble();
+  const tools = sent.has(LOAD_TOOLS) ? onDemand.toolsOf(agent) : [];
+  return {
+    onDemand: onDemand.patterns,
+    waiting: tools.filter(({ name: name2 }) => !sent.has(name2)),
+    added: session.toolHistory?.().updates.map((step) => step.additions.map(({ name: name2 }) => name2))
+  };
+}
+
 // src/host/sessions.ts
 var subjectOf = (agent) => ({ agent, session: agent?.session });
 async function findSession(ctx, controller, id) {
@@ -473,9 +584,10 @@ async function hostVersion() {
 var HISTORY_WAIT_MS = 1500;
 var CHANGES = ["tools/change", "skills/change", "system-prompt/change"];
 var Doctor = class {
-  constructor(ctx, settings) {
+  constructor(ctx, settings, onDemand) {
     this.ctx = ctx;
     this.settings = settings;
+    this.onDemand = onDemand;
     this.#audits = new Cache(settings.cacheTtlMs);
     this.#scans = new Cache(settings.cacheTtlMs);
     this.#skills = new SkillLists(ctx, settings.cacheTtlMs);
@@ -487,6 +599,7 @@ var Doctor = class {
   }
   ctx;
   settings;
+  onDemand;
   engine = new Engine({ callMs: 2e4 });
   // A process of its own, so that a long scan of the logs delays neither the ring nor the guard.
   #scanner = new Engine({ callMs: 12e4, idleMs: 3e5, background: true });
@@ -495,21 +608,26 @@ var Doctor = class {
   #skills;
   #lastScanned = "";
   /** `args` are those of `context_audit`; the engine checks them. */
-  audit(question, args) {
+  audit(question, args, regularTools = []) {
     const { agent, session, lang, refresh } = question;
     const params = {
       directory: this.#directory(question),
       profile: this.#profile,
       arguments: args,
+      regularTools,
       lang
     };
     const predicted = !!agent && !agent.session.requestHeader();
+    const key = [params, positionOf(question), this.onDemand.patterns];
     return this.#audits.get(
-      [params, positionOf(question)],
+      key,
       refresh || predicted,
       async () => this.engine.call("audit", {
         ...params,
-        snapshot: agent && await snapshot(this.ctx, agent, this.#skills),
+        snapshot: agent && {
+          ...await snapshot(this.ctx, agent, this.#skills),
+          ...await onDemandState(this.ctx, agent, this.onDemand)
+        },
         session: agent ? void 0 : session?.header.id
       })
     );
@@ -521,12 +639,20 @@ var Doctor = class {
   }
   /** The history applied to the current audit, so that the figures of both agree. */
   async usage(question) {
+    const { history } = await this.#currentHistory(question);
+    const { report, switches } = await this.audit({ ...question, refresh: false }, {});
+    return this.engine.call("usage", { report, switches, history, lang: question.lang });
+  }
+  /** The audit's offer, without the tools that the history shows in regular use. */
+  async onDemandOffer(question) {
+    const { history } = await this.#currentHistory(question);
+    return (await this.audit({ ...question, refresh: false }, {}, history.regularTools)).onDemand;
+  }
+  #currentHistory(question) {
     const position = String(positionOf(question));
     const refresh = question.refresh || position !== this.#lastScanned;
     this.#lastScanned = position;
-    const { history } = await this.history({ ...question, refresh });
-    const { report, switches } = await this.audit({ ...question, refresh: false }, {});
-    return this.engine.call("usage", { report, switches, history, lang: question.lang });
+    return this.history({ ...question, refresh });
   }
   /** A fresh audit, whose text ends with the history's facts if they come in time. */
   async explain(agent, lang, args) {
@@ -750,44 +876,6 @@ function slim(event) {
   return { ...event, data: { ...event.data, stream: void 0, meta: void 0 } };
 }
 
-// ../src/context_doctor/hosts/dsh/on_demand/load_tools.json
-var alwaysSent = ["structured_output"];
-var load_tools_default = {
-  name: "load_tools",
-  introduction: "Load tools before you first call them; they stay loaded. Give full names or * patterns. Other words search names and descriptions. A line that starts with PREFIX* lists names without that prefix. Tools to load:",
-  parameters: {
-    type: "object",
-    properties: { names: { type: "array", items: { type: "string" } } },
-    required: ["names"]
-  },
-  maxIndexCharacters: 4e3,
-  hintWords: 6,
-  hintCharacters: 48,
-  alwaysSent,
-  hints: {
-    bash: "run a shell command",
-    context_audit: "token cost of this context",
-    create_goal: "long objective over many turns",
-    edit: "change part of a file",
-    glob: "find files by name",
-    grep: "search in files",
-    job_output: "background jobs",
-    present: "hand finished files to the user",
-    pwsh: "run PowerShell",
-    ralph: "loop of fresh agents",
-    read: "read a text file",
-    schedule_create: "reminders and timed tasks",
-    send_message: "to another agent",
-    skill: "load a skill",
-    subagent: "delegate a task",
-    subagent_fork: "delegate with this conversation",
-    todo_write: "task list",
-    workflow: "script many subagents",
-    working_directory: "show or change it",
-    write: "create or replace a file"
-  }
-};
-
 // src/patterns.ts
 function matches(pattern, name2) {
   if (!pattern.includes("*")) return pattern === name2;
@@ -872,71 +960,17 @@ function nearest(query, tools) {
   for (const word of new Set(wanted.match(/[a-z0-9]{2,}|[^\0-\x7f]{1,2}/gu))) {
     const holders = scored.filter(({ name: name2, text }) => name2.includes(word) || text.includes(word));
     const rarity = Math.log(1 + tools.length / holders.length);
-    for (const holder of holders) holder.score += holder.name.includes(word) ? rarity : rarity / 2;
+    for (const holder of holders) holder.score += rarity * weight(word, holder.name);
   }
   return scored.filter(({ score }) => score > 0).sort((a, b) => b.score - a.score).slice(0, MAX_NEAREST).map(({ tool }) => tool);
+}
+function weight(word, name2) {
+  if (name2.split(/[_-]/).includes(word)) return 2;
+  return name2.includes(word) ? 1 : 0.5;
 }
 var pairsOf = (text) => new Set(Array.from({ length: text.length - 1 }, (_, at) => text.slice(at, at + 2)));
 function similarity(a, b) {
   return 2 * [...a].filter((pair) => b.has(pair)).length / (a.size + b.size);
-}
-
-// src/host/on-demand/tool-index.ts
-var LOAD_TOOLS = load_tools_default.name;
-var { introduction, parameters, maxIndexCharacters, hintWords, hintCharacters } = load_tools_default;
-var HINTS = new Map(Object.entries(load_tools_default.hints));
-var SERVER = /^mcp__.+?__(?=.)/;
-var ONE_WORD = /^[A-Za-z][a-z0-9]*$/;
-function loader(tools) {
-  const description = tools.length ? `${introduction}
-${indexOf(tools)}` : introduction;
-  return { name: LOAD_TOOLS, description, parameters };
-}
-var isOurs = (tool) => tool.description.startsWith("Load tools before");
-function indexOf(tools) {
-  const groups = /* @__PURE__ */ new Map();
-  for (const tool of tools.toSorted((a, b) => a.name < b.name ? -1 : 1)) {
-    const prefix = SERVER.exec(tool.name)?.[0] ?? "";
-    if (!groups.has(prefix)) groups.set(prefix, []);
-    groups.get(prefix)?.push(entry(tool, prefix));
-  }
-  const lines = [...groups.keys()].sort().map((prefix) => {
-    const entries = groups.get(prefix) ?? [];
-    const text = `${prefix && `${prefix}*: `}${entries.join(", ")}`;
-    return { prefix, count: entries.length, text };
-  });
-  let excess = lines.reduce((sum, { text }) => sum + text.length, 0) - maxIndexCharacters;
-  const servers = lines.filter(({ prefix }) => prefix);
-  const others = lines.filter(({ prefix }) => !prefix);
-  const longestFirst = servers.toSorted((a, b) => b.text.length - a.text.length);
-  for (const line of [...others.filter(isTooLong), ...longestFirst]) {
-    if (excess <= 0) break;
-    const counted = countLine(line.prefix, line.count);
-    excess -= line.text.length - counted.length;
-    line.text = counted;
-  }
-  if (excess <= 0) return lines.map(({ text }) => text).join("\n");
-  const total = servers.reduce((sum, { count }) => sum + count, 0);
-  return [...others.map(({ text }) => text), countLine("mcp__", total)].join("\n");
-}
-var isTooLong = ({ text }) => text.length > maxIndexCharacters;
-var countLine = (prefix, count) => `${prefix}*: (${count} tools)`;
-function entry({ name: name2, description }, prefix) {
-  const short = name2.slice(prefix.length);
-  const hint = HINTS.get(name2) ?? (ONE_WORD.test(short) ? hintOf(description) : "");
-  return hint ? `${short} (${hint})` : short;
-}
-function hintOf(description) {
-  const [sentence = ""] = description.slice(0, 200).split(/\.[ \n]|。/, 1);
-  const words = sentence.match(/[A-Za-z0-9\u00c0-\u024f\u0370-\u052f\u3040-\ud7a3'/-]+/g) ?? [];
-  return words.slice(0, hintWords).join(" ").slice(0, hintCharacters).trimEnd();
-}
-function listedIn(description) {
-  return description.split("\n").slice(1).flatMap((line) => {
-    const [, prefix = "", entries = ""] = /^(?:(\S*)\*: )?(.*)$/.exec(line) ?? [];
-    if (entries.startsWith("(")) return `${prefix}*`;
-    return entries.split(", ").map((text) => prefix + text.split(" ", 1)[0]);
-  });
 }
 
 // src/host/on-demand/loaded.ts
@@ -1009,6 +1043,9 @@ var OnDemand = class {
   /** All of an agent's tools, at its latest assembly. */
   #tools = /* @__PURE__ */ new WeakMap();
   #registered = /* @__PURE__ */ new Map();
+  get patterns() {
+    return patternsOf(this.setting()) ?? [];
+  }
   get problems() {
     return patternsOf(this.setting()) ? [] : [WRONG_VALUE];
   }
@@ -1040,7 +1077,7 @@ var OnDemand = class {
     const { session } = agent;
     const sent = (this.#sent.get(session) ?? new SentTools()).catchUp(session);
     this.#sent.set(session, sent);
-    const patterns = patternsOf(this.setting()) ?? [];
+    const { patterns } = this;
     if (!patterns.length && !sent.loader) return whole;
     const isListed = matcher(sent.loader ? listedIn(sent.loader.description) : []);
     const isSet = matcher(patterns);
@@ -1122,7 +1159,7 @@ function apply(ctx, config) {
   const threshold = () => thresholdOf(live().thresholdRatio);
   const allProblems = () => [...problems, ...threshold().problems, ...onDemand.problems];
   for (const { en } of allProblems()) console.error(`context-doctor: ${en}`);
-  const doctor = new Doctor(ctx, settings);
+  const doctor = new Doctor(ctx, settings, onDemand);
   const setLanguage = addCommand(ctx, doctor);
   if (settings.tool) addTool(ctx, doctor);
   function question(query, subject) {
@@ -1133,11 +1170,12 @@ function apply(ctx, config) {
   serve(ctx, "audit", async (query, subject) => {
     const asked = question(query, subject);
     const args = { cwd: query.get("cwd") || void 0, detail: query.get("detail") || void 0 };
-    const { report, switches, cards } = await doctor.audit(asked, args);
+    const { report, switches, cards, onDemand: offer } = await doctor.audit(asked, args);
     return {
       ...report,
       switches,
       cards,
+      onDemand: offer,
       configProblems: allProblems().map((problem) => problem[asked.lang]),
       subagent: subject.session?.header.origin === "subagent"
     };
@@ -1146,6 +1184,7 @@ function apply(ctx, config) {
     return (await doctor.history(question(query, subject), query.get("cwd") ?? "")).history;
   });
   serve(ctx, "usage", (query, subject) => doctor.usage(question(query, subject)));
+  serve(ctx, "on-demand", (query, subject) => doctor.onDemandOffer(question(query, subject)));
   serveGuard(ctx, doctor.engine, () => threshold().ratio);
 }
 export {

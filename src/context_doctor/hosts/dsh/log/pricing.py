@@ -33,6 +33,7 @@ class Part(NamedTuple):
     tokens: int
     items: tuple[Item, ...]
     is_catalog: bool = False
+    can_defer: bool = False
 
 
 class Pricer:
@@ -51,14 +52,17 @@ class Pricer:
             prelude = observe_tools(self._host(observed).profile, replace(observed, system=system))
             outdated = sum(map(count_recent, system[:-1]))
             tokens = prelude.system_tokens + prelude.tools.tokens + outdated
-            return Part(digest, tokens, tuple(_tools(prelude.tools)))
+            can_defer = prelude.tools.deferral is not None
+            return Part(digest, tokens, tuple(_tools(prelude.tools)), can_defer=can_defer)
 
         system, for_directory = _without_directory(observed)
-        digest = _digest(observed.line, observed.preset or "", *system, prefix=header)
+        added = str(observed.added)
+        digest = _digest(observed.line, observed.preset or "", added, *system, prefix=header)
         part = _cached(self._parts, digest, price)
         if system is observed.system:
             return part
-        return Part(_digest(observed.cwd, prefix=digest), part.tokens + for_directory, part.items)
+        digest = _digest(observed.cwd, prefix=digest)
+        return part._replace(digest=digest, tokens=part.tokens + for_directory)
 
     def block(self, observed: Observed, block: Block) -> Part:
         def price() -> Part:
@@ -88,6 +92,7 @@ class Pricer:
                 model=model,
                 system=system,
                 exact=not foreign_model(observed.provider, model),
+                can_defer=parts[0].can_defer,
             )
 
         digest = _digest(observed.provider, prefix=b"".join(part.digest for part in parts))
@@ -124,6 +129,8 @@ def _without_directory(observed: Observed) -> tuple[tuple[str, ...], int]:
 
 def _tools(tools: Tools) -> Iterator[Item]:
     for tool in tools.items:
+        if not tool.tokens:
+            continue  # It is on demand, and was not loaded.
         off = None if tool.server else tool.off  # DSH turns off a whole server, not one tool.
         saves = off.saves_tokens if off else 0
         key = Key("tool", tool.name)

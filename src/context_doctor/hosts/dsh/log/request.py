@@ -20,6 +20,7 @@ from context_doctor.hosts.dsh.log.events import (
 from context_doctor.hosts.dsh.log.kinds import KNOWN_KINDS
 from context_doctor.hosts.dsh.log.reader import BAD_ROW, Log
 from context_doctor.hosts.dsh.log.surface import MESSAGE_KINDS, Surface
+from context_doctor.hosts.dsh.log.tool_history import ToolHistory
 from context_doctor.hosts.dsh.observed import Observed
 from context_doctor.hosts.dsh.settings import Line
 
@@ -52,6 +53,7 @@ class Prefix:
         self.cwd = header.cwd
         self.preset = header.agent_preset
         self.header: RequestHeader | None = None
+        self.tool_history = ToolHistory()
         self.surface: Surface[Resident | None] = Surface()
 
     def feed(self, event: Event) -> bool:
@@ -61,6 +63,7 @@ class Prefix:
             return any(self.surface.apply(event, resident)) or resident is not None
         if event.type == "request/header":
             self.header = header_of(event)
+            self.tool_history.feed(event, self.header.tools)
         elif event.type == "working-directory/change":
             self.cwd = event.read(_Directory).cwd
         elif event.type == "agent-preset/selected":
@@ -83,6 +86,7 @@ class Prefix:
             tools=self.header.tools,
             blocks=(),
             preset=self.preset,
+            added=self.tool_history.added,
         )
         return carrying(request, carried)
 

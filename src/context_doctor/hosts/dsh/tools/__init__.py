@@ -1,6 +1,6 @@
 """The system prompt and the tools of a request: predicted from a profile, or as they were sent."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 
 from msgspec.structs import replace
@@ -9,7 +9,8 @@ from context_doctor.core.model import Phrase, PromptPart, Server, Tools, Unknown
 from context_doctor.hosts.dsh.config import Profile
 from context_doctor.hosts.dsh.config.unknowns import foreign_model
 from context_doctor.hosts.dsh.observed import Observed
-from context_doctor.hosts.dsh.tools.draft import Draft
+from context_doctor.hosts.dsh.tools.draft import Draft, Placed
+from context_doctor.hosts.dsh.tools.on_demand.setting import own_row
 from context_doctor.hosts.dsh.tools.prompt import USER_PERSONA, Prompt, prompt_of
 from context_doctor.hosts.dsh.tools.servers import Sources, learn_servers, server_rows
 from context_doctor.hosts.dsh.tools.switches import off_switch
@@ -50,12 +51,25 @@ def _predict(prompt: Prompt, sources: Sources, cwd: str) -> Prelude:
     draft = prompt.ordered(draft)
     origins = {name: offer.origin for name, offer in offers.items()}
     unknown = (*prompt.unknown, *prompt.unknown_order(draft), *unknown)
-    return _prelude(prompt, draft, origins, unknown, _stock_only(draft).tokens)
+    request = None
+    if own_row(prompt.profile):
+        from context_doctor.hosts.dsh.tools.on_demand.request import predicted_request
+
+        request = predicted_request(prompt, draft)
+        draft = request.sent
+    prelude = _prelude(prompt, draft, origins, unknown, _stock_only(draft).tokens)
+    return replace(prelude, tools=request.complete(prelude.tools)) if request else prelude
 
 
-def observe_tools(profile: Profile, observed: Observed) -> Prelude:
-    """The newest system prompt and the tools, exactly. The profile supplies the off-switches."""
+def observe_tools(
+    profile: Profile, observed: Observed, offered: Callable[[], Sequence[Placed]] = tuple
+) -> Prelude:
+    """The newest system prompt and the tools, exactly. The profile supplies the off-switches.
+
+    `offered` gives the servers' tools, for the sizes of those that a log only names.
+    """
     from context_doctor.hosts.dsh.plugin_text import prompt_sections
+    from context_doctor.hosts.dsh.tools.on_demand.request import observed_request
     from context_doctor.hosts.dsh.tools.sent import dissect
 
     prompt, system = prompt_of(profile), observed.system[-1] if observed.system else ""
@@ -63,7 +77,8 @@ def observe_tools(profile: Profile, observed: Observed) -> Prelude:
     draft = dissect(
         observed.line, observed.model, system, observed.tools, configured, prompt.suffixes
     )
-    predicted = prompt.draft(observed.cwd)
+    request = observed_request(prompt, draft, observed, offered)
+    draft, predicted = request.sent, prompt.draft(observed.cwd)
     theirs = [s for s in predicted.sections if s.name.startswith(USER_PERSONA)]
     bare, expected = _stock_only(draft), _stock_only(predicted)
     persona = (predicted.tokens - expected.tokens) * all(s.outline in system for s in theirs)
@@ -77,7 +92,8 @@ def observe_tools(profile: Profile, observed: Observed) -> Prelude:
     stock = bare.tokens - persona - sum(part.tokens for part in parts)
     origins = dict.fromkeys(draft.servers, _AS_SENT)
     unknown = foreign_model(observed.provider, observed.model)
-    return replace(_prelude(prompt, draft, origins, unknown, stock), system_parts=tuple(parts))
+    prelude = _prelude(prompt, draft, origins, unknown, stock)
+    return replace(prelude, tools=request.complete(prelude.tools), system_parts=tuple(parts))
 
 
 def _stock_only(draft: Draft) -> Draft:
@@ -109,6 +125,6 @@ def _prelude(
         replace(
             tool, off=servers[tool.server].off if tool.server else prompt.switches.get(tool.name)
         )
-        for tool, _ in draft.tools
+        for tool, *_ in draft.tools
     )
     return Prelude(system, Tools(items, tuple(servers.values()), tools), unknown, stock_tokens)

@@ -23,6 +23,7 @@ class Placed(NamedTuple):
     tool: Tool
     # What it would add as the last schema. None for a declaration in the system prompt.
     closing: Callable[[], int] | None
+    description: str = ""  # Not of a recorded stock tool.
 
 
 def as_schema(schema: Schema, model: str) -> Placed:
@@ -30,7 +31,7 @@ def as_schema(schema: Schema, model: str) -> Placed:
         ending = tool_line(schema, model).rpartition(" ")[2]
         return _count(f" {ending}\n") - _count(f" {ending}")
 
-    return Placed(price_tool(schema, model), closing)
+    return Placed(price_tool(schema, model), closing, schema["description"])
 
 
 def as_declaration(name: str, lines: str) -> Placed:

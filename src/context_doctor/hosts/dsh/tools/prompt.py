@@ -17,7 +17,7 @@ from context_doctor.hosts.dsh.mounted import mounted_tools
 from context_doctor.hosts.dsh.stock import TEXT, Part, Section, StockTool
 from context_doctor.hosts.dsh.tools.builtin import Recorded
 from context_doctor.hosts.dsh.tools.draft import Draft, Placed, as_declaration, as_schema
-from context_doctor.hosts.dsh.tools.switches import off_switch, own_tool_switch
+from context_doctor.hosts.dsh.tools.switches import off_switch, own_switch
 from context_doctor.hosts.dsh.version import is_at_least
 
 USER_PERSONA = "user:"  # The name prefix of sections that the user wrote.
@@ -135,7 +135,9 @@ class Prompt:
         for own in self.own_tool:
             draft = self.draft("")
             saves = self.ordered(draft._replace(tools=[*draft.tools, own])).tokens - whole
-            found[own.tool.name] = replace(own_tool_switch(self.profile), saves_tokens=saves)
+            found[own.tool.name] = replace(
+                own_switch(self.profile, "tool", False), saves_tokens=saves
+            )
         return found
 
     @cached_property

@@ -42,7 +42,7 @@ def dissect(
     listed = paragraph[1].split('","') if paragraph else []
     # A server's own name can hold `__`, so take the longest match.
     known = sorted(listed or configured, key=len, reverse=True)
-    tools = [_attributed(item, line, known) for item in placed]
+    tools = [attributed(item, line, known) for item in placed]
     servers = {*listed, *(item.tool.server for item in tools if item.tool.server)}
     openings = (*_openings(line), *(text[:20] for text in suffixes))
     sections = _sections(system, paragraph, listed, sorted(servers), openings)
@@ -52,7 +52,7 @@ def dissect(
 _split_declarations = lru_cache(maxsize=4)(split_declarations)
 
 
-def _attributed(item: Placed, line: Line, servers: list[str]) -> Placed:
+def attributed(item: Placed, line: Line, servers: list[str]) -> Placed:
     name = item.tool.name
     if not name.startswith("mcp__"):
         return item._replace(tool=replace(item.tool, stock=name in _stock_names(line)))

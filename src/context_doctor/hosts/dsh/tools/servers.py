@@ -15,6 +15,7 @@ from context_doctor.hosts.dsh.config.profile import MCP_CLIENT, bad_row, convert
 from context_doctor.hosts.dsh.config.unknowns import scripted
 from context_doctor.hosts.dsh.stock import Section
 from context_doctor.hosts.dsh.tools.draft import SERVER_HEADING, Placed, server_section
+from context_doctor.hosts.dsh.tools.on_demand.setting import matcher, patterns_of
 from context_doctor.hosts.dsh.tools.prompt import Prompt, prompt_of
 from context_doctor.hosts.interface import Setup
 from context_doctor.hosts.shared.javascript import SPACE
@@ -165,14 +166,21 @@ def _refused(en: str, zh: str) -> Offer:
 
 
 def _logged(prompt: Prompt, wanted: set[str]) -> dict[str, Offer]:
-    """Schemas and declarations cannot be had from each other, so only a log of the same mode."""
+    """Schemas and declarations cannot be had from each other, so only a log of the same mode.
+
+    A log has only the names of tools that were on demand. Older logs may have their sizes.
+    """
     from context_doctor.hosts.dsh.tools.logged import recent_requests
+    from context_doctor.hosts.dsh.tools.on_demand.index import listed_in
+    from context_doctor.hosts.dsh.tools.on_demand.listed import sized, unsized, with_waiting
     from context_doctor.hosts.dsh.tools.sent import dissect
 
     profile, offers = prompt.profile, dict[str, Offer]()
+    lacking = set(wanted)
     for logged in recent_requests(profile.log_folder, profile.line):
         names = " ".join(str(tool.get("name")) for tool in logged.header.tools) + logged.system
-        if not any(f"mcp__{name}__" in names for name in wanted - offers.keys()):
+        listed = listed_in(logged.header.tools)
+        if not listed and not any(f"mcp__{name}__" in names for name in lacking):
             continue
         draft = dissect(
             profile.line,
@@ -182,13 +190,22 @@ def _logged(prompt: Prompt, wanted: set[str]) -> dict[str, Offer]:
             server_rows(profile),
             prompt.suffixes,
         )
+        draft = with_waiting(draft, unsized(listed), profile.line, server_rows(profile))
         day = time.strftime("%Y-%m-%d", time.localtime(logged.time / 1000))
         origin = Phrase(f"from a session of {day}", f"来自 {day} 的会话")
-        for name in wanted - offers.keys():
+        for name in sorted(lacking):
             tools = tuple(item for item in draft.tools if item.tool.server == name)
             sections = tuple(s for s in draft.sections if s.name == f"mcp:{name}")
             if tools and (tools[0].closing is None) == prompt.code:
-                offers[name] = Offer(origin, tools, sections)
-        if offers.keys() == wanted:
+                newest = offers.get(name) or Offer(origin, tools, sections)
+                offers[name] = newest._replace(tools=tuple(sized(newest.tools, tools)))
+                if all(item.tool.tokens for item in offers[name].tools):
+                    lacking.remove(name)
+        if not lacking:
             break
-    return offers
+    on_demand = matcher(patterns_of(profile))
+    return {
+        name: offer
+        for name, offer in offers.items()
+        if all(item.tool.tokens or on_demand(item.tool.name) for item in offer.tools)
+    }

@@ -31,16 +31,17 @@ def off_switch(profile: Profile, row: Row) -> OffSwitch:
     return _switch(_patch_file(profile, row), _APPEND, _disable(row))
 
 
-def own_tool_switch(profile: Profile) -> OffSwitch:
-    row = next(row for row in profile.rows if row.plugin == plugin.PACKAGE)
-    if row.config and row.file:  # A second patch would replace the settings that it has.
+def own_switch(profile: Profile, key: str, value: bool | tuple[str, ...]) -> OffSwitch:
+    """Sets one key in the config of our own plugin."""
+    row = next((row for row in profile.rows if row.plugin == plugin.PACKAGE), None)
+    if row and row.config and row.file:  # A second patch would replace the settings that it has.
         how = Phrase(
-            f"Set this in the config of row {row.id}, in place of any `tool` line that it has.",
-            f"在配置行 {row.id} 的 config 中这样设置；已有 `tool` 的就替换那一行。",
+            f"Set this in the config of row {row.id}, in place of any `{key}` that it has.",
+            f"在配置行 {row.id} 的 config 中这样设置；已有 `{key}` 的就替换它。",
         )
-        return _switch(_patch_file(profile, row), how, Setting("tool", False))
-    setting = Setting("tool", False, table=("config",), entry=("id", row.id))
-    return _switch(_patch_file(profile, row), _APPEND, setting)
+        return _switch(_patch_file(profile, row), how, Setting(key, value))
+    setting = Setting(key, value, table=("config",), entry=("id", row.id if row else plugin.ROW))
+    return _switch(_patch_file(profile, row) if row else profile.patch_file, _APPEND, setting)
 
 
 def _without_scheduling(profile: Profile, service: Row) -> OffSwitch:

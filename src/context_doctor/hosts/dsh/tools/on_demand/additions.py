@@ -1,0 +1,28 @@
+"""Tools that joined a running session. DSH 0.2.1 sends them where they joined, not at the top."""
+
+from collections.abc import Sequence
+
+from context_doctor.hosts.dsh.framing import Schema, tool_line
+from context_doctor.hosts.dsh.settings import Line
+from context_doctor.hosts.dsh.tokens import count_recent
+from context_doctor.hosts.dsh.tools.draft import Draft
+
+Batches = tuple[tuple[str, ...], ...]  # Names, grouped by the step that added them.
+
+_HEADING = "\n\n### Updated Tool Schemas\n\n"
+_MARKER_TOKENS = 1
+
+
+def keeps_cache(line: Line, model: str) -> bool:
+    """The only stock model whose `toolUpdate` is set. For others the tool list is rewritten."""
+    return line != "0.1.5" and model == "deepseek-flash"
+
+
+def added_tokens(sent: Draft, schemas: Sequence[Schema], batches: Batches) -> int:
+    """What the request costs beyond `sent`, which has all of its tools in one list."""
+    lines = {schema["name"]: tool_line(schema, sent.model) for schema in schemas}
+    texts = ("".join(lines.get(name, "") for name in batch) for batch in batches)
+    later = sum(_MARKER_TOKENS + count_recent(_HEADING + text[:-1]) for text in texts if text)
+    added = {name for batch in batches for name in batch}
+    first = sent._replace(tools=[p for p in sent.tools if p.tool.name not in added])
+    return first.tokens + later - sent.tokens
