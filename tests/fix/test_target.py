@@ -48,6 +48,16 @@ def test_reference_goes_before_mixed_and_it_stops_at_the_target(repo, target, se
     assert propose_fix(repo.root, move=[move.section for move in fix.moves]).diff == fix.diff
 
 
+def test_text_under_a_later_tag_does_not_move_with_a_heading(repo):
+    mail = f"<MAIL>\n\n## Mail\n\n{FACTS}\n</MAIL>\n\n"
+    track(
+        repo, {"AGENTS.md": f"{mail}## Jobs\n\nA fact.\n\n<TESTS>\n\n{FACTS}\n## End\n\n</TESTS>\n"}
+    )
+
+    assert moved(apply(repo, target="90%")) == ["Mail"]
+    assert "(from the repo root). It has the details.\n\n</MAIL>" in repo.read("AGENTS.md")
+
+
 def test_a_repeated_section_is_removed_before_anything_moves(repo):
     track(repo, {"AGENTS.md": f"## Mail\n\n{FACTS}\n" * 2})
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from context_doctor.core.generated import GENERATED, generated_regions
 from context_doctor.core.model import Phrase, Vocabulary
-from context_doctor.core.moves.content import Kind, kind_of_content, rule_share, subtree
+from context_doctor.core.moves.content import Content, Kind, kind_of_content, rule_share, subtree
 from context_doctor.core.moves.rewrite import Mover
 from context_doctor.core.moves.signs import FOLDER
 from context_doctor.core.repeats import IMPORTED, directory_of, is_rule
@@ -21,6 +21,7 @@ _ENOUGH_IN_PIECES = 0.75
 _LONGEST_INTRODUCTION = 2_000  # In characters.
 _MOST_HEADINGS = 1_000
 _DIFF_CONTEXT = 3
+_TAG_LINE = r"(?m)^<(/?)(?!br\b|hr\b)([\w-]+)(?: [^<>\n]*)?(?<!/)>[ \r]*$"
 _POINTER = rf"\]\([./]*{FOLDER}/"
 
 
@@ -106,7 +107,8 @@ def candidates(
     def divided() -> list[Candidate]:
         return [found for child in children for found in candidates(mover, path, child, vocabulary)]
 
-    if kind_of_content(parts) == "rules" or re.search(_POINTER, text[section.start : section.end]):
+    has_pointer = re.search(_POINTER, text[section.start : section.end])
+    if has_pointer or kind_of_content(parts) == "rules" or _crosses_a_tag(parts):
         return divided()
     whole = price(mover, path, section, vocabulary)
     if whole.saving < max(_LEAST_SAVING, min(_LARGE, whole.tokens) * _LEAST_SHARE):
@@ -117,3 +119,15 @@ def candidates(
         if sum(piece.saving for piece in pieces) >= whole.saving * _ENOUGH_IN_PIECES:
             return pieces
     return divided() if obstacle(mover, path, section) else [whole]
+
+
+def _crosses_a_tag(parts: Iterable[Content]) -> bool:
+    """Where tags such as `<TESTING>` divide a file, the text after one is not about the heading."""
+    prose = "\n".join(b.text for part in parts for b in part.blocks if b.kind != "code")
+    unmatched: list[re.Match[str]] = []
+    for tag in re.finditer(_TAG_LINE, prose) if "<" in prose else ():
+        if tag[1] and unmatched and unmatched[-1].groups() == ("", tag[2]):
+            unmatched.pop()
+        else:
+            unmatched.append(tag)
+    return bool(unmatched and re.sub(_TAG_LINE, "", prose[unmatched[0].end() :]).strip())

@@ -13,7 +13,7 @@ from context_doctor.core.moves.signs import has_hard_rule
 from context_doctor.core.moves.staying import is_label
 
 _HAN_LEAD_BYTES = range(0xE4, 0xEA)  # In UTF-8. A pattern for them is slow to compile.
-_MOST_TERMS, _LONGEST_TERM = 8, 48
+_MOST_TERMS, _LONGEST_TERM = 8, 60
 _CHARACTERS_PER_TERM = 500  # A short section gets a short list.
 
 # A heading made only of these words and `_FILLER` has the occasion of the first row that fits.
