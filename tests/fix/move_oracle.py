@@ -51,7 +51,7 @@ def check_request(root, old, new, sent_before, sent_after):
 
 
 def _links(path, text):
-    for target in LINK.findall(re.sub(r"(?s)```.*?```", "", text)):
+    for target in LINK.findall(re.sub(r"(?ms)^ *```.*?^ *```", "", text)):
         if ":" not in target and not target.startswith("/"):
             name, _, fragment = unquote(target).partition("#")
             yield type(path)(os.path.normpath(path.parent / name)) if name else path, fragment

@@ -1,6 +1,7 @@
 """What `--target` chooses, where it stops, and that the real hosts confirm its promise."""
 
 import json
+from pathlib import Path
 
 import pytest
 
@@ -11,7 +12,8 @@ from tests.fix.conftest import track
 from tests.fix.move_hosts import halve
 from tests.fix.move_projects import check_seed
 from tests.fix.test_moves import FACTS, apply
-from tests.rig.installed import unpack
+from tests.rig.installed import LINES, dsh_command, unpack
+from tests.rig.plugin import install_into
 from tests.rig.repository import skill
 from tests.rules.following import followed, real_tokens
 
@@ -77,6 +79,27 @@ def test_it_says_what_blocks_the_rest_and_hides_no_skill_without_history(repo, c
     for words in ("Target not reached", "What is left is rules", "--hide SKILL", "--target 100 |"):
         assert words in said
     assert "read only when the model follows the pointer" in said
+
+
+def test_it_lists_tools_to_deny_but_none_that_the_agent_needs(repo):
+    settings = propose_fix(repo.root, target="50%", host="claude").settings
+
+    assert [s.setting for s in settings] == [
+        f'"permissions": {{"deny": ["{s.names[0]}"]}}' for s in settings
+    ]
+    assert len(settings) == 3
+    assert {"Bash", "Read", "Edit"}.isdisjoint(name for s in settings for name in s.names)
+
+
+def test_with_the_plugin_it_lists_tools_on_demand(repo):
+    install_into(repo.home, dsh_command(LINES[-1]), "web")
+    before = audit(repo.root).total.tokens
+
+    (setting,) = propose_fix(repo.root, target="50%").settings
+    Path(setting.file).write_text(setting.setting)
+
+    assert "onDemand" in setting.setting
+    assert before - audit(repo.root).total.tokens == setting.saves_tokens
 
 
 def test_the_users_own_instructions_are_not_part_of_the_target(repo):

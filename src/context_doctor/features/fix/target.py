@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
+from context_doctor.core.deferral import WORTH_SAVING
 from context_doctor.core.generated import GENERATED, generated_regions
 from context_doctor.core.model import Context, InstructionFile, Language, Phrase, is_estimate
 from context_doctor.core.moves.content import contents
@@ -17,7 +18,8 @@ from context_doctor.features.fix.result import Blocker, Target
 from context_doctor.features.fix.survey import Place, cut_files
 from context_doctor.rules.wording import shown
 
-_LEAST_BLOCKER, _LEAST_SETTING, _MOST_SETTINGS = 100, 500, 3
+_LEAST_BLOCKER, _MOST_SETTINGS = 100, 3
+# Without these the agent cannot work.
 _ESSENTIAL = frozenset(
     ("read", "write", "edit", "grep", "glob", "bash", "pwsh", "powershell", "skill", "toolsearch")
 )
@@ -80,15 +82,39 @@ def outcome(
 
 
 def larger_settings(context: Context, lang: Language) -> tuple[Switch, ...]:
-    """Never a setting that takes away a tool that the agent needs to work at all."""
-    switches = (
+    """Tools on demand stay callable, so they come before turning tools off."""
+    on_demand = list(_on_demand(context, lang))
+    off = (
         switch
         for switch in switches_of(context, lang)
-        if switch.kind == "server"
-        or (switch.kind == "tool" and _ESSENTIAL.isdisjoint(map(str.lower, switch.names)))
+        if switch.kind == "server" or (_is_spare_tool(switch) and not context.tools.deferral)
     )
-    large = (switch for switch in switches if switch.saves_tokens >= _LEAST_SETTING)
-    return tuple(sorted(large, key=lambda switch: -switch.saves_tokens)[:_MOST_SETTINGS])
+    largest = sorted(off, key=lambda switch: -switch.saves_tokens)
+    worthwhile = [s for s in (*on_demand, *largest) if s.saves_tokens >= WORTH_SAVING]
+    return tuple(worthwhile[:_MOST_SETTINGS])
+
+
+def _is_spare_tool(switch: Switch) -> bool:
+    return switch.kind == "tool" and _ESSENTIAL.isdisjoint(map(str.lower, switch.names))
+
+
+def _on_demand(context: Context, lang: Language) -> Iterator[Switch]:
+    if plan := context.tools.deferral and context.tools.deferral.move():
+        switch, number = plan.switch, len(plan.tools)
+        effect = Phrase(
+            f"Loads {number:,} tools on demand. Each stays callable.",
+            f"把 {number:,} 个工具改为按需加载，它们仍可调用。",
+        )
+        yield Switch(
+            kind="tool",
+            names=plan.tools,
+            saves_tokens=switch.saves_tokens,
+            file=switch.file,
+            setting=switch.setting,
+            how=switch.how.say(lang),
+            effect=effect.say(lang),
+            takes_effect=switch.takes_effect,
+        )
 
 
 def _parts(
