@@ -18,6 +18,24 @@ export interface Switch {
   takesEffect: 'new-session' | 'restart'
 }
 
+/** Switches with the same words, as the engine sends them. */
+export interface SwitchGroup extends Omit<Switch, 'names' | 'savesTokens' | 'file'> {
+  members: [names: string[], savesTokens: number, file: string][]
+}
+
+export const switchesOf = (groups: SwitchGroup[]): Switch[] =>
+  groups.flatMap(({ members, ...words }) =>
+    members.map(([names, savesTokens, file]) => ({ ...words, names, savesTokens, file })),
+  )
+
+/** A heading and its own text, without its subsections. */
+export interface Section {
+  heading: string
+  line: number
+  tokens: number
+  kind: 'reference' | 'mixed' | 'rules'
+}
+
 export interface CardEntry {
   text: string
   path: string | null
@@ -69,7 +87,9 @@ export interface Server {
 }
 
 export interface Carried {
-  kind: 'instruction' | 'skill' | 'system'
+  kind: 'instruction' | 'skill' | 'system' | 'plugin'
+  /** Of the plugin, or of its section. */
+  name?: string | null
   tokens: number
   superseded: boolean
   paths: string[]
@@ -85,7 +105,10 @@ export interface Report {
     billedPromptTokens?: number | null
   }
   injected: {
-    system: { tokens: number }
+    system: {
+      tokens: number
+      items: { path: string | null; name?: string | null; tokens: number }[]
+    }
     later: { tokens: number; items: Carried[] }
     instructions: {
       root: string
@@ -134,9 +157,11 @@ export interface OnDemandOffer {
 
 /** What the `audit` route adds to the report. */
 export interface Audit extends Report {
-  switches: Switch[]
+  switches: SwitchGroup[]
   cards: Card[]
   onDemand: OnDemandOffer
+  /** For each of the instruction files. */
+  sections: Section[][]
   /** Wrong values in the plugin's config. */
   configProblems: string[]
   subagent: boolean

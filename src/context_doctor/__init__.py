@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from context_doctor.features.audit.result import Report
     from context_doctor.features.audit.work import audit
     from context_doctor.features.check.work import check_repository
+    from context_doctor.features.explain.work import explain
     from context_doctor.features.fix.work import propose_fix
     from context_doctor.features.guard.work import advise_session, watch_session
     from context_doctor.features.history.work import compare_history, usage_history
@@ -22,6 +23,7 @@ __all__ = [
     "check_repository",
     "compare",
     "compare_history",
+    "explain",
     "propose_fix",
     "usage_history",
     "watch_session",
@@ -36,6 +38,7 @@ _MODULES = {
     "check_repository": "features.check.work",
     "compare": "features.audit.comparison.work",
     "compare_history": "features.history.work",
+    "explain": "features.explain.work",
     "propose_fix": "features.fix.work",
     "usage_history": "features.history.work",
 }

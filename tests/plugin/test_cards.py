@@ -7,6 +7,7 @@ import msgspec
 import pytest
 
 from context_doctor.engine import audit, history, usage
+from context_doctor.features.audit.switches import switches_of
 from tests.history.logs import repeat_in_the_past
 from tests.plugin.site import LARGE_SERVER
 from tests.rig.dsh_oracle import record
@@ -22,7 +23,9 @@ def listed(cards):
 def cards_with_history(root):
     answer = audit.run(audit.Params(str(root), profile="headless"))
     past = history.run(history.Params(str(root), "headless")).history
-    return listed(usage.run(usage.Params(answer.report, tuple(answer.switches), past)).cards)
+    return listed(
+        usage.run(usage.Params(answer.report, tuple(switches_of(answer.switches)), past)).cards
+    )
 
 
 def apply(switch):

@@ -366,3 +366,27 @@ class TestStandardPreset:
         predicted = site.report()["total"]["tokens"]
         assert predicted != site.sent()
         site.expect_ring(predicted)
+
+    def test_a_file_opens_to_its_sections_and_the_request_names_the_move(self, site):
+        tree = "".join(f"src/part{n}/  the part number {n}\n" for n in range(300))
+        text = f"# Shop\n\n## Layout\n\n```\n{tree}```\n\n## Safety\n\nNever push to main.\n"
+        site.project.write("AGENTS.md", text)
+        new_conversation(site.page)
+        panel = site.open_panel()
+        files = panel.locator("li[data-part=instructions]")
+
+        row(files, "Instructions").click()
+        row(files, "AGENTS.md").click()
+
+        sections = files.locator(".cdr-opened .cdr-opened li")
+        expect(sections.locator(".cdr-name")).to_have_text(
+            ["Layout reference, line 3", "Safety rules, line 308", "Shop reference, line 1"]
+        )
+        figures = sections.locator(".cdr-figure").all_inner_texts()
+        assert sum(map(number, figures)) == count_tokens(text)
+        site.review("sections")
+        card = panel.locator("[data-rule=instructions-size]")
+        if card.get_by_role("button").first.get_attribute("aria-expanded") == "false":
+            card.get_by_role("button").first.click()
+        card.get_by_role("button", name="Ask the agent").click()
+        expect(site.page.locator(COMPOSER)).to_contain_text("fix --move 'AGENTS.md#Layout'")

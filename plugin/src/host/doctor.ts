@@ -4,7 +4,15 @@ import { basename, resolve } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { fileURLToPath } from 'node:url'
 import type { Language } from '../language'
-import type { Card, OnDemandOffer, Report, Switch, Usage } from '../report'
+import {
+  type Card,
+  type OnDemandOffer,
+  type Report,
+  type Section,
+  type SwitchGroup,
+  switchesOf,
+  type Usage,
+} from '../report'
 import { Cache } from './cache'
 import type { Settings } from './config'
 import type { Agent, Context } from './dsh'
@@ -22,9 +30,10 @@ export interface Question extends Subject {
 
 interface Audit {
   report: Report
-  switches: Switch[]
+  switches: SwitchGroup[]
   cards: Card[]
   onDemand: OnDemandOffer
+  sections: Section[][]
   text: string
 }
 
@@ -96,7 +105,12 @@ export class Doctor {
   async usage(question: Question): Promise<Usage> {
     const { history } = await this.#currentHistory(question)
     const { report, switches } = await this.audit({ ...question, refresh: false }, {})
-    return this.engine.call('usage', { report, switches, history, lang: question.lang })
+    return this.engine.call('usage', {
+      report,
+      switches: switchesOf(switches),
+      history,
+      lang: question.lang,
+    })
   }
 
   /** The audit's offer, without the tools that the history shows in regular use. */

@@ -163,6 +163,30 @@ class Server(Value, frozen=True):
     turned_off: bool = False  # A running host no longer has it, though its last request did.
 
 
+class Withheld(Value, frozen=True):
+    """A sub-agent, tool or server that is set up, and that the model is not offered."""
+
+    kind: Literal["agent", "tool", "server"]
+    name: str
+    state: State
+    reason: Phrase  # With the remedy.
+    path: str | None = None
+    line: int | None = None
+
+
+class Agent(Value, frozen=True):
+    name: str
+    path: str | None  # None for one that comes with the host.
+    tokens: int  # Of its line, which `Context.system_tokens` includes.
+
+
+class Agents(Value, frozen=True):
+    """The sub-agents that the model may start."""
+
+    items: tuple[Agent, ...] = ()
+    withheld: tuple[Withheld, ...] = ()
+
+
 class Tools(Value, frozen=True):
     """`tokens` is the whole tool section: the items and, once, the provider's preamble."""
 
@@ -170,6 +194,7 @@ class Tools(Value, frozen=True):
     servers: tuple[Server, ...] = ()
     tokens: int = 0
     deferral: Deferral | None = None  # Where our plugin can load tools on demand.
+    withheld: tuple[Withheld, ...] = ()
 
 
 class PromptPart(Value, frozen=True):
@@ -246,6 +271,7 @@ class Context(Value, frozen=True):
     unknown: tuple[Unknown, ...] = ()
     stock_tokens: int = 0  # What the host sends in an empty project.
     billed_tokens: int | None = None  # The provider's own count of the whole prompt.
+    agents: Agents = Agents()
     system_parts: tuple[PromptPart, ...] = ()  # Included in `system_tokens`.
     losses: tuple[Loss, ...] = ()
     joined_files: tuple[InstructionFile, ...] = ()  # Sent in mid-session; `later` counts them.

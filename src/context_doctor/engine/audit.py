@@ -7,14 +7,17 @@ import msgspec
 
 from context_doctor.core.errors import InputError
 from context_doctor.core.model import Context, Language, Phrase, Value
+from context_doctor.core.secrets.results import Masked, mask_names
 from context_doctor.core.tree import Disk
 from context_doctor.engine.on_demand import Offer, offer_for
 from context_doctor.features.arguments import working_directory
 from context_doctor.features.audit.brief import brief
 from context_doctor.features.audit.cards import Card, cards_of
 from context_doctor.features.audit.result import Report
-from context_doctor.features.audit.switches import Switch, switches_of
+from context_doctor.features.audit.switches import SwitchGroup, switch_groups, switches_of
 from context_doctor.features.audit.work import report_on
+from context_doctor.features.explain.result import SectionRow
+from context_doctor.features.explain.sections import sections_of
 from context_doctor.hosts import open_host, open_logs
 from context_doctor.hosts.dsh.live import Snapshot, live_context
 from context_doctor.hosts.interface import Setup
@@ -48,11 +51,12 @@ class Params(Value, frozen=True):
     lang: Language = "en"
 
 
-class Answer(Value, frozen=True):
+class Answer(Masked, frozen=True):
     report: Report
-    switches: list[Switch]
+    switches: list[SwitchGroup]
     cards: list[Card]
     on_demand: Offer
+    sections: list[tuple[SectionRow, ...]]  # For each of the report's instruction files.
     text: str
 
 
@@ -67,10 +71,11 @@ def run(params: Params) -> Answer:
         detail=asked.detail,
         lang=params.lang,
     )
-    switches = switches_of(context, params.lang)
-    cards = cards_of(report.suggestions, switches)
-    offer = offer_for(context, params.regular_tools, params.lang)
-    return Answer(report, switches, cards, offer, brief(report, params.lang))
+    groups = mask_names(switch_groups(context, params.lang))
+    cards = cards_of(report.suggestions, switches_of(groups))
+    sections = [sections_of(file, context.host.vocabulary) for file in context.instructions.files]
+    offer = mask_names(offer_for(context, params.regular_tools, params.lang))
+    return Answer(report, groups, cards, offer, sections, brief(report, params.lang))
 
 
 def _context(params: Params, cwd: str) -> Context:

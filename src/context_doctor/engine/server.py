@@ -56,7 +56,7 @@ def _answer(line: bytes) -> bytes:
         number, lang = request.id, "zh" if request.params.get("lang") == "zh" else "en"
         if request.version != __version__:
             return _error(number, "version", __version__)
-        return encode({"id": number, "result": _run(request)})
+        return b'{"id":%d,"result":%b}' % (number, encode(_run(request)))
     except InputError as error:
         return _error(number, "input", error.say(lang))
     except msgspec.ValidationError as error:

@@ -12,6 +12,9 @@ COMMANDS = {
     "audit": Command(
         "features.audit.command", "what each request carries, and what was left out (the default)"
     ),
+    "explain": Command(
+        "features.explain.command", "which part of a file is dear, or why something is ignored"
+    ),
     "guard": Command("features.guard.command", "how long until the context wall"),
     "history": Command(
         "features.history.command", "what was paid for on every request and never used"

@@ -22,7 +22,9 @@ class HostEntry(NamedTuple):
     instruction_names: tuple[str, ...]
     skill_folders: tuple[str, ...]  # Each holds a `skills` folder.
     own_rules: str | None = None  # A folder of instruction files that no other host reads.
+    agent_folder: str | None = None  # Where a project's sub-agents are, if they are predicted.
     has_logs: bool = False  # Its folder has `sessions.py`.
+    adds_nested: bool = False  # A deeper directory's instructions join a session that works there.
     expands_tilde: bool = False  # In the value of `home_variable`.
 
 
@@ -34,6 +36,7 @@ HOSTS = {
         "deepseek",
         instruction_names=("AGENTS.md", "CLAUDE.md", "AGENTS.local.md", "CLAUDE.local.md"),
         skill_folders=(".dsh", ".agents"),
+        adds_nested=True,
         has_logs=True,
         expands_tilde=True,
     ),
@@ -55,7 +58,9 @@ HOSTS = {
             *(".claude/CLAUDE.md", ".claude/AGENTS.md", ".claude/rules"),
         ),
         skill_folders=(".claude",),
+        adds_nested=True,
         own_rules=".claude/rules",
+        agent_folder=".claude/agents",
     ),
 }
 DEFAULT_HOST = "dsh"

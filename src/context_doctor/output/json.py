@@ -5,7 +5,7 @@ import re
 
 import msgspec
 
-from context_doctor.core.secrets.results import mask_names
+from context_doctor.core.secrets.results import Masked, mask_names
 from context_doctor.core.tokens import well_formed
 
 # Control characters and direction marks: JSON allows them unescaped, but a terminal acts on them.
@@ -14,7 +14,9 @@ _CONTROLS = "[\x7f-\x9f\u202a-\u202e\u2066-\u2069]"
 
 def encode(value: object) -> bytes:
     """One line of UTF-8. A file name that is not valid Unicode gets U+FFFD for its bad bytes."""
-    text = json.dumps(
-        mask_names(msgspec.to_builtins(value)), ensure_ascii=False, separators=(",", ":")
-    )
+    plain = msgspec.to_builtins(value)
+    masked = plain if isinstance(value, Masked) else mask_names(plain)
+    text = json.dumps(masked, ensure_ascii=False, separators=(",", ":"))
+    if text.isascii() and "\x7f" not in text:
+        return text.encode()
     return re.sub(_CONTROLS, lambda m: f"\\u{ord(m[0]):04x}", well_formed(text)).encode()

@@ -2,14 +2,15 @@
 
 import os
 import shlex
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cache
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from context_doctor.core.errors import InputError
-from context_doctor.core.model import Context, Finding, Phrase
+from context_doctor.core.model import Context, Finding, InstructionFile, Phrase
 from context_doctor.core.moves.choice import Candidate, candidates, main_sections
 from context_doctor.core.moves.names import name_of
 from context_doctor.core.moves.rewrite import Mover
@@ -25,6 +26,12 @@ _MOST_SECTIONS = 3
 _LARGEST = 256 * 1024  # As in `fix`.
 
 
+class Moves(NamedTuple):
+    moves: tuple[str, ...]  # Arguments of `fix --move`.
+    saving: int
+    first: Candidate
+
+
 def with_moves(
     findings: list[Finding],
     context: Context,
@@ -32,24 +39,41 @@ def with_moves(
     open_forecast: Callable[[Context], Forecast],
 ) -> list[Finding]:
     """Under the size limit, a saving that is worth having gets a finding of its own."""
-    mover = Mover(tree, context.root, cache(lambda path: _text(tree, path, context.root)))
     over_limit = next((finding for finding in findings if finding.rule == RULE), None)
     if not over_limit and any(finding.edits for finding in findings):
         return findings  # A repeated section is better removed than moved.
-    chosen, saving = _dearest(mover, context, tree), 0
-    least = 1 if over_limit else WORTH_MOVING
+    files, least = context.instructions.files, 1 if over_limit else WORTH_MOVING
+    if not (plan := dearest_moves(context, files, tree, open_forecast, least=least)):
+        return findings
+    text = _advice(context, plan.moves, plan.saving)
+    finding = over_limit or Finding(RULE, "low", text, plan.first.path, plan.first.section.line)
+    advice = replace(finding, text=text, saves_tokens=plan.saving, moves=plan.moves)
+    return [advice, *(other for other in findings if other is not over_limit)]
+
+
+def dearest_moves(
+    context: Context,
+    files: Iterable[InstructionFile],
+    tree: Tree,
+    open_forecast: Callable[[Context], Forecast],
+    least: int = 1,
+) -> Moves | None:
+    """Among some of the request's files. None unless they save at least `least` tokens."""
+    mover = Mover(tree, context.root, cache(lambda path: _text(tree, path, context.root)))
+    chosen, saving = _dearest(mover, context, files, tree), 0
     if sum(candidate.saving for candidate in chosen) >= least:
         with suppress(InputError, OSError):  # A config or a file that has just changed.
             saving = open_forecast(context).saving(mover.shortened())
     if saving < least:
-        return findings
+        return None
     moves = tuple(
         f"{shown(c.path, context.root)}#{name_of(mover.text(c.path), c.section)}" for c in chosen
     )
-    text = _advice(context, moves, saving)
-    finding = over_limit or Finding(RULE, "low", text, chosen[0].path, chosen[0].section.line)
-    advice = replace(finding, text=text, saves_tokens=saving, moves=moves)
-    return [advice, *(other for other in findings if other is not over_limit)]
+    return Moves(moves, saving, chosen[0])
+
+
+def move_command(moves: Iterable[str]) -> str:
+    return shlex.join(["context-doctor", "fix", *(w for move in moves for w in ("--move", move))])
 
 
 def unusable_target(tree: Tree, target: str, root: str) -> Phrase | None:
@@ -74,9 +98,10 @@ def _text(tree: Tree, path: str, root: str) -> str:
         return ""
 
 
-def _dearest(mover: Mover, context: Context, tree: Tree) -> list[Candidate]:
+def _dearest(
+    mover: Mover, context: Context, files: Iterable[InstructionFile], tree: Tree
+) -> list[Candidate]:
     """Makes the moves too. The search ends where sections are too short to be among the dearest."""
-    files = (f for f in context.instructions.files if mover.text(f.real_path))
     sections = [
         (
             file.tokens * (section.end - section.start) / (len(file.sent) or 1),
@@ -84,6 +109,7 @@ def _dearest(mover: Mover, context: Context, tree: Tree) -> list[Candidate]:
             section,
         )
         for file in files
+        if mover.text(file.real_path)
         if not any(ignore.rule == RULE for ignore in in_instructions(file.text))
         for section in main_sections(mover.text(file.real_path))
     ]
@@ -107,7 +133,7 @@ def _dearest(mover: Mover, context: Context, tree: Tree) -> list[Candidate]:
 
 def _advice(context: Context, moves: tuple[str, ...], saving: int) -> Phrase:
     size, saved = size_sentence(context), figure(saving, context.host.vocabulary)
-    command = shlex.join(["context-doctor", "fix", *(w for m in moves for w in ("--move", m))])
+    command = move_command(moves)
     en = (
         f"{size.en} Move the dearest sections that few tasks need to linked files, and save "
         f"{saved}; their hard rules stay. At the project root, this prints the diff: `{command}`"

@@ -39,6 +39,8 @@ function PartRow({ id, name, count, tokens, items }: Part) {
   const say = useSay()
   const switched = id === 'tools' || id === 'mcp'
   const wrapper = items.reduce((rest, item) => rest - item.tokens, tokens)
+  const rest =
+    id === 'system' ? say("The host's own", '宿主自带') : say('Wrapper text', '外层包装文字')
   const label = (
     <>
       <i className="cdr-swatch" />
@@ -56,11 +58,7 @@ function PartRow({ id, name, count, tokens, items }: Part) {
           <Items items={items} switched={switched} />
           {wrapper > 0 && (
             <div className="cdr-items">
-              <ItemRow
-                name={say('Wrapper text', '外层包装文字')}
-                tokens={wrapper}
-                switched={switched}
-              />
+              <ItemRow name={rest} tokens={wrapper} switched={switched} />
             </div>
           )}
         </>

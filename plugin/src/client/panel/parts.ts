@@ -1,6 +1,15 @@
 // The report as rows. The parts add up to the total, and have the same names as in the terminal.
 import type { Say } from '../../language'
-import type { Audit, Carried, Server, Switch, Tool, Uses } from '../../report'
+import {
+  type Audit,
+  type Carried,
+  type Section,
+  type Server,
+  type Switch,
+  switchesOf,
+  type Tool,
+  type Uses,
+} from '../../report'
 import { counted, figure, shortPath } from '../format'
 
 export interface Item {
@@ -56,7 +65,9 @@ export function partsOf(report: Audit, usage: Uses[], say: Say): Part[] {
   const { root } = instructions
   const uses = new Map(usage.map((item) => [`${item.kind} ${item.name}`, item]))
   const switches = new Map(
-    report.switches.flatMap((off) => off.names.map((name) => [`${off.kind} ${name}`, off])),
+    switchesOf(report.switches).flatMap((off) =>
+      off.names.map((name) => [`${off.kind} ${name}`, off]),
+    ),
   )
   const about = (kind: Switch['kind'], name: string) => ({
     uses: uses.get(`${kind} ${name}`),
@@ -91,14 +102,37 @@ export function partsOf(report: Audit, usage: Uses[], say: Say): Part[] {
     }
     return { ...row, items, ...about('server', server) }
   }
+  const kinds: Record<Section['kind'], string> = {
+    reference: say('reference', '参考资料'),
+    mixed: say('mixed', '混合'),
+    rules: say('rules', '规则'),
+  }
+  const sectionItem = ({ heading, line, tokens, kind }: Section): Item => ({
+    name: heading || say('(before the first heading)', '（第一个标题之前）'),
+    tag: say(`${kinds[kind]}, line ${line}`, `${kinds[kind]}，第 ${line} 行`),
+    tokens,
+  })
+  const sectionItems = (sections: Section[] = []) =>
+    sections.length > 1 ? byCost(sections.map(sectionItem)) : []
   const names: Record<Carried['kind'], string> = {
     instruction: say('Instructions', '指令链'),
     skill: say('Skill catalog', '技能目录'),
     system: say('System prompt', '系统提示词'),
+    plugin: say('Plugin', '插件'),
   }
 
   const parts: Part[] = [
-    { id: 'system', name: names.system, tokens: system.tokens, items: [] },
+    {
+      id: 'system',
+      name: names.system,
+      tokens: system.tokens,
+      items: system.items.map(({ path, name, tokens }) => ({
+        name: name ?? shortPath(path ?? '', root),
+        title: path,
+        kind: say('system prompt', '系统提示词'),
+        tokens,
+      })),
+    },
     {
       id: 'tools',
       name: say('Host tools', '宿主工具'),
@@ -121,11 +155,12 @@ export function partsOf(report: Audit, usage: Uses[], say: Say): Part[] {
       name: names.instruction,
       tokens: instructions.blockTokens,
       count: counted(say, instructions.files.length, 'file', '个文件'),
-      items: instructions.files.map(({ path, tokens, superseded }) => ({
+      items: instructions.files.map(({ path, tokens, superseded }, position) => ({
         name: shortPath(path, root),
         warning: superseded ? outdated : undefined,
         title: path,
         tokens,
+        items: sectionItems(report.sections[position]),
       })),
     },
     {
@@ -147,8 +182,8 @@ export function partsOf(report: Audit, usage: Uses[], say: Say): Part[] {
       name: say('Added later', '会话中追加'),
       tokens: later.tokens,
       count: counted(say, later.items.length, 'block', '段'),
-      items: later.items.map(({ kind, tokens, superseded, paths }) => ({
-        name: paths.map((path) => shortPath(path, root)).join(', ') || names[kind],
+      items: later.items.map(({ kind, name, tokens, superseded, paths }) => ({
+        name: paths.map((path) => shortPath(path, root)).join(', ') || name || names[kind],
         kind: superseded ? undefined : say('added later', '会话中追加'),
         warning: superseded ? outdated : undefined,
         tokens,

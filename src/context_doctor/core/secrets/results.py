@@ -6,9 +6,14 @@ from typing import Any, TypeVar, cast
 from msgspec import Struct
 from msgspec.structs import astuple
 
+from context_doctor.core.model import Value
 from context_doctor.core.secrets import mask_name
 
 _Result = TypeVar("_Result")
+
+
+class Masked(Value, frozen=True):
+    """A result that is made only of masked parts, so that nothing searches it again."""
 
 
 def mask_names(result: _Result) -> _Result:

@@ -11,7 +11,7 @@ from context_doctor.core.repeats import IMPORTED, directory_of, is_rule
 from context_doctor.core.secrets.lines import secret_lines
 from context_doctor.core.sections import split_sections
 from context_doctor.core.tree import is_within
-from context_doctor.features.audit.switches import Switch, switches_of
+from context_doctor.features.audit.switches import Switch, switch_groups, switches_of
 from context_doctor.features.fix.kinds.move import movable_text
 from context_doctor.features.fix.plan import OUT_OF_SCOPE, Plan
 from context_doctor.features.fix.result import Blocker, Target
@@ -86,7 +86,7 @@ def larger_settings(context: Context, lang: Language) -> tuple[Switch, ...]:
     on_demand = list(_on_demand(context, lang))
     off = (
         switch
-        for switch in switches_of(context, lang)
+        for switch in switches_of(switch_groups(context, lang))
         if switch.kind == "server" or (_is_spare_tool(switch) and not context.tools.deferral)
     )
     largest = sorted(off, key=lambda switch: -switch.saves_tokens)

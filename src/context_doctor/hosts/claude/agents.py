@@ -2,11 +2,13 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from context_doctor.core.model import Loss, Phrase, PromptPart
+from msgspec.structs import replace
+
+from context_doctor.core.model import Agent, Agents, Loss, Phrase, PromptPart, Withheld
 from context_doctor.core.tokens import count
 from context_doctor.core.tree import Tree
 from context_doctor.hosts.claude.folders import Folder, documents
@@ -19,50 +21,85 @@ _MEMORY_TOOLS = ("Write", "Edit", "Read")
 _NOT_AN_AGENT = r"(?i)readme|claude\.|agents\.|index\.|_"
 
 
-class Agents(NamedTuple):
-    parts: tuple[PromptPart, ...] = ()  # One for each folder.
-    names: frozenset[str] = frozenset()
-    losses: tuple[Loss, ...] = ()
+class Found(NamedTuple):
+    agents: Agents
+    parts: tuple[PromptPart, ...]  # One for each folder.
+    gone_tokens: int  # Of the built-in sub-agents that are replaced or denied.
+    losses: tuple[Loss, ...]
+
+
+class _Folder(NamedTuple):
+    lines: dict[str, str]  # By name.
+    paths: dict[str, str]
+    rejected: list[Withheld]
+    losses: list[Loss]
 
 
 class AgentFinder:
     def __init__(self, tree: Tree) -> None:
         self._tree, self._read = tree, cache(self._read_folder)
+        self._count = cache(count)
 
-    def find(self, folders: Sequence[Folder], settings: Settings) -> Agents:
-        """A project's sub-agent replaces the user's of the same name."""
-        parts, taken, losses = [], set[str](), list[Loss]()
+    def find(self, folders: Sequence[Folder], settings: Settings, own: Mapping[str, int]) -> Found:
+        """A project's sub-agent replaces the user's of that name, and both replace one of `own`."""
+        parts, taken, losses = [], dict[str, str](), list[Loss]()
+        sent, withheld = list[Agent](), list[Withheld]()
+
+        def offers(name: str, path: str | None, *rules: str) -> bool:
+            if name in taken:
+                withheld.append(Withheld("agent", name, "shadowed", _replaced(taken[name]), path))
+            elif settings.denies(*rules):
+                denial = settings.denial("agent", name, *rules)
+                withheld.append(replace(denial, path=path, line=None))
+            return name not in taken and not settings.denies(*rules)
+
         for folder in sorted(folders, key=lambda folder: folder.source != "project"):
-            lines, rejected = self._read(folder)
-            sent = (
-                n for n in lines if n not in taken and not settings.denies("Agent", f"Agent({n})")
-            )
-            if text := "".join(lines[name] for name in sent):
+            lines, paths, rejected, own_losses = self._read(folder)
+            names = [name for name in lines if offers(name, paths[name], "Agent", f"Agent({name})")]
+            sent += (Agent(n, paths[n], self._count(lines[n], settings.vocabulary)) for n in names)
+            if text := "".join(lines[name] for name in names):
                 path = os.path.join(folder.path, "agents")
-                parts.append(PromptPart(path, count(text, settings.vocabulary)))
-            taken.update(lines)
-            losses += rejected
-        return Agents(tuple(parts), frozenset(taken), tuple(losses))
+                parts.append(PromptPart(path, self._count(text, settings.vocabulary)))
+            taken = {**paths, **taken}
+            withheld += rejected
+            losses += own_losses
+        kept = [Agent(n, None, own[n]) for n in own if offers(n, None, f"Agent({n})")]
+        gone = sum(own.values()) - sum(agent.tokens for agent in kept)
+        return Found(Agents((*sent, *kept), tuple(withheld)), tuple(parts), gone, tuple(losses))
 
-    def _read_folder(self, folder: Folder) -> tuple[dict[str, str], list[Loss]]:
-        lines, paths, losses = dict[str, str](), dict[str, str](), list[Loss]()
+    def _read_folder(self, folder: Folder) -> _Folder:
+        found = _Folder({}, {}, [], [])
+
+        def reject(name: str, path: str, cause: Phrase, *, is_loss: bool = True) -> None:
+            loss = _rejected(path, cause)
+            found.rejected.append(Withheld("agent", name, "invalid", loss.text, path, 1))
+            found.losses.extend([loss] if is_loss else [])
+
         for relative, path, agent in documents(self._tree, folder.places("agents")):
             name, description = agent.text("name"), agent.text("description")
+            *groups, stem = relative.removesuffix(".md").split(os.sep)
             if folder.source == "plugin":
-                *groups, stem = relative.removesuffix(".md").split(os.sep)
                 name = folder.prefix + ":".join([*groups, name or stem])
                 description = description or f"Agent from {folder.prefix[:-1]} plugin"
             elif cause := _why_rejected(agent):
-                if agent.yaml or not (os.sep in relative or re.match(_NOT_AN_AGENT, relative)):
-                    losses.append(_rejected(path, cause))
+                is_meant = bool(agent.yaml) or not (groups or re.match(_NOT_AN_AGENT, relative))
+                reject(name or stem, path, cause, is_loss=is_meant)
                 continue
             else:
-                losses += ignored_fields(path, agent, _FIELDS)
-                if name in paths:
-                    losses.append(_rejected(paths[name], _same_name(relative)))
+                found.losses.extend(ignored_fields(path, agent, _FIELDS))
+                if name in found.paths:
+                    reject(name, found.paths[name], _same_name(relative))
             text = description.replace("\\n", "\n")
-            lines[name], paths[name] = f"- {name}: {text} (Tools: {_tools(agent)})\n", path
-        return lines, losses
+            found.lines[name] = f"- {name}: {text} (Tools: {_tools(agent)})\n"
+            found.paths[name] = path
+        return found
+
+
+def _replaced(winner: str) -> Phrase:
+    return Phrase(
+        f"{winner} has the same name and comes first. Rename one of them.",
+        f"{winner} 与它同名且优先。请给其中一个改名。",
+    )
 
 
 def _why_rejected(agent: Document) -> Phrase | None:

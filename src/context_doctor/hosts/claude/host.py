@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from context_doctor.core.errors import InputError
 from context_doctor.core.model import (
+    Agents,
     Context,
     HostInfo,
     Instructions,
@@ -52,11 +53,13 @@ class _Shared(NamedTuple):
 
     tools: ToolSection
     skills: BuiltCatalog
+    agents: Agents
     stock_system: int
     stock_tokens: int
     system_parts: tuple[PromptPart, ...]
     unknown: tuple[Unknown, ...]
     losses: tuple[Loss, ...]
+    config_files: tuple[str, ...]
 
 
 class Claude:
@@ -109,8 +112,10 @@ class Claude:
             conflicts=shared.skills.conflicts,
             unknown=shared.unknown,
             stock_tokens=shared.stock_tokens + path_tokens,
+            agents=shared.agents,
             system_parts=shared.system_parts,
             losses=(*shared.losses, *losses),
+            config_files=shared.config_files,
         )
 
     def _find_plugins(self, settings: Settings) -> Plugins:
@@ -148,11 +153,9 @@ class Claude:
         usage = table(self._reader.state.data, "skillUsage")
         skills = build_catalog(found.candidates, settings, own.skills, usage)
         unread = unread_skills(setup, root, "claude", {item.name for item in found.candidates})
-        agents = self._agents.find(() if settings.minimal else folders, settings)
+        agents = self._agents.find(() if settings.minimal else folders, settings, own.agents)
         style = output_style(tree, settings, folders)
-        gone = (n for n in own.agents if n in agents.names or settings.denies(f"Agent({n})"))
-        system = own.system + tools.system_tokens + style.stock_tokens
-        system -= sum(own.agents[name] for name in gone)
+        system = own.system + tools.system_tokens + style.stock_tokens - agents.gone_tokens
         built_in = build_catalog((), settings, own.skills, usage).catalog.block_tokens
         misplaced = [
             loss for f in folders if f.source != "plugin" for loss in ignored_entries(tree, f)
@@ -162,6 +165,7 @@ class Claude:
         return _Shared(
             tools,
             skills._replace(left_out=(*skills.left_out, *found.left_out, *unread)),
+            agents.agents,
             stock_system=system,
             stock_tokens=system + built_in + sum(t.tokens for t in tools.tools.items if t.stock),
             system_parts=(*agents.parts, *style.parts),
@@ -173,6 +177,12 @@ class Claude:
                 *(loss for layer in settings.layers for loss in layer.file.losses),
                 *(loss for part in (tools, plugins, found, agents, style) for loss in part.losses),
                 *misplaced,
+            ),
+            # Not `.claude.json`: every session rewrites it, so no log would ever be newer.
+            config_files=(
+                *(layer.file.path for layer in settings.layers),
+                *mcp_files,
+                *plugins.files,
             ),
         )
 

@@ -116,7 +116,9 @@ def _with_agents_files(
     if mode == "claude-md" or (rival and mode != "claude-md-and-agents-md"):
         heads = [entry for entry in fresh if entry.path == entry.head]
         losses = _shadowed(heads, entries, rival) if rival and mode != "claude-md" else ()
-        passed_over = (_passed_over(entry.path, rival) for entry in heads)
+        # One that is imported in vain needs the import's remedy, not the advice to import it.
+        causes = {item.path: item.reason for item in own.left_out if item.state == "not-read"}
+        passed_over = (_passed_over(entry.path, rival, causes.get(entry.path)) for entry in heads)
         return entries, [*own.left_out, *passed_over], [*own.losses, *losses]
     for entry in fresh:
         directory = _directory_of(entry.head)
@@ -150,15 +152,17 @@ def _directory_of(path: str) -> str:
     return path.rpartition(f"{os.sep}.claude{os.sep}")[0] or os.path.dirname(path)
 
 
-def _passed_over(path: str, rival: str | None) -> LeftOut:
+def _passed_over(path: str, rival: str | None, cause: Phrase | None) -> LeftOut:
     if rival is None:
         return omissions.instruction(path, "hidden", _TURNED_OFF)
     name = os.path.relpath(rival, os.path.dirname(path))
     reason = Phrase(
-        f"Claude Code reads no AGENTS.md while {name} exists. Import it with @AGENTS.md.",
-        f"只要存在 {name}，Claude Code 就不读取任何 AGENTS.md。可用 @AGENTS.md 导入。",
+        f"Claude Code reads no AGENTS.md while {name} exists. Import it with @AGENTS.md "
+        "in a CLAUDE.md beside it.",
+        f"只要存在 {name}，Claude Code 就不读取任何 AGENTS.md。"
+        "可在同目录的 CLAUDE.md 中用 @AGENTS.md 导入。",
     )
-    return omissions.instruction(path, "shadowed", reason, 1)
+    return omissions.instruction(path, "shadowed", cause or reason, 1)
 
 
 def _price(

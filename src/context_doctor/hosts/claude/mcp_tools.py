@@ -4,14 +4,14 @@ import re
 
 from msgspec.structs import replace
 
-from context_doctor.core.model import Loss, LossKind, Phrase
+from context_doctor.core.model import Loss, LossKind, Phrase, Withheld
 from context_doctor.core.tokens import byte_size, count
 from context_doctor.hosts.claude.config_file import Json, table
 from context_doctor.hosts.claude.servers import Servers
 from context_doctor.hosts.claude.settings import Settings
 from context_doctor.hosts.shared.javascript import clip, length
 from context_doctor.hosts.shared.mcp import Listing
-from context_doctor.hosts.shared.servers import Priced, price_tool
+from context_doctor.hosts.shared.servers import NOT_FOR_THE_MODEL, Priced, price_tool
 from context_doctor.hosts.shared.understood import read_understood
 
 _MAX_TEXT, _CUT_MARK = 4_096, "… [truncated]"
@@ -26,6 +26,7 @@ class McpPricer:
         self._settings, self._servers = settings, servers
         self.deferrable: set[str] = set()  # The tools that tool search would defer.
         self.losses: list[Loss] = []
+        self.withheld: list[Withheld] = []
         self.not_modelled: list[str] = []
         self.rewritten: dict[str, str] = {}  # Tool to note, where only its schema is in doubt.
 
@@ -35,9 +36,11 @@ class McpPricer:
         for listed in listing.tools:
             name, meta = f"{prefix}__{_identifier(listed['name'])}", table(listed, "_meta")
             visibility = table(meta, "ui").get("visibility")
-            if self._settings.denies(prefix, name) or (
-                type(visibility) is list and "model" not in visibility
-            ):
+            if self._settings.denies(prefix, name):
+                self.withheld.append(self._settings.denial("tool", name, prefix, name))
+                continue
+            if type(visibility) is list and "model" not in visibility:
+                self.withheld.append(Withheld("tool", name, "hidden", NOT_FOR_THE_MODEL))
                 continue
             if not self._is_accepted(server, name, listed["inputSchema"]):
                 continue

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterator
-from functools import cache, partial
 from typing import NamedTuple
 
 from context_doctor.core.model import Loss, Phrase
@@ -31,12 +30,13 @@ class Plugin(NamedTuple):
 class Plugins(NamedTuple):
     items: tuple[Plugin, ...] = ()
     losses: tuple[Loss, ...] = ()
+    files: tuple[str, ...] = ()  # The config files that were looked for.
 
 
 class PluginFinder:
     def __init__(self, tree: Tree, claude_home: str) -> None:
         self._tree, self._home = tree, claude_home
-        self._read = cache(partial(read_config, tree))
+        self._files: dict[str, ConfigFile] = {}
 
     def find(self, settings: Settings) -> Plugins:
         switches = settings.merged("enabledPlugins")
@@ -46,14 +46,20 @@ class PluginFinder:
                 found.append(place)
             else:
                 missing.append(key)
-        plugins, losses = [], list(_not_installed(settings, missing))
+        plugins, manifests, losses = [], [], list(_not_installed(settings, missing))
         for path, entry in [*found, *((path, {}) for path in self._in_skill_folders(settings))]:
             manifest = read_config(self._tree, os.path.join(path, _MANIFEST), effect=_SKIPS_PLUGIN)
             name = str(manifest.data.get("name") or entry.get("name") or os.path.basename(path))
             losses += manifest.losses
+            manifests.append(manifest.path)
             if not manifest.losses and (entry or switches.get(f"{name}@skills-dir", True)):
                 plugins.append(self._plugin(name, path, manifest, entry))
-        return Plugins(tuple(plugins), tuple(losses))
+        return Plugins(tuple(plugins), tuple(losses), (*self._files, *manifests))
+
+    def _read(self, path: str) -> ConfigFile:
+        if path not in self._files:
+            self._files[path] = read_config(self._tree, path)
+        return self._files[path]
 
     def _store(self, name: str) -> Json:
         return self._read(os.path.join(self._home, "plugins", name)).data

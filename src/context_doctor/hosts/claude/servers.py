@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from msgspec import ValidationError, convert
 
-from context_doctor.core.model import Loss, OffSwitch, Phrase
+from context_doctor.core.model import Loss, OffSwitch, Phrase, State, Withheld
 from context_doctor.core.setting_syntax import Setting
 from context_doctor.hosts.claude.config_file import ConfigFile, Json, strings, table
 from context_doctor.hosts.claude.launch import Launcher, McpServer
@@ -24,6 +24,26 @@ _HOW_IN_STATE = Phrase(
     "Turn the server off in /mcp, which writes this key under the project's entry.",
     "在 /mcp 中关闭该服务器，它会把这个键写入本项目的条目。",
 )
+_SAME_NAME = Phrase(
+    "Another server of this name comes first. Rename one of them.",
+    "另一个同名服务器优先。请给其中一个改名。",
+)
+_SAME_SERVER = Phrase(
+    "You have set up the same server yourself, so the plugin's is dropped.",
+    "你已自行配置了同一个服务器，因此插件的那个被丢弃。",
+)
+_REFUSED = Phrase(
+    "disabledMcpjsonServers lists it, in a settings file or in .claude.json. Remove it there.",
+    "设置文件或 .claude.json 的 disabledMcpjsonServers 列出了它。请从中删除。",
+)
+_POLICY = Phrase(
+    "deniedMcpServers covers it, or allowedMcpServers does not. Change that setting.",
+    "deniedMcpServers 包含它，或 allowedMcpServers 不包含它。请修改该设置。",
+)
+_TURNED_OFF = Phrase(
+    "disabledMcpServers in .claude.json lists it. Turn it on in /mcp.",
+    ".claude.json 的 disabledMcpServers 列出了它。请在 /mcp 中启用。",
+)
 
 
 class Servers(NamedTuple):
@@ -31,6 +51,7 @@ class Servers(NamedTuple):
     always_loaded: set[str]
     losses: list[Loss]
     not_modelled: list[str]
+    withheld: list[Withheld]
 
 
 class _Source(NamedTuple):
@@ -53,7 +74,7 @@ def find_servers(
         *settings.joined("disabledMcpjsonServers"),
         *strings(own.get("disabledMcpjsonServers")),
     }
-    found, addresses = Servers({}, set(), [], []), set[object]()
+    found, addresses = Servers({}, set(), [], [], []), set[object]()
     for source in _sources(settings, state, project_files, plugins):
         found.losses.extend(_file_losses(source))
         for key, entry in source.servers.items():
@@ -62,18 +83,26 @@ def find_servers(
                 found.losses.append(_skipped(source.file, key, server))
                 continue
             address = server.url or (server.command, server.args)
-            # A plugin's server is dropped if the user has set up the same one.
-            if name in found.configured or (source.plugin and address in addresses):
-                continue
-            if (source.shared and name in refused) or not _policy_allows(settings, name, server):
-                continue
-            folder = source.plugin.folder.path if source.plugin else None
+            line = line_with(source.file.text, f'"{key}":')
             enabled = name not in strings(own.get("disabledMcpServers"))
+            causes: list[tuple[object, State, Phrase]] = [
+                (name in found.configured, "shadowed", _SAME_NAME),
+                (source.plugin and address in addresses, "duplicate", _SAME_SERVER),
+                (source.shared and name in refused, "hidden", _REFUSED),
+                (not _policy_allows(settings, name, server), "hidden", _POLICY),
+            ]
+            if cause := next((cause[1:] for cause in causes if cause[0]), None):
+                found.withheld.append(Withheld("server", name, *cause, source.file.path, line))
+                continue
+            if not enabled:
+                off = Withheld("server", name, "hidden", _TURNED_OFF, source.file.path, line)
+                found.withheld.append(off)
+            folder = source.plugin.folder.path if source.plugin else None
             found.configured[name] = Configured(
                 launcher.spec(name, server, shared=source.shared, plugin_folder=folder),
                 enabled=enabled,
                 path=source.file.path,
-                line=line_with(source.file.text, f'"{key}":'),
+                line=line,
                 off=_off_switch(name, source, settings, state),
             )
             addresses.update([address] if enabled and not source.plugin else [])

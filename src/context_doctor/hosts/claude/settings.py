@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, Literal, NamedTuple, TypeVar
 
+from context_doctor.core.model import Phrase, Withheld
 from context_doctor.hosts.claude.config_file import ConfigFile, Json, strings, table
 from context_doctor.hosts.claude.models import SHORT_WINDOW, choose_model
 from context_doctor.hosts.claude.stock import stock
+from context_doctor.hosts.shared.files import line_with
 
 TRUE, FALSE = ("1", "true", "yes", "on"), ("0", "false", "no", "off")
 AGENTS_MD_PLUGIN = "agents-md@builtin"
@@ -83,6 +85,23 @@ class Settings:
 
     def denies(self, *names: str) -> bool:
         return is_denied(self.denied, *names)
+
+    def denial(self, kind: Literal["agent", "tool"], name: str, *rules: str) -> Withheld:
+        """Why something is not offered. A deny rule would name it as one of `rules`."""
+        for layer in self.layers:
+            for rule in strings(table(layer.file.data, "permissions").get("deny")):
+                if is_denied(frozenset([_whole_tool(rule)]), *rules):
+                    reason = Phrase(
+                        f"permissions.deny has the rule {rule}. Remove it from {layer.file.path}.",
+                        f"permissions.deny 中有规则 {rule}。请从 {layer.file.path} 中删除。",
+                    )
+                    line = line_with(layer.file.text, f'"{rule}"')
+                    return Withheld(kind, name, "hidden", reason, layer.file.path, line)
+        reason = Phrase(
+            "A setting or a CLAUDE_CODE_ variable turns off the feature that it belongs to.",
+            "某项设置或 CLAUDE_CODE_ 环境变量关闭了它所属的功能。",
+        )
+        return Withheld(kind, name, "hidden", reason)
 
     def hides(self, skill: str) -> bool:
         return self.skill_overrides.get(skill) in ("off", "user-invocable-only")

@@ -65,6 +65,8 @@ def predict_tools(
     ]
     doubts = [*pricer.rewritten.values(), *([] if certain else ["ENABLE_TOOL_SEARCH"])]
     tools = tool_section(items, configured, listings, priced, family.server_heading)
+    gone = [settings.denial("tool", name, name) for name in family.tools if name not in own.tools]
+    tools = replace(tools, withheld=(*servers.withheld, *pricer.withheld, *gone))
     return ToolSection(
         resources.charged_to_servers(tools, listings, settings),
         listed,

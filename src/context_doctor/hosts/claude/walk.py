@@ -31,12 +31,14 @@ _SCOPED = Phrase(
     "它设置了 paths，只在读取匹配的文件时按需加载。",
 )
 _OUTSIDE = Phrase(
-    "It lies outside the working directory, and this project has not approved external imports.",
-    "它位于工作目录之外，而该项目尚未批准外部导入。",
+    "It lies outside the working directory, and this project has not approved external imports. "
+    "Approve them when Claude Code asks, or start in a directory that holds the file.",
+    "它位于工作目录之外，而该项目尚未批准外部导入。"
+    "请在 Claude Code 询问时批准，或从包含该文件的目录启动。",
 )
 _TOO_DEEP = Phrase(
-    f"Claude Code follows imports for {_MAX_HOPS} hops only.",
-    f"Claude Code 最多只跟随 {_MAX_HOPS} 层导入。",
+    f"Claude Code follows imports for {_MAX_HOPS} hops only. Import it from an earlier file.",
+    f"Claude Code 最多只跟随 {_MAX_HOPS} 层导入。请改由更靠前的文件导入。",
 )
 _DENIED = Phrase(
     "A Read rule in permissions.deny covers it. Narrow that rule.",

@@ -159,8 +159,8 @@ def _without_imports_of(file: InstructionFile, sent: set[str]) -> InstructionFil
 def _shadowed(path: str, winner: str) -> LeftOut:
     name = os.path.basename(winner)
     reason = Phrase(
-        f"Codex reads one file in a directory, and {name} comes first.",
-        f"Codex 在每个目录只读取一个文件，而 {name} 优先。",
+        f"Codex reads one file in a directory, and {name} comes first. Merge the two.",
+        f"Codex 在每个目录只读取一个文件，而 {name} 优先。请合并这两个文件。",
     )
     return omissions.instruction(path, "shadowed", reason, 1)
 

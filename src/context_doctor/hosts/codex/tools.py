@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from context_doctor.core.model import Loss, LossKind, OffSwitch, Phrase, Tools, Unknown
+from context_doctor.core.model import Loss, LossKind, OffSwitch, Phrase, Tools, Unknown, Withheld
 from context_doctor.core.setting_syntax import Setting, toml_key
 from context_doctor.core.tokens import byte_size, count
 from context_doctor.hosts.codex.config import McpServer, ignores, value_at
@@ -18,7 +18,14 @@ from context_doctor.hosts.codex.stock import Model
 from context_doctor.hosts.interface import Setup
 from context_doctor.hosts.shared.files import line_with
 from context_doctor.hosts.shared.mcp import Listing, ServerSpec
-from context_doctor.hosts.shared.servers import Configured, Priced, price_tool, serve, wire
+from context_doctor.hosts.shared.servers import (
+    NOT_FOR_THE_MODEL,
+    Configured,
+    Priced,
+    price_tool,
+    serve,
+    wire,
+)
 from context_doctor.hosts.shared.stock import Size, stock_tools
 from context_doctor.hosts.shared.understood import read_understood
 
@@ -30,6 +37,10 @@ _BAD_NAME = Phrase(
     "Codex 不会启动使用这个名称的服务器。请只用字母、数字、- 和 _。",
 )
 _NO_SUCH_TOOL = Phrase("The server lists no tool of this name.", "该服务器没有这个名称的工具。")
+_FILTERED = Phrase(
+    "disabled_tools lists it, or enabled_tools does not. Change that in the server's table.",
+    "disabled_tools 列出了它，或 enabled_tools 未列出它。请在该服务器的配置表中修改。",
+)
 
 
 class Predicted(NamedTuple):
@@ -64,6 +75,7 @@ def predict_tools(
     for name in [name for name in enabled if not re.fullmatch(_VALID_NAME, name, re.ASCII)]:
         pricer.losses.append(servers.pop(name).loss("dropped-server", _BAD_NAME))
     tools, unknown = serve(setup, stock, [it.configured for it in servers.values()], pricer.price)
+    tools = replace(tools, withheld=(*tools.withheld, *pricer.withheld))
     return Predicted(tools, unknown, pricer.other_names, pricer.losses)
 
 
@@ -106,6 +118,7 @@ class _Pricer:
         self._direct = direct if isinstance(direct, list) else []
         self.other_names: list[str] = []
         self.losses: list[Loss] = []
+        self.withheld: list[Withheld] = []
 
     def price(self, name: str, listing: Listing) -> Priced:
         server = self._servers.get(name) or _Server(McpServer(), Configured(ServerSpec(name)))
@@ -155,7 +168,13 @@ class _Pricer:
             if (allowed is None or tool["name"] in allowed) and tool["name"] not in denied:
                 others = read_understood(__file__)["tool"].other_keys(tool)
                 self.other_names += (f"{server.configured.spec.name}:{key}" for key in others)
-                yield from () if hidden else [tool]
+                if not hidden:
+                    yield tool
+                    continue
+            it = server.configured
+            name = f"mcp__{_identifier(it.spec.name)}__{_identifier(tool['name'])}"
+            reason = NOT_FOR_THE_MODEL if hidden else _FILTERED
+            self.withheld.append(Withheld("tool", name, "hidden", reason, it.path, it.line))
 
 
 def _definition(tool: dict[str, Any], plugin: str | None) -> dict[str, Any]:

@@ -1,13 +1,27 @@
 """The MCP servers that a client is set up with, and what their tools add to a request."""
 
 import json
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from context_doctor.core.model import OffSwitch, Server, Tool, Tools, Unknown, Vocabulary
+from context_doctor.core.model import (
+    OffSwitch,
+    Phrase,
+    Server,
+    Tool,
+    Tools,
+    Unknown,
+    Vocabulary,
+    Withheld,
+)
 from context_doctor.core.tokens import byte_size, count
 from context_doctor.hosts.interface import Setup
 from context_doctor.hosts.shared.mcp import Listing, ServerSpec, learn
+
+NOT_FOR_THE_MODEL = Phrase(
+    'Its server leaves "model" out of _meta.ui.visibility. Only the server can change that.',
+    '其服务器的 _meta.ui.visibility 不含 "model"。只有服务器能修改这一点。',
+)
 
 
 class Configured(NamedTuple):
@@ -67,7 +81,7 @@ def learn_enabled(
 
 def tool_section(
     stock: Sequence[Tool],
-    configured: Iterable[Configured],
+    configured: Collection[Configured],
     listings: Mapping[str, Listing],
     priced: Mapping[str, Priced],
     shared_tokens: int = 0,
@@ -88,4 +102,16 @@ def tool_section(
         servers.append(Server(name, origin, saves, server.path, server.line, server.off, own))
         items += tools
     tokens = sum(tool.tokens for tool in items) + sum(server.own_tokens for server in servers)
-    return Tools(tuple(items), tuple(servers), tokens)
+    withheld = [_turned_off(server) for server in configured if not server.enabled]
+    return Tools(tuple(items), tuple(servers), tokens, withheld=tuple(withheld))
+
+
+def _turned_off(server: Configured) -> Withheld:
+    reason = Phrase("It is turned off. Turn it on again.", "它已被关闭。请重新启用。")
+    if server.off:
+        keys = ", ".join(change.key for change in server.off.changes)
+        reason = Phrase(
+            f"The key {keys} in {server.off.file} turns it off. Change that to use it.",
+            f"{server.off.file} 中的 {keys} 关闭了它。如需使用，请修改该键。",
+        )
+    return Withheld("server", server.spec.name, "hidden", reason, server.path, server.line)

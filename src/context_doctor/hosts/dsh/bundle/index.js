@@ -20,6 +20,9 @@ var speaker = (language) => (en, zh) => language === "zh" ? zh : en;
 
 // src/report.ts
 var COMMAND = "context-audit";
+var switchesOf = (groups) => groups.flatMap(
+  ({ members, ...words }) => members.map(([names, savesTokens, file]) => ({ ...words, names, savesTokens, file }))
+);
 
 // src/host/fault.ts
 var Fault = class _Fault extends Error {
@@ -641,7 +644,12 @@ var Doctor = class {
   async usage(question) {
     const { history } = await this.#currentHistory(question);
     const { report, switches } = await this.audit({ ...question, refresh: false }, {});
-    return this.engine.call("usage", { report, switches, history, lang: question.lang });
+    return this.engine.call("usage", {
+      report,
+      switches: switchesOf(switches),
+      history,
+      lang: question.lang
+    });
   }
   /** The audit's offer, without the tools that the history shows in regular use. */
   async onDemandOffer(question) {
@@ -1170,12 +1178,13 @@ function apply(ctx, config) {
   serve(ctx, "audit", async (query, subject) => {
     const asked = question(query, subject);
     const args = { cwd: query.get("cwd") || void 0, detail: query.get("detail") || void 0 };
-    const { report, switches, cards, onDemand: offer } = await doctor.audit(asked, args);
+    const { report, switches, cards, sections, onDemand: offer } = await doctor.audit(asked, args);
     return {
       ...report,
       switches,
       cards,
       onDemand: offer,
+      sections,
       configProblems: allProblems().map((problem) => problem[asked.lang]),
       subagent: subject.session?.header.origin === "subagent"
     };

@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 
 from context_doctor.core.errors import InputError
-from context_doctor.core.model import Loss, Phrase, Value
+from context_doctor.core.model import Loss, Phrase, Value, Withheld
 from context_doctor.core.tree import kind_of, upward
 from context_doctor.hosts.dsh.config import unmodelled
 from context_doctor.hosts.dsh.config.files import RejectedError, YamlFile, exists, read_json
@@ -84,6 +84,17 @@ class Layers:
             self.losses += (_unmatched(*it) for it in composition.unmatched if self._is_stray(*it))
         self._off = [e for e in composition.entries if e.file and e.disabled is True]
         return self._with_saved_settings(list(active(composition.entries, self.scripts)))
+
+    def servers_turned_off(self, plugin: str) -> Iterator[Withheld]:
+        for entry in self._off:
+            name = entry.config.get("serverName") if isinstance(entry.config, dict) else None
+            if entry.plugin == plugin and entry.file and isinstance(name, str):
+                reason = Phrase(
+                    f"Its row {entry.id} has disabled: true. Remove that line.",
+                    f"它的配置行 {entry.id} 设置了 disabled: true。请删除这一行。",
+                )
+                line = entry.file.row_line(entry.id)
+                yield Withheld("server", name, "hidden", reason, entry.file.path, line)
 
     def _is_stray(self, row_id: str, file: YamlFile) -> bool:
         """The home's patch also serves other profiles, and a bundle's may serve any."""

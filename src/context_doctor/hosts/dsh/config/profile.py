@@ -8,7 +8,7 @@ import msgspec
 from msgspec.structs import replace
 
 from context_doctor.core.errors import InputError
-from context_doctor.core.model import Loss, Phrase, Unknown, Value
+from context_doctor.core.model import Loss, Phrase, Unknown, Value, Withheld
 from context_doctor.core.tree import kind_of
 from context_doctor.hosts import host_home
 from context_doctor.hosts.dsh import version as versions
@@ -59,6 +59,7 @@ class Profile(Value, frozen=True, eq=False):  # Hashed by identity, so it can ke
     unknown: tuple[Unknown, ...] = ()
     losses: tuple[Loss, ...] = ()
     files: tuple[str, ...] = ()  # The config files that were read.
+    servers_turned_off: tuple[Withheld, ...] = ()
 
     @property
     def other_plugins(self) -> list[str]:
@@ -135,7 +136,11 @@ def load_profile(setup: Setup, line: Line | None = None) -> Profile:
     if not layers.starts:
         unknown.append(NOT_STARTING)
     return replace(
-        profile, unknown=tuple(unknown), losses=tuple(layers.losses), files=tuple(layers.files)
+        profile,
+        unknown=tuple(unknown),
+        losses=tuple(layers.losses),
+        files=tuple(layers.files),
+        servers_turned_off=tuple(layers.servers_turned_off(f"@deepseek-ai/dsh-{MCP_CLIENT}")),
     )
 
 

@@ -127,4 +127,7 @@ def _prelude(
         )
         for tool, *_ in draft.tools
     )
-    return Prelude(system, Tools(items, tuple(servers.values()), tools), unknown, stock_tokens)
+    section = Tools(
+        items, tuple(servers.values()), tools, withheld=prompt.profile.servers_turned_off
+    )
+    return Prelude(system, section, unknown, stock_tokens)

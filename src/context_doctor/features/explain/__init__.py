@@ -1,0 +1,1 @@
+"""`explain`: which part of a file is dear, and why a host ignores something."""
