@@ -167,7 +167,8 @@ def rule_of(refs: Json, uid: int, depth: int = 0) -> Json:
     rule |= {"step": 1} if meta.get("step") == 1 else {}
     rule |= {"pattern": meta["pattern"]["source"]} if "pattern" in meta else {}
     default = node.get("value") if kind == "const" else meta.get("default")
-    if isinstance(default, str | int | float) and " " not in str(default):
+    # No prose, address or path of the recording machine.
+    if isinstance(default, str | int | float) and not re.search("[/ ]", str(default)):
         rule["default"] = default
     if kind == "object":
         rule["fields"] = {key: rule_of(refs, n, depth + 1) for key, n in node["dict"].items()}

@@ -173,7 +173,8 @@ def test_a_misplaced_skill_is_explained(workspace, path, state, cause):
     (item,) = report.left_out
     assert item.state == state
     assert cause in item.reason
-    assert [s.rule for s in report.suggestions] == ["broken-skill"] * (state == "invalid")
+    rules = {"Letter case": ["broken-skill"], "one level deep": ["ignored-file"]}
+    assert [s.rule for s in report.suggestions] == rules.get(cause, [])
 
 
 def test_a_readme_and_a_linked_claude_folder_are_no_loss(workspace):

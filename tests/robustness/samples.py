@@ -144,7 +144,10 @@ FILES = SKILLS | MARKDOWN | DSH_CONFIG | OTHER_CONFIG
 def session(workspace, said="Go on."):
     """Three turns, with calls, a changed instruction file and a compaction."""
     diary = Diary(workspace, id="session-1", tools=("read", "skill", schema("mcp__git__log")))
-    diary.add("request/context", {"model": "deepseek-flash", "contextWindow": 500_000})
+    diary.add(
+        "request/context",
+        {"provider": "deepseek-official", "model": "deepseek-flash", "contextWindow": 500_000},
+    )
     diary.instructions(INSTRUCTIONS).catalog("deploy")
     result = {"message": {"content": [{"type": "text", "text": said}]}}
     for turn in range(3):

@@ -15,6 +15,12 @@ def test_the_recorded_rows_are_those_that_the_host_ships(line):
     assert recorded == {**record_stock.record_rows(line), "plugins": record_stock.plugins_run(line)}
 
 
+def test_the_recorded_schemas_are_those_of_the_host(line):
+    recorded = json.loads(Path(stock.data_file(line, "schemas")).read_bytes())
+
+    assert recorded == record_stock.record_schemas(line)
+
+
 @pytest.mark.parametrize("name", ["headless", "sdk", "sdk-minimal"])
 def test_the_recorded_costs_are_those_of_the_host(line, name):
     """The web's presets are compared with their requests in test_real_host.py."""

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from context_doctor import __version__
 from context_doctor.core.errors import InputError
 from context_doctor.core.model import Language, Phrase
+from context_doctor.hosts.dsh.config.layers import DESKTOP
 from context_doctor.hosts.dsh.install.change import Change
 from context_doctor.hosts.dsh.plugin import PACKAGE, ROW
 from context_doctor.hosts.dsh.version import nearest_release, release_of
@@ -46,10 +47,12 @@ def installed(version: str, changes: Sequence[Change], language: Language) -> st
                 "重启 DSH 后生效。",
             )
         ]
-    dump = _dump(changes[0])
-    notes.append(
-        Phrase(f"To verify: `{dump}` shows {ROW}.", f"验证：`{dump}` 的输出中应有 {ROW}。")
-    )
+    # The `dsh` command refuses the desktop app's profile.
+    if shown := next((change for change in changes if change.profile != DESKTOP), None):
+        dump = _dump(shown)
+        notes.append(
+            Phrase(f"To verify: `{dump}` shows {ROW}.", f"验证：`{dump}` 的输出中应有 {ROW}。")
+        )
     return "\n".join([plain(title.say(language)), "", _page(changes, notes, language)])
 
 

@@ -129,6 +129,7 @@ def load_profile(setup: Setup, line: Line | None = None) -> Profile:
     )
     unknown += (*_unseen(profile), *foreign_model(provider, model))
     if not setup.repository_only:
+        layers.unmodelled += unmodelled.misplaced_rows(rows)
         layers.unmodelled += unmodelled.variables(setup.environ)
         if not profile.other_plugins:  # Else the folders are likely theirs.
             layers.unmodelled += unmodelled.folders(setup.tree, home.dsh, "$DSH_HOME")

@@ -13,6 +13,12 @@ from context_doctor.hosts.shared.files import entries
 from context_doctor.hosts.shared.understood import read_understood
 
 _OWN_PREFIXES = ("DSH_", "DEEPSEEK_")
+_MAY_BE_EMPTY = ("maxBytes", "persona", "prefix", "suffix")  # Modelled, also as 0 or "".
+_PRESET_ONLY = ("persona", "agent-tool-presentation")
+_SINGLE = (
+    *("agent-default-model", "agent-instructions", "skill-filesystem"),
+    *("system-prompt", "tool-skill", "tools"),
+)
 
 
 def row_keys(row: Row, stock: Sequence[Json], line: Line) -> Iterator[str]:
@@ -24,16 +30,27 @@ def row_keys(row: Row, stock: Sequence[Json], line: Line) -> Iterator[str]:
     known = read_understood(__file__)["rows"]
     # A row that fails to start takes its tools with it, and on 0.1.5 the whole host.
     fragile = line == "0.1.5" or row.kind not in known
+    unchecked = schema(line, row.kind) is None  # Then it may require a key that was left out.
     for key, value in changed.items():
-        if (fragile and _is_odd_number(key, value)) or any(
+        odd = value == "" or (value is None and unchecked) or _is_odd_number(key, value)
+        if (fragile and odd and not key.startswith(_MAY_BE_EMPTY)) or any(
             known.other_keys({row.kind: {key: value}})
         ):
             yield f"{row.name}.{'config' if key == KEY else key}"
 
 
+def misplaced_rows(rows: Sequence[Row]) -> Iterator[str]:
+    """Rows whose settings are read as if each were the only one of its kind, in its usual place."""
+    for row in rows:
+        if row.file and row.kind in (*_SINGLE, *_PRESET_ONLY):
+            rivals = sum(other.kind == row.kind for other in rows) - 1
+            if rivals or (row.kind in _PRESET_ONLY and not row.in_preset):
+                yield f"row {row.name}"
+
+
 def _is_odd_number(key: str, value: Any) -> bool:
     """One that a plugin may refuse as it starts, although its schema allows it."""
-    if type(value) not in (int, float) or key == "maxBytes":
+    if type(value) not in (int, float):
         return False
     return not 0 < value <= 1 if key.endswith("Ratio") else bool(value <= 0 or value % 1)
 
