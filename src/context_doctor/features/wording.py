@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Iterable
 from typing import TypeVar
 
-from context_doctor.core.model import Language, Phrase, Severity
+from context_doctor.core.model import Language, Phrase, Severity, State
 from context_doctor.output.document import Note, Style
 from context_doctor.output.plural import counted
 
@@ -13,6 +13,15 @@ SEVERITY_NAMES: dict[Severity, Phrase] = {
     "high": Phrase("high", "高"),
     "medium": Phrase("medium", "中"),
     "low": Phrase("low", "低"),
+}
+STATE_NAMES: dict[State, Phrase] = {  # Worst first.
+    "dropped": Phrase("dropped", "被丢弃"),
+    "truncated": Phrase("truncated", "被截断"),
+    "invalid": Phrase("invalid", "无效"),
+    "not-read": Phrase("not read", "未读取"),
+    "shadowed": Phrase("shadowed", "被遮蔽"),
+    "hidden": Phrase("hidden", "已隐藏"),
+    "duplicate": Phrase("duplicate", "重复"),
 }
 _SEVERITY_STYLES: dict[Severity, Style] = {"high": "red", "medium": "yellow", "low": "dim"}
 

@@ -3,24 +3,15 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from context_doctor.core.model import Language, Phrase, State, is_estimate
+from context_doctor.core.model import Language, Phrase, is_estimate
 from context_doctor.features.audit.cards import Card, cards_of
 from context_doctor.features.audit.result import Colour, Report
-from context_doctor.features.wording import Words, grouped
+from context_doctor.features.wording import STATE_NAMES, Words, grouped
 from context_doctor.hosts import HOSTS
 from context_doctor.output.document import Note
 from context_doctor.output.terminal import short_path
 from context_doctor.rules.wording import figure
 
-STATE_NAMES: dict[State, Phrase] = {  # Worst first.
-    "dropped": Phrase("dropped", "被丢弃"),
-    "truncated": Phrase("truncated", "被截断"),
-    "invalid": Phrase("invalid", "无效"),
-    "not-read": Phrase("not read", "未读取"),
-    "shadowed": Phrase("shadowed", "被遮蔽"),
-    "hidden": Phrase("hidden", "已隐藏"),
-    "duplicate": Phrase("duplicate", "重复"),
-}
 _NO_LOSS = ("duplicate", "hidden", "shadowed")  # Sent under another name, or kept back on purpose.
 _SOURCES = {
     "disk": Phrase("predicted from disk", "根据磁盘预测"),

@@ -5,7 +5,6 @@ from bisect import bisect_right
 from collections.abc import Iterator
 
 from context_doctor.core.model import Language, Phrase
-from context_doctor.features.audit.outline import STATE_NAMES
 from context_doctor.features.explain.result import (
     Area,
     Delivery,
@@ -15,7 +14,7 @@ from context_doctor.features.explain.result import (
     SectionRow,
 )
 from context_doctor.features.explain.sections import KIND_NAMES
-from context_doctor.features.wording import Words, grouped
+from context_doctor.features.wording import STATE_NAMES, Words, grouped
 from context_doctor.hosts import HOSTS
 from context_doctor.output import document as d
 from context_doctor.output.terminal import short_path, width

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator
 
 from context_doctor.core.model import Language, Phrase, is_estimate
 from context_doctor.features.audit.comparison.result import Comparison, Uneven
-from context_doctor.features.audit.outline import STATE_NAMES, Cost, Outline
+from context_doctor.features.audit.outline import Cost, Outline
 from context_doctor.features.audit.result import Report
-from context_doctor.features.wording import grouped
+from context_doctor.features.wording import STATE_NAMES, grouped
 from context_doctor.hosts import HOSTS
 from context_doctor.output.document import Column, Document, Section, Table
 from context_doctor.output.terminal import width
