@@ -47,6 +47,7 @@ HOSTS = {
         "o200k",
         instruction_names=("AGENTS.override.md", "AGENTS.md"),
         skill_folders=(".agents", ".codex"),
+        has_logs=True,
     ),
     "claude": HostEntry(
         "Claude Code",

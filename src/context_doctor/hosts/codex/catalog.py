@@ -105,7 +105,7 @@ def _rank(candidate: CodexCandidate) -> tuple[int, str, str]:
 def _budget(config: Config, model: Model) -> int:
     if config.skills.max_context_tokens:
         return min(config.skills.max_context_tokens, _MAX_BUDGET)
-    return max(min(config.model_context_window or model.window, model.max_window) // 50, 1)
+    return max(model.window_with(config.model_context_window) // 50, 1)
 
 
 def _clipped(text: str) -> str:

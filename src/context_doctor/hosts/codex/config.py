@@ -71,6 +71,9 @@ class Config(Struct, frozen=True):
     model_catalog_json: str | None = None
     instructions: str | None = None
     model_context_window: int | None = None
+    model_auto_compact_token_limit: int | None = None
+    model_auto_compact_token_limit_scope: str = "total"
+    model_post_turn_compact_threshold_percent: int = 0
     model_instructions_file: str | None = None
     developer_instructions: str = ""
     project_doc_max_bytes: Annotated[int, Meta(ge=0)] = 32_768

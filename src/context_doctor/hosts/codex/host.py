@@ -11,6 +11,7 @@ from context_doctor.core.model import Context, HostInfo, LeftOut, Phrase
 from context_doctor.core.tokens import count
 from context_doctor.core.tree import chain
 from context_doctor.hosts.codex.catalog import build_catalog, built_ins
+from context_doctor.hosts.codex.config import Config
 from context_doctor.hosts.codex.ignored import misnamed_skill_folders
 from context_doctor.hosts.codex.instructions import NAMES, InstructionReader
 from context_doctor.hosts.codex.layers import Configs, Layered
@@ -28,7 +29,8 @@ _BY_CONFIG = Phrase("skills.config turns it off.", "skills.config 关闭了它�
 
 
 class Codex:
-    def __init__(self, setup: Setup) -> None:
+    def __init__(self, setup: Setup, model: str | None = None) -> None:
+        """`model` replaces the configured one, as it may in a session."""
         refuse_preset(setup, "Codex")
         self._setup = setup
         self._configs = Configs(setup)
@@ -36,7 +38,7 @@ class Codex:
         self._finder = SkillFinder(setup, self._configs.home)
         self._skills = cache(self._build_catalog)
         self._prelude = cache(self._predict_prelude)
-        self._model = cache(partial(choose_model, setup.tree))
+        self._model = cache(partial(choose_model, setup.tree, name=model))
         self._plugins = cache(partial(find_plugins, setup.tree, self._configs.home))
 
     def landmarks(self) -> frozenset[str]:
@@ -72,6 +74,12 @@ class Codex:
             config_files=prelude.config_files,
             losses=(*prelude.losses, *self._configs.untrusted_files(cwd, root), *misnamed),
         )
+
+    def limits_at(self, cwd: str) -> tuple[Config, int]:
+        """The settings in a directory, and the window that they give."""
+        layered = self._configs.at(cwd, self._configs.root(cwd))
+        config = layered.config
+        return config, self._model(layered).model.window_with(config.model_context_window)
 
     def _predict_prelude(self, layered: Layered, trust: str | None) -> Prelude:
         choice, plugins = self._model(layered), self._plugins(layered)

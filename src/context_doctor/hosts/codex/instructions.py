@@ -18,6 +18,7 @@ from context_doctor.hosts.shared.files import Loaded, load
 from context_doctor.hosts.shared.imports import find_imports
 
 NAMES = HOSTS["codex"].instruction_names
+PROJECT_MARK = "\n\n--- project-doc ---\n\n"  # Between the global file and the project's.
 
 _UNTRUSTED = Phrase(
     "The project is marked untrusted, or its budget is 0, so Codex reads none of its files.",
@@ -140,7 +141,7 @@ class InstructionReader:
             return Instructions()
         own = "".join(file.sent for file in files if file.scope == "global")
         project = "\n\n".join(file.sent for file in files if file.scope != "global")
-        body = "\n\n--- project-doc ---\n\n".join(filter(None, [own, project]))
+        body = PROJECT_MARK.join(filter(None, [own, project]))
         head = f"# AGENTS.md instructions{f' for {cwd}' if project else ''}\n\n"
         rest = f"<INSTRUCTIONS>\n{body}\n</INSTRUCTIONS>"
         size = byte_size(head) + byte_size(rest)

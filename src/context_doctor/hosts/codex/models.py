@@ -62,8 +62,8 @@ class _Catalog(Struct):
     models: list[_Entry]
 
 
-def choose_model(tree: Tree, layered: Layered) -> Choice:
-    name, path = layered.config.model, layered.config.model_catalog_json
+def choose_model(tree: Tree, layered: Layered, name: str | None = None) -> Choice:
+    name, path = name or layered.config.model, layered.config.model_catalog_json
     known = Choice(name or stock().default_model, stock().model(name or stock().default_model))
     if not path:
         return known

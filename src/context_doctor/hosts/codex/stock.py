@@ -28,6 +28,9 @@ class Model(Value, frozen=True):
     personality: int  # The part of the base prompt that `personality = "none"` removes.
     explains_plugins: bool
 
+    def window_with(self, setting: int | None) -> int:
+        return min(setting or self.window, self.max_window)
+
 
 class Wrapper(Value, frozen=True):
     """The catalog without its root and skill lines: without descriptions, and with them."""

@@ -122,7 +122,7 @@ class _Pricer:
 
     def price(self, name: str, listing: Listing) -> Priced:
         server = self._servers.get(name) or _Server(McpServer(), Configured(ServerSpec(name)))
-        namespace = f"mcp__{_identifier(name)}"
+        namespace = f"mcp__{identifier(name)}"
         definitions = [_definition(tool, server.plugin) for tool in self._offered(server, listing)]
         tools = [price_tool(it, f"{namespace}__{it['name']}", name, "o200k") for it in definitions]
         if not tools:
@@ -162,7 +162,7 @@ class _Pricer:
             if name not in listed:
                 text = ignores(name, _NO_SUCH_TOOL)
                 self.losses.append(server.loss("ignored-key", text, f":{name}"))
-        for tool in sorted(listing.tools, key=lambda tool: _identifier(tool["name"])):
+        for tool in sorted(listing.tools, key=lambda tool: identifier(tool["name"])):
             viewers = value_at(tool, "_meta.ui.visibility")
             hidden = isinstance(viewers, list) and "model" not in viewers
             if (allowed is None or tool["name"] in allowed) and tool["name"] not in denied:
@@ -185,7 +185,7 @@ def _definition(tool: dict[str, Any], plugin: str | None) -> dict[str, Any]:
         )
     return {
         "type": "function",
-        "name": _identifier(tool["name"]),
+        "name": identifier(tool["name"]),
         "description": description,
         "strict": False,
         "parameters": rewritten(tool["inputSchema"]),
@@ -202,5 +202,5 @@ def _cut(name: str, sent: str, whole: str) -> Phrase:
     )
 
 
-def _identifier(name: str) -> str:
+def identifier(name: str) -> str:
     return re.sub(r"\W", "_", name, flags=re.ASCII)

@@ -1,0 +1,1 @@
+"""Reads Codex's session logs, which it calls rollouts."""

@@ -1,0 +1,121 @@
+"""A request's resident context as history's items, each with the setting that turns it off."""
+
+import os
+from collections.abc import Iterator
+from functools import lru_cache
+from hashlib import sha256
+from typing import NamedTuple
+
+from context_doctor.core.model import Context, OffSwitch, Phrase
+from context_doctor.core.sessions import Item, Key, Load
+from context_doctor.core.setting_syntax import Setting
+from context_doctor.hosts.codex.log.observe import HOOK_OUTPUT, Predictions, observe
+from context_doctor.hosts.codex.log.thread import Sent
+from context_doctor.hosts.codex.log.toolset import Toolset
+from context_doctor.hosts.codex.stock import stock
+
+_BUILT_IN_ROLES = ("default", "explorer", "worker")
+_HOW = Phrase("Add the last line to this table.", "把最后一行加入这个配置表。")
+# By namespace: the setting that removes it, and what else is lost.
+_SWITCHES = {
+    "clock": ("features", "sleep_tool", None),
+    "collaboration": ("agents", "enabled", Phrase("sub-agents", "子代理")),
+}
+_TOOL_SCHEMAS = Phrase("tool schemas", "工具定义")
+_BASE_PROMPT = Phrase("the system prompt", "系统提示词")
+
+
+class Priced(NamedTuple):
+    load: Load
+    lacks: tuple[Phrase, ...]
+
+
+class Loads:
+    def __init__(self, predictions: Predictions, home: str) -> None:
+        self._predictions, self._home = predictions, home
+        self.of = lru_cache(64)(self._price)
+
+    def _price(self, sent: Sent) -> Priced:
+        """Only what the log holds is counted."""
+        today = self._predictions.of(sent)
+        context, toolset = observe(sent, today, self._home), Toolset(sent, today)
+        items = (*self._tools(toolset, context), *_skills(context, today), *_texts(context))
+        predicted = 0 if toolset.logged else sum(tool.tokens for tool in context.tools.items)
+        prompts = [text for kind, text in sent.pieces if kind in ("base", "model-switch")]
+        load = Load(
+            _digest(sent.cwd, sent.model, *(repr((i.key, i.tokens, i.version)) for i in items)),
+            context.tokens - predicted,
+            items,
+            model=sent.model,
+            system=_digest(*prompts).hex(),
+        )
+        return Priced(
+            load, (_TOOL_SCHEMAS,) * (not toolset.logged) + (_BASE_PROMPT,) * (not prompts)
+        )
+
+    def _tools(self, toolset: Toolset, context: Context) -> Iterator[Item]:
+        for namespace, tools in toolset.tools.items():
+            server, off = toolset.server_name(namespace), self._switch(namespace, context)
+            for name, tool in tools.items():
+                roles = sum(toolset.roles.values()) if name.endswith("spawn_agent") else 0
+                yield Item(
+                    Key("tool", name),
+                    tool.tokens - roles,
+                    tool.schema_hash,
+                    server=server,
+                    stock=server is None,
+                    off=off,
+                    saves_tokens=off.saves_tokens if off else 0,
+                )
+        for name, tokens in toolset.roles.items():
+            yield Item(Key("agent", name), tokens, stock=name in _BUILT_IN_ROLES)
+        for it in context.tools.servers:
+            key = Key("server", it.name)
+            yield Item(key, it.saves_tokens, off=it.off, saves_tokens=it.saves_tokens)
+
+    def _switch(self, namespace: str, context: Context) -> OffSwitch | None:
+        if namespace not in _SWITCHES:
+            return None
+        table, key, also = _SWITCHES[namespace]
+        family = stock().families[stock().model(context.host.model or "").family]
+        effect = family[f"{table}.{key}=false"]
+        if namespace not in effect.tools:
+            return None
+        others = sum(size.tokens for name, size in effect.tools.items() if name != namespace)
+        sent = sum(tool.tokens for tool in context.tools.items if tool.name == namespace)
+        return OffSwitch(
+            os.path.join(self._home, "config.toml"),
+            "toml",
+            (Setting(key, False, table=(table,)),),
+            _HOW,
+            all_projects=True,
+            saves_tokens=sent - others - effect.prompt,
+            also_turns_off=also,
+        )
+
+
+def _skills(context: Context, today: Context) -> Iterator[Item]:
+    """Over its budget, the catalog gives a hidden skill's room to others and saves nothing."""
+    dropped = any(it.kind == "skill" and it.state == "dropped" for it in today.left_out)
+    is_full = dropped or any(skill.clipped for skill in today.catalog.skills)
+    for skill in context.catalog.skills:
+        key, version = Key("skill", skill.name, skill.origin.path), _digest(skill.sent).hex()
+        off, saves = (None, 0) if is_full else (skill.off, skill.tokens)
+        yield Item(key, skill.tokens, version, stock=skill.stock, off=off, saves_tokens=saves)
+
+
+def _texts(context: Context) -> Iterator[Item]:
+    for file in context.instructions.files:
+        name = file.path.removeprefix(os.path.join(context.root, ""))
+        earlier = (block for block in context.later if file.path in block.paths)
+        outdated = sum(block.tokens // len(block.paths) for block in earlier)
+        yield Item(
+            Key("instruction", name, file.path), file.tokens, _digest(file.sent).hex(), outdated
+        )
+    for block in context.later:
+        if block.name == HOOK_OUTPUT:
+            yield Item(Key("plugin", HOOK_OUTPUT), block.tokens)
+
+
+def _digest(*texts: str) -> bytes:
+    return sha256("\0".join(texts).encode(errors="surrogatepass")).digest()[:12]

@@ -1,0 +1,95 @@
+"""Takes Codex's resident texts apart: the skill catalog, tool definitions and deferred tools."""
+
+import os
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from msgspec import Raw
+
+from context_doctor.core.model import Tool
+from context_doctor.core.tokens import count
+from context_doctor.hosts.codex.log.calls import tool_name
+from context_doctor.hosts.codex.log.records import decoded
+from context_doctor.hosts.shared.servers import price_tool, wire
+
+_CACHED = 128  # Sessions that follow each other share most of their texts.
+
+
+@lru_cache(maxsize=_CACHED)
+def tokens_of(text: str) -> int:
+    return count(text, "o200k")
+
+
+class Listed(NamedTuple):
+    name: str
+    description: str
+    path: str
+    tokens: int
+
+
+class Namespace(NamedTuple):
+    """One definition of a request, which may hold several tools."""
+
+    whole: Tool
+    tools: tuple[Tool, ...]
+    roles: tuple[tuple[str, int], ...]  # The sub-agents that a tool describes, and their tokens.
+
+
+@lru_cache(maxsize=_CACHED)
+def listed_skills(catalog: str) -> tuple[Listed, ...]:
+    roots = dict(re.findall(r"(?m)^- `(r\d+)` = `(.*)`$", catalog))
+    skills = []
+    for line in catalog.split("\n"):
+        head, _, place = line.rpartition(" (file: ")
+        if head.startswith("- ") and place.endswith(")"):
+            name, _, description = f"{head[2:]} ".partition(": ")
+            alias, slash, rest = place[:-1].partition("/")
+            path = os.path.normpath(roots.get(alias, alias) + slash + rest)
+            skills.append(Listed(name, description.strip(), path, count(f"{line}\n", "o200k")))
+    return tuple(skills)
+
+
+def deferred_servers(text: str) -> Iterator[tuple[str, int, bool]]:
+    """Each MCP namespace, the tokens of its line, and whether the line removes it."""
+    removes = False
+    for line in text.split("\n"):
+        if line.startswith("- mcp__"):
+            yield line[2:].partition(":")[0], tokens_of(f"{line}\n"), removes
+        elif not line.startswith("- "):
+            removes = line.startswith("Removed")
+
+
+def removed_tools(text: str) -> list[str]:
+    return re.findall(r"(?m)^- (\S+)$", text)
+
+
+@lru_cache(maxsize=_CACHED)
+def namespaces(definitions: str) -> tuple[Namespace, ...]:
+    found = []
+    for definition in _objects(decoded(Raw(definitions))):
+        name = _name(definition)
+        members = _objects(definition.get("tools"))
+        tools = [price_tool(it, tool_name(name, _name(it)), "", "o200k") for it in members]
+        whole = price_tool(definition, name, "", "o200k")
+        roles = (role for it in members if _name(it) == "spawn_agent" for role in _roles(it))
+        found.append(Namespace(whole, tuple(tools or [whole]), tuple(roles)))
+    return tuple(found)
+
+
+def _objects(value: object) -> list[dict[str, Any]]:
+    return [it for it in value if isinstance(it, dict)] if isinstance(value, list) else []
+
+
+def _name(definition: dict[str, Any]) -> str:
+    return str(definition.get("name") or definition.get("type"))
+
+
+def _roles(spawn_tool: dict[str, Any]) -> Iterator[tuple[str, int]]:
+    """Each is `name: {`, its description and `}`, on lines of their own."""
+    for entry in wire(spawn_tool).split("\\n}")[:-1]:
+        before, opens, description = entry.partition(": {\\n")
+        if opens:
+            name = before.rpartition("\\n")[2]
+            yield name, count(f"{name}{opens}{description}\\n}}\\n", "o200k")
