@@ -124,7 +124,7 @@ def test_other_hosts_are_named_only_when_no_host_was_chosen(cli, workspace):
         (["AGENTS.md"], "AGENTS.md: not a directory"),
         (["--tools", "AGENTS.md"], "AGENTS.md: "),
         (["--session", "latest"], "no session"),
-        (["--session", "latest", "--host", "codex"], "session logs only of DSH"),
+        (["--session", "latest", "--host", "codex"], "no session of this project"),
         (["--skill-bodies", "-1"], "0 or more"),
         (["..", "--skill-bodies", "many"], "takes a number"),
     ],

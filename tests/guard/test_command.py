@@ -216,7 +216,7 @@ def test_a_header_of_the_wrong_shape_leaves_the_limits_unknown(advice):
 @pytest.mark.parametrize(
     ("words", "message"),
     [
-        (["--host", "codex"], "--host codex cannot use it"),
+        (["--host", "codex"], "no session of this project"),
         (["--threshold", "80"], "above 0 and at most 1"),
         (["--session", "nowhere"], "nowhere: neither a log file nor the id"),
         ([], "no session of this project"),

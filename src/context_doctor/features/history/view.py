@@ -181,7 +181,7 @@ class _Outline(Words):
     def _usage_row(self, usage: Usage) -> list[str]:
         name = usage.name
         figures = [f"{n:,}" for n in (usage.tokens, usage.requests, usage.carried_tokens)]
-        if isinstance(usage, ServerUsage):
+        if isinstance(usage, ServerUsage) and usage.tools:  # A log may not list them.
             ratio = f"{usage.used_tools}/{usage.tools}"
             name += self.say(f" ({ratio} tools used)", f"（用过 {ratio} 个工具）")
         elif isinstance(usage, ItemUsage) and usage.path:

@@ -32,7 +32,7 @@ class Understood:
 
     def __contains__(self, name: str) -> bool:
         return name in self._plain or any(
-            len(pattern) == 1 and fnmatchcase(name, pattern[0]) for pattern in self._patterns
+            fnmatchcase(name, ".".join(pattern)) for pattern in self._patterns
         )
 
     def other_keys(self, table: Mapping[str, object]) -> Iterator[str]:
