@@ -172,7 +172,7 @@ class _Pricer:
                     yield tool
                     continue
             it = server.configured
-            name = f"mcp__{identifier(it.spec.name)}__{_identifier(tool['name'])}"
+            name = f"mcp__{identifier(it.spec.name)}__{identifier(tool['name'])}"
             reason = NOT_FOR_THE_MODEL if hidden else _FILTERED
             self.withheld.append(Withheld("tool", name, "hidden", reason, it.path, it.line))
 
