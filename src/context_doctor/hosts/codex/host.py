@@ -20,6 +20,7 @@ from context_doctor.hosts.codex.plugins import find_plugins
 from context_doctor.hosts.codex.prelude import Prelude, predict_prelude
 from context_doctor.hosts.codex.skills import PLUGIN, CodexCandidate, SkillFinder
 from context_doctor.hosts.codex.stock import stock
+from context_doctor.hosts.codex.unknown import printing_hooks
 from context_doctor.hosts.interface import Setup
 from context_doctor.hosts.shared import omissions
 from context_doctor.hosts.shared.skills import BuiltCatalog, Root
@@ -80,6 +81,10 @@ class Codex:
         layered = self._configs.at(cwd, self._configs.root(cwd))
         config = layered.config
         return config, self._model(layered).model.window_with(config.model_context_window)
+
+    def has_hook_output(self, cwd: str) -> bool:
+        layered = self._configs.at(cwd, self._configs.root(cwd))
+        return any(printing_hooks(self._setup.tree, layered, self._plugins(layered)))
 
     def _predict_prelude(self, layered: Layered, trust: str | None) -> Prelude:
         choice, plugins = self._model(layered), self._plugins(layered)

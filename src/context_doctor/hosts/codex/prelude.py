@@ -1,5 +1,6 @@
 """The part of Codex's request that depends on its config alone: system prompt and tools."""
 
+import os
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -23,6 +24,7 @@ from context_doctor.hosts.shared.servers import wire
 from context_doctor.hosts.shared.stock import Size
 
 _SPAWN_TOOLS = ("collaboration", "multi_agent_v1")
+_ALSO_READ = ("hooks.json", "agents", "rules")  # A folder changes when a file is removed.
 _LISTS_RULES = ("on-request", "auto-review", "granular")
 
 
@@ -69,6 +71,7 @@ def predict_prelude(
     served = predict_tools(setup, configs, layered, model, with_roles, plugins.installed)
     others = (*choice.unknown, *rules.unknown, *served.other_names)
     files = [layer.path for layer in layered.layers] + [part.path for part in parts if part.path]
+    files += (os.path.join(it, name) for it in layered.folders for name in _ALSO_READ)
     return Prelude(
         system_tokens=system + sum(part.tokens for part in parts),
         cwd_mentions=sum(effect.paths for effect in (stock().effects["cwd"], *active)),

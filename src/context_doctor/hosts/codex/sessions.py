@@ -59,8 +59,8 @@ class Sessions:
             if session.cwd == predicted.cwd and not (session.is_subagent or session.forked_from_id):
                 from context_doctor.hosts.codex.log.request import opening_of
 
-                if opening := opening_of(log, began, self._store, predicted):
-                    return opening
+                if sent := opening_of(log, self._store, self._setup, predicted):
+                    return Opening(began, sent)
         return None
 
     def scan(self, log: str) -> "Session":

@@ -11,6 +11,7 @@ from context_doctor.core.setting_syntax import Setting, toml_key
 from context_doctor.core.tokens import byte_size, count
 from context_doctor.hosts.codex.config import McpServer, ignores, value_at
 from context_doctor.hosts.codex.declarations import declaration
+from context_doctor.hosts.codex.invalid_tools import invalid_field, list_dropped
 from context_doctor.hosts.codex.layers import Configs, Layered
 from context_doctor.hosts.codex.plugins import Plugin
 from context_doctor.hosts.codex.schema import rewritten
@@ -108,7 +109,8 @@ def _spec(name: str, server: McpServer, environ: Mapping[str, str]) -> ServerSpe
     if token := environ.get(server.bearer_token_env_var or ""):
         headers["Authorization"] = f"Bearer {token}"
     env, headers = env | (server.env or {}), (server.http_headers or {}) | headers
-    return ServerSpec(name, server.command, server.args, env, server.cwd, server.url, headers)
+    spec = ServerSpec(name, server.command, server.args, env, server.cwd, server.url, headers)
+    return replace(spec, drops_invalid_list=True)
 
 
 class _Pricer:
@@ -122,6 +124,9 @@ class _Pricer:
 
     def price(self, name: str, listing: Listing) -> Priced:
         server = self._servers.get(name) or _Server(McpServer(), Configured(ServerSpec(name)))
+        if field := listing.invalid_field or invalid_field(listing.tools):
+            self.losses.append(server.loss("dropped-server", list_dropped(name, field)))
+            return Priced((), 0)
         namespace = f"mcp__{identifier(name)}"
         definitions = [_definition(tool, server.plugin) for tool in self._offered(server, listing)]
         tools = [price_tool(it, f"{namespace}__{it['name']}", name, "o200k") for it in definitions]

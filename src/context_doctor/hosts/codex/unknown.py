@@ -36,7 +36,7 @@ def additions(
     setup: Setup, layered: Layered, plugins: Plugins, others: Iterable[str]
 ) -> Iterator[Unknown]:
     """`others` are the names of further inputs that are not modelled."""
-    tree, config = setup.tree, layered.config
+    tree = setup.tree
     if missing := ", ".join(plugins.missing):
         yield Unknown(
             Phrase(f"What plugins add: {missing}", f"插件添加的内容：{missing}"),
@@ -45,12 +45,7 @@ def additions(
                 "它们已启用，但未安装在本机。可用 `codex plugin list` 查看状态。",
             ),
         )
-    if config.features.hooks:
-        # Codex ignores a corrupt hooks.json, so it is only searched for the names of events.
-        paths = (os.path.join(folder, "hooks.json") for folder in layered.folders)
-        texts = [read_if_there(tree, path, MAX_BYTES) for path in paths]
-        texts += (plugin.hooks for plugin in plugins.installed)
-        yield from hook_output({*(config.hooks or ()), *"".join(texts).split('"')})
+    yield from printing_hooks(tree, layered, plugins)
     names = [*_settings(layered.table), *others]
     names += (f"{it.key}:{key}" for it in plugins.installed for key in it.other_keys)
     names += (name for folder in layered.folders for name in _other_entries(tree, folder))
@@ -58,6 +53,15 @@ def additions(
         names += _other_entries(tree, SYSTEM_FOLDER)
         names += (name for name, value in setup.environ.items() if value and _is_unknown(name))
     yield from not_modelled(names, _LOOK)
+
+
+def printing_hooks(tree: Tree, layered: Layered, plugins: Plugins) -> Iterator[Unknown]:
+    if layered.config.features.hooks:
+        # Codex ignores a corrupt hooks.json, so it is only searched for the names of events.
+        paths = (os.path.join(folder, "hooks.json") for folder in layered.folders)
+        texts = [read_if_there(tree, path, MAX_BYTES) for path in paths]
+        texts += (plugin.hooks for plugin in plugins.installed)
+        yield from hook_output({*(layered.config.hooks or ()), *"".join(texts).split('"')})
 
 
 def _is_unknown(variable: str) -> bool:

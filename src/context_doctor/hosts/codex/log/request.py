@@ -10,11 +10,12 @@ from msgspec.structs import replace
 from context_doctor.core.errors import InputError
 from context_doctor.core.model import Context, Phrase
 from context_doctor.hosts.codex import unknown
+from context_doctor.hosts.codex.host import Codex
 from context_doctor.hosts.codex.log.find import Store
 from context_doctor.hosts.codex.log.observe import Predictions, observe
 from context_doctor.hosts.codex.log.rollout import Rollout
 from context_doctor.hosts.codex.log.thread import Billed, Thread
-from context_doctor.hosts.interface import Opening, Setup
+from context_doctor.hosts.interface import Setup
 from context_doctor.hosts.shared.logs import skipped_part
 
 _OPENING_RECORDS = 200
@@ -50,7 +51,7 @@ def has_request(log: str, store: Store) -> bool:
     return False
 
 
-def opening_of(log: str, began: float, store: Store, predicted: Context) -> Opening | None:
+def opening_of(log: str, store: Store, setup: Setup, predicted: Context) -> Context | None:
     """Within the tolerance, the prediction itself stands for the log."""
     try:
         rollout = Rollout(log, store)
@@ -60,9 +61,12 @@ def opening_of(log: str, began: float, store: Store, predicted: Context) -> Open
     if not first or rollout.problems or first.sent.model != predicted.host.model:
         return None
     sent = observe(first.sent, predicted, store.home)
-    if sent.later or _distance(sent, predicted) > predicted.stock_tokens * _TOLERANCE:
-        return Opening(began, sent)
-    return Opening(began, predicted)
+    # A deleted config file leaves no date, so these two show that the session is out of date.
+    if {it.name for it in sent.tools.servers} - {it.name for it in predicted.tools.servers}:
+        return None
+    if sent.later:
+        return sent if Codex(setup).has_hook_output(predicted.cwd) else None
+    return sent if _distance(sent, predicted) > predicted.stock_tokens * _TOLERANCE else predicted
 
 
 def _first(rollout: Rollout, records: int | None) -> Billed | None:

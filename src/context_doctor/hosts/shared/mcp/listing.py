@@ -29,6 +29,7 @@ class ServerSpec(Value, frozen=True):
     headers_command: str | None = None  # A shell command that prints more headers, as JSON.
     sse: bool = False  # The older HTTP transport.
     follows_empty_cursor: bool = True  # An empty cursor is valid, but not every host follows it.
+    drops_invalid_list: bool = False  # For one tool with a missing or mistyped field.
     approved: bool = True  # False for a repository's server that the user has not allowed.
 
     def __repr__(self) -> str:
@@ -41,6 +42,7 @@ class Listing(Value, frozen=True):
     instructions: str = ""
     partial: bool = False
     has_resources: bool | None = None  # None if its capabilities are not known.
+    invalid_field: str | None = None  # With `drops_invalid_list`: why it has no tools.
 
 
 def server_name(path: str) -> str:

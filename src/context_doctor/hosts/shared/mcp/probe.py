@@ -20,6 +20,7 @@ try:
     from mcp.client.sse import sse_client
     from mcp.client.streamable_http import streamable_http_client
     from mcp.types import CONNECTION_CLOSED
+    from pydantic import ValidationError
 except ImportError:
     raise InputError(
         Phrase(
@@ -31,6 +32,7 @@ except ImportError:
 SECONDS = 30.0
 MAX_PAGES = 200
 AT_ONCE = 16
+_PROBED = Phrase("probed just now", "刚刚探测")
 _NEEDS_LOGIN = (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN)
 
 
@@ -133,7 +135,12 @@ async def _list(client: Client, spec: ServerSpec) -> Listing | Phrase:
     tools: list[Json] = []
     cursor = None
     for _ in range(MAX_PAGES if client.server_capabilities.tools else 0):
-        page = await client.list_tools(cursor=cursor)
+        try:
+            page = await client.list_tools(cursor=cursor)
+        except ValidationError as error:
+            if spec.drops_invalid_list and (field := _invalid_field(error)):
+                return Listing((), _PROBED, invalid_field=field)
+            raise
         tools += [tool.model_dump(by_alias=True, exclude_unset=True) for tool in page.tools]
         if page.next_cursor is None or not (page.next_cursor or spec.follows_empty_cursor):
             break
@@ -143,10 +150,19 @@ async def _list(client: Client, spec: ServerSpec) -> Listing | Phrase:
     else:
         if cursor is not None:
             return Phrase(f"its list has over {MAX_PAGES} pages", f"工具列表超过 {MAX_PAGES} 页")
-    origin = Phrase("probed just now", "刚刚探测")
     has_resources = client.server_capabilities.resources is not None
-    listing = Listing(tuple(tools), origin, client.instructions or "", has_resources=has_resources)
+    listing = Listing(tuple(tools), _PROBED, client.instructions or "", has_resources=has_resources)
     return fault_in(tools) or listing
+
+
+def _invalid_field(error: ValidationError) -> str | None:
+    """The SDK also looks inside schemas and at newer fields, which a host may not."""
+    for fault in error.errors():
+        match fault["loc"]:
+            case ("tools", _, ("annotations" | "icons") as field, *_) | ("tools", _, field):
+                if field != "execution":
+                    return str(field)
+    return None
 
 
 def _first(error: BaseException) -> BaseException:
