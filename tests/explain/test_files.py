@@ -173,3 +173,13 @@ def test_without_git_the_directories_are_found_on_disk(project, monkeypatch):
     monkeypatch.setenv("PATH", "")
 
     assert project.areas(project.hosts("AGENTS.md")["dsh"])[1] == ("/big", "tree", "dropped")
+
+
+def test_every_config_file_that_claude_code_reads_is_known_as_one(project):
+    plugin = "~/.claude/skills/kit"
+    files = ["~/.claude/settings.json", ".claude/settings.local.json", f"{plugin}/hooks/hooks.json"]
+    project.write({**dict.fromkeys(files, "{}"), ".mcp.json": {"mcpServers": {}}})
+    project.write({f"{plugin}/.claude-plugin/plugin.json": {"name": "kit"}})
+
+    for file in (*files, ".mcp.json", f"{plugin}/.claude-plugin/plugin.json"):
+        assert "a config file" in project.hosts(file, "--host", "claude")["claude"]["reason"]
