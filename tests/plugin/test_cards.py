@@ -43,7 +43,7 @@ def apply(switch):
     ("repo", "server", "earlier_sessions", "whole_card"),
     [("deer-flow", "notion", 0, True), ("ruflo", None, 50, False), ("plate", None, 50, True)],
 )
-def test_following_the_first_saving_card_saves_its_figure(
+def test_following_the_first_card_with_a_setting_saves_its_figure(
     corpus, tmp_path, home, repo, server, earlier_sessions, whole_card
 ):
     root, dsh = unpack(repo, tmp_path.resolve()), dsh_command(LINES[0])
@@ -54,7 +54,7 @@ def test_following_the_first_saving_card_saves_its_figure(
     repeat_in_the_past(log, earlier_sessions)
 
     cards = cards_with_history(root)
-    card = next(card for card in cards[:2] if card.kind == "saving")
+    card = next(card for card in cards if card.entries[0].switches)
     entries = card.entries if whole_card else card.entries[:1]
     for entry in entries:
         apply(*entry.switches)
