@@ -14,6 +14,7 @@ from context_doctor.core.tree import Disk
 from context_doctor.hosts import open_host
 from context_doctor.hosts.interface import Setup
 from tests.conftest import Workspace
+from tests.rig.installed import CORPUS
 from tests.rig.plugin import install_into
 from tests.rig.provider import Reply
 
@@ -52,6 +53,12 @@ def server_row(name, command):
     return {
         "insert": [{"id": f"mcp-{name}", "name": "@deepseek-ai/dsh-mcp-client", "config": config}]
     }
+
+
+def corpus_servers():
+    """With the real server for files, the corpus's four. Empty without the corpus."""
+    lists = (CORPUS / "mcp" / f"{name}.json" for name in ("everything", "git", "notion"))
+    return {file.stem: json.loads(file.read_text())["tools"] for file in lists if file.exists()}
 
 
 def call(tool, **arguments):

@@ -7,9 +7,8 @@ from types import SimpleNamespace
 import pytest
 
 from tests.on_demand.rig import EVERYDAY, Project, call, index, load, run_cli, schemas
-from tests.rig.dsh_oracle import record
+from tests.rig.dsh_oracle import find_dsh, record
 from tests.rig.encoder import render_prompt
-from tests.rig.installed import dsh_command
 from tests.rig.plugin import mcp_tool, resident_tokens, tool_results
 
 ODD = [
@@ -43,16 +42,16 @@ def follow(found, file):
 
 
 @pytest.fixture(scope="module")
-def large(tmp_path_factory, dsh):
+def large(tmp_path_factory):
     """A thousand tools: the audit's advice is followed, and then the model loads some."""
-    project = Project.under(tmp_path_factory.mktemp("large")).install(dsh, servers=SERVERS)
-    whole = record(project.root, home=project.home, dsh=dsh).requests[0]
+    project = Project.under(tmp_path_factory.mktemp("large")).install(find_dsh(), servers=SERVERS)
+    whole = record(project.root, home=project.home).requests[0]
     before = audit(project)
     found = advice(before, "on-demand")
     follow(found, project.path(found["path"]))
     predicted = audit(project)
     replies = [load("mcp__big0__*", "big1 thing 17"), load("search", "workflow"), call("job_list")]
-    run = record(project.root, home=project.home, dsh=dsh, replies=replies)
+    run = record(project.root, home=project.home, replies=replies)
     return SimpleNamespace(
         project=project, whole=whole, before=before, predicted=predicted, run=run
     )
@@ -110,17 +109,16 @@ def test_the_index_in_a_log_is_enough_to_predict_but_not_once_the_setting_is_gon
     assert report["total"]["tokens"] == resident_tokens(large.run.requests[0])
     assert report["total"]["exact"]
 
-    project.path("~/.dsh/settings.yaml").unlink(missing_ok=True)
     project.set_on_demand([])
     assert any("big0" in gap["what"] for gap in audit(project)["unknown"])
 
 
-def test_an_empty_or_wrong_setting_and_code_mode_leave_the_request_as_it_is(workspace, dsh):
-    project = Project(workspace.root, workspace.home).install(dsh)
+def test_an_empty_or_wrong_setting_and_code_mode_leave_the_request_as_it_is(workspace):
+    project = Project(workspace.root, workspace.home).install(find_dsh())
 
     def prompt(config, *, disabled=False, **options):
         row = {"id": "context-doctor", "config": {"tool": False, **config}, "disabled": disabled}
-        run = record(project.root, home=project.home, dsh=dsh, patch=[row], **options)
+        run = record(project.root, home=project.home, patch=[row], **options)
         return render_prompt(run.requests[0]), run.stderr
 
     without, _ = prompt({}, disabled=True)
@@ -135,7 +133,7 @@ def test_an_empty_or_wrong_setting_and_code_mode_leave_the_request_as_it_is(work
 
 @pytest.fixture(scope="module")
 def installed(tmp_path_factory):
-    return Project.under(tmp_path_factory.mktemp("installed")).install(dsh_command("0.2.1"))
+    return Project.under(tmp_path_factory.mktemp("installed")).install(find_dsh())
 
 
 @pytest.mark.parametrize("value", ["workflow", ["workflow, ralph"], [7], [""], {"a": 1}, True])

@@ -1,21 +1,25 @@
 """The card and the switches, in Chromium on the real web host, with a real MCP server."""
 
-import json
-
 from playwright.sync_api import expect
 
 from context_doctor.hosts.dsh.install import uninstall
-from tests.on_demand.rig import CARD, EVERYDAY, Project, press, promise, schemas, server_row
+from tests.on_demand.rig import (
+    CARD,
+    EVERYDAY,
+    Project,
+    corpus_servers,
+    press,
+    promise,
+    schemas,
+    server_row,
+)
 from tests.plugin.site import Site, row, wait_until
 from tests.rig.dsh_web import new_conversation, open_page, send, web_host
-from tests.rig.installed import CORPUS, filesystem_server
-
-SERVERS = ("everything", "git", "notion")  # With the real one for files, the corpus's four.
+from tests.rig.installed import filesystem_server
 
 
 def test_one_click_saves_what_the_card_says_and_one_undoes_it(workspace, dsh, line):
-    lists = (CORPUS / "mcp" / f"{name}.json" for name in SERVERS)
-    servers = {file.stem: json.loads(file.read_text())["tools"] for file in lists if file.exists()}
+    servers = corpus_servers()
     project = Project(workspace.root, workspace.home)
     files = server_row("filesystem", filesystem_server(project.root))
     project.install(dsh, "web", on_demand="workflow", rows=[files], servers=servers)
@@ -28,7 +32,7 @@ def test_one_click_saves_what_the_card_says_and_one_undoes_it(workspace, dsh, li
             lambda: site.report(refresh=1)["injected"]["tools"]["mcp"]["totalTools"] == count
         )
         site.call("get_goal")  # From now on in regular use.
-        whole = site.sent()
+        whole, every_tool = site.sent(), schemas(host.mock.requests[-1])
         with site.panel() as panel:
             expect(panel).to_contain_text("onDemand in the config of context-doctor must be a list")
             card = panel.locator(CARD)
@@ -86,6 +90,13 @@ def test_one_click_saves_what_the_card_says_and_one_undoes_it(workspace, dsh, li
             press(card.get_by_role("button", name="改为按需加载"))
             assert not is_sent("workflow")
             press(card.get_by_role("button", name="撤销"))
+
+        running = host.mock.requests[-1]
+        site.call("load_tools", names=["*"])
+        assert schemas(host.mock.requests[-2]) == schemas(running)  # Despite the undo.
+        loaded = schemas(host.mock.requests[-1])
+        assert loaded == {**every_tool, "load_tools": schemas(running)["load_tools"]}
+        site.expect_ring(site.sent())
 
         new_conversation(page)
         send(page, "After the undo.")

@@ -6,7 +6,16 @@ from types import SimpleNamespace
 
 import pytest
 
-from tests.on_demand.rig import EVERYDAY, Project, call, index, load, schemas, server_row
+from tests.on_demand.rig import (
+    EVERYDAY,
+    Project,
+    call,
+    corpus_servers,
+    index,
+    load,
+    schemas,
+    server_row,
+)
 from tests.plugin.site import wait_until
 from tests.rig.driver import agent
 from tests.rig.dsh_oracle import system_prompt
@@ -16,10 +25,11 @@ from tests.rig.plugin import tool_results
 from tests.rig.provider import Reply, recorder
 
 SETTING = [
-    "mcp__files__*", "*_goal", "job_*", "subagent*", "*_agent*", "send_message", "exit_plan_mode",
+    "mcp__*", "*_goal", "job_*", "subagent*", "*_agent*", "send_message", "exit_plan_mode",
     "workflow", "ralph", "todo_write", "web_*", "read_image", "working_directory", "*_mcp_*",
     "context_audit",
 ]  # fmt: skip
+STATEFUL = {"get_goal", "job_list", "list_agents"}
 
 
 class Session:
@@ -56,7 +66,8 @@ class Session:
 def story(tmp_path_factory, dsh):
     project = Project.under(tmp_path_factory.mktemp("on-demand"))
     note = str(project.write("note.txt", "A note.\n"))
-    project.install(dsh, rows=[server_row("files", filesystem_server(project.root))])
+    files = server_row("files", filesystem_server(project.root))
+    project.install(dsh, rows=[files], servers=corpus_servers())
     engine = project.path("~/.dsh/profiles/headless/node_modules/dsh-context-doctor/engine.json")
     engine.write_text(json.dumps({"python": str(project.path("no-python"))}))
     calls = [
@@ -70,6 +81,9 @@ def story(tmp_path_factory, dsh):
         plain, session = Session(mock), Session(mock)
         with agent(dsh, project.root, project.home, mock) as plain.host:
             plain.turn("calls", *calls)
+            names = schemas(plain.turns["calls"][0]).keys() - STATEFUL
+            every = Reply("", [(name, {}) for name in sorted(names)])
+            plain.turn("every", every)
         project.set_on_demand(SETTING)
         with agent(dsh, project.root, project.home, mock) as session.host:
             session.turn("calls", load("mcp__files__read_*"), *calls)
@@ -88,14 +102,17 @@ def story(tmp_path_factory, dsh):
             session.delegate("subagent_fork")
             session.delegate("subagent", load("bash"))
             session.turn("all", load("*"))
-    return SimpleNamespace(plain=plain.turns["calls"], **session.turns)
+            session.turn("every", every)
+    return SimpleNamespace(
+        plain=plain.turns["calls"], plain_every=plain.turns["every"], **session.turns
+    )
 
 
 def test_the_first_request_has_the_other_tools_and_an_index_of_these(story):
     first, whole = story.calls[0], schemas(story.plain[0])
     assert schemas(first).keys() == {*EVERYDAY, "load_tools"}
     for name in whole.keys() - EVERYDAY:
-        assert name.removeprefix("mcp__files__") in index(first)
+        assert name.split("__")[-1] in index(first)
     assert "\nmcp__files__*: create_directory, directory_tree, " in index(first)
     assert "workflow (script many subagents)" in index(first)
     assert "load_tools" not in whole
@@ -155,6 +172,11 @@ def test_every_loaded_tool_has_the_schema_that_it_has_without_the_setting(story)
     loaded = schemas(story.all[-1])
     del loaded["load_tools"]
     assert loaded == schemas(story.plain[0])
+
+
+def test_every_tool_answers_a_call_without_arguments_as_it_does_without_the_setting(story):
+    count = len(schemas(story.plain[0])) - len(STATEFUL)
+    assert tool_results(story.every[-1])[-count:] == tool_results(story.plain_every[-1])[-count:]
 
 
 def test_each_request_begins_with_the_one_before(story, line):

@@ -6,7 +6,7 @@ import { matcher, patternsOf } from '../../patterns'
 import type { Agent, Assembly, Context, Session, ToolSchema } from '../dsh'
 import { justAskedFor, SentTools } from './loaded'
 import { answer, namesIn, USAGE } from './lookup'
-import { indexOf, isOurs, LOAD_TOOLS, listedIn, loader } from './tool-index'
+import { indexOf, isOurs, LOAD_TOOLS, loader } from './tool-index'
 
 const CODE_MODE = 'run_code'
 const LATE_TOOLS = `More tools to load with ${LOAD_TOOLS}:`
@@ -67,21 +67,19 @@ export class OnDemand {
     const { patterns } = this
     if (!patterns.length && !sent.loader) return whole
 
-    // The index that a session was sent records the setting that it started with.
-    const isListed = matcher(sent.loader ? listedIn(sent.loader.description) : [])
     const isSet = matcher(patterns)
     const needed = new Set([...alwaysSent, ...justAskedFor(session, tools)])
     if (assembly.sections.some(({ name, text }) => name === 'plan:policy' && text)) {
       needed.add('exit_plan_mode')
     }
     const waits = ({ name }: ToolSchema) =>
-      !sent.names.has(name) && !needed.has(name) && (isListed(name) || isSet(name))
+      !sent.names.has(name) && !needed.has(name) && (sent.isListed(name) || isSet(name))
     const waiting = tools.filter(waits)
     if (!waiting.length && !sent.loader) return whole
 
     // A change to a tool that was sent would break the cache. So the index stays as it is, and the
     // tools of a server that starts later are named in the runtime context, which is appended.
-    const late = sent.loader ? waiting.filter(({ name }) => !isListed(name)) : []
+    const late = sent.loader ? waiting.filter(({ name }) => !sent.isListed(name)) : []
     const notes = late.length ? [{ name: LOAD_TOOLS, text: `${LATE_TOOLS}\n${indexOf(late)}` }] : []
     return {
       ...assembly,

@@ -1,17 +1,19 @@
 // What a session has loaded. It is read from the session's events alone, so that a restart, a
 // resume, a fork and a compaction all keep it.
+import { matcher } from '../../patterns'
 import type { Session, SessionEvent, ToolSchema } from '../dsh'
 import { loadedBy, namesIn } from './lookup'
-import { LOAD_TOOLS } from './tool-index'
+import { LOAD_TOOLS, listedIn } from './tool-index'
 
 const BACKGROUND_JOB = /(started|moved to) background job /
 
 /** Every tool that a request of the session has carried. */
 export class SentTools {
   readonly names = new Set<string>()
-  /** As the latest request with it had it. */
   loader: ToolSchema | undefined
   #next = 0
+  #isListed = matcher([])
+  readonly #listed = new Map<string, boolean>()
 
   catchUp(session: Session): this {
     for (; this.#next < session.seq; this.#next++) {
@@ -19,10 +21,21 @@ export class SentTools {
       if (event?.type !== 'request/header') continue
       for (const tool of (event.data as { header: { tools?: ToolSchema[] } }).header.tools ?? []) {
         this.names.add(tool.name)
-        if (tool.name === LOAD_TOOLS) this.loader = tool
+        if (tool.name === LOAD_TOOLS && !this.loader) {
+          this.loader = tool
+          this.#isListed = matcher(listedIn(tool.description))
+          this.#listed.clear()
+        }
       }
     }
     return this
+  }
+
+  /** The index that a session was sent records the setting that it started with. */
+  isListed(name: string): boolean {
+    const listed = this.#listed.get(name) ?? this.#isListed(name)
+    this.#listed.set(name, listed)
+    return listed
   }
 }
 

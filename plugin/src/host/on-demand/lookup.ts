@@ -1,5 +1,5 @@
 // What a call of load_tools loads, and what the model is told.
-import { matches } from '../../patterns'
+import { matcher } from '../../patterns'
 import type { ToolSchema } from '../dsh'
 
 const MAX_NAMES = 200
@@ -23,7 +23,8 @@ export function namesIn(args: unknown): string[] | undefined {
 
 /** The index shows a server's tools without their prefix, so such a name counts if it is unique. */
 function matching(name: string, tools: ToolSchema[]): ToolSchema[] {
-  const found = tools.filter((tool) => matches(name, tool.name))
+  const matches = matcher([name])
+  const found = tools.filter((tool) => matches(tool.name))
   if (found.length) return found
   const short = tools.filter((tool) => tool.name.endsWith(`__${name}`))
   return short.length === 1 ? short : []

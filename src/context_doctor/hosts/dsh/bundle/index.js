@@ -885,23 +885,24 @@ function slim(event) {
 }
 
 // src/patterns.ts
-function matches(pattern, name2) {
-  if (!pattern.includes("*")) return pattern === name2;
-  const [head = "", ...pieces] = pattern.split("*");
-  const tail = pieces.pop() ?? "";
-  if (!name2.startsWith(head)) return false;
-  let from = head.length;
-  for (const piece of pieces) {
-    const found = name2.indexOf(piece, from);
-    if (found < 0) return false;
-    from = found + piece.length;
-  }
-  return name2.length - tail.length >= from && name2.endsWith(tail);
-}
 function matcher(patterns) {
   const names = new Set(patterns);
-  const starred = patterns.filter((pattern) => pattern.includes("*"));
-  return (name2) => names.has(name2) || starred.some((pattern) => matches(pattern, name2));
+  const starred = patterns.filter((pattern) => pattern.includes("*")).map(starMatcher);
+  return (name2) => names.has(name2) || starred.some((test) => test(name2));
+}
+function starMatcher(pattern) {
+  const [head = "", ...pieces] = pattern.split("*");
+  const tail = pieces.pop() ?? "";
+  return (name2) => {
+    if (!name2.startsWith(head)) return false;
+    let from = head.length;
+    for (const piece of pieces) {
+      const found = name2.indexOf(piece, from);
+      if (found < 0) return false;
+      from = found + piece.length;
+    }
+    return name2.length - tail.length >= from && name2.endsWith(tail);
+  };
 }
 function patternsOf(value) {
   const list = value ?? [];
@@ -924,7 +925,8 @@ function namesIn(args) {
   return fits && names.every(isName) ? names.map((name2) => name2.trim()) : void 0;
 }
 function matching(name2, tools) {
-  const found = tools.filter((tool) => matches(name2, tool.name));
+  const matches = matcher([name2]);
+  const found = tools.filter((tool) => matches(tool.name));
   if (found.length) return found;
   const short = tools.filter((tool) => tool.name.endsWith(`__${name2}`));
   return short.length === 1 ? short : [];
@@ -985,19 +987,30 @@ function similarity(a, b) {
 var BACKGROUND_JOB = /(started|moved to) background job /;
 var SentTools = class {
   names = /* @__PURE__ */ new Set();
-  /** As the latest request with it had it. */
   loader;
   #next = 0;
+  #isListed = matcher([]);
+  #listed = /* @__PURE__ */ new Map();
   catchUp(session) {
     for (; this.#next < session.seq; this.#next++) {
       const event = session.eventAt(this.#next);
       if (event?.type !== "request/header") continue;
       for (const tool of event.data.header.tools ?? []) {
         this.names.add(tool.name);
-        if (tool.name === LOAD_TOOLS) this.loader = tool;
+        if (tool.name === LOAD_TOOLS && !this.loader) {
+          this.loader = tool;
+          this.#isListed = matcher(listedIn(tool.description));
+          this.#listed.clear();
+        }
       }
     }
     return this;
+  }
+  /** The index that a session was sent records the setting that it started with. */
+  isListed(name2) {
+    const listed = this.#listed.get(name2) ?? this.#isListed(name2);
+    this.#listed.set(name2, listed);
+    return listed;
   }
 };
 function justAskedFor(session, tools) {
@@ -1087,16 +1100,15 @@ var OnDemand = class {
     this.#sent.set(session, sent);
     const { patterns } = this;
     if (!patterns.length && !sent.loader) return whole;
-    const isListed = matcher(sent.loader ? listedIn(sent.loader.description) : []);
     const isSet = matcher(patterns);
     const needed = /* @__PURE__ */ new Set([...alwaysSent, ...justAskedFor(session, tools)]);
     if (assembly.sections.some(({ name: name2, text }) => name2 === "plan:policy" && text)) {
       needed.add("exit_plan_mode");
     }
-    const waits = ({ name: name2 }) => !sent.names.has(name2) && !needed.has(name2) && (isListed(name2) || isSet(name2));
+    const waits = ({ name: name2 }) => !sent.names.has(name2) && !needed.has(name2) && (sent.isListed(name2) || isSet(name2));
     const waiting = tools.filter(waits);
     if (!waiting.length && !sent.loader) return whole;
-    const late = sent.loader ? waiting.filter(({ name: name2 }) => !isListed(name2)) : [];
+    const late = sent.loader ? waiting.filter(({ name: name2 }) => !sent.isListed(name2)) : [];
     const notes = late.length ? [{ name: LOAD_TOOLS, text: `${LATE_TOOLS}
 ${indexOf(late)}` }] : [];
     return {
