@@ -162,3 +162,26 @@ def test_turning_off_a_tool_that_is_on_demand_saves_only_what_is_still_sent(inst
         assert before.tokens - installed.predict().tokens == off.saves_tokens < 100
     finally:
         installed.path(off.file).write_text("[]")
+
+
+def test_a_server_that_starts_in_mid_session_is_announced_and_not_predicted_from_a_part(workspace):
+    project = Project(workspace.root, workspace.home)
+    project.install(find_dsh(), on_demand=["workflow", "mcp__*"])
+    first = record(project.root, home=project.home)
+    project.install(find_dsh(), on_demand=["workflow", "mcp__*"], servers={"odd": ODD})
+    session = first.session_log.parent.name
+    later = record(project.root, home=project.home, session_id=session, replies=[load("ping")])
+
+    before, after, loaded = map(render_prompt, first.requests + later.requests)
+    assert after.startswith(before)
+    assert loaded.startswith(after)
+    assert "More tools to load with load_tools:\nmcp__odd__*: Run" in after
+    assert "mcp__odd__ping" in schemas(later.requests[1])
+    assert any("odd" in gap["what"] for gap in audit(project)["unknown"])
+
+
+def test_without_the_plugin_a_large_server_is_told_of_it(workspace, cli):
+    tools = workspace.write("big.json", json.dumps({"tools": SERVERS["big2"]}))
+    report = json.loads(cli(workspace.root, "--tools", tools, "--format", "json").out)
+    assert "on demand, with the plugin" in advice(report, "server-size")["text"]
+    assert not advice(report, "on-demand")

@@ -15,7 +15,7 @@ import pytest
 from playwright.sync_api import expect
 
 import context_doctor
-from tests.plugin.site import ROUTES, check_exact_through_a_session, serving, wait_until
+from tests.plugin.site import ROUTES, check_exact_through_a_session, row, serving, wait_until
 from tests.rig.dsh_web import new_conversation, send, session_id, submit
 from tests.rig.encoder import count_tokens
 from tests.rig.plugin import engines_of, resident_tokens
@@ -155,6 +155,10 @@ class TestCodePreset:
     def test_the_ring_follows_a_change_of_preset(self, site):
         new_conversation(site.page)
         in_code_mode = site.report()["total"]["tokens"]
+        with site.panel() as panel:
+            row(panel, "Host tools").click()
+            expect(panel.get_by_role("switch", name="Load bash on demand")).to_be_disabled()
+            expect(panel).to_contain_text("Loading on demand does not apply in code mode.")
 
         site.page.get_by_role("button", name="PTC mode").click()
         site.page.get_by_role("menuitem", name=re.compile("^Standard mode")).click()

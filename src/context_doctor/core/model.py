@@ -194,6 +194,7 @@ class Tools(Value, frozen=True):
     servers: tuple[Server, ...] = ()
     tokens: int = 0
     deferral: Deferral | None = None  # Where our plugin can load tools on demand.
+    needs_plugin: bool = False  # It could, once it is installed.
     withheld: tuple[Withheld, ...] = ()
 
 

@@ -24,3 +24,18 @@ def could_load_on_demand(tools: Tools) -> Iterator[Finding]:
     yield Finding(
         "on-demand", severity, text, switch.file, saves_tokens=saves, setting=switch.setting
     )
+
+
+def try_first(tools: Tools) -> Phrase:
+    """A sentence to put before any advice to turn tools off; empty where it does not apply."""
+    if tools.deferral:
+        return Phrase(
+            "Loading them on demand loses nothing, so try that first. ",
+            "按需加载不会损失功能，建议先试。",
+        )
+    if tools.needs_plugin:
+        return Phrase(
+            "First try loading them on demand, with the plugin from `context-doctor install`. ",
+            "建议先运行 `context-doctor install` 安装插件，改为按需加载。",
+        )
+    return Phrase("", "")

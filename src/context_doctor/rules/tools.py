@@ -6,22 +6,18 @@ from msgspec.structs import replace
 
 from context_doctor.core.model import Finding, Phrase, Server, Tool, Tools, Vocabulary
 from context_doctor.rules.duplicates import same_signature
-from context_doctor.rules.on_demand import could_load_on_demand
+from context_doctor.rules.on_demand import could_load_on_demand, try_first
 from context_doctor.rules.wording import figure
 
 SERVER_TOKENS = 4_000
 SERVER_TOOLS = 20
 ADDED_TOOLS = 40
 
-_ON_DEMAND_FIRST = Phrase(
-    "Loading them on demand loses nothing, so try that first. ", "按需加载不会损失功能，建议先试。"
-)
-
 
 def tool_sizes(tools: Tools, vocabulary: Vocabulary) -> Iterator[Finding]:
     """A tool whose schema the host defers costs only its name, so it is not counted."""
     added = [tool for tool in tools.items if not tool.stock and not _is_deferred(tools, tool)]
-    first = _ON_DEMAND_FIRST if tools.deferral else Phrase("", "")
+    first = try_first(tools)
     yield from could_load_on_demand(tools)
     by_server: dict[str | None, list[Tool]] = {}
     for tool in added:

@@ -42,7 +42,10 @@ def view(report: Report, lang: Language, *, fold: bool = False) -> Document:
             _costs(outline, outline.heaviest_title, outline.heaviest()[: most or _HEAVIEST]),
             *(Section(title, [Items(notes)]) for title, notes in lists.items()),
             *(
-                Section(s.title, [Code(s.setting, "yaml", indent=1)])
+                Section(
+                    outline.say(f"Setting: {s.title}", f"设置：{s.title}"),
+                    [Code(s.setting, "yaml", indent=1)],
+                )
                 for s in report.suggestions
                 if s.setting
             ),

@@ -58,7 +58,9 @@ def _predict(prompt: Prompt, sources: Sources, cwd: str) -> Prelude:
         request = predicted_request(prompt, draft)
         draft = request.sent
     prelude = _prelude(prompt, draft, origins, unknown, _stock_only(draft).tokens)
-    return replace(prelude, tools=request.complete(prelude.tools)) if request else prelude
+    if request:
+        return replace(prelude, tools=request.complete(prelude.tools))
+    return replace(prelude, tools=replace(prelude.tools, needs_plugin=not prompt.code))
 
 
 def observe_tools(

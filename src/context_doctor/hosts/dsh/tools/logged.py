@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from context_doctor.core.deferral import LOAD_TOOLS
 from context_doctor.core.errors import InputError
 from context_doctor.hosts.dsh.log.checks import header_of
 from context_doctor.hosts.dsh.log.events import (
@@ -42,9 +43,21 @@ def _request_in(path: str, line: Line) -> Logged | None:
         return None
     latest: dict[str, Event] = {}
     for batch in log.batches():
-        latest.update((event.type, event) for event in batch)
+        for event in batch:
+            latest[event.type] = event
+            # Only here is each tool either sent or in the index: that never lists a later server.
+            if event.type == "request/header" and _has_index(header_of(event)):
+                return _logged(latest)
         if log.offset > MAX_BYTES_PER_LOG and "request/header" in latest:
             break
+    return _logged(latest)
+
+
+def _has_index(header: RequestHeader) -> bool:
+    return any(tool["name"] == LOAD_TOOLS for tool in header.tools)
+
+
+def _logged(latest: dict[str, Event]) -> Logged | None:
     if not (change := latest.get("request/header")):
         return None
     system = latest.get("system/message")

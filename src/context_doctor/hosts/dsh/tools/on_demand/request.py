@@ -20,7 +20,7 @@ class Request(NamedTuple):
     sent: Draft
     deferral: Deferral | None = None
     added_tokens: int = 0
-    can_change: bool = True  # Our plugin is installed.
+    has_plugin: bool = True
 
     def complete(self, tools: Tools) -> Tools:
         """Adds what is on demand to the `tools` of `sent`."""
@@ -28,7 +28,9 @@ class Request(NamedTuple):
         if self.deferral is None:
             return tools
         tools = self.deferral.with_waiting(tools)
-        return replace(tools, deferral=self.deferral) if self.can_change else tools
+        if self.has_plugin:
+            return replace(tools, deferral=self.deferral)
+        return replace(tools, needs_plugin=True)
 
 
 def predicted_request(prompt: Prompt, whole: Draft) -> Request:
@@ -58,5 +60,5 @@ def observed_request(
         sent._replace(servers=whole.servers),
         deferral=Deferral(prompt, whole, setting) if applies_to(whole) else None,
         added_tokens=added_tokens(sent, seen.tools, seen.added) if in_place else 0,
-        can_change=seen.source == "live" or own_row(profile) is not None,
+        has_plugin=seen.source == "live" or own_row(profile) is not None,
     )
