@@ -44,6 +44,17 @@ def peer(command: str) -> str:
     return str(folder / "bin" / command)
 
 
+def ccusage() -> list[str]:
+    """Install ccusage, and return its command that sums Claude Code's bills, without Node."""
+    folder = RIG / "peers" / "ccusage"
+    if not folder.exists():
+        install = ["npm", "install", "--silent", "--no-save", "--ignore-scripts", "--prefix"]
+        subprocess.run([*install, folder, "ccusage@20.0.24"], check=True)
+    program = next(folder.glob("node_modules/@ccusage/*/bin/ccusage"))
+    program.chmod(0o755)
+    return [str(program), "claude", "daily", "--offline"]
+
+
 def environment(home: Path) -> dict[str, str]:
     """An empty home, and settings that keep the peers off the network."""
     offline = {"DO_NOT_TRACK": "1", "CLAUDE_AUDIT_TOKENIZER": "heuristic"}

@@ -142,13 +142,12 @@ def test_a_huge_file_is_not_read_to_its_end(project, cli, client, name, skills):
     assert "huge" in [item["name"] for item in report["injected"]["skills"]["items"]]
 
 
-@pytest.mark.parametrize("host", ["claude", "all"])
 @pytest.mark.parametrize("words", [("--session", "latest"), ("guard",)])
-def test_a_host_without_logs_is_refused(project, cli, words, host):
-    outcome = cli(*words, "--host", host, project.root)
+def test_one_session_needs_one_host(project, cli, words):
+    outcome = cli(*words, "--host", "all", project.root)
 
     assert outcome.status == 2
-    assert f"{words[0]} reads session logs only of DSH, Codex, so --host {host}" in outcome.err
+    assert f"{words[0]} cannot use --host all: choose from dsh, codex, claude" in outcome.err
 
 
 @pytest.mark.parametrize("option", ["--profile", "--preset"])

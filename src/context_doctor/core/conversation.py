@@ -60,13 +60,16 @@ class Conversation(Value, frozen=True):
         def scaled(size: int) -> int:
             return size * tokens // counted
 
+        def rows(results: tuple[Results, ...]) -> tuple[Results, ...]:
+            return tuple(replace(r, tokens=size) for r in results if (size := scaled(r.tokens)))
+
         first, *others = (replace(group, tokens=scaled(group.tokens)) for group in self.groups)
         first = replace(first, tokens=tokens - sum(group.tokens for group in others))
         return Conversation(
             _largest_first([first, *others]),
-            tuple(replace(row, tokens=scaled(row.tokens)) for row in self.heaviest),
-            tuple(replace(row, tokens=scaled(row.tokens)) for row in self.repeated_reads),
-            tuple(map(scaled, self.growth)),
+            rows(self.heaviest),
+            rows(self.repeated_reads),
+            tuple(map(scaled, self.growth)) if tokens else (),
         )
 
 

@@ -16,6 +16,7 @@ COMMANDS = {
         "features.explain.command", "which part of a file is dear, or why something is ignored"
     ),
     "guard": Command("features.guard.command", "how long until the context wall"),
+    "statusline": Command("features.statusline.command", "one line for Claude Code's status line"),
     "history": Command(
         "features.history.command", "what was paid for on every request and never used"
     ),

@@ -45,11 +45,10 @@ def require_choice(name: str, value: object, choices: object) -> None:
 
 def require_logs(host: str, feature: str) -> None:
     """Refuse a host whose session logs cannot be read."""
-    readable = {name: entry.title for name, entry in HOSTS.items() if entry.has_logs}
+    readable = [name for name, entry in HOSTS.items() if entry.has_logs]
     if host not in readable:
-        titles = ", ".join(readable.values())
         cause = Phrase(
-            f"{feature} reads session logs only of {titles}, so --host {host} cannot use it",
-            f"{feature} 只读取 {titles} 的会话日志，不能与 --host {host} 同用",
+            f"{feature} cannot use --host {host}: choose from {', '.join(readable)}",
+            f"{feature} 不能与 --host {host} 同用，可选：{'、'.join(readable)}",
         )
         raise InputError(cause)

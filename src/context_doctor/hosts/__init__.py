@@ -10,6 +10,7 @@ from context_doctor.core.errors import InputError
 
 if TYPE_CHECKING:
     from context_doctor.core.model import Vocabulary
+    from context_doctor.core.pressure import Pressure
     from context_doctor.hosts.interface import Host, SessionLogs, Setup
 
 
@@ -61,6 +62,7 @@ HOSTS = {
         skill_folders=(".claude",),
         adds_nested=True,
         own_rules=".claude/rules",
+        has_logs=True,
         agent_folder=".claude/agents",
     ),
 }
@@ -88,6 +90,12 @@ def open_logs(name: str, setup: Setup) -> SessionLogs:
     """A host with `has_logs` has a class `Sessions` in its `sessions.py`."""
     logs: type[SessionLogs] = import_module(f"{__name__}.{name}.sessions").Sessions
     return logs(setup)
+
+
+def read_status(report: bytes, setup: Setup) -> Pressure:
+    """How full a session is, from the JSON that Claude Code gives its status line."""
+    pressure: Pressure = import_module(f"{__name__}.claude.log.status").live_pressure(report, setup)
+    return pressure
 
 
 def host_home(name: str, setup: Setup) -> str:

@@ -121,7 +121,14 @@ class Outline(Words):
                 "~ marks an estimate: this host's tokenizer is not public.",
                 "~ 表示估算值：该宿主的分词器未公开。",
             )
-        if (billed := report.total.billed_prompt_tokens) is not None:
+        if (
+            billed := report.total.billed_prompt_tokens
+        ) is not None and billed < report.total.tokens:
+            yield self.say(
+                f"The provider billed {billed:,} for the whole prompt, which is below our count.",
+                f"服务商对整个提示计费 {billed:,} token，低于我们的计数。",
+            )
+        elif billed is not None:
             rest = billed - report.total.tokens
             yield self.say(
                 f"The provider billed {billed:,} for the whole prompt; the other {rest:,} are "

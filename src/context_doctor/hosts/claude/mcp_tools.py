@@ -32,9 +32,9 @@ class McpPricer:
 
     def price(self, server: str, listing: Listing) -> Priced:
         """With every schema sent. `defer` gives the figures under tool search."""
-        prefix, vocabulary, tools = f"mcp__{_identifier(server)}", self._settings.vocabulary, []
+        prefix, vocabulary, tools = f"mcp__{identifier(server)}", self._settings.vocabulary, []
         for listed in listing.tools:
-            name, meta = f"{prefix}__{_identifier(listed['name'])}", table(listed, "_meta")
+            name, meta = f"{prefix}__{identifier(listed['name'])}", table(listed, "_meta")
             visibility = table(meta, "ui").get("visibility")
             if self._settings.denies(prefix, name):
                 self.withheld.append(self._settings.denial("tool", name, prefix, name))
@@ -115,5 +115,5 @@ class McpPricer:
         return priced._replace(tools=tools)
 
 
-def _identifier(name: str) -> str:
+def identifier(name: str) -> str:
     return re.sub(r"[^\w-]", "_", name, flags=re.ASCII)

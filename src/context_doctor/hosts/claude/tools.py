@@ -21,7 +21,7 @@ from context_doctor.hosts.shared.stock import stock_tools
 # Where the provider cannot count tokens, Claude Code assumes this many characters for each.
 _CHARACTERS_PER_TOKEN = 2.5
 _MARGIN = 0.15  # Nearer than this to the threshold of `auto`, our count cannot decide.
-_HOW_TO_DENY = Phrase(
+HOW_TO_DENY = Phrase(
     "Add the name to this list, or add the key to the file's top level.",
     "把名称加入这个列表，或把这个键加入该文件的顶层。",
 )
@@ -129,4 +129,4 @@ def _off_switch(
     if (saving := tokens(own) - tokens(without._replace(tools=without.tools | kept))) <= 0:
         return None
     change = Setting("deny", (name,), table=("permissions",))
-    return OffSwitch(file, "json", (change,), _HOW_TO_DENY, all_projects=True, saves_tokens=saving)
+    return OffSwitch(file, "json", (change,), HOW_TO_DENY, all_projects=True, saves_tokens=saving)

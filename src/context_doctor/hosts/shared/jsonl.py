@@ -83,11 +83,14 @@ class Records(Generic[_T]):
         self._skipped.setdefault(cause, []).append(self.line)
 
     @property
+    def damage(self) -> tuple[Phrase, ...]:
+        return tuple(_named(cause, lines) for cause, lines in self._skipped.items())
+
+    @property
     def problems(self) -> tuple[Phrase, ...]:
-        found = [_named(cause, lines) for cause, lines in self._skipped.items()]
-        if self._unfinished:
-            found.append(_named(Phrase("cut short", "不完整"), [self.line + 1]))
-        return tuple(found)
+        """`damage`, and a last line that has no end yet."""
+        last = _named(Phrase("cut short", "不完整"), [self.line + 1])
+        return (*self.damage, last) if self._unfinished else self.damage
 
     def _pass_over(self, data: bytes, *, whole: bool) -> None:
         if not self._inside_line:

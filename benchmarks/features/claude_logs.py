@@ -1,0 +1,56 @@
+"""Claude Code's logs: `history` on 200 MB beside ccusage, and the status line beside an audit."""
+
+import json
+import re
+import shlex
+from collections.abc import Iterator
+from pathlib import Path
+
+from benchmarks.measure import COMMAND, Row, ccusage, race, run_once
+from tests.rig.client_scripts import tour
+from tests.rig.client_sessions import Stage
+
+BYTES = 200 * 10**6
+_IDS = re.compile(rb"(?<=msg_|req_)[0-9a-f]{6}|(?<=toolu_)[0-9a-f]{6}|[0-9a-f]{8}(?=-[0-9a-f]{4}-)")
+
+
+def multiply(source: Path, home: Path) -> None:
+    """Fill `home` with copies of the logs below `source`, each copy with ids of its own."""
+    logs = {path.relative_to(source): path.read_bytes() for path in source.rglob("*.jsonl*")}
+    for copy in range(BYTES // sum(map(len, logs.values())) + 1):
+
+        def renamed(data: bytes, copy: int = copy) -> bytes:
+            return _IDS.sub(lambda found: b"%04x" % copy + found[0][4:], data)
+
+        for name, data in logs.items():
+            path = home / ".claude/projects" / renamed(bytes(name)).decode()
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(renamed(data))
+
+
+def run(scratch: Path) -> Iterator[Row]:
+    stage, home = Stage("claude", scratch / "tour").furnish(), scratch / "home"
+    stage.play(*tour(stage))
+    multiply(stage.home / ".claude/projects", home)
+    commands = [COMMAND, "history", "--all", "--host", "claude"], ccusage()
+    ours, peer = race(*(lambda a=argv: run_once(a, scratch, home) for argv in commands), rounds=5)
+    ratio = ours.seconds / peer.seconds
+    measured = f"{ours.seconds:.2f} s, {ratio:.1f}x ccusage"
+    yield Row("history --all on 200 MB", measured, "at most 1.5x", ratio <= 1.5)
+    size = ours.megabytes
+    yield Row("its largest process", f"{size:.0f} MB", "under 150 MB in all", None)
+
+    small = max(stage.home.glob(".claude/projects/*/*.jsonl"), key=lambda log: log.stat().st_size)
+    (large := scratch / "large.jsonl").write_bytes(small.read_bytes() * (BYTES // 430_000))
+    lines = [f"{COMMAND} --host claude"]
+    for log in (small, large):
+        status = {"transcript_path": str(log), "cwd": str(stage.project)}
+        (given := scratch / f"{log.stem}.json").write_text(json.dumps(status))
+        lines.append(f"{COMMAND} statusline < {shlex.quote(str(given))}")
+    (empty := scratch / "empty").mkdir()
+    shells = (["sh", "-c", f"exec {line}"] for line in lines)
+    audit, *runs = race(*(lambda a=argv: run_once(a, stage.project, empty) for argv in shells))
+    for name, (seconds, _) in zip(("0.4 MB", "200 MB"), runs, strict=True):
+        ratio = seconds / audit.seconds
+        measured = f"{seconds * 1_000:.0f} ms, {ratio:.2f}x a cold audit"
+        yield Row(f"statusline on a log of {name}", measured, "at most 0.5x", ratio <= 0.5)

@@ -1,0 +1,1 @@
+"""One line for Claude Code's status line."""

@@ -1,0 +1,68 @@
+"""How full a logged session is."""
+
+from collections.abc import Iterator
+from itertools import takewhile
+
+from msgspec.structs import replace
+
+from context_doctor.core.errors import InputError
+from context_doctor.core.model import Phrase
+from context_doctor.core.pressure import Pressure
+from context_doctor.hosts.claude.limits import limits_of, settings_at
+from context_doctor.hosts.claude.log.contents import MessageCounter
+from context_doctor.hosts.claude.log.meter import Meter
+from context_doctor.hosts.claude.log.observe import Resident
+from context_doctor.hosts.claude.log.pieces import Pricer, family_of
+from context_doctor.hosts.claude.log.records import NOT_A_LOG, read
+from context_doctor.hosts.claude.log.thread import Thread
+from context_doctor.hosts.interface import Setup
+from context_doctor.hosts.shared.logs import skipped_sentences
+
+_OLD_LOG = Phrase(
+    "This log holds no system prompt or tools, so they count as conversation.",
+    "这份日志没有记录系统提示词和工具，因此它们被计入了对话。",
+)
+
+
+def follow_pressure(log: str, setup: Setup) -> Iterator[Pressure]:
+    records, thread, meter = read(log), Thread(keep_messages=True), Meter()
+    gauge, pressure = _Gauge(thread, meter), Pressure()
+    while True:
+        offset = records.offset
+        for record in records:
+            if not thread.is_foreign(record):
+                thread.feed(record)
+                meter.feed(record)
+        if thread.first is None:
+            raise InputError(NOT_A_LOG, log)
+        if records.offset > offset:
+            pressure = gauge.read(limits_of(settings_at(setup, thread.first.cwd), meter))
+            skipped = skipped_sentences(records.damage)
+            pressure = replace(pressure, problems=(*pressure.problems, *skipped))
+        yield pressure
+
+
+class _Gauge:
+    def __init__(self, thread: Thread, meter: Meter) -> None:
+        self._thread, self._meter, self._pricer = thread, meter, Pricer()
+        self._counter = MessageCounter("estimate")
+
+    def read(self, limits: Pressure) -> Pressure:
+        thread, meter = self._thread, self._meter
+        if not (sent := thread.sent) or meter.used is None:
+            return limits
+        if (vocabulary := family_of(sent.model).vocabulary) != self._counter.vocabulary:
+            self._counter = MessageCounter(vocabulary)
+        contents = self._counter.contents(thread.messages)
+        newest = list(takewhile(lambda record: not record.is_reply, reversed(thread.messages)))
+        added = self._counter.tokens(newest)
+        opening = sent._replace(attached=tuple(each for each in sent.attached if each.opening))
+        return replace(
+            limits,
+            used=meter.used + added,
+            resident=Resident(sent, self._pricer).tokens,
+            resent=Resident(opening, self._pricer).tokens,
+            unsent=meter.output + added,
+            problems=() if sent.shape else (_OLD_LOG,),
+            conversation=contents.conversation(),
+        )

@@ -1,0 +1,128 @@
+"""Damaged, older and copied logs, and the choice of the host."""
+
+import json
+import os
+from datetime import UTC, datetime
+
+import pytest
+
+from context_doctor import InputError, advise_session, audit, usage_history, watch_session
+from context_doctor.hosts.shared import jsonl
+from tests.history.logs import Diary
+
+
+def totals(project):
+    history = usage_history(project, host="claude")
+    return (history.requests, history.billed.tokens), [skip.reason for skip in history.skipped]
+
+
+def old_line(kind, uuid, project, parent=None, **message):
+    """As version 1 wrote it: no attachments, and no record of the request."""
+    line = {"type": kind, "uuid": uuid, "parentUuid": parent, "cwd": str(project), "sessionId": "s"}
+    return line | {"timestamp": datetime.now(UTC).isoformat(), "message": message}
+
+
+def old_reply(name, project, tokens, *content):
+    usage = {"input_tokens": tokens, "output_tokens": 5}
+    fields = {"id": name, "model": "claude-sonnet-4-20250514", "content": content, "usage": usage}
+    return old_line("assistant", name, project, **fields)
+
+
+def save(workspace, name, *lines):
+    folder = "".join(c if c.isalnum() else "-" for c in str(workspace.root))
+    text = "".join(json.dumps(line) + "\n" for line in lines)
+    return workspace.write(f"~/.claude/projects/{folder}/{name}.jsonl", text)
+
+
+def test_a_torn_unknown_or_huge_record_is_named_and_the_rest_counts(toured, log, monkeypatch):
+    monkeypatch.setattr(jsonl, "MAX_LINE_BYTES", 1 << 20)
+    whole, _ = totals(toured.project)
+    odd = [b'{"type":"user","mess', b'{"type":"assistant","message":5}', b"x" * (3 << 20)]
+    lines = log.read_bytes().splitlines()
+    log.write_bytes(b"\n".join([*lines[:20], *odd, b'{"type":"novel"}', *lines[20:], b'{"ty']))
+
+    assert totals(toured.project) == (
+        whole,
+        [
+            f"line {len(lines) + 5}: cut short",
+            "line 21: not valid JSON",
+            "line 22: a record of an unknown form",
+            "line 23: over 32 MiB",
+        ],
+    )
+    assert "line 21" in advise_session(toured.project, session=log).explanation
+    assert "line 21" in audit(toured.project, session=log).unknown[0].why
+
+
+def test_a_bom_crlf_blank_lines_and_half_an_emoji_change_nothing(toured, log):
+    whole = totals(toured.project)
+    data = log.read_bytes().replace(b'"text":"ok"', b'"text":"ok \\ud83d"')
+
+    log.write_bytes(b"\xef\xbb\xbf" + data.replace(b"\n", b"\r\n\r\n"))
+
+    assert totals(toured.project) == whole
+
+
+def test_another_kind_of_file_is_refused_by_name(workspace):
+    path = workspace.write("notes.jsonl", '{"a": 1}\n{"a": 2}\n')
+
+    for read in (audit, advise_session):
+        with pytest.raises(InputError, match=r"notes\.jsonl: not a Claude Code session log"):
+            read(workspace.root, host="claude", session=path)
+
+
+def test_older_logs_give_bills_and_uses_once_and_say_what_they_lack(workspace):
+    root = workspace.root
+    call = {"type": "tool_use", "id": "t1", "name": "mcp__git__log", "input": {}}
+    first = old_reply("m1", root, 100, call)
+    lost, kept = old_reply("m3", root, 7), old_reply("m4", root, 9)
+    progress = [
+        {"type": "progress", "data": {"agentId": agent, "message": reply}}
+        for agent, reply in (("gone", lost), ("gone", lost), ("kept", kept))
+    ]
+    save(workspace, "first", first, first, *progress)
+    save(workspace, "agent-kept", kept | {"isSidechain": True})
+    save(workspace, "resumed", first, old_reply("m2", root, 1_000))
+
+    history = usage_history(root)
+
+    assert (history.host, history.requests, history.billed.tokens) == ("claude", 4, 1_116)
+    uses = {(use.name, use.uses) for use in history.other_uses}
+    assert uses == {("mcp__git__log", 1), ("git", 1)}
+    assert any("tool schemas" in gap for gap in history.gaps)
+    assert "tool schemas" in audit(root, session="latest").unknown[0].what
+
+
+def test_a_rewound_turn_no_longer_fills_the_conversation(workspace):
+    root = workspace.root
+    start = [old_line("user", "u1", root, content="Hi."), old_reply("m1", root, 9_000)]
+    undone = [
+        old_line("user", "u2", root, "m1", content="word " * 3_000),
+        old_reply("m2", root, 13_000),
+    ]
+    log = save(workspace, "s", *start, *undone)
+    watch = watch_session(root, session=log)
+    assert next(watch).conversation.growth[1] > 2_000
+
+    again = [old_line("user", "u3", root, "m1", content="No."), old_reply("m3", root, 9_100)]
+    save(workspace, "s", *start, *undone, *again)
+
+    advice = next(watch)
+    assert advice.used_tokens == 9_105
+    assert [size < 20 for size in advice.conversation.growth] == [True, True]
+
+
+def test_without_a_host_dsh_comes_first_and_all_sets_them_side_by_side(workspace, cli):
+    claude = save(workspace, "s", old_reply("m1", workspace.root, 4_321))
+    assert advise_session(workspace.root).host == "claude"
+    Diary(workspace).reply(3).save()
+    os.utime(claude)
+
+    assert usage_history(workspace.root).host == advise_session(workspace.root).host == "dsh"
+    assert advise_session(workspace.root, session="s").host == "claude"
+    copy = workspace.write("copy.jsonl", claude.read_bytes())
+    assert audit(workspace.root, session=copy).host.name == "claude"
+    both = json.loads(cli("history", workspace.root, "--host", "all", "--format", "json").out)
+    requests = {history["host"]: history["requests"] for history in both["hosts"]}
+    assert (requests["dsh"], requests["claude"]) == (3, 1)
+    assert "4,321" in cli("history", workspace.root, "--host", "all").out
