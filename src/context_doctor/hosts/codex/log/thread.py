@@ -46,7 +46,10 @@ class Thread:
         self._opening = True  # No reply yet, since the start or the last compaction.
         self._total = Usage()
         self._family, self._turn = header.id or "", ""
-        self._replied = self._unbilled = self._recorded = self._just_billed = False
+        self._replied = self._billed = False  # In this turn.
+        self._just_billed = False  # No item has followed the last request.
+        # The next total has its own usage record, or is that of a fork's parent.
+        self._recorded = header.history_base is not None
         self.window: int | None = None  # Without the share that Codex keeps free.
         self.last: Billed | None = None
 
@@ -82,7 +85,7 @@ class Thread:
     def _item(self, item: Payload) -> Iterator[Event]:
         self._just_billed = False
         if item.role == "assistant" or item.type.endswith(("_call", "reasoning")):
-            self._opening, self._replied, self._unbilled = False, True, True
+            self._opening, self._replied = False, True
         if item.type == "additional_tools":
             self._keep(Piece("tools", bytes(item.tools).decode(errors="replace")))
         elif item.type in ("message", "agent_message"):
@@ -98,9 +101,10 @@ class Thread:
 
     def _event(self, event: Payload) -> Iterator[Event]:
         if event.type == "task_started":
-            self._turn, self._unbilled, self._just_billed = event.turn_id or "", False, False
+            self._turn = event.turn_id or ""
+            self._replied = self._billed = self._just_billed = False
             self.window = event.model_context_window or self.window
-        elif event.type == "task_complete" and self._unbilled:
+        elif event.type == "task_complete" and self._replied and not self._billed:
             yield self._bill(self._turn, Usage())
         elif event.type == "token_count" and event.info:
             yield from self._count(event.info)
@@ -112,7 +116,7 @@ class Thread:
         self.window = info.model_context_window or self.window
         if total == self._total:
             return
-        if last.input_tokens and self._replied and not self._recorded:
+        if last.input_tokens and not self._recorded:
             owner = self._turn or self._family
             yield self._bill(f"{owner}:{total.input_tokens}:{total.output_tokens}", last)
         self._total, self._recorded = total, False
@@ -127,13 +131,13 @@ class Thread:
         for item in kept:
             self._opening = True
             yield from self._item(item)
-        self._opening, self._unbilled, self._just_billed = True, False, False
+        self._opening, self._replied, self._just_billed = True, False, False
 
     def _keep(self, piece: Piece) -> None:
         self._pieces.append(piece)
         self._sent = None
 
     def _bill(self, request: str, usage: Usage) -> Billed:
-        self._opening, self._unbilled, self._just_billed = False, False, True
+        self._opening, self._billed, self._just_billed = False, True, True
         self.last = Billed(request, usage, self.sent)
         return self.last
