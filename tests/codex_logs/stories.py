@@ -1,0 +1,112 @@
+"""What the provider saw of a conversation on the real Codex."""
+
+import json
+import random
+import re
+from collections import Counter
+from dataclasses import replace
+from pathlib import Path
+
+from context_doctor import advise_session
+from context_doctor.core.tokens import count
+from tests.rig.client_provider import Reply
+from tests.rig.client_reports import Filling, at_home, totals_of
+from tests.rig.client_scripts import shell
+from tests.rig.client_sessions import Run, resume
+
+FIRST_PROMPT = 15_000
+# Settings, and the size from which Codex compacts with them.
+LIMITS = [
+    ("", 244_800),
+    ("model_auto_compact_token_limit = 120000", 120_000),
+    ("model_auto_compact_token_limit = 400000", 244_800),
+    ("model_context_window = 600000", 540_000),
+    ("model_context_window = 2000000", 784_800),
+    ('model = "gpt-6.2-sol"', 450_000),
+    ("model_context_window = 128000", 115_200),
+    ('model_auto_compact_token_limit_scope = "body_after_prefix"', 258_400),
+    (
+        'model_auto_compact_token_limit_scope = "body_after_prefix"\n'
+        "model_auto_compact_token_limit = 150000",
+        150_000 + FIRST_PROMPT,
+    ),
+    ("model_post_turn_compact_threshold_percent = 60", 155_040),
+]
+
+
+def o200k(text):
+    return count(text, "o200k")
+
+
+def asks_for_summary(request):
+    return "CHECKPOINT COMPACTION" in json.dumps(request["body"]["input"][-1])
+
+
+def recorded(requests, runs):
+    uses = Counter(("skill", run.prompt[1:]) for run in runs if run.prompt.startswith("$"))
+    for tool, given in ((r["tool"], r["input"]) for r in requests if r["tool"]):
+        uses["tool", tool] += 1
+        if tool == "exec":
+            uses.update(("skill", name) for name in re.findall(r"skills/(\w+)/", given))
+            uses.update(("server", name) for name in re.findall(r"tools\.mcp__(\w+?)__", given))
+        elif "agent_type" in given:
+            uses["agent", given["agent_type"]] += 1
+    return totals_of(requests, sum(map(asks_for_summary, requests)), uses)
+
+
+def sent_texts(request):
+    """Every text and tool definition of a request."""
+    for item in request["body"]["input"]:
+        yield from (part.get("text", "") for part in item.get("content", ()))
+        for tool in item.get("tools", ()):
+            yield json.dumps(tool, ensure_ascii=False, separators=(",", ":"))
+
+
+def size_of(request):
+    return sum(map(o200k, sent_texts(request)))
+
+
+def offered(stage):
+    """The names that a new session's request offers, and its size."""
+    [request] = stage.play(Run("hello"))
+    text = "\n".join(sent_texts(request))
+    names = set(re.findall(r"(?m)^- (?:mcp__)?([\w-]+): ", text))
+    for group in request["body"]["input"][0]["tools"]:
+        names |= {f"{group['name']}.{tool['name']}" for tool in group["tools"]}
+    return names, size_of(request)
+
+
+def apply(_, suggestion):
+    """As a user would: into the table if the file has it, else at the end."""
+    path = Path(suggestion.file)
+    path.parent.mkdir(exist_ok=True)
+    text = path.read_text() if path.exists() else ""
+    table = suggestion.setting.partition("\n")[0]
+    if not table.startswith("[[") and f"{table}\n" in text:
+        path.write_text(text.replace(table, suggestion.setting))
+    else:
+        path.write_text(f"{text}{suggestion.setting}\n")
+
+
+def fill(stage, seed, *, steps=(0.04, 0.17)):
+    """Let a conversation grow by random turns until Codex compacts it."""
+    draw, (settings, room) = random.Random(seed), LIMITS[seed % len(LIMITS)]
+    stage.write({"home/.codex/config.toml": settings})
+    size, sizes, advised, point = FIRST_PROMPT, [], None, None
+    while True:
+        step = int(room * draw.uniform(*steps))
+        # The last two turns end just below and just above the expected point, to pin it down.
+        end = min(size + step, room - 100) if size < room - 100 else room + 100
+        replies = [replace(shell(stage, "true"), tokens=FIRST_PROMPT)] if not sizes else []
+        replies += [Reply(tokens=end)] if size < room else []
+        sent = stage.play(Run("Go on.", resume("codex") if sizes else [], replies))
+        size = end if replies else size
+        sizes += [size] if replies else []
+        if any(map(asks_for_summary, sent)):
+            return Filling(advised, point, sizes[-2], sizes[-1])
+        assert replies, f"no compaction at {size} with {settings}"
+        with at_home(stage):
+            advice = advise_session(stage.project, host="codex")
+        point = advice.auto_compact_tokens
+        if advice.compact and size < room:
+            advised = advised or size

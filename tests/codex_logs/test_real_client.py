@@ -1,0 +1,187 @@
+"""Our figures beside the provider's record of the real Codex."""
+
+import json
+
+import pytest
+
+from context_doctor import advise_session, audit, usage_history
+from tests.codex_logs.stories import apply, fill, o200k, offered, recorded, size_of
+from tests.rig import mcp_server
+from tests.rig.client_provider import Reply
+from tests.rig.client_reports import at_home, reported, suggestions
+from tests.rig.client_scripts import actions, seeded, shell, tour
+from tests.rig.client_sessions import Run, resume
+
+ROLE = 'name = "{}"\ndescription = "Checks a change."\ndeveloper_instructions = "Be strict."\n'
+
+
+def test_history_equals_the_record_of_the_tour(played):
+    assert reported(played) == recorded(played.requests(), tour(played))
+
+
+def test_history_equals_the_record_of_a_seeded_script(stage):
+    runs = seeded(stage.furnish(), 3)
+
+    requests = stage.play(*runs)
+
+    assert reported(stage) == recorded(requests, runs)
+
+
+def test_each_suggested_setting_removes_its_item_and_saves_what_it_says(stage):
+    used = actions(stage.furnish())
+    stage.play(Run("Go.", replies=[*used["mcp"], *used["skill"]]))
+    before, size = offered(stage)
+
+    suggested = suggestions(stage)
+    for suggestion in suggested:
+        apply(stage, suggestion)
+
+    names = {name for suggestion in suggested for name in suggestion.names}
+    after, smaller = offered(stage)
+    assert {"tickets", "triage", "clock.sleep", "collaboration.wait_agent"} <= names <= before
+    assert not names & after
+    assert {"notes", "release", "functions.exec"} <= after
+    assert size - smaller == pytest.approx(sum(s.saves_tokens for s in suggested), rel=0.02)
+
+
+def test_a_session_s_audit_is_its_request_also_after_changes(stage):
+    stage.furnish().write({"home/.codex/AGENTS.md": "Be brief.\n"})
+    [first] = stage.play(Run("hello"))
+    with at_home(stage):
+        assert audit(stage.project, session="latest").total.tokens == size_of(first) - 1
+    stage.write({"project/AGENTS.md": "Run the linter too.\n", "home/.codex/hooks.json": {}})
+    stage.write({"project/.agents/skills/new/SKILL.md": "---\nname: new\ndescription: New.\n---\n"})
+    changes = ("mcp_servers.tickets.enabled=false", "features.sleep_tool=false")
+    flags = [f"-c{change}" for change in (*changes, "tools.update_plan.enabled=true")]
+
+    [last] = stage.play(Run("hello", [*flags, *resume("codex")]))
+
+    stage.write({"project/AGENTS.md": "Edited since the session.\n"})
+    with at_home(stage):
+        report, advice = audit(stage.project, session="latest"), advise_session(stage.project)
+        [change] = usage_history(stage.project).cache_breaks
+    assert report.total.tokens == advice.resident_tokens == size_of(last) - 3
+    files = [(file.path, file.tokens) for file in report.injected.instructions.files]
+    assert files == [
+        (str(stage.home / ".codex/AGENTS.md"), o200k("Be brief.")),
+        (str(stage.project / "AGENTS.md"), o200k("Run the linter too.\n")),
+    ]
+    later = {(block.kind, block.superseded) for block in report.injected.later.items}
+    assert later == {("instruction", True), ("skill", True), ("system", True), ("plugin", False)}
+    assert [(c.part, c.added, c.removed, c.edited) for c in change.changes] == [
+        ("tools", (), ("clock.sleep",), ("exec",)),
+        ("instructions", (), (), ("AGENTS.md",)),
+        ("catalog", ("new",), (), ()),
+    ]
+
+
+def test_history_counts_roles_and_tools_that_are_always_sent(stage):
+    stage.furnish().write({f"home/.codex/agents/{n}.toml": ROLE.format(n) for n in ("one", "two")})
+    spawn, *rest = actions(stage)["subagent"]
+    spawn.input.update(agent_type="one", fork_turns="none")
+    direct = '-cfeatures.code_mode.direct_only_tool_namespaces=["mcp__notes"]'
+
+    stage.play(Run("Go.", [direct], [Reply(tool="mcp__notes.look_up", input={}), spawn, *rest]))
+
+    uses = reported(stage).uses
+    assert uses["agent", "one"] == uses["server", "notes"] == 1
+    assert uses["tool", "mcp__notes__look_up"] == 1
+    with at_home(stage):
+        roles = {i.name: i for i in usage_history(stage.project).items if i.kind == "agent"}
+    assert {name for name, role in roles.items() if not role.stock} == {"one", "two"}
+    assert roles["two"].uses == 0
+
+
+def test_a_model_whose_tools_are_not_logged_says_so(stage):
+    call = Reply(tool="mcp__notes.look_up", input={})
+    stage.furnish().play(Run("Go.", ["-m", "gpt-5.5"], [call]))
+
+    with at_home(stage):
+        history, report = usage_history(stage.project), audit(stage.project, session="latest")
+
+    assert "tool schemas" in history.gaps[0]
+    assert {server.name: server.uses for server in history.servers} == {"notes": 1, "tickets": 0}
+    assert "The tools that the session sent" in [item.what for item in report.unknown]
+
+
+def test_the_log_corrects_the_plain_audit_only_where_it_differs(stage):
+    def plain():
+        with at_home(stage):
+            return audit(stage.project, host="codex")
+
+    stage.write({"project/.git/HEAD": "ref: refs/heads/main\n", "home/.codex/config.toml": ""})
+    predicted = plain()
+    stage.play(Run("hello"))
+    assert plain() == predicted
+
+    rules = "Always explain the purpose of each change in plain words. " * 100
+    [request] = stage.play(Run("hello", [f'-cdeveloper_instructions="{rules}"']))
+    assert plain().total.tokens == pytest.approx(size_of(request), abs=5)
+
+    stage.write({"home/.codex/config.toml": "# Edited after the session.\n"})
+    assert plain() == predicted
+
+
+def test_the_guard_speaks_before_codex_compacts(stage):
+    filling = fill(stage, seed=8, steps=(0.17, 0.2))
+
+    assert 0.7 * filling.point <= filling.first_advice < filling.point
+    assert filling.last_size < filling.point <= filling.compacted_at
+
+
+def test_the_guard_shows_what_fills_the_conversation_and_none_of_its_text(stage, cli):
+    stage.furnish().write({"project/big.txt": "A private sentence about the plan.\n" * 400})
+    read, password = shell(stage, "cat big.txt"), "hunter2" + "Xy9!qLm3"
+    second = [read, shell(stage, f"echo --password={password}"), *actions(stage)["mcp"]]
+    *_, last = stage.play(
+        Run("Private question.", replies=[read, *actions(stage)["skill"]]),
+        Run("Again.", resume("codex"), [*second, Reply("Private answer.", tokens=60_000)]),
+    )
+
+    with at_home(stage):
+        advice = advise_session(stage.project)
+        shown = [cli("guard", stage.project, "--format", form).out for form in ("text", "json")]
+
+    parts = advice.conversation
+    groups = {group.kind: group.tokens for group in parts.groups}
+    assert advice.resident_tokens + sum(groups.values()) == advice.used_tokens == 60_010
+    outputs = (item["output"] for item in last["body"]["input"] if "output" in item)
+    truth = sum(o200k("".join(part["text"] for part in output)) for output in outputs)
+    assert groups["tool-result"] + groups["skill"] == truth
+    assert parts.repeated_reads == parts.heaviest[:1]
+    assert (parts.heaviest[0].target, parts.heaviest[0].count) == (f"{stage.project}/big.txt", 2)
+    assert "mcp__notes__look_up" in [row.tool for row in parts.heaviest]
+    assert len(parts.growth) == 2
+    for text in shown:
+        assert "echo --password=[masked]" in text
+        assert "rivate" not in text
+
+
+def test_a_tool_list_that_codex_drops_is_a_finding(stage):
+    good = {"name": "good", "inputSchema": {"type": "object"}}
+    odd = {
+        "no_schema": {"name": "odd"},
+        "title": good | {"name": "odd", "title": 1},
+        "icons": good | {"name": "odd", "icons": [{}]},
+        "array": {"name": "odd", "inputSchema": {"type": "array"}},
+        "nulls": good | {"name": "odd", "annotations": None},
+    }
+    config = 'model = "one-without-tool-search"\n'
+    for name, tool in odd.items():
+        stage.write({f"{name}.json": {"tools": [good, tool]}})
+        command, *args = mcp_server.command(stage.folder / f"{name}.json")
+        config += f'[mcp_servers.{name}]\ncommand = "{command}"\nargs = {json.dumps(args)}\n'
+        config += "required = true\n" * (name in ("array", "nulls"))
+    [request] = stage.write({"home/.codex/config.toml": config}).play(Run("hello"))
+    sent = {tool.get("name") for tool in request["body"]["tools"]}
+
+    with at_home(stage):
+        probed = audit(stage.project, host="codex", probe_mcp=True)
+        listed = audit(stage.project, host="codex", tools=stage.folder / "icons.json")
+
+    def dropped(report):
+        texts = [s.text for s in report.suggestions if s.rule == "dropped-server"]
+        return {name for name in odd if any(f"of {name}:" in text for text in texts)}
+
+    assert dropped(probed) == {name for name in odd if f"mcp__{name}" not in sent}
+    assert (len(dropped(probed)), dropped(listed)) == (3, {"icons"})
