@@ -44,15 +44,15 @@ def peer(command: str) -> str:
     return str(folder / "bin" / command)
 
 
-def ccusage() -> list[str]:
-    """Install ccusage, and return its command that sums Claude Code's bills, without Node."""
+def ccusage(client: str) -> list[str]:
+    """Install ccusage, and return its command that sums a client's bills, without Node."""
     folder = RIG / "peers" / "ccusage"
     if not folder.exists():
         install = ["npm", "install", "--silent", "--no-save", "--ignore-scripts", "--prefix"]
         subprocess.run([*install, folder, "ccusage@20.0.24"], check=True)
     program = next(folder.glob("node_modules/@ccusage/*/bin/ccusage"))
     program.chmod(0o755)
-    return [str(program), "claude", "daily", "--offline"]
+    return [str(program), client, "daily", "--offline"]
 
 
 def environment(home: Path) -> dict[str, str]:

@@ -11,11 +11,13 @@ from tests.rig.client_scripts import tour
 from tests.rig.client_sessions import Stage
 
 BYTES = 200 * 10**6
-_IDS = re.compile(rb"(?<=msg_|req_)[0-9a-f]{6}|(?<=toolu_)[0-9a-f]{6}|[0-9a-f]{8}(?=-[0-9a-f]{4}-)")
+_IDS = re.compile(
+    rb"(?:(?<=msg_|req_)|(?<=resp_|call_)|(?<=toolu_))[0-9a-f]{6}|[0-9a-f]{8}(?=-[0-9a-f]{4}-)"
+)
 
 
-def multiply(source: Path, home: Path) -> None:
-    """Fill `home` with copies of the logs below `source`, each copy with ids of its own."""
+def multiply(source: Path, target: Path) -> None:
+    """Fill `target` with copies of the logs below `source`, each copy with ids of its own."""
     logs = {path.relative_to(source): path.read_bytes() for path in source.rglob("*.jsonl*")}
     for copy in range(BYTES // sum(map(len, logs.values())) + 1):
 
@@ -23,16 +25,16 @@ def multiply(source: Path, home: Path) -> None:
             return _IDS.sub(lambda found: b"%04x" % copy + found[0][4:], data)
 
         for name, data in logs.items():
-            path = home / ".claude/projects" / renamed(bytes(name)).decode()
+            path = target / renamed(bytes(name)).decode()
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(renamed(data))
 
 
-def run(scratch: Path) -> Iterator[Row]:
-    stage, home = Stage("claude", scratch / "tour").furnish(), scratch / "home"
-    stage.play(*tour(stage))
-    multiply(stage.home / ".claude/projects", home)
-    commands = [COMMAND, "history", "--all", "--host", "claude"], ccusage()
+def history_rows(stage: Stage, folder: str, scratch: Path) -> Iterator[Row]:
+    """`folder` holds the client's logs in its home."""
+    stage.furnish().play(*tour(stage))
+    multiply(stage.home / folder, (home := scratch / "home") / folder)
+    commands = [COMMAND, "history", "--all", "--host", stage.client], ccusage(stage.client)
     ours, peer = race(*(lambda a=argv: run_once(a, scratch, home) for argv in commands), rounds=5)
     ratio = ours.seconds / peer.seconds
     measured = f"{ours.seconds:.2f} s, {ratio:.1f}x ccusage"
@@ -40,6 +42,10 @@ def run(scratch: Path) -> Iterator[Row]:
     size = ours.megabytes
     yield Row("its largest process", f"{size:.0f} MB", "under 150 MB in all", None)
 
+
+def run(scratch: Path) -> Iterator[Row]:
+    stage = Stage("claude", scratch / "tour")
+    yield from history_rows(stage, ".claude/projects", scratch)
     small = max(stage.home.glob(".claude/projects/*/*.jsonl"), key=lambda log: log.stat().st_size)
     (large := scratch / "large.jsonl").write_bytes(small.read_bytes() * (BYTES // 430_000))
     lines = [f"{COMMAND} --host claude"]

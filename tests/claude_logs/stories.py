@@ -3,11 +3,10 @@
 import json
 import random
 from collections import Counter
-from typing import NamedTuple
-from unittest.mock import patch
 
-from context_doctor import advise_session, usage_history
+from context_doctor import advise_session
 from tests.rig.client_provider import Reply
+from tests.rig.client_reports import Filling, at_home, totals_of
 from tests.rig.client_scripts import shell
 from tests.rig.client_sessions import Run, resume
 
@@ -26,18 +25,6 @@ LIMITS = [
 ]
 
 
-class Totals(NamedTuple):
-    requests: int
-    summaries: int
-    billed: int
-    cached: int
-    uses: dict
-
-
-def at_home(stage):
-    return patch.dict("os.environ", {"HOME": str(stage.home)}, clear=True)
-
-
 def asks_for_summary(request):
     return "Respond with TEXT ONLY" in json.dumps(request["body"]["messages"][-2:])
 
@@ -52,27 +39,7 @@ def recorded(requests, runs):
             uses["agent", given.get("subagent_type", "general-purpose")] += 1
         elif tool.startswith("mcp__"):
             uses["server", tool.split("__")[1]] += 1
-    billed, cached = (sum(request[key] for request in requests) for key in ("tokens", "cached"))
-    return Totals(len(requests), sum(map(asks_for_summary, requests)), billed, cached, dict(uses))
-
-
-def reported(stage):
-    with at_home(stage):
-        history = usage_history(stage.project, host="claude")
-    assert (history.skipped, history.gaps) == ((), ())
-    uses = {(item.kind, item.name): item.uses for item in history.items if item.uses}
-    uses |= {("server", server.name): server.uses for server in history.servers if server.uses}
-    billed = history.billed
-    return Totals(
-        history.requests, history.summary_requests, billed.tokens, billed.cache_hit_tokens, uses
-    )
-
-
-class Filling(NamedTuple):
-    first_advice: int | None  # The size at which the guard spoke; None if the client was first.
-    point: int  # As the guard gave it.
-    last_size: int  # The largest at which the client sent a request without compacting.
-    compacted_at: int
+    return totals_of(requests, sum(map(asks_for_summary, requests)), uses)
 
 
 def fill(stage, seed, *, steps=(0.05, 0.19)):

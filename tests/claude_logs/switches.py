@@ -3,19 +3,10 @@
 import json
 import re
 from pathlib import Path
-from unittest.mock import patch
 
-from context_doctor import usage_history
 from context_doctor.core.tokens import count
-from context_doctor.features.history import evidence
-from tests.claude_logs.stories import at_home
 from tests.rig.client_request import texts
 from tests.rig.client_sessions import Run
-
-
-def suggestions(stage):
-    with at_home(stage), patch.multiple(evidence, MIN_REQUESTS=1, MIN_SESSIONS=1):
-        return usage_history(stage.project, host="claude", min_days=0).suggestions
 
 
 def apply(stage, suggestion):

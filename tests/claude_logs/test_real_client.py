@@ -7,8 +7,9 @@ import pytest
 from context_doctor import advise_session, audit
 from context_doctor.core.tokens import count
 from tests.claude_logs import switches
-from tests.claude_logs.stories import at_home, fill, recorded, reported
+from tests.claude_logs.stories import fill, recorded
 from tests.rig.client_provider import Reply
+from tests.rig.client_reports import at_home, reported, suggestions
 from tests.rig.client_request import texts
 from tests.rig.client_scripts import actions, seeded, shell, tour
 from tests.rig.client_sessions import Run, resume
@@ -33,11 +34,11 @@ def test_each_suggested_setting_removes_its_item_from_the_request(stage):
     stage.play(Run("Go.", replies=[*used["mcp"], *used["skill"], *used["subagent"]]))
     before, _ = switches.offered(stage)
 
-    suggestions = switches.suggestions(stage)
-    for suggestion in suggestions:
+    suggested = suggestions(stage)
+    for suggestion in suggested:
         switches.apply(stage, suggestion)
 
-    names = {name for suggestion in suggestions for name in suggestion.names}
+    names = {name for suggestion in suggested for name in suggestion.names}
     after, _ = switches.offered(stage)
     assert {"tickets", "triage", "reviewer", "Workflow", "Explore", "claude-api"} <= names <= before
     assert not names & after

@@ -5,7 +5,6 @@ import random
 import re
 from collections import Counter
 from dataclasses import replace
-from pathlib import Path
 
 from context_doctor import advise_session
 from context_doctor.core.tokens import count
@@ -64,28 +63,6 @@ def sent_texts(request):
 
 def size_of(request):
     return sum(map(o200k, sent_texts(request)))
-
-
-def offered(stage):
-    """The names that a new session's request offers, and its size."""
-    [request] = stage.play(Run("hello"))
-    text = "\n".join(sent_texts(request))
-    names = set(re.findall(r"(?m)^- (?:mcp__)?([\w-]+): ", text))
-    for group in request["body"]["input"][0]["tools"]:
-        names |= {f"{group['name']}.{tool['name']}" for tool in group["tools"]}
-    return names, size_of(request)
-
-
-def apply(_, suggestion):
-    """As a user would: into the table if the file has it, else at the end."""
-    path = Path(suggestion.file)
-    path.parent.mkdir(exist_ok=True)
-    text = path.read_text() if path.exists() else ""
-    table = suggestion.setting.partition("\n")[0]
-    if not table.startswith("[[") and f"{table}\n" in text:
-        path.write_text(text.replace(table, suggestion.setting))
-    else:
-        path.write_text(f"{text}{suggestion.setting}\n")
 
 
 def fill(stage, seed, *, steps=(0.04, 0.17)):

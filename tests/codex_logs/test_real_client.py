@@ -5,7 +5,8 @@ import json
 import pytest
 
 from context_doctor import advise_session, audit, usage_history
-from tests.codex_logs.stories import apply, fill, o200k, offered, recorded, size_of
+from tests.codex_logs.stories import fill, o200k, recorded, size_of
+from tests.codex_logs.switches import apply, offered
 from tests.rig import mcp_server
 from tests.rig.client_provider import Reply
 from tests.rig.client_reports import at_home, reported, suggestions

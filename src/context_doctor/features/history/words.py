@@ -35,8 +35,8 @@ def things(idle: Idle) -> Phrase:
 
 def gap(record: Phrase, sessions: int) -> Phrase:
     return Phrase(
-        f"Not logged in {counted(sessions, 'session')}, so not counted as resident: {record.en}.",
-        f"有 {sessions:,} 个会话的日志未记录{record.zh}，因此未计入常驻上下文。",
+        f"Not logged in {counted(sessions, 'session')}, so not counted: {record.en}.",
+        f"有 {sessions:,} 个会话的日志未记录{record.zh}，因此未计入。",
     )
 
 

@@ -42,10 +42,11 @@ class Rollout:
                 yield from self._until(read(path), end)
             self.inherited = False
         start = self.header.subagent_history_start_ordinal
+        copies_turns = self.header.forked_from_id and not self.header.history_base
         for record in self._until(self._records, None):
             if start is not None and record.ordinal is not None:
                 self.inherited = record.ordinal < start
-            elif self.header.forked_from_id and record.payload.type == "task_started":
+            elif copies_turns and record.payload.type == "task_started":
                 self.inherited = _is_earlier(record.payload.turn_id or "", self.id)
             if record.type == "response_item" and record.payload.type not in _ITEMS:
                 self._records.skip()
