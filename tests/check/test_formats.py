@@ -8,6 +8,8 @@ import jsonschema
 import pyromark
 import pytest
 
+from context_doctor.core.rulebook import TITLES
+from context_doctor.features.check.rule_help import HELP
 from tests.rig.repository import OTHER, PARAGRAPH, prose, skill
 
 MARKUP = "<img src=x> [a](b) *c* `d` | @e #1 {0} \x1b[2J 文"
@@ -33,8 +35,13 @@ def test_the_terminal_says_what_failed_and_by_how_much(repo, cli):
         "1 directory grew past the budget of 90 tokens.\n"
         f"Checked 2 directories on DSH, against main ({repo.git('rev-parse', 'HEAD')[:7]}).\n"
         "\n"
+        "What changed\n"
+        "  DSH  Where          What\n"
+        "  +13  api/AGENTS.md  added\n"
+        "\n"
         "Tokens that the repository adds to a request\n"
-        "        97  +22  DSH  api  7 over\n"
+        "  DSH  Now  Directory  Budget\n"
+        "  +22   97  api        7 over\n"
     )
 
 
@@ -44,7 +51,7 @@ def test_a_change_that_many_directories_share_takes_one_row(repo, cli):
 
     page = cli("check", repo.root, "--base", "main", "--format", "markdown").out
 
-    assert re.findall(r"\| \d+ \| (.+) \| DSH \| (.+) \|", page) == [("+3", "p0 and 20 more")]
+    assert re.findall(r"\| (\S+) \| \d+ \| (.+) \|", page) == [("+3", "p0 and 20 more")]
 
 
 @pytest.mark.parametrize("form", ["text", "markdown", "json", "sarif"])
@@ -116,3 +123,51 @@ def test_a_secret_that_a_message_would_quote_is_masked(repo, cli, form):
 
     assert outcome.out.count("masked") == 2
     assert secret[3:] not in outcome.out
+
+
+@pytest.mark.parametrize("packages", [3, 40, 300])
+def test_a_monorepos_table_is_short_and_stands_for_every_directory(repo, cli, packages):
+    names = [
+        f"{top}/p{n}" for top in ("apps", "libs/ui", "libs/data") for n in range(packages // 3)
+    ]
+    repo.add({f"{name}/AGENTS.md": OTHER for name in [".", "docs", *names]})
+    repo.write("libs/ui/p0/AGENTS.md", prose(300))
+
+    page = cli("check", repo.root, "--format", "markdown", "--budget", 400).out
+
+    rows = re.findall(r"^\| [\d,]+ \| (\S+)(?: and (\d+) more)?", page, re.MULTILINE)
+    assert len(rows) <= 14
+    assert sum(1 + int(more or 0) for _, more in rows) == len(names) + 2
+    assert [name for name, _ in rows[:2]] == ["(root)", "libs/ui/p0"]
+    assert {"apps", "docs"} <= {name.partition("/")[0] for name, _ in rows}
+
+
+def test_sarif_explains_each_rule(cli, troubled):
+    (run,) = json.loads(cli(*troubled, "--format", "sarif").out)["runs"]
+
+    assert HELP.keys() == {*TITLES, "over-budget"}
+    rules = {rule["id"]: rule for rule in run["tool"]["driver"]["rules"]}
+    assert "password" in rules["secret"]["fullDescription"]["text"]
+    assert "Revoke it" in rules["secret"]["help"]["text"]
+
+
+LONG = f"# Project\n\n{prose(600)}"
+GROWTH = {
+    "a section": ("api/AGENTS.md", f"# API\n\nBe brief.\n{OTHER}\n## More\n\n{PARAGRAPH}", 6),
+    "a skill": (".agents/skills/ship/SKILL.md", skill("ship", "Ships it, " * 9 + "fast."), 3),
+}
+
+
+@pytest.mark.parametrize("what", GROWTH)
+def test_sarif_puts_over_budget_on_a_line_that_the_change_wrote(repo, cli, what):
+    path, text, line = GROWTH[what]
+    files = {"api/AGENTS.md": f"# API\n\n{OTHER}", ".agents/skills/ship/SKILL.md": skill("ship")}
+    repo.commit({"AGENTS.md": LONG, **files})
+    repo.write(path, text)
+
+    words = ("--base", "HEAD", "--budget", 100, "--format", "sarif")
+    (run,) = json.loads(cli("check", repo.root, *words).out)["runs"]
+
+    (result,) = (result for result in run["results"] if result["baselineState"] == "new")
+    place = result["locations"][0]["physicalLocation"]
+    assert (place["artifactLocation"]["uri"], place["region"]["startLine"]) == (path, line)

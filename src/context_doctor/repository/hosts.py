@@ -5,7 +5,7 @@ import os
 from context_doctor.core.errors import InputError
 from context_doctor.core.model import Phrase
 from context_doctor.core.settings import FILE_NAME, Settings, load_settings
-from context_doctor.core.tree import Tree
+from context_doctor.core.tree import Tree, kind_of
 from context_doctor.hosts import HOSTS
 from context_doctor.hosts.interface import Setup
 
@@ -13,12 +13,31 @@ from context_doctor.hosts.interface import Setup
 ROOT, _HOME = os.path.abspath("/repo"), os.path.abspath("/home/user")
 
 
-def repository_only(tree: Tree) -> Setup:
-    return Setup(tree, {"HOME": _HOME, "USERPROFILE": _HOME}, repository_only=True)
+def mounted(path: str) -> str:
+    """Where the hosts see a path that is relative to the project root."""
+    return os.path.normpath(os.path.join(ROOT, path))
+
+
+def repository_only(tree: Tree, tools_files: tuple[str, ...] = ()) -> Setup:
+    environ = {"HOME": _HOME, "USERPROFILE": _HOME}
+    return Setup(tree, environ, tools_files=tools_files, repository_only=True)
 
 
 def team_hosts(settings: Settings) -> tuple[str, ...]:
     return settings.hosts or tuple(HOSTS)[:1]  # The first host is the default.
+
+
+def hosts_served(tree: Tree, root: str) -> list[str]:
+    """The hosts whose folder the root has, or an instruction file that not every host reads."""
+    common = set.intersection(*(set(host.instruction_names) for host in HOSTS.values()))
+    return [
+        name
+        for name, host in HOSTS.items()
+        if any(
+            kind_of(tree, os.path.join(root, entry))
+            for entry in {host.home_folder, *host.instruction_names} - common
+        )
+    ]
 
 
 def team_settings(tree: Tree, root: str) -> Settings:

@@ -223,6 +223,12 @@ def working_files(git: Git, *, stored_line_ends: bool) -> Source:
     return Folder(git.root)
 
 
+def object_name(source: Source, path: str) -> str | None:
+    """Git's name for the content that it last stored for a file, if it has stored any."""
+    record = source._records.get(path) if isinstance(source, _Stored | Checkout) else None
+    return record and record.split()[2]
+
+
 def ignored_paths(git: Git) -> Callable[[], list[str]]:
     """Starts listing what git ignores here; a directory that is ignored whole is not entered."""
     if not is_repository(git.root):

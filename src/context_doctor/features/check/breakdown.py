@@ -1,6 +1,5 @@
 """Splits each directory's figure into files, sections, skills and tools, for the map."""
 
-import os
 from collections.abc import Iterator, Mapping
 from functools import cache, lru_cache
 
@@ -17,14 +16,12 @@ from context_doctor.features.check.result import (
     SectionCost,
 )
 from context_doctor.features.check.sections import priced_sections
-from context_doctor.repository.hosts import ROOT
+from context_doctor.repository.hosts import ROOT, mounted
 from context_doctor.rules.wording import preview, shown
 
 
 def break_down(reading: Reading, requests: list[Request], lang: Language) -> list[HostBreakdown]:
-    figures = {
-        Start(r.host, os.path.normpath(os.path.join(ROOT, r.directory))): r.tokens for r in requests
-    }
+    figures = {Start(r.host, mounted(r.directory)): r.tokens for r in requests}
     return [_Host(reading, host, lang).breakdown(figures) for host in reading.hosts]
 
 

@@ -6,13 +6,19 @@ defaults come from context-doctor.toml at the project root. Exit 1 means that th
 examples:
   context-doctor check --budget 8000
   context-doctor check --base origin/main --format markdown
+  context-doctor check --host all --tools github.json
   context-doctor check --staged --base HEAD
 """
 
 from argparse import ArgumentParser, Namespace
+from typing import TYPE_CHECKING
 
 from context_doctor.core.model import SEVERITIES
 from context_doctor.features import options
+from context_doctor.hosts import HOSTS
+
+if TYPE_CHECKING:
+    from context_doctor.features.check.result import Verdict
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -36,22 +42,41 @@ def configure(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--fail-on", choices=SEVERITIES, help="the mildest finding that fails (default: high)"
     )
+    parser.add_argument(
+        "--host",
+        choices=(*HOSTS, "all"),
+        help="the agent to check for (default: the hosts in context-doctor.toml, or else dsh)",
+    )
+    parser.add_argument(
+        "--tools",
+        action="append",
+        default=[],
+        metavar="FILE",
+        help="count an MCP tools/list result as a server named after the file; repeatable",
+    )
     options.add_output(parser, "json", "sarif")
 
 
-def run(args: Namespace) -> int:
-    options.prepare_tokenizer()
-    from context_doctor.features.check.view import view
+def verdict_for(args: Namespace) -> "Verdict":
     from context_doctor.features.check.work import check_repository
 
-    verdict = check_repository(
+    return check_repository(
         args.path,
         budget=args.budget,
         base=args.base,
         staged=args.staged,
         fail_on=args.fail_on,
+        host=args.host,
+        tools=args.tools,
         lang=args.lang,
     )
+
+
+def run(args: Namespace) -> int:
+    options.prepare_tokenizer(args.host)
+    from context_doctor.features.check.view import view
+
+    verdict = verdict_for(args)
     if args.format == "sarif":
         from context_doctor.features.check.sarif import sarif
 

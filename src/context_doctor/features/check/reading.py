@@ -10,13 +10,15 @@ from msgspec.structs import replace
 
 from context_doctor.core.errors import InputError
 from context_doctor.core.model import Catalog, Context, Finding, Instructions, Tools, Unknown
+from context_doctor.core.overlay import Overlay
 from context_doctor.core.settings import Settings
 from context_doctor.core.tree import is_within, kind_of, read_if_there
+from context_doctor.features.check.tool_lists import ToolLists
 from context_doctor.hosts import open_host
 from context_doctor.repository.directories import distinct_directories
-from context_doctor.repository.hosts import ROOT, repository_only, team_hosts
+from context_doctor.repository.hosts import ROOT, mounted, repository_only, team_hosts
 from context_doctor.repository.lenient import LenientHost
-from context_doctor.repository.sources import Source
+from context_doctor.repository.scope import Scope
 from context_doctor.repository.view import View
 from context_doctor.rules import Review
 from context_doctor.rules.wording import shown
@@ -50,13 +52,21 @@ class Reviewed(NamedTuple):
 
 class Reading:
     def __init__(
-        self, source: Source, prefix: str, settings: Settings, *, is_base: bool = False
+        self,
+        view: View,
+        prefix: str,
+        settings: Settings,
+        tools: ToolLists,
+        *,
+        is_base: bool = False,
     ) -> None:
         """Messages put `prefix` before a file's relative path: the real root, or `main:`."""
-        view, self._prefix = View(source, ROOT, as_checkout=True), prefix
-        self.view, self._review = view, Review(view, settings)
+        self.view, self.tools, self.scope = view, tools, Scope(settings)
+        self._prefix, self._review = prefix, Review(view, settings)
+        tree = Overlay(view, tools.outside) if tools.outside else view
+        setup = repository_only(tree, tools.paths)
         opened = LenientHost if is_base else open_host
-        self.hosts = {name: opened(name, repository_only(view)) for name in team_hosts(settings)}
+        self.hosts = {name: opened(name, setup) for name in team_hosts(settings)}
         self.requests: dict[Start, Reviewed] = {}
         self.unknown: dict[Unknown, None] = {}
         self.unseen: set[str] = set()
@@ -65,13 +75,17 @@ class Reading:
 
     @cached_property
     def starts(self) -> set[Start]:
-        """Where a request can differ from that of the directory above."""
-        return {
+        """Where a request, or its budget, can differ from that of the directory above."""
+        starts = {
             Start(name, directory)
             for name, host in self.hosts.items()
             for directory in distinct_directories(ROOT, self.view.source.paths, host.landmarks())
             if directory == ROOT or self._holds_any(directory, host.landmarks())
         }
+        for name in self.scope.with_own_budget(self.view.source.paths):
+            if kind_of(self.view, directory := mounted(name)):
+                starts.update(Start(host, directory) for host in self.hosts)
+        return {s for s in starts if not self.scope.excluded_by(shown(s.directory, ROOT))}
 
     def read(self, starts: Iterable[Start]) -> None:
         hosts = list(self.hosts)

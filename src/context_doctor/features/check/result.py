@@ -3,11 +3,30 @@
 from typing import Literal
 
 from context_doctor.core.model import Severity, State, Value
+from context_doctor.core.settings import FILE_NAME
+
+# "sent" and "unsent": the file stays as it is in the repository, and a host starts or stops
+# sending it. "cut": a host's own budget takes it.
+Action = Literal["added", "removed", "edited", "renamed", "moved", "sent", "unsent", "cut"]
+Why = Literal["deleted", "moved", "unsent"]
 
 
 class Base(Value, frozen=True):
     ref: str
     commit: str | None  # Where the branch left `ref`. None before the first commit.
+
+
+class Place(Value, frozen=True):
+    path: str
+    line: int
+
+
+class Cause(Value, frozen=True):
+    """A part of a request's change. "other" is the host's own text, such as file headers."""
+
+    kind: Literal["file", "skills", "tools", "other"]
+    tokens: int
+    path: str | None = None
 
 
 class Request(Value, frozen=True):
@@ -23,6 +42,49 @@ class Request(Value, frozen=True):
     fails: bool
     renamed_from: str | None = None  # The directory at the base that `change` compares with.
     budget: int | None = None  # The one that applies in this directory.
+    causes: tuple[Cause, ...] = ()  # They add up to `change`.
+    grew_at: Place | None = None  # If it fails against a base: a line that the change wrote.
+
+
+class Change(Value, frozen=True):
+    """Something that differs from the base, once for all the directories and hosts that have it."""
+
+    kind: Literal["file", "section", "skill", "server"]
+    action: Action
+    path: str | None
+    tokens: dict[str, int]  # By host. A section's tokens are also in its file's.
+    name: str | None = None  # A heading, or the name of a skill or server.
+    line: int | None = None
+    old_name: str | None = None
+    moved_to: str | None = None
+    directories: int = 0
+
+
+class Gone(Value, frozen=True):
+    """Lines of one section, or a skill, that some hosts got at the base and cannot get now."""
+
+    kind: Literal["text", "skill"]
+    why: Why
+    path: str | None
+    name: str  # The heading, or the skill's name.
+    hosts: list[str]
+    lines: int = 0
+    example: str | None = None  # A masked preview of one line, a hard rule if there is one.
+    has_rule: bool = False  # Whether that line says "must", "never" or the like.
+    moved_to: str | None = None
+    directory: str = "."  # The first in which it is gone.
+
+
+class Loosened(Value, frozen=True):
+    """A way in which the change makes the check less strict."""
+
+    kind: Literal["budget", "fail-on", "disable", "hosts", "exclude", "tools", "ignore"]
+    name: str | None = None  # The directory pattern, rule, host or tool list.
+    before: int | str | None = None
+    after: int | str | None = None
+    directories_over: int = 0  # Those that are over the budget of the base.
+    path: str = FILE_NAME
+    line: int | None = None
 
 
 class Problem(Value, frozen=True):
@@ -111,4 +173,9 @@ class Verdict(Value, frozen=True):
     findings: list[Problem]
     unknown: list[Gap]
     version: int = 1
+    changes: tuple[Change, ...] = ()
+    gone: tuple[Gone, ...] = ()
+    loosened: tuple[Loosened, ...] = ()
+    other_hosts: tuple[str, ...] = ()  # Served by the repository, though no setting names them.
+    unmatched_patterns: tuple[str, ...] = ()  # In `exclude` or `budgets`.
     breakdown: list[HostBreakdown] | None = None  # Only if asked for.

@@ -11,6 +11,7 @@ from context_doctor.core.model import Language, Phrase
 from context_doctor.core.rulebook import TITLES
 from context_doctor.core.settings import FILE_NAME
 from context_doctor.features.check.result import Request, Verdict
+from context_doctor.features.check.rule_help import HELP
 from context_doctor.features.check.view import CheckView
 from context_doctor.hosts import HOSTS
 from context_doctor.output.escape import plain
@@ -18,6 +19,10 @@ from context_doctor.output.escape import plain
 _LEVELS = {"high": "error", "medium": "warning", "low": "note"}
 _BUDGET = "over-budget"
 _TITLES = {**TITLES, _BUDGET: Phrase("Requests over the budget", "请求超出预算")}
+_BUDGET_KEYS = Phrase(
+    f"`budget` and `[budgets]` in `{FILE_NAME}` set the limits.",
+    f"上限由 `{FILE_NAME}` 中的 `budget` 和 `[budgets]` 设定。",
+)
 
 Json = dict[str, Any]
 
@@ -31,10 +36,7 @@ def sarif(verdict: Verdict, lang: Language) -> Json:
             for p in verdict.findings
         ),
     ]
-    rules = [
-        {"id": rule, "shortDescription": {"text": _TITLES[rule].say(lang)}}
-        for rule in sorted({result["ruleId"] for result in results})
-    ]
+    rules = [_rule(rule, lang) for rule in sorted({result["ruleId"] for result in results})]
     gaps = [
         {"level": "warning", "message": _message(f"{gap.what}: {gap.why}")}
         for gap in verdict.unknown
@@ -51,23 +53,46 @@ def sarif(verdict: Verdict, lang: Language) -> Json:
     }
 
 
+def _rule(rule: str, lang: Language) -> Json:
+    finds, remedy = (phrase.say(lang) for phrase in HELP[rule])
+    off = Phrase(
+        f"To turn the rule off, add `{rule}` to `disable` in `{FILE_NAME}`.",
+        f"要关闭此规则，请把 `{rule}` 加入 `{FILE_NAME}` 的 `disable`。",
+    )
+    text = "\n\n".join([finds, remedy, (_BUDGET_KEYS if rule == _BUDGET else off).say(lang)])
+    return {
+        "id": rule,
+        "shortDescription": {"text": _TITLES[rule].say(lang)},
+        "fullDescription": {"text": finds},
+        "help": {"text": text, "markdown": text},
+    }
+
+
 def _over_budget(words: CheckView) -> Iterator[Json]:
-    """One result for each heaviest file, as one file can put every directory over the budget."""
+    """One result for each place, as one file can put every directory over the budget.
+
+    A pull request shows a result only on a line that it changed.
+    """
     verdict = words.verdict
-    worst: dict[str | None, Request] = {}
+    worst: dict[tuple[str | None, int], Request] = {}
     for request in verdict.requests:
         if request.over_budget:
-            worst.setdefault(request.heaviest, request)
-    for path, request in worst.items():
-        host, place = HOSTS[request.host].title, request.directory
-        tokens = f"{'~' * request.estimated}{request.tokens:,}"
+            at = request.grew_at
+            worst.setdefault((at.path, at.line) if at else (request.heaviest, 1), request)
+    for (path, line), request in worst.items():
+        host, place, mark = HOSTS[request.host].title, request.directory, "~" * request.estimated
+        tokens = f"{mark}{request.tokens:,}"
+        why = Phrase("this file adds the most", "其中此文件的开销最大")
+        if request.grew_at:
+            growth = f"{mark}{request.change:,}"
+            why = Phrase(f"this change adds {growth}", f"此改动增加了 {growth}")
         text = words.say(
             f"Started in {place}, each {host} request gets {tokens} tokens from the repository. "
-            f"The budget is {verdict.budget:,}, and this file adds the most.",
+            f"The budget is {request.budget:,}, and {why.en}.",
             f"在 {place} 中启动时，仓库给 {host} 的每次请求增加 {tokens} token，"
-            f"预算为 {verdict.budget:,}。其中此文件的开销最大。",
+            f"预算为 {request.budget:,}。{why.zh}。",
         )
-        yield _result(_BUDGET, "error", text, path, 1, request.fails if verdict.base else None)
+        yield _result(_BUDGET, "error", text, path, line, request.fails if verdict.base else None)
 
 
 def _result(

@@ -21,9 +21,9 @@ class Texts:
         """Like `has_line`, but the words may be part of a longer line, or spread over several."""
         if self.has_line(line):
             return True
-        words = re.findall(_WORD, line)
-        length = min(len(words), _RUN)
-        runs = set(_runs(words, length))
+        own = words(line)
+        length = min(len(own), _RUN)
+        runs = set(_runs(own, length))
         return any(runs <= _runs_of(text, length) for text in self.texts)
 
 
@@ -37,6 +37,15 @@ def statements(text: str) -> dict[str, int]:
     return found
 
 
+def words(text: str) -> list[str]:
+    return re.findall(_WORD, text)
+
+
+def word_runs(text: str) -> list[int]:
+    """A hash of each run of four words. Wrapping the text differently keeps them."""
+    return list(_runs(words(text), _RUN))
+
+
 def word_start(text: str, offset: int) -> int:
     """The start of the word in which `offset` lies."""
     while offset and re.fullmatch(rf"[^\W{_CJK}]{{2}}", text[offset - 1 : offset + 1]):
@@ -46,7 +55,7 @@ def word_start(text: str, offset: int) -> int:
 
 @lru_cache(maxsize=64)
 def _runs_of(text: str, length: int) -> frozenset[int]:
-    return frozenset(_runs(re.findall(_WORD, text), length))
+    return frozenset(_runs(words(text), length))
 
 
 def _runs(words: list[str], length: int) -> Iterator[int]:

@@ -1,21 +1,18 @@
 """A verdict for a terminal, and for a pull-request comment."""
 
 from collections.abc import Iterator
-from functools import cached_property
 
 from context_doctor.core.model import Language
-from context_doctor.features.check.result import Problem, Request, Verdict
-from context_doctor.features.wording import SEVERITY_NAMES, Words, grouped
+from context_doctor.core.settings import FILE_NAME
+from context_doctor.features.check.result import Problem, Verdict
+from context_doctor.features.check.sizes_view import SizesView, VerdictWords
+from context_doctor.features.wording import SEVERITY_NAMES, grouped
 from context_doctor.hosts import HOSTS
 from context_doctor.output.document import (
-    Block,
-    Column,
     Document,
     Items,
     Note,
     Section,
-    Table,
-    Text,
 )
 from context_doctor.output.plural import counted
 
@@ -26,11 +23,9 @@ def view(verdict: Verdict, lang: Language) -> Document:
     return CheckView(verdict, lang).document()
 
 
-class CheckView(Words):
+class CheckView(VerdictWords):
     def __init__(self, verdict: Verdict, lang: Language) -> None:
-        super().__init__(lang)
-        self.verdict = verdict
-        self._listed = [r for r in verdict.requests if r.change != 0]  # All, without a base.
+        super().__init__(verdict, lang)
         self._new = [problem for problem in verdict.findings if problem.new is not False]
         self._failing = [problem for problem in self._new if problem.fails]
 
@@ -38,17 +33,18 @@ class CheckView(Words):
         verdict, lists = self.verdict, self._lists()
         passed = self.say("Context check passed", "上下文检查通过")
         failed = self.say("Context check failed", "上下文检查未通过")
-        sizes = self.say(
-            "Tokens that the repository adds to a request", "仓库给每次请求增加的 token"
-        )
+        sizes = SizesView(verdict, self.lang)
+        notes = [Section(title, [Items(notes)]) for title, notes in lists.items()]
         return Document(
             title=passed if verdict.passed else failed,
             style="red" if not verdict.passed else None if verdict.unknown else "green",
             summary=list(self._summary()),
             sections=[
-                Section(sizes, list(self._sizes())),
-                *(Section(title, [Items(notes)]) for title, notes in lists.items()),
-                Section("", list(self._closing(sum(map(len, lists.values()))))),
+                notes[0],
+                *self._changes(),
+                sizes.section(),
+                *notes[1:],
+                Section("", list(self._closing(sizes, sum(map(len, lists.values()))))),
             ],
             level=3,
         )
@@ -56,11 +52,14 @@ class CheckView(Words):
     def _summary(self) -> Iterator[str]:
         verdict = self.verdict
         if over := len({r.directory for r in verdict.requests if r.fails}):
-            places, budget = counted(over, "directory", "directories"), f"{verdict.budget:,}"
+            places = counted(over, "directory", "directories")
             verb = "grew past" if verdict.base else "is over" if over == 1 else "are over"
+            budget, *others = {r.budget for r in verdict.requests if r.fails}
+            en, zh = f"the budget of {budget:,} tokens", f"预算（{budget:,} token）"
+            en, zh = ("their budgets", "各自的预算") if others else (en, zh)
             yield self.say(
-                f"{places} {verb} the budget of {budget} tokens.",
-                f"{over:,} 个目录{'增长后' * bool(verdict.base)}超出预算（{budget} token）。",
+                f"{places} {verb} {en}.",
+                f"{over:,} 个目录{'增长后' * bool(verdict.base)}超出{zh}。",
             )
         if failing := len(self._failing):
             new, level = (
@@ -75,14 +74,19 @@ class CheckView(Words):
             )
         yield self._scope()
 
+    def _changes(self) -> list[Section]:
+        if not self.verdict.base:
+            return []
+        from context_doctor.features.check.changes.view import ChangesView
+
+        return ChangesView(self.verdict, self.lang).sections()
+
     def _scope(self) -> str:
         verdict = self.verdict
         number = len({request.directory for request in verdict.requests})
-        titles = [
-            HOSTS[name].title for name in HOSTS if any(r.host == name for r in verdict.requests)
-        ]
-        en = f"Checked {counted(number, 'directory', 'directories')} on {', '.join(titles)}"
-        zh = f"已在 {'、'.join(titles)} 上检查 {number:,} 个目录"
+        titles = self.titles(self.hosts)
+        en = f"Checked {counted(number, 'directory', 'directories')} on {titles}"
+        zh = f"已在 {titles} 上检查 {number:,} 个目录"
         if verdict.base:
             base = self.say("an empty repository", "空仓库")
             if verdict.base.commit:
@@ -90,49 +94,9 @@ class CheckView(Words):
             en, zh = f"{en}, against {base}", f"{zh}，对比基准为 {base}"
         if verdict.budget is not None and not any(r.fails for r in verdict.requests):
             en, zh = f"{en}; the budget is {verdict.budget:,}", f"{zh}；预算为 {verdict.budget:,}"
+            if any(request.budget != verdict.budget for request in verdict.requests):
+                en, zh = f"{en} by default", f"{zh}（部分目录另有预算）"
         return self.say(f"{en}.", f"{zh}。")
-
-    def _sizes(self) -> Iterator[Block]:
-        columns = [
-            Column(self.say("Tokens", "Token"), right=True, width=8),
-            Column(self.say("Change", "变化"), right=True),
-            Column(self.say("Host", "宿主")),
-            Column(self.say("Directory", "目录"), shorten=True),
-            Column(self.say("Budget", "预算")),
-        ]
-        yield Table(columns, [self._row(*group) for group in self._tabled])
-        if not self._listed:
-            yield Text(self.say("No request changes in size.", "各请求的大小均无变化。"), indent=1)
-        if rest := len(self._listed) - sum(map(len, self._tabled)):
-            yield Text(self.say(f"And {rest:,} more.", f"另有 {rest:,} 项。"), indent=1)
-        if any(group[0].estimated for group in self._tabled):
-            yield Text(self.say("~ marks an estimate.", "~ 表示估算值。"), indent=1)
-
-    @cached_property
-    def _tabled(self) -> list[list[Request]]:
-        """The worst of each host. A change that many directories share takes one row."""
-        ranked = sorted(self._listed, key=lambda r: (not r.fails, -abs(r.change or 0), -r.tokens))
-        alike = grouped(ranked, lambda r: (r.host, r.change or r.directory, r.over_budget))
-        hosts = grouped(alike, lambda group: group[0].host)
-        return [group for groups in hosts for group in groups[: _ROWS // len(hosts)]]
-
-    def _row(self, request: Request, *alike: Request) -> list[Text]:
-        mark = "~" * request.estimated
-        excess = request.tokens - (self.verdict.budget or 0)
-        directory = self._directory(request.directory)
-        if request.renamed_from:
-            directory = f"{self._directory(request.renamed_from)} → {directory}"
-        cells = (
-            f"{mark}{request.tokens:,}",
-            "" if request.change is None else f"{mark}{request.change:+,}",
-            HOSTS[request.host].title,
-            directory + self.more(len(alike)),
-            self.say(f"{mark}{excess:,} over", f"超出 {mark}{excess:,}") * request.over_budget,
-        )
-        return [Text(cell, "red" if request.fails else None) for cell in cells]
-
-    def _directory(self, name: str) -> str:
-        return self.say("(root)", "（根目录）") if name == "." else name
 
     def _lists(self) -> dict[str, list[Note]]:
         """By heading: each finding that fails, the worst of each other rule, and the unknowns."""
@@ -155,7 +119,7 @@ class CheckView(Words):
     def message(self, problem: Problem) -> str:
         """A finding's text, with the host and the directory unless they are obvious."""
         where = []
-        if len(problem.hosts) < self._host_count:
+        if len(problem.hosts) < len(self.hosts):
             where += [HOSTS[name].title for name in problem.hosts]
         if problem.directory not in (".", (problem.path or "").rpartition("/")[0]):
             where.append(
@@ -163,16 +127,25 @@ class CheckView(Words):
             )
         return f"({', '.join(where)}) {problem.text}" if where else problem.text
 
-    @cached_property
-    def _host_count(self) -> int:
-        return len({request.host for request in self.verdict.requests})
-
-    def _closing(self, notes: int) -> Iterator[str]:
+    def _closing(self, sizes: SizesView, notes: int) -> Iterator[str]:
         if old := len(self.verdict.findings) - len(self._new):
             yield self.say(
                 f"{counted(old, 'finding was', 'findings were')} there before this change.",
                 f"另有 {old:,} 个问题在此改动之前就已存在。",
             )
-        shown = len(self._tabled) + notes
-        if shown < len(self._listed) + len(self.verdict.findings) + len(self.verdict.unknown):
+        for pattern in self.verdict.unmatched_patterns[:_ROWS]:
+            yield self.say(
+                f"{pattern} in {FILE_NAME} matches no directory. Patterns start at the root.",
+                f"{FILE_NAME} 中的 {pattern} 未匹配任何目录。模式从根目录算起。",
+            )
+        if others := self.verdict.other_hosts:
+            names = ", ".join(f'"{host}"' for host in (*self.hosts, *others))
+            yield self.say(
+                f"Not checked: {self.titles(others)}, for which the repository has files too. "
+                f"Run with --host all, or put hosts = [{names}] in {FILE_NAME}.",
+                f"未检查 {self.titles(others)}，但仓库中也有供其使用的文件。"
+                f"请加上 --host all，或在 {FILE_NAME} 中写入 hosts = [{names}]。",
+            )
+        folded = any(len(row.directories) > 1 for row in sizes.rows)
+        if folded or notes < len(self.verdict.findings) + len(self.verdict.unknown):
             yield self.say("--format json lists everything.", "用 --format json 查看完整列表。")

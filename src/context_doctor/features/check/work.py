@@ -1,7 +1,8 @@
 """The gate: what a repository adds to each request, what is wrong with it, and what is new."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
 
 from msgspec.structs import replace
 
@@ -10,15 +11,16 @@ from context_doctor.core.model import SEVERITIES, Context, Language, Phrase, Sev
 from context_doctor.core.rulebook import TITLES
 from context_doctor.core.settings import FILE_NAME, Settings
 from context_doctor.core.tree import Disk, kind_of, project_root, upward
-from context_doctor.features.arguments import StrPath, require_choice, working_directory
+from context_doctor.features.arguments import StrPath, require_choice, tool_files, working_directory
 from context_doctor.features.check.comparison import Comparison
 from context_doctor.features.check.findings import distinct_findings
 from context_doctor.features.check.reading import Reading, Start
 from context_doctor.features.check.result import Gap, Problem, Request, Verdict
 from context_doctor.features.check.revisions import Revisions, choose_revisions
-from context_doctor.hosts import HOSTS, open_host
+from context_doctor.features.check.tool_lists import at_base, tool_lists
+from context_doctor.hosts import HOSTS, open_host, require_host
 from context_doctor.repository.git import Git
-from context_doctor.repository.hosts import ROOT, repository_only, team_settings
+from context_doctor.repository.hosts import ROOT, hosts_served, repository_only, team_settings
 from context_doctor.repository.sources import Empty
 from context_doctor.repository.view import View
 from context_doctor.rules.wording import shown
@@ -41,13 +43,16 @@ def check_repository(
     base: str | None = None,
     staged: bool = False,
     fail_on: Severity | None = None,
+    host: str | None = None,
+    tools: StrPath | Iterable[StrPath] = (),
     breakdown: bool = False,
     lang: Language = "en",
 ) -> Verdict:
     """Judge every directory of the project that holds `path`, from the repository alone.
 
-    `budget` and `fail_on` replace those of `context-doctor.toml`. With `base`, a git ref, only
-    what is new since then fails. `staged` checks the index in place of the working tree.
+    `budget`, `fail_on` and `host` (a name, or "all") replace those of `context-doctor.toml`, and
+    `tools` adds to its tool lists. With `base`, a git ref, only what is new since then fails.
+    `staged` checks the index in place of the working tree.
     `breakdown` splits every figure into files, sections, skills and tools.
     Raises `InputError` if no verdict can be given.
     """
@@ -60,13 +65,27 @@ def check_repository(
         )
     if fail_on is not None:
         require_choice("severity", fail_on, Severity)
+    if host is not None and host != "all":
+        require_host(host)
     root = _root(working_directory(path))
     with Git(root) as git:
         revisions = choose_revisions(git, base, staged=staged)
-        settings = team_settings(View(revisions.files, root), root)
-        budget = settings.budget if budget is None else budget
-        settings = replace(settings, budget=budget, fail_on=fail_on or settings.fail_on)
-        return _check(root, revisions, settings, lang, breakdown=breakdown)
+        written = team_settings(View(revisions.files, root), root)
+        settings = replace(
+            written,
+            budget=written.budget if budget is None else budget,
+            fail_on=fail_on or written.fail_on,
+            hosts=tuple(HOSTS) if host == "all" else (host,) if host else written.hosts,
+        )
+        view = View(revisions.files, ROOT, as_checkout=True)
+        lists = tool_lists(view, root, settings, tool_files(tools))
+        reading = Reading(view, os.path.join(root, ""), settings, lists)
+        verdict = _check(reading, revisions, settings, written, lang)
+        if breakdown:
+            from context_doctor.features.check.breakdown import break_down
+
+            return replace(verdict, breakdown=break_down(reading, verdict.requests, lang))
+        return verdict
 
 
 def _root(directory: str) -> str:
@@ -91,35 +110,47 @@ def _root(directory: str) -> str:
 
 
 def _check(
-    root: str, revisions: Revisions, settings: Settings, lang: Language, *, breakdown: bool
+    reading: Reading, revisions: Revisions, settings: Settings, written: Settings, lang: Language
 ) -> Verdict:
-    files, base, base_files = revisions
-    after = Reading(files, os.path.join(root, ""), settings)
-    starts, comparison = after.starts, None
-    if base and base_files:
-        before = Reading(base_files, f"{base.ref}:", settings, is_base=True)
-        starts = starts | before.starts  # A directory that has lost its last file has changed too.
-        after.read(starts)
+    """`written` is the settings file, and `settings` is that file with the options applied."""
+    comparison = base_settings = None
+    if revisions.base and revisions.base_files:
+        view = View(revisions.base_files, ROOT, as_checkout=True)
+        with suppress(InputError):  # The change may be the one that repairs it.
+            base_settings = team_settings(view, ROOT)
+        lists = at_base(view, base_settings or Settings(), reading.tools)
+        before = Reading(view, f"{revisions.base.ref}:", settings, lists, is_base=True)
+        starts = reading.starts | before.starts  # A directory may have lost its last file.
+        reading.read(starts)
         before.read(starts)
-        comparison = Comparison(before, after)
+        comparison = Comparison(before, reading)
     else:
-        after.read(starts)
-    stock = _in_empty_project(starts)
-    requests = sorted(
-        _requests(after, comparison, stock, settings.budget), key=lambda r: (not r.fails, -r.tokens)
+        reading.read(reading.starts)
+    stock = _in_empty_project(reading.requests)
+    requests = sorted(_requests(reading, comparison, stock), key=lambda r: (not r.fails, -r.tokens))
+    problems = list(_problems(reading, comparison, settings, lang))
+    served = [] if settings.hosts else hosts_served(reading.view, ROOT)
+    verdict = Verdict(
+        passed=not any(r.fails for r in requests) and not any(p.fails for p in problems),
+        budget=settings.budget,
+        fail_on=settings.fail_on,
+        base=revisions.base,
+        requests=requests,
+        findings=problems,
+        unknown=list(_gaps(reading, comparison, stock, lang)),
+        other_hosts=tuple(name for name in served if name not in reading.hosts),
+        unmatched_patterns=tuple(reading.scope.unmatched(reading.view.source.paths)),
     )
-    problems = list(_problems(after, comparison, settings, lang))
-    gaps = list(_gaps(after, comparison, stock, lang))
-    passed = not any(r.fails for r in requests) and not any(p.fails for p in problems)
-    verdict = Verdict(passed, settings.budget, settings.fail_on, base, requests, problems, gaps)
-    if breakdown:
-        from context_doctor.features.check.breakdown import break_down
+    if not comparison:
+        return verdict
+    from context_doctor.features.check.changes.loosened import loosened
+    from context_doctor.features.check.changes.summary import with_changes
 
-        return replace(verdict, breakdown=break_down(after, requests, lang))
-    return verdict
+    looser = loosened(base_settings or written, written, comparison, requests)
+    return replace(with_changes(verdict, comparison), loosened=tuple(looser))
 
 
-def _in_empty_project(starts: set[Start]) -> dict[Start, Context]:
+def _in_empty_project(starts: Collection[Start]) -> dict[Start, Context]:
     """The requests without the repository's files and settings. All beyond them is its cost."""
     setup = repository_only(View(Empty(), ROOT))
     hosts = {name: open_host(name, setup) for name in {start.host for start in starts}}
@@ -127,7 +158,7 @@ def _in_empty_project(starts: set[Start]) -> dict[Start, Context]:
 
 
 def _requests(
-    reading: Reading, comparison: Comparison | None, stock: dict[Start, Context], budget: int | None
+    reading: Reading, comparison: Comparison | None, stock: dict[Start, Context]
 ) -> Iterator[Request]:
     def cost(host: str, context: Context) -> int:
         return context.tokens - stock[Start(host, context.cwd)].tokens
@@ -136,6 +167,8 @@ def _requests(
         if comparison and start not in comparison.pairs:
             continue  # It was renamed, and is listed under its new name.
         tokens, change, renamed_from = cost(start.host, context), None, None
+        directory = shown(start.directory, ROOT)
+        budget = reading.scope.budget(directory)
         fails = over = budget is not None and tokens > budget
         if comparison:
             old = comparison.pairs[start].before.context
@@ -144,7 +177,7 @@ def _requests(
             fails = over and grew and not comparison.only_names_grew(old, context)
             renamed_from = shown(old.cwd, ROOT) if old.cwd != context.cwd else None
         yield Request(
-            directory=shown(start.directory, ROOT),
+            directory=directory,
             host=start.host,
             tokens=tokens,
             change=change,

@@ -24,13 +24,15 @@ def learn(setup: Setup, specs: Sequence[ServerSpec]) -> tuple[dict[str, Listing]
                 f"另一个 --tools 文件已使用服务器名 {name!r}",
             )
             raise InputError(cause, path)
-        listings[name] = read_listing(path)
+        listings[name] = read_listing(setup.tree, path)
     missing = [spec for spec in specs if spec.name not in listings]
     answers = _ask(setup.probe, missing) if setup.probe else {}
     unknown = []
     for spec in missing:
         if isinstance(answer := answers.get(spec.name), Listing):
             listings[spec.name] = answer
+        elif setup.repository_only:
+            unknown.append(_not_saved(spec.name))
         elif answer or spec.approved:
             unknown.append(unlisted(spec.name, answer))
         else:
@@ -62,6 +64,16 @@ def unlisted(name: str, cause: Phrase | None = None) -> Unknown:
             f"The probe failed: {cause.en}. Fix that, or run with --tools {name}.json.",
             f"探测失败：{cause.zh}。请解决该问题，或加上 --tools {name}.json。",
         )
+    return Unknown(_tools_of(name), why)
+
+
+def _not_saved(name: str) -> Unknown:
+    why = Phrase(
+        f"Save its tools/list result as {name}.json, and name that file under tools in "
+        "context-doctor.toml, or with --tools.",
+        f"请把它的 tools/list 结果保存为 {name}.json，并写入 context-doctor.toml 的 tools，"
+        "或交给 --tools。",
+    )
     return Unknown(_tools_of(name), why)
 
 

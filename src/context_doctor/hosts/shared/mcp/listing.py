@@ -8,7 +8,7 @@ import msgspec
 from context_doctor.core.errors import InputError
 from context_doctor.core.formats import parse_json
 from context_doctor.core.model import Phrase, Value
-from context_doctor.core.tree import Disk, read_input
+from context_doctor.core.tree import Tree, read_input
 
 MAX_FILE_BYTES = 32 * 1024 * 1024
 MAX_DEPTH = 100
@@ -49,9 +49,9 @@ def server_name(path: str) -> str:
     return os.path.splitext(os.path.basename(path))[0]
 
 
-def read_listing(path: str) -> Listing:
+def read_listing(tree: Tree, path: str) -> Listing:
     """Read a `tools/list` result, bare or in its JSON-RPC envelope."""
-    result = parse_json(read_input(Disk(), path, MAX_FILE_BYTES), path)
+    result = parse_json(read_input(tree, path, MAX_FILE_BYTES), path)
     if isinstance(result, dict) and "result" in result:
         result = result["result"]
     try:

@@ -1,0 +1,108 @@
+"""Compares two versions of an instruction file, section by section."""
+
+import re
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterator
+from typing import NamedTuple
+
+from context_doctor.core.model import Vocabulary
+from context_doctor.core.moves.signs import has_hard_rule
+from context_doctor.features.check.sections import Priced, priced_sections
+from context_doctor.features.check.texts import Texts, statements, words
+
+_REWORDED = 0.6  # The share of its words that a reworded line keeps.
+_COMMON = 50  # A word that more new lines hold says nothing about which one replaced a line.
+
+
+class SectionDiff(NamedTuple):
+    before: Priced | None
+    after: Priced | None
+    reordered: bool
+    missing: dict[str, int]  # The old lines that the file no longer has, with their numbers.
+
+    @property
+    def tokens(self) -> int:
+        return (self.after.tokens if self.after else 0) - (self.before.tokens if self.before else 0)
+
+
+def changed_sections(old: str, new: str, vocabulary: Vocabulary) -> Iterator[SectionDiff]:
+    before, after = priced_sections(old, vocabulary), priced_sections(new, vocabulary)
+    partners, is_sent = _partners(before, after), Texts([new])
+    in_order = _longest_rise([partners[n] for n in sorted(partners)])
+    for number, section in enumerate(before):
+        partner = after[partners[number]] if number in partners else None
+        reordered = partner is not None and partners[number] not in in_order
+        if reordered or partner is None or partner.text.strip() != section.text.strip():
+            missing = {
+                line: section.line + offset - 1
+                for line, offset in statements(_body(section)).items()
+                if not is_sent.has_words(line)
+            }
+            yield SectionDiff(section, partner, reordered, missing)
+    paired = set(partners.values())
+    yield from (SectionDiff(None, s, False, {}) for n, s in enumerate(after) if n not in paired)
+
+
+def _body(section: Priced) -> str:
+    """Without the heading's text, but with its line break, so that line numbers hold."""
+    return re.sub(r"\A.*", "", section.text) if section.level else section.text
+
+
+def _partners(before: list[Priced], after: list[Priced]) -> dict[int, int]:
+    """Pairs sections by their whole text, else by heading, else by the text under the heading."""
+    partners: dict[int, int] = {}
+    keys: list[Callable[[Priced], Hashable]] = [
+        lambda section: section.text.strip(),
+        lambda section: section.heading,
+        lambda section: _body(section).strip() or section,
+    ]
+    for key in keys:
+        taken, waiting = set(partners.values()), defaultdict(list)
+        for number in reversed(range(len(after))):
+            if number not in taken:
+                waiting[key(after[number])].append(number)
+        for number, section in enumerate(before):
+            if number not in partners and (candidates := waiting.get(key(section))):
+                partners[number] = candidates.pop()
+    return partners
+
+
+def _longest_rise(numbers: list[int]) -> set[int]:
+    """The longest increasing subsequence. The sections outside it are those that moved."""
+    tails: list[int] = []
+    previous: dict[int, int | None] = {}
+    for number in numbers:
+        length = bisect_left(tails, number)
+        previous[number] = tails[length - 1] if length else None
+        tails[length : length + 1] = [number]
+    rise, last = set(), tails[-1] if tails else None
+    while last is not None:
+        rise.add(last)
+        last = previous[last]
+    return rise
+
+
+class Rewordings:
+    """The lines that a file has gained, to tell a line that was reworded from one that is gone."""
+
+    def __init__(self, old: str, new: str) -> None:
+        known = statements(old)
+        self._holders: dict[str, list[str]] = defaultdict(list)
+        for line in statements(new):
+            for word in () if line in known else _vocabulary(line):
+                self._holders[word].append(line)
+
+    def cover(self, line: str) -> bool:
+        """A "must" or a "never" that the new wording drops is not covered."""
+        own = _vocabulary(line)
+        rare = (lines for word in own if len(lines := self._holders.get(word, [])) <= _COMMON)
+        return any(
+            len(own & _vocabulary(match)) >= _REWORDED * len(own)
+            and (has_hard_rule(match) or not has_hard_rule(line))
+            for match, _ in Counter(new for lines in rare for new in lines).most_common(3)
+        )
+
+
+def _vocabulary(line: str) -> set[str]:
+    return {word for word in words(line.lower()) if word[0].isalnum()}
