@@ -112,6 +112,16 @@ def test_a_rewound_turn_no_longer_fills_the_conversation(workspace):
     assert [size < 20 for size in advice.conversation.growth] == [True, True]
 
 
+@pytest.mark.parametrize(("tokens", "compact"), [(250_000, False), (260_000, True)])
+def test_one_huge_turn_brings_no_advice_below_70_percent_of_the_point(workspace, tokens, compact):
+    replies = [old_reply(f"m{size}", workspace.root, size) for size in (20_000, tokens)]
+    save(workspace, "s", *(reply | {"requestedModel": "claude-opus-5-6"} for reply in replies))
+
+    advice = advise_session(workspace.root)
+
+    assert (advice.auto_compact_tokens, advice.compact) == (367_000, compact)
+
+
 def test_without_a_host_dsh_comes_first_and_all_sets_them_side_by_side(workspace, cli):
     claude = save(workspace, "s", old_reply("m1", workspace.root, 4_321))
     assert advise_session(workspace.root).host == "claude"

@@ -42,6 +42,7 @@ class Pressure(Value, frozen=True):
     summary_wall_now: int | None = None
     larger_model: str | None = None  # Used earlier in the session, and could summarise it.
 
+    quiet_share: float = 0  # Below this share of a limit, large turns alone bring no advice.
     auto_compact: int | None = None
     meter: int = 0  # The host's estimate of `used`, which also starts its automatic compaction.
     meter_per_turn: int | None = None

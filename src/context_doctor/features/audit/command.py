@@ -33,7 +33,7 @@ def configure(parser: ArgumentParser) -> None:
     add(
         "--session",
         metavar="ID|FILE|latest",
-        help="report the last request of a recorded DSH session instead of a prediction",
+        help="report the last request of a recorded session instead of a prediction",
     )
     add(
         "--tools",

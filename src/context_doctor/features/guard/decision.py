@@ -25,6 +25,7 @@ class _Gauge(NamedTuple):
     per_turn: int | None
     resent: int
     scale: float = 1  # Real tokens for each token of `level`.
+    quiet_share: float = 0
 
     def real(self, tokens: int) -> int:
         return int(tokens * self.scale)
@@ -37,6 +38,7 @@ class _Gauge(NamedTuple):
     def room_before_advice(self) -> int:
         # Even with large turns, wait until compacting would double the free room.
         for_turns = min((self.per_turn or 0) * _FREE_TURNS, (self.tokens - self.resent) / 2)
+        for_turns = min(for_turns, self.tokens * (1 - self.quiet_share))
         return self.room - round(max(self.tokens * _FREE_SHARE, for_turns))
 
     @property
@@ -129,7 +131,14 @@ def _gauges(pressure: Pressure, wall: int) -> list[_Gauge]:
     used, meter = pressure.used or 0, pressure.meter
 
     def counted(limit: Limit, tokens: int) -> _Gauge:
-        return _Gauge(limit, tokens, used, pressure.per_turn, pressure.resent)
+        return _Gauge(
+            limit,
+            tokens,
+            used,
+            pressure.per_turn,
+            pressure.resent,
+            quiet_share=pressure.quiet_share,
+        )
 
     gauges = [counted("wall", wall)]
     if pressure.summary_wall is not None and summary_fits(pressure):

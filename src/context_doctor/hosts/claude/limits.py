@@ -48,6 +48,7 @@ def limits_of(settings: Settings, meter: Meter, window: int | None = None) -> Pr
         per_turn=meter.pace.per_turn,
         rejected=meter.rejected,
         summary_wall=window if manual else None,
+        quiet_share=0.7 if automatic else 0,
         auto_compact=point,
         remedies=_REMEDIES,
     )
