@@ -8,7 +8,7 @@ mcp__large__*: (500 tools)
 import os
 import re
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
 import msgspec
@@ -86,10 +86,8 @@ def _index(entries: Iterable[Entry]) -> str:
     """While it is too long, the longest line gives only its count. At last servers share a line."""
     groups: dict[str, list[Entry]] = {}
     for entry in sorted(entries):
-        server = re.match(_SERVER, entry.name)
-        prefix = entry.name[:-1] if entry.name.endswith("*") else server[0] if server else ""
-        groups.setdefault(prefix, []).append(entry)
-    lines = {prefix: _line(prefix, groups[prefix]) for prefix in sorted(groups)}
+        groups.setdefault(_prefix(entry.name), []).append(entry)
+    lines = {prefix: _line(prefix, tuple(groups[prefix])) for prefix in sorted(groups)}
     limit = definition().max_index_characters
     excess = sum(len(line.text) for line in lines.values()) - limit
     servers = [line for line in lines.values() if line.prefix]
@@ -105,7 +103,17 @@ def _index(entries: Iterable[Entry]) -> str:
     return "\n".join(line.text for line in lines.values())
 
 
-def _line(prefix: str, entries: list[Entry]) -> _Line:
+# Cached, because each server's saving is measured on the index without it.
+@lru_cache(maxsize=8192)
+def _prefix(name: str) -> str:
+    if name.endswith("*"):
+        return name[:-1]
+    server = re.match(_SERVER, name)
+    return server[0] if server else ""
+
+
+@lru_cache(maxsize=512)
+def _line(prefix: str, entries: tuple[Entry, ...]) -> _Line:
     if entries[0].name == f"{prefix}*":
         return _Line(prefix, int(entries[0].description), "").counted()
     names = ", ".join(_named(entry, entry.name[len(prefix) :]) for entry in entries)

@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Iterator, Sequence
-from fnmatch import fnmatchcase
+from fnmatch import translate
 
 from msgspec.structs import replace
 
@@ -37,8 +37,9 @@ def patterns_of(profile: Profile) -> tuple[str, ...]:
 
 
 def matcher(patterns: Sequence[str]) -> Callable[[str], bool]:
-    names, starred = set(patterns), [pattern for pattern in patterns if "*" in pattern]
-    return lambda name: name in names or any(fnmatchcase(name, pattern) for pattern in starred)
+    names = set(patterns)
+    starred = re.compile("|".join(translate(p) for p in patterns if "*" in p) or "(?!)")
+    return lambda name: name in names or starred.match(name) is not None
 
 
 def switch(profile: Profile, patterns: tuple[str, ...]) -> OffSwitch:
