@@ -76,9 +76,11 @@ def print_result(
     if args.format == "json":
         print_json(result)
         return
+    from msgspec.structs import replace
+
     from context_doctor.core.secrets.results import mask_names
 
-    document = view(mask_names(result), args.lang)
+    document = replace(view(mask_names(result), args.lang), lang=args.lang)
     sys.stdout.write(import_module(FORMATS[args.format]).render(document))
 
 

@@ -4,4 +4,5 @@
 FORMATS = {
     "text": "context_doctor.output.text",
     "markdown": "context_doctor.output.markdown",
+    "html": "context_doctor.output.html",
 }

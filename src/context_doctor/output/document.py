@@ -1,9 +1,12 @@
 """What a view returns: content without layout. All text is raw, and each format escapes it."""
 
 from collections.abc import Sequence
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct
+
+if TYPE_CHECKING:
+    from context_doctor.output.treemap import Treemap
 
 Style = Literal["bold", "dim", "red", "yellow", "green"]
 
@@ -81,6 +84,7 @@ class Section(Struct, frozen=True):
 
     heading: str
     blocks: Sequence[Block]
+    folded: bool = False  # A page shows only the heading until it is clicked.
 
 
 class Document(Struct, frozen=True, kw_only=True):
@@ -91,3 +95,5 @@ class Document(Struct, frozen=True, kw_only=True):
     sections: Sequence[Section] = ()
     title_in_terminal: bool = True  # False for a title that only names the page.
     level: int = 1  # Of the title's heading. A pull-request comment starts lower.
+    lang: str = "en"
+    treemap: "Treemap | None" = None  # Below the summary. Only a page can draw it.

@@ -8,6 +8,7 @@ examples:
   context-doctor check --base origin/main --format markdown
   context-doctor check --host all --tools github.json
   context-doctor check --staged --base HEAD
+  context-doctor check --host all --format html > map.html
 """
 
 from argparse import ArgumentParser, Namespace
@@ -68,6 +69,7 @@ def verdict_for(args: Namespace) -> "Verdict":
         fail_on=args.fail_on,
         host=args.host,
         tools=args.tools,
+        breakdown=args.format == "html",
         lang=args.lang,
     )
 
@@ -81,6 +83,10 @@ def run(args: Namespace) -> int:
         from context_doctor.features.check.sarif import sarif
 
         options.print_json(sarif(verdict, args.lang))
+    elif args.format == "html":
+        from context_doctor.features.check.map.view import map_view
+
+        options.print_result(verdict, args, map_view)
     else:
         options.print_result(verdict, args, view)
     return int(not verdict.passed)

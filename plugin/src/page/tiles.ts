@@ -1,0 +1,76 @@
+// Draws the rectangles. Only what is large enough to see is laid out, whatever the tree's size.
+import { treemapSquarify } from 'd3-hierarchy'
+import { idOf, type Node } from './data'
+import { classes, el } from './dom'
+
+const HEADER = 22
+const GAP = { folder: 3, file: 3, part: 1 }
+const PADDING = { folder: 3, file: 0, part: 0 }
+const squarify = treemapSquarify.ratio(1.3)
+
+/** Fills `box` with the children of `focus`, and returns the element of each one drawn. */
+export function drawTiles(box: HTMLElement, focus: Node): Map<Node, HTMLElement> {
+  const drawn = new Map<Node, HTMLElement>()
+
+  function fill(
+    parent: HTMLElement,
+    node: Node,
+    x: number,
+    y: number,
+    right: number,
+    bottom: number,
+  ) {
+    const children = node.children ?? []
+    const crowded = ((right - x) * (bottom - y)) / children.length < 900
+    const gap = crowded ? 1 : GAP[children[0]?.data.kind ?? 'part']
+    squarify(node, x, y, right + gap, bottom + gap)
+    for (const child of children) {
+      const [left, top] = [Math.round(child.x0), Math.round(child.y0)]
+      const [width, height] = [Math.round(child.x1) - left - gap, Math.round(child.y1) - top - gap]
+      if (!(width >= 1 && height >= 1)) continue
+      const element = tile(child, width, height)
+      element.style.cssText += `left:${left}px;top:${top}px;width:${width}px;height:${height}px`
+      parent.append(element)
+      drawn.set(child, element)
+    }
+  }
+
+  function tile(node: Node, width: number, height: number): HTMLElement {
+    const { kind, name, figure, marks } = node.data
+    const element = el('div', classes(`tile ${kind}`, marks))
+    element.title = `${node.data.path ?? name}\n${figure}`
+    element.dataset.id = idOf(node)
+    if (kind === 'folder') tint(element, node)
+    const isOpen = Boolean(node.value && node.children) && width >= 48 && height >= HEADER + 18
+    // A directory's header is enough for its only file.
+    const isAlone = isOpen && kind === 'file' && node.parent?.children?.length === 1
+    const hasLabel = !isAlone && width >= (kind === 'part' ? 60 : 40) && height >= HEADER - 2
+    if (hasLabel) {
+      const hasFigure = isOpen ? width >= 104 : height >= 40
+      element.append(el('div', 'label', el('span', '', name), hasFigure && el('b', '', figure)))
+    }
+    if (isOpen) {
+      const pad = PADDING[kind]
+      fill(element, node, pad, hasLabel ? HEADER : 0, width - pad, height - pad)
+    }
+    // A closed tile shows what is wrong anywhere inside it.
+    const covered = isOpen ? [node] : node.descendants()
+    element.classList.add(isOpen ? 'open' : 'closed')
+    for (const mark of ['over', 'cut'] as const)
+      if (covered.some(({ data }) => data.marks?.includes(mark))) element.classList.add(mark)
+    if (covered.some(({ data }) => data.notes)) element.classList.add('noted')
+    return element
+  }
+
+  const folder = focus.ancestors().find(({ data }) => data.kind === 'folder') ?? focus
+  const sheet = el('div', 'sheet')
+  tint(sheet, folder)
+  fill(sheet, focus, 0, 0, box.clientWidth, box.clientHeight)
+  box.replaceChildren(sheet)
+  return drawn
+}
+
+function tint(element: HTMLElement, { data }: Node): void {
+  element.style.setProperty('--heat', String(data.heat ?? 0))
+  element.classList.add(data.marks?.includes('over') ? 'warm' : 'cool')
+}

@@ -1,0 +1,1 @@
+"""The map of a repository, which `check --format html` draws."""

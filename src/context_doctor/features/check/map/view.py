@@ -1,0 +1,151 @@
+"""A verdict as a page: the map, what the other formats say, and every directory's figure."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from context_doctor.core.model import Language
+from context_doctor.features.check.map.growth import Step, growth
+from context_doctor.features.check.map.tiles import Tiles
+from context_doctor.features.check.result import HostBreakdown, Request, Verdict
+from context_doctor.features.check.view import view
+from context_doctor.features.wording import Words
+from context_doctor.hosts import HOSTS
+from context_doctor.output.document import Column, Document, Section, Table, Text
+from context_doctor.output.plural import counted
+from context_doctor.output.treemap import Labels, Layer, Row, Rows, Treemap
+
+
+def map_view(verdict: Verdict, lang: Language) -> Document:
+    """`verdict` must have its breakdown."""
+    document, page = view(verdict, lang), _Page(verdict, lang)
+    sections = [*document.sections, page.every_directory()]
+    return replace(document, treemap=page.treemap(), sections=sections)
+
+
+class _Page(Words):
+    def __init__(self, verdict: Verdict, lang: Language) -> None:
+        super().__init__(lang)
+        self._verdict = verdict
+        self._hosts = [host for host in verdict.breakdown or () if host.directories]
+        self._requests = {
+            host.host: {r.directory: r for r in verdict.requests if r.host == host.host}
+            for host in self._hosts
+        }
+
+    def treemap(self) -> Treemap | None:
+        layers = [self._layer(host) for host in self._hosts]
+        return Treemap(self._labels(), layers) if layers else None
+
+    def every_directory(self) -> Section:
+        directories = sorted({request.directory for request in self._verdict.requests})
+        columns = [Column(HOSTS[name].title, right=True) for name in self._requests]
+        rows = [
+            [Text(name), *(self._cell(own.get(name)) for own in self._requests.values())]
+            for name in directories
+        ]
+        table = Table([Column(self.say("Directory", "目录"), shorten=True), *columns], rows)
+        title = self.say(f"Every directory ({len(rows):,})", f"全部目录（{len(rows):,}）")
+        return Section(title, [table], folded=True)
+
+    def _cell(self, request: Request | None) -> Text:
+        if request is None:  # The directory has nothing of its own for this host.
+            return Text("")
+        figure = f"{'~' * request.estimated}{request.tokens:,}"
+        if request.over_budget:
+            return Text(self.say(f"(over) {figure}", f"（超出）{figure}"), "yellow")
+        return Text(figure)
+
+    def _layer(self, host: HostBreakdown) -> Layer:
+        tiles = Tiles(host, self._requests[host.host], self.lang)
+        for problem in self._verdict.findings:
+            if host.host in problem.hosts:
+                tiles.attach(problem)
+        cards = list(self._cards(host, tiles))
+        if root := next((d for d in host.directories if d.directory == "."), None):
+            steps = growth(root, host.directories) if HOSTS[host.host].adds_nested else []
+            at_root = self.say("A session at the root", "在根目录启动的会话")
+            unit = self.say("tokens in every request", "每次请求的 token")
+            cards[:0] = [
+                Row(at_root, tiles.root.figure, remark=unit, target="."),
+                self._growth_card(host.host, steps, tiles),
+            ]
+            tiles.root.tables = [self._growth_rows(steps, tiles), *tiles.root.tables]
+        return Layer(host.host, HOSTS[host.host].title, cards, tiles.root)
+
+    def _growth_card(self, host: str, steps: list[Step], tiles: Tiles) -> Row:
+        label, title = self.say("It can grow to", "它可增长到"), HOSTS[host].title
+        if steps:
+            files = steps[-1].files
+            join = counted(files, "nested file joins", "nested files join")
+            remark = self.say(f"or more, as {join}", f"或更多：{files:,} 个嵌套文件陆续加入")
+            return Row(label, tiles.figure(steps[-1].tokens), remark=remark, target=".")
+        remark = self.say("no nested file can join", "没有可加入的嵌套文件")
+        if not HOSTS[host].adds_nested:
+            remark = self.say(f"{title} adds no nested file", f"{title} 不会加入嵌套文件")
+        return Row(label, tiles.root.figure, remark=remark, target=".")
+
+    def _growth_rows(self, steps: list[Step], tiles: Tiles) -> Rows:
+        rows = [
+            Row(
+                f"+ {step.directory or self.say('every other directory', '其余所有目录')}",
+                tiles.figure(step.tokens),
+                round(step.tokens / max(steps[-1].tokens, 1), 2),
+                target=step.directory or "",
+            )
+            for step in steps
+        ]
+        return Rows(self.say("After it reads a file in", "读取以下目录中的文件之后"), rows)
+
+    def _cards(self, host: HostBreakdown, tiles: Tiles) -> Iterator[Row]:
+        requests = self._requests[host.host].values()
+        heaviest = max(requests, key=lambda request: request.tokens)
+        yield Row(
+            self.say("Heaviest directory", "最重的目录"),
+            tiles.figure(heaviest.tokens),
+            remark=tiles.name(heaviest.directory),
+            target=heaviest.directory,
+        )
+        total = len(requests)
+        of_all = self.say(
+            f"of {counted(total, 'directory', 'directories')}", f"共 {total:,} 个目录"
+        )
+        if any(request.budget is not None for request in requests):
+            over = [request for request in requests if request.over_budget]
+            worst = max(over, key=lambda r: r.tokens - (r.budget or 0)).directory if over else ""
+            label = self.say("Over budget", "超出预算")
+            yield Row(label, f"{len(over):,}", 0, of_all, ["over"] if over else [], worst)
+        cut = [d.directory for d in host.directories if any(use.cut_line for use in d.files)]
+        label = self.say("Cut by the host", "被宿主截断")
+        yield Row(label, f"{len(cut):,}", 0, of_all, ["cut"] if cut else [], cut[0] if cut else "")
+
+    def _labels(self) -> Labels:
+        say = self.say
+        return Labels(
+            title=say("Map of the repository", "仓库地图"),
+            switch=say("Host", "宿主"),
+            trail=say("Path", "路径"),
+            details=say("Details", "详情"),
+            notes=say("Findings", "问题"),
+            children=say("Inside", "包含"),
+            more=say("Show more", "显示更多"),
+            empty=say("Nothing here adds tokens.", "这里没有增加 token 的内容。"),
+            help=say(
+                "Area is tokens of text. A directory's figure is what a session that starts there "
+                "carries. Click to zoom in, and press Esc to zoom out.",
+                "面积表示文本的 token 数。目录上的数字是在该目录启动的会话所携带的 token。"
+                "点击放大，按 Esc 缩小。",
+            ),
+            units={
+                "folder": say("tokens a request, starting here", "token / 请求（在此启动）"),
+                "file": say("tokens", "token"),
+                "part": say("tokens", "token"),
+            },
+            legend={
+                "heat": say("Light to heavy session", "会话由轻到重"),
+                "over": say("Over budget", "超出预算"),
+                "cut": say("Cut by the host", "被宿主截断"),
+                "unsent": say("Not sent", "未发送"),
+                "notes": say("Finding", "有问题"),
+            },
+        )

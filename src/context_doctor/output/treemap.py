@@ -1,0 +1,69 @@
+"""A zoomable treemap, as data. plugin/src/page/data.ts has the same types, and draws them."""
+
+from collections.abc import Mapping, Sequence
+from typing import Literal
+
+from msgspec import Struct
+
+from context_doctor.output.document import Note
+
+Mark = Literal["over", "cut", "unsent"]
+
+
+class Row(Struct, frozen=True, omit_defaults=True):
+    label: str
+    figure: str
+    share: float = 0  # The length of its bar, from 0 to 1.
+    remark: str = ""
+    marks: Sequence[Mark] = ()
+    target: str = ""  # The path of the tile that a click opens.
+
+
+class Rows(Struct, frozen=True):
+    title: str
+    rows: Sequence[Row]
+
+
+class Tile(Struct, omit_defaults=True):
+    """Its area is its `size` and that of its children. The last three fields are its details."""
+
+    kind: Literal["folder", "file", "part"]
+    name: str
+    figure: str
+    size: int = 0
+    path: str = ""  # Unique in a layer. A part of a file has a `line` in its place.
+    line: int = 0
+    heat: float = 0  # Of a folder: the depth of its colour, from 0 to 1.
+    marks: Sequence[Mark] = ()
+    children: list["Tile"] = []
+    remarks: Sequence[str] = ()
+    tables: Sequence[Rows] = ()
+    notes: list[Note] = []
+
+
+class Layer(Struct, frozen=True):
+    """One position of the switch above the map."""
+
+    name: str
+    title: str
+    cards: Sequence[Row]  # The headline figures.
+    root: Tile
+
+
+class Labels(Struct, frozen=True, kw_only=True):
+    title: str
+    switch: str
+    trail: str
+    details: str
+    notes: str
+    children: str
+    more: str
+    empty: str
+    help: str
+    units: Mapping[str, str]  # What the figure counts, by the kind of tile.
+    legend: Mapping[str, str]  # By mark, and for "heat" and "notes".
+
+
+class Treemap(Struct, frozen=True):
+    labels: Labels
+    layers: Sequence[Layer]
