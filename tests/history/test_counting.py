@@ -1,5 +1,6 @@
 import random
 import shutil
+import time
 
 import pytest
 
@@ -176,13 +177,19 @@ def test_several_processes_give_the_same_report_and_run_nothing_of_the_project(
     monkeypatch.setattr(sweep, "cores", lambda: 2)
     monkeypatch.setattr(sweep, "_BYTES_PER_PROCESS", 1)
     monkeypatch.setattr(sweep, "_BATCH_BYTES", 1)
-    monkeypatch.setattr(Scanner, "scan", None)  # Only other processes can do the work.
-    heard = []
+    heard, own, scan = [], [], Scanner.scan
+
+    def slowly(scanner, log):  # Leaves work for the other process.
+        own.append(log)
+        time.sleep(0.05)
+        return scan(scanner, log)
+
+    monkeypatch.setattr(Scanner, "scan", slowly)
 
     shared = usage_history(workspace.root, progress=lambda *at: heard.append(at))
 
     assert shared == alone
-    assert len(heard) == 6
+    assert len(own) < len(heard) == 6
     assert heard[-1][0] == heard[-1][1]
 
 

@@ -9,10 +9,11 @@ import pickle
 import signal
 import subprocess
 import sys
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, suppress
-from queue import SimpleQueue
+from functools import partial
 from typing import IO, Any, TypeVar
 
 from context_doctor.core.errors import InputError
@@ -21,39 +22,64 @@ from context_doctor.core.model import Phrase
 Input = TypeVar("Input")
 Output = TypeVar("Output")
 
+_SWITCH_SECONDS = 0.0002
+
 
 def parallel_map(
     job: Callable[[Input], Output], inputs: Iterable[Input], processes: int
 ) -> Iterator[Output]:
-    """Like `map`. Each process gets one copy of `job`, and keeps it for all its inputs."""
-    idle: SimpleQueue[subprocess.Popen[bytes]] = SimpleQueue()
+    """Like `map`. Each worker gets one copy of `job`, and keeps it for all its inputs.
 
-    def call(value: Input) -> Output:
-        worker = idle.get()
+    This process is one of the `processes`: it works whenever the next result is not ready.
+    """
+    tasks = deque((value, Future[Output]()) for value in inputs)
+    results = deque(result for _, result in tasks)
+
+    def do_next(call: Callable[[Input], Output]) -> bool:
         try:
-            _send(worker.stdin, value)
-            assert worker.stdout
-            result: Output | InputError = pickle.load(worker.stdout)
-        except (EOFError, OSError, pickle.UnpicklingError) as error:
-            cause = Phrase(
-                "a worker process ended early; is memory short?", "工作进程提前结束，是否内存不足？"
-            )
-            raise InputError(cause) from error
-        finally:
-            idle.put(worker)
-        if isinstance(result, InputError):
-            raise result
-        return result
+            value, result = tasks.popleft()
+        except IndexError:
+            return False
+        try:
+            result.set_result(call(value))
+        except Exception as error:
+            result.set_exception(error)
+            tasks.clear()
+        return True
+
+    def keep_busy(worker: subprocess.Popen[bytes]) -> None:
+        while do_next(partial(_ask, worker)):
+            pass
 
     with ExitStack() as stack:
         threads = stack.enter_context(ThreadPoolExecutor(processes))
-        for _ in range(processes):
+        # A worker is idle while its thread waits for its turn, by default up to 5 ms.
+        stack.callback(sys.setswitchinterval, sys.getswitchinterval())
+        sys.setswitchinterval(_SWITCH_SECONDS)
+        for _ in range(processes - 1):
             argv = [sys.executable, "-P", "-m", __name__]
             worker = subprocess.Popen(argv, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
             stack.callback(_stop, worker)
             _send(worker.stdin, job)
-            idle.put(worker)
-        yield from threads.map(call, inputs)
+            threads.submit(keep_busy, worker)
+        while results:
+            if results[0].done() or not do_next(job):
+                yield results.popleft().result()
+
+
+def _ask(worker: subprocess.Popen[bytes], value: object) -> Any:
+    try:
+        _send(worker.stdin, value)
+        assert worker.stdout
+        result = pickle.load(worker.stdout)
+    except (EOFError, OSError, pickle.UnpicklingError) as error:
+        cause = Phrase(
+            "a worker process ended early; is memory short?", "工作进程提前结束，是否内存不足？"
+        )
+        raise InputError(cause) from error
+    if isinstance(result, InputError):
+        raise result
+    return result
 
 
 def _send(pipe: IO[bytes] | None, value: object) -> None:

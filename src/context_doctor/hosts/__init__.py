@@ -26,6 +26,7 @@ class HostEntry(NamedTuple):
     agent_folder: str | None = None  # Where a project's sub-agents are, if they are predicted.
     has_logs: bool = False  # Its folder has `sessions.py`.
     adds_nested: bool = False  # A deeper directory's instructions join a session that works there.
+    scan_speed: int = 1  # How many times faster a byte of its logs is read than one of DSH's.
     expands_tilde: bool = False  # In the value of `home_variable`.
 
 
@@ -63,6 +64,7 @@ HOSTS = {
         adds_nested=True,
         own_rules=".claude/rules",
         has_logs=True,
+        scan_speed=12,
         agent_folder=".claude/agents",
     ),
 }

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from context_doctor.core.sessions import Session
-from context_doctor.hosts import open_logs
+from context_doctor.hosts import HOSTS, open_logs
 from context_doctor.hosts.interface import SessionLogs, Setup
 
 Progress = Callable[[int, int], None]  # Bytes done, and bytes in all.
@@ -78,7 +78,8 @@ def sweep(
             unseen.append(file)
     batches = list(_batches(unseen))
     done, total = 0, sum(file.size for file in unseen)
-    processes = 1 if cache else min(total // _BYTES_PER_PROCESS, len(batches), cores())
+    worth = total // (_BYTES_PER_PROCESS * HOSTS[host].scan_speed)
+    processes = 1 if cache else min(worth, len(batches), cores())
     scanner = _BatchScanner(host, replace(setup, environ=dict(setup.environ)))
     if processes < 2:
         scanned: Iterator[list[Session]] = map(scanner, batches)

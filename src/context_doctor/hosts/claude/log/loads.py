@@ -10,8 +10,9 @@ from msgspec.structs import replace
 from context_doctor.core.model import Context, OffSwitch, Phrase, Tool
 from context_doctor.core.sessions import Item, Key, Load
 from context_doctor.core.setting_syntax import Setting
-from context_doctor.hosts.claude.log.observe import Resident, catalog_of, hook_output, tools_of
-from context_doctor.hosts.claude.log.thread import HOOKS, Attached
+from context_doctor.hosts.claude.log.observe import catalog_of, hook_output, tools_of
+from context_doctor.hosts.claude.log.resident import Resident
+from context_doctor.hosts.claude.log.thread import HOOKS
 from context_doctor.hosts.claude.tools import HOW_TO_DENY
 
 _CACHED = 128
@@ -32,7 +33,9 @@ class Loads:
     def of(self, resident: Resident, today: Context) -> Load:
         """Notes and later hook output add to `tokens`, but are no items."""
         model, shape = resident.sent.model, resident.shape
-        listing = (p.digest for a, p in resident.pieces if p.entries or p.removed or _opens(a))
+        listing = (
+            p.digest for a, p in resident.pieces if p.entries or p.removed or a.kind in HOOKS
+        )
         source = b"".join([f"{today.cwd}\0{model}".encode(), shape.digest, *listing])
         digest = sha256(source).digest()[:12]
         if (items := self._items.get(digest)) is None:
@@ -63,7 +66,7 @@ class Loads:
                 outdated = old.tokens + old.outdated_tokens if old else 0
                 files[key] = Item(key, entry.tokens, _version(entry.text), outdated)
         yield from files.values()
-        for block in hook_output(p for a, p in resident.pieces if _opens(a)):
+        for block in hook_output(resident.of_kind(*HOOKS)):
             yield Item(Key("plugin", block.name or ""), block.tokens)
 
     def _tool_switch(self, tool: Tool, servers: set[str]) -> OffSwitch | None:
@@ -107,10 +110,6 @@ class Loads:
         if off is None or item.key.name in _ESSENTIAL:
             return item
         return replace(item, off=off, saves_tokens=off.saves_tokens)
-
-
-def _opens(attached: Attached) -> bool:
-    return attached.opening and attached.kind in HOOKS
 
 
 def _version(text: str) -> str:

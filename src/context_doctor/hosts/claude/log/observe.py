@@ -6,7 +6,6 @@ server is defined, and the settings that turn them off.
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -26,14 +25,11 @@ from context_doctor.core.model import (
     Unknown,
 )
 from context_doctor.core.tokens import byte_size, count
-from context_doctor.hosts.claude.log.pieces import Entry, Piece, Pricer, family_of, server_of
-from context_doctor.hosts.claude.log.thread import HOOKS, Attached, Sent
+from context_doctor.hosts.claude.log.pieces import Piece, server_of
+from context_doctor.hosts.claude.log.resident import Resident
+from context_doctor.hosts.claude.log.thread import Attached
 from context_doctor.hosts.claude.mcp_tools import identifier
 from context_doctor.hosts.shared.stock import BUILT_IN
-
-SCHEMAS = Phrase("the system prompt and tool schemas", "系统提示词和工具定义")
-FILES = Phrase("instruction files", "指令文件")
-LISTING = Phrase("the skill listing", "技能列表")
 
 _LOGGED = Phrase("the session log", "会话日志")
 _OLD_LOG = Phrase(
@@ -42,46 +38,6 @@ _OLD_LOG = Phrase(
 )
 _SCOPES: dict[str, Scope] = {"Project": "project", "Local": "local"}
 _NOT_ON_DISK = Origin("log", "host", None)
-
-
-class Priced(NamedTuple):
-    attached: Attached
-    piece: Piece
-
-
-class Resident:
-    """The priced pieces of one request."""
-
-    def __init__(self, sent: Sent, pricer: Pricer) -> None:
-        self.sent, self.family = sent, family_of(sent.model)
-        vocabulary = self.family.vocabulary
-        self.shape = pricer.shape(sent.shape, vocabulary) if sent.shape else Piece(b"")
-        self.pieces = [Priced(each, pricer.attachment(each, vocabulary)) for each in sent.attached]
-
-    @property
-    def tokens(self) -> int:
-        schemas = sum(tool.tokens for tool in self.shape.tools)
-        return self.shape.tokens + schemas + sum(piece.tokens for _, piece in self.pieces)
-
-    @property
-    def lacks(self) -> tuple[Phrase, ...]:
-        if self.sent.shape:
-            return ()
-        kinds = {attached.kind for attached in self.sent.attached}
-        missing = {FILES: "instructions", LISTING: "skill_listing"}
-        return (SCHEMAS, *(what for what, kind in missing.items() if kind not in kinds))
-
-    def of_kind(self, *kinds: str) -> list[Piece]:
-        return [piece for attached, piece in self.pieces if attached.kind in kinds]
-
-    def listed(self, kind: str) -> list[Entry]:
-        """The entries that a series of additions and removals leaves."""
-        entries: dict[str, Entry] = {}
-        for piece in self.of_kind(kind):
-            for name in piece.removed:
-                entries.pop(name, None)
-            entries.update((entry.name, entry) for entry in piece.entries)
-        return list(entries.values())
 
 
 def observe(resident: Resident, today: Context) -> Context:
@@ -96,7 +52,7 @@ def observe(resident: Resident, today: Context) -> Context:
             Carried("instruction", p.tokens, False, tuple(e.name for e in p.entries))
             for p in joined
         ),
-        *hook_output(resident.of_kind(*HOOKS)),
+        *hook_output(resident.hook_pieces()),
     )
     system = resident.tokens - tools.tokens - catalog.block_tokens - instructions.block_tokens
     system -= sum(block.tokens for block in later)

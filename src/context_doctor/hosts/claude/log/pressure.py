@@ -11,10 +11,10 @@ from context_doctor.core.pressure import Pressure
 from context_doctor.hosts.claude.limits import limits_of, settings_at
 from context_doctor.hosts.claude.log.contents import MessageCounter
 from context_doctor.hosts.claude.log.meter import Meter
-from context_doctor.hosts.claude.log.observe import Resident
 from context_doctor.hosts.claude.log.pieces import Pricer, family_of
 from context_doctor.hosts.claude.log.records import NOT_A_LOG, read
-from context_doctor.hosts.claude.log.thread import Thread
+from context_doctor.hosts.claude.log.resident import Resident
+from context_doctor.hosts.claude.log.thread import Sent, Thread
 from context_doctor.hosts.interface import Setup
 from context_doctor.hosts.shared.logs import skipped_sentences
 
@@ -27,15 +27,17 @@ _OLD_LOG = Phrase(
 def follow_pressure(log: str, setup: Setup) -> Iterator[Pressure]:
     records, thread, meter = read(log), Thread(keep_messages=True), Meter()
     gauge, pressure = _Gauge(thread, meter), Pressure()
+    is_ours = False
     while True:
         offset = records.offset
         for record in records:
+            is_ours = is_ours or record.is_claudes
             if not thread.is_foreign(record):
                 thread.feed(record)
                 meter.feed(record)
-        if thread.first is None:
+        if records.offset and not is_ours:
             raise InputError(NOT_A_LOG, log)
-        if records.offset > offset:
+        if thread.first and records.offset > offset:
             pressure = gauge.read(limits_of(settings_at(setup, thread.first.cwd), meter))
             skipped = skipped_sentences(records.damage)
             pressure = replace(pressure, problems=(*pressure.problems, *skipped))
@@ -56,7 +58,9 @@ class _Gauge:
         contents = self._counter.contents(thread.messages)
         newest = list(takewhile(lambda record: not record.is_reply, reversed(thread.messages)))
         added = self._counter.tokens(newest)
-        opening = sent._replace(attached=tuple(each for each in sent.attached if each.opening))
+        opening = Sent(
+            sent.model, sent.shape, tuple(each for each in sent.attached if each.opening)
+        )
         return replace(
             limits,
             used=meter.used + added,

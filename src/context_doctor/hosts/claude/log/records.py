@@ -126,6 +126,11 @@ class Record(Struct, gc=False, rename="camel"):
         return all(block.type != "tool_result" for block in self.said.blocks)
 
     @property
+    def is_claudes(self) -> bool:
+        """Any JSON object decodes as a Record."""
+        return bool(self.session_id) or self.type == "summary"
+
+    @property
     def is_boundary(self) -> bool:
         return self.subtype == "compact_boundary"
 

@@ -7,9 +7,10 @@ from msgspec.structs import replace
 
 from context_doctor.core.errors import InputError
 from context_doctor.core.model import Context, Phrase
-from context_doctor.hosts.claude.log.observe import Resident, observe
+from context_doctor.hosts.claude.log.observe import observe
 from context_doctor.hosts.claude.log.pieces import Pricer
 from context_doctor.hosts.claude.log.records import read
+from context_doctor.hosts.claude.log.resident import Resident
 from context_doctor.hosts.claude.log.thread import Thread
 from context_doctor.hosts.claude.log.today import Today
 from context_doctor.hosts.interface import Opening, Setup

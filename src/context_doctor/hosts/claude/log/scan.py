@@ -13,9 +13,10 @@ from context_doctor.core.model import Context, Phrase
 from context_doctor.core.sessions import Request, Session, Stretch, Use
 from context_doctor.hosts.claude.log.find import is_subagent, side_calls_log, subagent_logs
 from context_doctor.hosts.claude.log.loads import Loads
-from context_doctor.hosts.claude.log.observe import Resident, server_names
+from context_doctor.hosts.claude.log.observe import server_names
 from context_doctor.hosts.claude.log.pieces import Pricer, server_of
 from context_doctor.hosts.claude.log.records import NOT_A_LOG, Record, Usage, parsed, read, text_of
+from context_doctor.hosts.claude.log.resident import Resident
 from context_doctor.hosts.claude.log.thread import Sent, Thread
 from context_doctor.hosts.claude.log.today import Today
 from context_doctor.hosts.interface import Setup
@@ -62,15 +63,16 @@ class Scanner:
         try:
             for record in records:
                 events.feed(record)
-                known = known or bool(record.session_id or record.type == "summary")
+                known = known or record.is_claudes
         except InputError as error:
             return Session(log, problems=(error.cause,))
         if not (first := events.thread.first) or not first.session_id:
             is_foreign = records.offset and not known and (records.line > 1 or records.problems)
             return Session(log, problems=(NOT_A_LOG,) if is_foreign else records.problems)
         today, stretches, lacks = self._today.at(first.cwd), [], dict[Phrase, None]()
+        resident = None
         for run in events.runs:
-            resident = Resident(run.sent, self._pricer)
+            resident = Resident(run.sent, self._pricer, resident)
             load = self._loads.of(resident, today)
             stretches.append(Stretch(load, list(run.requests.values()), compacted=run.compacted))
             lacks = dict.fromkeys(resident.lacks)

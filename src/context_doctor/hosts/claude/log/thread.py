@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from context_doctor.hosts.claude.log.records import Record
 
 HOOKS = ("hook_additional_context", "hook_success")
@@ -20,16 +22,26 @@ class Attached(NamedTuple):
     opening: bool  # Added before the first reply, or before the first after a compaction.
 
 
+class HookOutput(Struct):
+    """What hooks added after the opening, newest first. A hook may add some to every request."""
+
+    attached: Attached
+    earlier: "HookOutput | None"
+    total: int | None = None  # Its tokens and those of all earlier ones, once they are counted.
+
+
 class Sent(NamedTuple):
     """The resident context of one request. Older logs have no `shape`."""
 
     model: str
     shape: Record | None
     attached: tuple[Attached, ...]
+    hooks: HookOutput | None = None
 
 
 class _Mark(NamedTuple):
     attached: tuple[Attached, ...]
+    hooks: HookOutput | None
     messages: int
     opening: bool
 
@@ -40,6 +52,7 @@ class Thread:
         self.reply: Record | None = None  # The last.
         self.sent: Sent | None = None  # With the last reply. The same object until it changes.
         self.attached: tuple[Attached, ...] = ()
+        self._hooks: HookOutput | None = None
         self.messages: list[Record] = []
         self._keep_messages, self._opening = keep_messages, True
         self._shape: Record | None = None
@@ -73,27 +86,31 @@ class Thread:
     def _answered(self, reply: Record) -> None:
         shape = self._shapes.get(self._requests.get(reply.request_ref, ""), self._shape)
         sent, model = self.sent, reply.said.model
-        if not (sent and sent.attached is self.attached and sent[:2] == (model, shape)):
-            self.sent = Sent(model, shape, self.attached)
+        is_same = sent and sent.attached is self.attached and sent.hooks is self._hooks
+        if not (is_same and sent and sent[:2] == (model, shape)):
+            self.sent = Sent(model, shape, self.attached, self._hooks)
         self.reply, self._opening = reply, False
         self._keep(reply)
 
     def _told(self, record: Record) -> None:
         if record.is_prompt and record.uuid:
             # A second prompt with the same parent replaces the first, and all that followed it.
-            now = _Mark(self.attached, len(self.messages), self._opening)
+            now = _Mark(self.attached, self._hooks, len(self.messages), self._opening)
             parent = record.parent_uuid
             if (mark := self._prompts.setdefault(parent, now)) is not now:
-                self.attached, _, self._opening = mark
+                self.attached, self._hooks, _, self._opening = mark
                 del self.messages[mark.messages :]
         self._keep(record)
 
     def _attach(self, record: Record) -> None:
         kind = record.attachment_type
         opens = self._opening and not (kind in _CONVERSATION or kind.endswith("_reference"))
-        if kind in _RESIDENT or (opens and record.rendered):
-            if kind != "hook_success" or record.rendered:
-                self.attached += (Attached(kind, record, self._opening),)
+        if kind == "hook_success" and not record.rendered:
+            return
+        if kind in HOOKS and not self._opening:
+            self._hooks = HookOutput(Attached(kind, record, opening=False), self._hooks)
+        elif kind in _RESIDENT or (opens and record.rendered):
+            self.attached += (Attached(kind, record, self._opening),)
         elif record.rendered:
             self._keep(record)
 
@@ -102,7 +119,7 @@ class Thread:
         kept = set(preserved.uuids if preserved else ())
         self.attached = tuple(each for each in self.attached if each.record.uuid in kept)
         self.messages = [message for message in self.messages if message.uuid in kept]
-        self._prompts, self._opening = {}, True
+        self._prompts, self._hooks, self._opening = {}, None, True
 
     def _keep(self, record: Record) -> None:
         if self._keep_messages:
