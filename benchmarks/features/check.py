@@ -1,5 +1,6 @@
-"""`check` beside agnix, and `fix`, on a monorepo and on one ten times its size."""
+"""`check` beside agnix, and `fix`, on a real repository, a monorepo, and one ten times its size."""
 
+import os
 import random
 import subprocess
 from collections.abc import Iterator
@@ -61,9 +62,26 @@ def monorepo(root: Path, scale: int) -> Path:
     return root
 
 
+def real_checkout(home: Path) -> Iterator[Row]:
+    """`CONTEXT_DOCTOR_PREFECT` names a clone of PrefectHQ/prefect, with its history."""
+    what = "`check` over agnix, PrefectHQ/prefect"
+    if not (root := os.environ.get("CONTEXT_DOCTOR_PREFECT")):
+        yield Row(what, "not run: set CONTEXT_DOCTOR_PREFECT to a clone")
+        return
+    variants = ([], ["--host", "all"], ["--base", "HEAD~10"])
+    commands = [[peer("agnix"), "."], *([COMMAND, "check", *words] for words in variants)]
+    agnix, *ours = race(*(partial(run_once, argv, Path(root), home) for argv in commands))
+    for words, (seconds, megabytes) in zip(variants, ours, strict=True):
+        name = " ".join(["check", *words])
+        yield Row(f"`{name}`, PrefectHQ/prefect", f"{seconds:.2f} s, {megabytes:.0f} MB")
+    ratio = ours[0].seconds / agnix.seconds
+    yield Row(what, f"{ratio:.2f}x", "at most 1x", ratio <= 1)
+
+
 def run(scratch: Path) -> Iterator[Row]:
     home = scratch / "home"
     home.mkdir()
+    yield from real_checkout(home)
     commands = {
         "agnix": [peer("agnix"), "."],
         "check": [COMMAND, "check"],

@@ -172,7 +172,7 @@ class Checkout(Folder):
         return sorted([*tracked, *new])
 
     def is_deleted(self, path: str) -> bool:
-        return not os.path.lexists(os.path.join(self._root, path)) and self.node(path) is None
+        return not os.path.lexists(f"{self._root}/{path}") and self.node(path) is None
 
     def node(self, path: str) -> Node | None:
         node = super().node(path)

@@ -118,11 +118,16 @@ class View:
     def _node(self, inside: str) -> Node | None:
         paths = self.source.paths
         index = bisect_left(paths, inside)
-        if index < len(paths) and paths[index] == inside:
+        nearest = paths[index] if index < len(paths) else ""
+        if not nearest.startswith(inside) and inside != ".git":
+            return None  # Most names that a host looks for are not there.
+        if nearest == inside:
             node = self.source.node(inside)
             if node and node.kind != "other":  # A directory may have replaced a tracked file.
                 return node
-        below = range(bisect_left(paths, f"{inside}/"), bisect_left(paths, f"{inside}0"))
+        below = range(
+            bisect_left(paths, f"{inside}/", index), bisect_left(paths, f"{inside}0", index)
+        )
         if not all(self.source.is_deleted(paths[n]) for n in below):
             return _DIRECTORY
         return _DIRECTORY if inside == ".git" and self._marked else None

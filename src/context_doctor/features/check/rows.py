@@ -70,7 +70,9 @@ def _by_folder(directories: list[Directory], room: int) -> list[Row]:
             # Large folders and failures get rows of their own, and the rest share one.
             parts.sort(key=lambda part: (not part[0].worst.fails, -len(part)))
             rest = [directory for part in parts[apart:] for directory in part]
-            done.append(Row(sorted(rest, key=lambda directory: _rank(directory.worst))))
+            rest.sort(key=lambda directory: _rank(directory.worst))
+            has_groups = len(rest) > len(parts) - apart
+            (rows if has_groups else done).append(Row(rest))
             del parts[apart:]
         rows += map(Row, parts)
     return rows + done

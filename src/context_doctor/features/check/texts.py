@@ -31,8 +31,9 @@ class Texts:
 def statements(text: str) -> dict[str, int]:
     """Each line that says something, with spaces collapsed, and where it first occurs."""
     found: dict[str, int] = {}
+    says_nothing = re.compile(_NO_STATEMENT).fullmatch
     for number, line in enumerate(text.removeprefix("\ufeff").split("\n"), 1):
-        if not re.fullmatch(_NO_STATEMENT, line := " ".join(line.split())):
+        if not says_nothing(line := " ".join(line.split())):
             found.setdefault(line, number)
     return found
 

@@ -34,11 +34,15 @@ class Destinations:
     @cached_property
     def _gained(self) -> dict[Hashable, list[str]]:
         """For each new line, and each run of words in the new lines, the first files with it."""
-        comparison, found = self._comparison, dict[Hashable, list[str]]()
-        for path in sorted(set(map(self._after.view.real, self._candidates()))):
-            known = statements(comparison.before.text_of(path))
-            lines = [line for line in statements(self._after.text_of(path)) if line not in known]
-            for key in {*lines, *word_runs(" ".join(lines))}:
+        before, after = self._comparison.before, self._after
+        found: dict[Hashable, list[str]] = {}
+        # Of a document that no host opens, only what may have come from instructions is kept.
+        edited = [p for p, data in before.view.opened.items() if after.view.opened.get(p) != data]
+        wanted = {key for p in edited for key in _new_keys(after.text_of(p), before.text_of(p))}
+        opened = set(after.view.opened)
+        for path in sorted(set(map(after.view.real, self._candidates()))):
+            keys = _new_keys(before.text_of(path), after.text_of(path))
+            for key in keys if path in opened else keys & wanted:
                 if len(paths := found.setdefault(key, [])) < 2:  # One may be the source.
                     paths.append(path)
         return found
@@ -86,6 +90,13 @@ class Destinations:
             {view.real(path) for path in shadowed if path},
             _file_names(" ".join({file.sent for file in files})),
         )
+
+
+def _new_keys(old: str, new: str) -> set[Hashable]:
+    """The lines that only `new` has, and their runs of words."""
+    known = set(old.split("\n"))
+    lines = statements("\n".join(line for line in new.split("\n") if line not in known))
+    return {*lines, *word_runs(" ".join(lines))}
 
 
 def _file_names(text: str) -> set[str]:
