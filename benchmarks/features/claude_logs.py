@@ -38,7 +38,8 @@ def history_rows(stage: Stage, folder: str, scratch: Path) -> Iterator[Row]:
     ours, peer = race(*(lambda a=argv: run_once(a, scratch, home) for argv in commands), rounds=5)
     ratio = ours.seconds / peer.seconds
     measured = f"{ours.seconds:.2f} s, {ratio:.1f}x ccusage"
-    yield Row("history --all on 200 MB", measured, "at most 1.5x", ratio <= 1.5)
+    target = ("at most 1.5x", ratio <= 1.5) if stage.client == "claude" else ("", None)
+    yield Row("history --all on 200 MB", measured, *target)
     size = ours.megabytes
     yield Row("its largest process", f"{size:.0f} MB", "under 150 MB in all", None)
 

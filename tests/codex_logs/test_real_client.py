@@ -158,6 +158,18 @@ def test_the_guard_shows_what_fills_the_conversation_and_none_of_its_text(stage,
         assert "rivate" not in text
 
 
+def test_a_long_result_counts_as_it_was_cut_for_the_request(stage):
+    script = '// @exec: {"max_output_tokens": 90000}\ntext("word ".repeat(60000))'
+    replies = [Reply(tool="exec", input=script), Reply(tokens=200_000)]
+    *_, last = stage.play(Run("Go.", ["-ctool_output_token_limit=5000"], replies))
+
+    with at_home(stage):
+        [result] = advise_session(stage.project).conversation.heaviest
+
+    sent = "".join(part["text"] for part in last["body"]["input"][-1]["output"])
+    assert result.tokens == pytest.approx(o200k(sent), rel=0.01)
+
+
 def test_a_tool_list_that_codex_drops_is_a_finding(stage):
     good = {"name": "good", "inputSchema": {"type": "object"}}
     odd = {

@@ -193,5 +193,5 @@ def _share(part: int, whole: int) -> float:
 @lru_cache(maxsize=1024)
 def _moment(time: int) -> str:
     """ISO 8601, in the local zone."""
-    local = datetime.fromtimestamp(max(time // 1000, 86_400), UTC).astimezone()  # Windows' floor.
-    return local.isoformat()
+    seconds = min(max(time // 1000, 86_400), 2**34)  # The range that Windows can convert.
+    return datetime.fromtimestamp(seconds, UTC).astimezone().isoformat()

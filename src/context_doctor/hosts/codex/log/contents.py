@@ -1,6 +1,6 @@
 """What fills the conversation. Text is counted late, so what a compaction drops never is."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import cast
 
 from context_doctor.core.conversation import Call, Contents, PartKind
@@ -12,6 +12,7 @@ from context_doctor.hosts.codex.log.thread import Billed
 from context_doctor.hosts.shared.servers import wire
 
 _BYTES_PER_TOKEN = 4  # Codex's own estimate.
+_OUTPUT_TOKENS = 12_000  # The limit for one result, where the log gives none.
 
 
 class Transcript:
@@ -60,7 +61,7 @@ class Transcript:
         elif item.type.endswith("_output"):
             call = _described(*made) if (made := self._calls.pop(item.call_id, None)) else None
             is_skill = call and next(calls.skill_folders(call.path or call.command), None)
-            text = "".join(_output_texts(item))
+            text = _output_text(item)
             self._add("skill" if is_skill else "tool-result", text, call or Call("unknown"))
         elif (action := calls.action_of(item)) and self._calls:
             # A script's actions have ids of their own, and follow its call.
@@ -77,15 +78,20 @@ class Transcript:
             self.unsent_estimate += -(-byte_size(text) // _BYTES_PER_TOKEN)
 
 
-def _output_texts(item: Payload) -> Iterator[str]:
-    """Images have no text; the bill's remainder holds them."""
-    output = decoded(item.output)
+def _output_text(item: Payload) -> str:
+    """As it is sent: the log keeps all of a long result, but Codex cuts out its middle.
+
+    Images have no text; the bill's remainder holds them.
+    """
     if item.type == "tool_search_output":
-        yield wire(decoded(item.tools))
-    elif isinstance(output, list):
-        yield from (str(part.get("text") or "") for part in output if isinstance(part, dict))
-    elif output:
-        yield str(output.get("content") or "") if isinstance(output, dict) else str(output)
+        return wire(decoded(item.tools))
+    output = decoded(item.output)
+    parts = output if isinstance(output, list) else [output]
+    texts = (it.get("text", it.get("content")) if isinstance(it, dict) else it for it in parts)
+    data = "".join(text for text in texts if isinstance(text, str)).encode()
+    half = (item.output_limit or _OUTPUT_TOKENS) * _BYTES_PER_TOKEN // 2
+    kept = data[:half] + data[-half:] if len(data) > 2 * half else data
+    return kept.decode(errors="ignore")
 
 
 def _described(call: Payload, actions: list[Action]) -> Call:

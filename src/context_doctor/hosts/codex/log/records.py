@@ -100,6 +100,7 @@ class Payload(Struct, gc=False):
     input: Any = None
     action: Any = None
     output: Raw = _NULL
+    output_limit: int | None = None  # In tokens; from the record's `metadata`.
     tools: Raw = _NULL
     # compacted
     message: str | None = None
@@ -124,11 +125,16 @@ class Payload(Struct, gc=False):
         )
 
 
+class Metadata(Struct, gc=False):
+    fallback_token_limit_override: int | None = None
+
+
 class Record(Struct, gc=False):
     type: str
     payload: Payload
     timestamp: datetime = datetime.fromtimestamp(0, UTC)
     ordinal: int | None = None
+    metadata: Metadata | None = None
 
     @property
     def time(self) -> int:

@@ -67,6 +67,8 @@ class Thread:
         payload = record.payload
         match record.type:
             case "response_item":
+                if record.metadata:
+                    payload.output_limit = record.metadata.fallback_token_limit_override
                 yield from self._item(payload)
             case "token_usage_record" if payload.usage:
                 self._recorded = True
