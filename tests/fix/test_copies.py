@@ -23,6 +23,8 @@ def reasons(fix):
 # The root's text, a package's, and what is left of the package's.
 REMOVED = {
     "first": (T, f"{T}\n{OWN}", OWN),
+    "last": (f"{T}\n{DOCS}", f"{OWN}\n{T}", OWN),
+    "in the middle": (T, f"{OWN}\n{T}\n{DOCS}", f"{OWN}\n{DOCS}"),
     "two at once": (f"{T}\n{DOCS}", f"{T}\n{DOCS}\n{OWN}", OWN),
     "titles that name the place": (
         f"# Project\n\n{T}",
@@ -104,9 +106,8 @@ KEPT = {
         "overruled in this file": (T, f"## Old ways\n\nCommit without a test.\n\n{T}"),
         "overruled in other words": (f"{T}\n## Prototypes\n\nAnything goes in a lab.\n", T),
         "a condition in a section before": (f"## Web\n\nOthers can stop reading.\n\n{T}", T),
-        "a condition in Dutch": (f"## Archief\n\nAlles hieronder is vervallen.\n\n{T}", T),
+        "an exception in Chinese": (f"{T}\n## 原型\n\n实验代码无需检查。\n", T),
         "a quoted rule": (T, f"## Retired\n\nWe dropped one policy in May.\n\n{T}"),
-        "another order": (f"{T}\n{DOCS}", f"{DOCS}\n{T}"),
         "a step that is a section": ("", f"## Measure\n\n{STEP}\n{OWN}\n## Measure\n\n{STEP}"),
     },
     "depends on its file": {

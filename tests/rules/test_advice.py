@@ -58,7 +58,7 @@ def test_the_advice_to_hide_spares_a_skill_that_sent_text_names(workspace, name,
 def test_the_stated_setting_hides_a_skill_from_the_real_codex(workspace):
     write_large_catalog(workspace)
     [suggestion] = found(workspace, host="codex", rule="catalog-size")
-    _, setting, rest = suggestion.text.split("`")
+    _, setting, rest, *_ = suggestion.text.split("`")
     assert rest.startswith(" in agents/openai.yaml")
 
     folder = Path(suggestion.path).parent

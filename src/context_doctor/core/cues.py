@@ -46,6 +46,16 @@ _STANDALONE = (
     r"(?i)_*(template|preset|starter|example|sample|fixture|snapshot|vendor|skill|boilerplate"
     r"|scaffold|skeleton)s?_*"
 )
+_EXEMPTION = (
+    r"(?i)\b(except\w*|exempt\w*|optional\w*|unless|skip\w*|waive\w*|relax\w*|any(thing|one)"
+    r"|no (longer|need)|needs? no\w*|not (required|needed|necessary)|appl(y|ies)|only (for|if|when)"
+    r"|stop|dropped|retired|obsolete|deprecated|legacy|archive\w*|old|polic(y|ies)|rules?)\b"
+    r"|例外|除外|除非|豁免|可选|跳过|无需|不必|不再|适用|废弃|过时|规则"
+)
+_COMMON = (
+    "the and for with its you your our are not but any all each every from that this into when "
+    "before after never always must should can has have one only use run keep"
+)
 _GENERIC = (
     "agent agents md instructions guidelines guide rules conventions for the project repository "
     "repo root monorepo 项目 说明 指南 规范 项目说明 项目指南 项目规范"
@@ -110,6 +120,23 @@ def is_relative(text: str, names: Iterable[str]) -> bool:
     return bool(re.search(_RELATIVE, text)) or not set(
         re.findall(r"[\w-]+", text, re.A)
     ).isdisjoint(names)
+
+
+def may_exempt(text: str) -> bool:
+    """Whether it speaks of other rules, or of when they hold."""
+    return bool(re.search(_EXEMPTION, text))
+
+
+def share_a_subject(one: str, other: str) -> bool:
+    """Whether they have two significant words in common."""
+    return len(_stems(one) & _stems(other)) >= 2
+
+
+@lru_cache(maxsize=1024)
+def _stems(text: str) -> set[str]:
+    words = set(re.findall(r"[a-z]{3,}", text.lower())).difference(_COMMON.split())
+    pairs = re.findall(r"(?=([\u4e00-\u9fff]{2}))", text)  # Chinese has no spaces.
+    return {*(word.removesuffix("s")[:5] for word in words), *pairs}
 
 
 def is_standalone(folder_name: str) -> bool:

@@ -1,8 +1,8 @@
 """Decides whether a repeated section adds nothing to a request, so that it can be removed.
 
-A copy can go only where the request says the same thing twice in a row: a section directly after
-its copy, or a file that begins with all of the file before it. What remains then has the same text
-before and after it. Wording that depends on the place of a section can still keep it.
+A copy can go only if it is a whole top-level section, equal byte for byte to one that directly
+precedes it or is in the previous file, under the same title and introduction. Neither copy may
+depend on its place, and the sections around them must be about other things.
 """
 
 import os
@@ -132,14 +132,23 @@ def _obstacle(repeat: Repeat, root: str, tree: Tree) -> Phrase | None:
         return None
     if _is_named(file.text, section):
         return _REFERRED_TO
-    return _obstacle_to_beginning(file.text, original.text, section)
+    if section in _repeated_beginning(file.text, original.text):
+        return None if _can_go_together(file.text, original.text) else _REFERRED_TO
+    return _OTHER_SURROUNDINGS if _may_be_qualified(repeat) else None
 
 
-def _obstacle_to_beginning(text: str, original: str, section: Section) -> Phrase | None:
-    beginning = _repeated_beginning(text, original)
-    if not beginning or section.start > beginning[-1].start:
-        return _OTHER_SURROUNDINGS
-    return None if _can_go_together(text, original) else _REFERRED_TO
+def _may_be_qualified(repeat: Repeat) -> bool:
+    """Whether a section sent before this copy may limit one copy, or override the first."""
+    file, section, original, earlier, _ = repeat
+    before = [(original.text, s) for s in _outline(original.text).sections if s != earlier]
+    before += [(file.text, s) for s in _outline(file.text).sections if s.start < section.start]
+    own = section_text(file.text, section)
+    return any(
+        other.headings[-1].lower() == section.headings[-1].lower()
+        or cues.may_exempt(section_text(text, other))
+        or cues.share_a_subject(own, section_text(text, other))
+        for text, other in before
+    )
 
 
 @lru_cache(maxsize=256)
@@ -173,7 +182,8 @@ def _between_files(repeat: Repeat, root: str, tree: Tree) -> Phrase | None:
     own, other = _outline(file.text), _outline(original.text)
     if own.introduction != other.introduction or _title(file, root) != _title(original, root):
         return _OTHER_INTRODUCTION
-    repeated = _repeated_beginning(file.text, original.text) or (repeat.section,)
+    beginning = _repeated_beginning(file.text, original.text)
+    repeated = beginning if repeat.section in beginning else (repeat.section,)
     body = file.text[repeated[0].start : repeated[-1].end]
     said = f"{_title(file, root)}\n{own.introduction}\n{body}"
     names = tree.entries(inner) if inner != outer else ()
