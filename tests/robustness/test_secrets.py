@@ -125,6 +125,6 @@ def test_the_error_for_a_broken_config_does_not_quote_it(furnished, cli, name, t
 
     outcome = cli("--host", "all", "--profile", "headless", "--tools", "git.json")
 
-    is_finding = name in (".claude/settings.json", ".mcp.json", "~/.codex/config.toml")
-    assert outcome.status == (0 if is_finding else 2)
+    # A host's broken config is a finding. Only our own inputs stop the audit.
+    assert outcome.status == (2 if name in ("context-doctor.toml", "git.json") else 0)
     assert_clean(outcome.out + outcome.err)

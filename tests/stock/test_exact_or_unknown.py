@@ -7,9 +7,9 @@ import time
 
 import pytest
 
+from benchmarks.settings.dsh_sweep import Stage, settings, totals
 from context_doctor import audit
 from context_doctor.hosts.dsh.install import install, uninstall
-from scripts.try_dsh_settings import Stage, settings, totals
 from tests.history.logs import Diary
 from tests.rig.dsh_oracle import OracleError, figures, record
 from tests.rig.dsh_probe import greet

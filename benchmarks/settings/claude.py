@@ -1,8 +1,8 @@
 """Try settings on the real Claude Code: is each total right within 2%, or named as unknown?
 
-    python -m benchmarks.claude_settings cases.json
-    python -m benchmarks.claude_settings --draw 40 --seed 1 --model claude-sonnet-4-5
-    python -m benchmarks.claude_settings --homes ~/dotfiles/*/.claude
+    python -m benchmarks.settings.claude cases.json
+    python -m benchmarks.settings.claude --draw 40 --seed 1 --model claude-sonnet-4-5
+    python -m benchmarks.settings.claude --homes ~/dotfiles/*/.claude
 
 `cases.json` is a list of objects, each with any of `settings`, `env` and `files`. A path in
 `files` starts with `project/` or `home/`. Claude Code runs whatever a case configures.
@@ -18,7 +18,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from benchmarks.trial import Json, options, run, write_files
+from benchmarks.settings.trial import Json, options, run, write_files
 from scripts.record_claude_schema import host_schema
 from tests.clients.samples import skill, tools
 from tests.rig import mcp_server

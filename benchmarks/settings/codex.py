@@ -1,8 +1,8 @@
 """Try settings on the real Codex: is each total right within 2%, or named as unknown?
 
-    python -m benchmarks.codex_settings cases.json
-    python -m benchmarks.codex_settings --draw 40 --seed 1 --model gpt-5.5
-    python -m benchmarks.codex_settings --homes ~/dotfiles/*/.codex
+    python -m benchmarks.settings.codex cases.json
+    python -m benchmarks.settings.codex --draw 40 --seed 1 --model gpt-5.5
+    python -m benchmarks.settings.codex --homes ~/dotfiles/*/.codex
 
 `cases.json` is a list of objects, each with any of `config` (TOML), `env` and `files`. A path in
 `files` starts with `project/` or `home/`. Codex runs what a case configures, so read it first.
@@ -18,7 +18,7 @@ from pathlib import Path
 
 import tomli
 
-from benchmarks.trial import Json, options, run, write_files
+from benchmarks.settings.trial import Json, options, run, write_files
 from context_doctor.hosts.codex.validation import constraints
 from tests.clients.samples import codex_server, skill, tools
 from tests.rig import mcp_server

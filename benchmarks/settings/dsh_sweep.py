@@ -1,6 +1,6 @@
 """Try every plain setting of DSH's own schemas on the real host, against the audit.
 
-    .venv/bin/python -m scripts.try_dsh_settings [LINE [PROFILE [MODE]]]
+    python -m benchmarks.settings.dsh_sweep [LINE [PROFILE [MODE]]]
 
 The settings that the audit calls exact are set all at once. If the total is then wrong, halving
 finds those at fault.
