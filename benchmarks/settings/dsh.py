@@ -63,7 +63,7 @@ def _try(base: Path, case: Json) -> tuple[str, str]:
     with patch.dict(os.environ, environ, clear=True):
         report = audit(project, profile=profile, preset=case.get("preset"))
     named = "; ".join(gap.what for gap in report.unknown)
-    rejected = any(finding.rule == "rejected-config" for finding in report.findings)
+    rejected = any(finding.rule == "rejected-config" for finding in report.suggestions)
     try:
         if profile == "web":
             (sent,) = greet(_LINE, project, home, [case.get("preset")])
