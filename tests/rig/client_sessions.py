@@ -4,25 +4,16 @@ The client is isolated as in `client_oracle`. It runs the script's commands and 
 scratch home without review: use fixtures only.
 """
 
-import fcntl
 import json
 import pickle
 import shlex
-import socket
-import struct
 import subprocess
 import sys
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from tests.rig import mcp_server
-from tests.rig.client_oracle import (
-    _SIOCSIFFLAGS,
-    _UP_LOOPBACK_RUNNING,
-    _isolation,
-    _launch,
-    _program,
-)
+from tests.rig.client_oracle import environment, isolation, launch, program, start_loopback
 from tests.rig.client_provider import Provider, Reply
 from tests.rig.installed import REPOSITORY
 
@@ -126,10 +117,9 @@ class Stage:
 
     def isolated(self, job, *args):
         """Call `job(self, provider, *args)` in a process that can reach only the provider."""
-        isolation = _isolation()
-        code = f"from {__name__} import _serve; _serve({bool(isolation)})"
+        code = f"from {__name__} import _serve; _serve({bool(isolation())})"
         done = subprocess.run(
-            [*isolation, sys.executable, "-c", code],
+            [*isolation(), sys.executable, "-c", code],
             input=pickle.dumps((job, self, args)),
             cwd=REPOSITORY,
             capture_output=True,
@@ -143,17 +133,14 @@ class Stage:
         """The client's variables."""
         for folder in (self.home, self.project, self.folder / "temp"):
             folder.mkdir(parents=True, exist_ok=True)
-        own = _launch(self.client, provider.url, "")[1]
-        env = {"HOME": str(self.home), "PATH": "/usr/bin:/bin", "LANG": "C.UTF-8"}
-        env |= dict.fromkeys(["TMPDIR", "CLAUDE_CODE_TMPDIR"], str(self.folder / "temp"))
-        return env | {"HTTPS_PROXY": provider.url, "NO_PROXY": "127.0.0.1"} | own
+        own = launch(self.client, provider.url, "")[1]
+        return environment(self.home, self.folder / "temp", provider.url) | own
 
 
 def _serve(isolated):
     job, stage, args = pickle.load(sys.stdin.buffer)
     if isolated:
-        with socket.socket() as control:
-            fcntl.ioctl(control, _SIOCSIFFLAGS, struct.pack("16sH22x", b"lo", _UP_LOOPBACK_RUNNING))
+        start_loopback()
     provider = Provider(stage.folder / "requests.jsonl")
     provider.sessions = stage.sessions()
     pickle.dump(job(stage, provider, *args), sys.stdout.buffer)
@@ -165,10 +152,10 @@ def _play(stage, provider, runs, env):
     for provider.run, run in enumerate(runs):
         provider.replies = list(run.replies)
         extra = [*flags, *(arg.format(*provider.sessions) for arg in run.args)]
-        *words, prompt = _launch(stage.client, provider.url, run.prompt)[0]
+        *words, prompt = launch(stage.client, provider.url, run.prompt)[0]
         words += [*extra, prompt] if stage.client == "codex" else [prompt, *extra]
         status = subprocess.call(
-            [_program(stage.client), *words],
+            [program(stage.client), *words],
             env=stage.environment(provider) | env,
             cwd=stage.project,
             stdin=subprocess.DEVNULL,

@@ -5,7 +5,7 @@ import subprocess
 import time
 from typing import NamedTuple
 
-from tests.rig.client_oracle import _launch, _program
+from tests.rig.client_oracle import launch, program
 from tests.rig.client_provider import Reply
 
 
@@ -36,7 +36,7 @@ def _drive(stage, provider, steps):
         raise TimeoutError(f"no {text!r} on the screen:\n{screen}")
 
     env, shown = stage.environment(provider), []
-    command = [_program(stage.client), *_arguments(stage, provider.url)]
+    command = [program(stage.client), *_arguments(stage, provider.url)]
     tmux("new-session", "-d", "-x", "110", "-y", "40", "-c", stage.project, "env", *command)
     try:
         for step in steps:
@@ -59,7 +59,7 @@ def _arguments(stage, url):
         trust = f"\n[projects.{json.dumps(project)}]\ntrust_level = 'trusted'\n"
         with open(stage.home / ".codex/config.toml", "a") as config:
             config.write(trust)
-        settings = _launch("codex", url, "")[0][2:-1]
+        settings = launch("codex", url, "")[0][2:-1]
         return [*settings, "--dangerously-bypass-hook-trust"]
     state = {"hasCompletedOnboarding": True, "customApiKeyResponses": {"approved": ["dummy"]}}
     stage.write(
