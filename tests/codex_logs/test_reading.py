@@ -167,6 +167,26 @@ def test_the_guard_forgets_turns_that_were_rolled_back(workspace):
     assert advice.used_tokens == advice.resident_tokens + o200k("One.") + o200k("Yes.")
 
 
+def test_one_large_turn_brings_no_advice_below_70_percent(workspace):
+    def advised(size):
+        turn = old_turn("1", count(9_000, 9_000), count(9_000 + size, size))
+        return advise_session(session=old_log(workspace, PARENT, *turn)).compact
+
+    assert (advised(171_000), advised(172_000)) == (False, True)
+
+
+def test_sub_agents_stay_on_if_another_model_uses_them(workspace):
+    call = {"type": "function_call", "namespace": "multi_agent_v1", "name": "spawn_agent"}
+    tools = [{"name": "collaboration", "tools": [{"name": "spawn_agent"}]}]
+    listed = record("response_item", type="additional_tools", tools=tools)
+    old_log(workspace, PARENT, listed, count(100, 100))
+    old_log(workspace, FORK, record("response_item", **call), count(200, 200))
+
+    [item] = history(workspace.root).items
+
+    assert (item.name, item.verdict) == ("collaboration.spawn_agent", "used")
+
+
 def test_the_guard_knows_that_the_provider_refused_a_request(workspace):
     turn = old_turn("1", count(9_000, 9_000), count(0, 0, total_tokens=258_400))
 

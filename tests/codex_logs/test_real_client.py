@@ -37,6 +37,7 @@ def test_each_suggested_setting_removes_its_item_and_saves_what_it_says(stage):
     for suggestion in suggested:
         apply(stage, suggestion)
 
+    assert suggestions(stage) == ()
     names = {name for suggestion in suggested for name in suggestion.names}
     after, smaller = offered(stage)
     assert {"tickets", "triage", "clock.sleep", "collaboration.wait_agent"} <= names <= before

@@ -39,7 +39,7 @@ class Loads:
         """Only what the log holds is counted."""
         today = self._predictions.of(sent)
         context, toolset = observe(sent, today, self._home), Toolset(sent, today)
-        items = (*self._tools(toolset, context), *_skills(context, today), *_texts(context))
+        items = (*self._tools(toolset, context, today), *_skills(context, today), *_texts(context))
         predicted = 0 if toolset.logged else sum(tool.tokens for tool in context.tools.items)
         prompts = [text for kind, text in sent.pieces if kind in ("base", "model-switch")]
         load = Load(
@@ -53,9 +53,11 @@ class Loads:
             load, (_TOOL_SCHEMAS,) * (not toolset.logged) + (_BASE_PROMPT,) * (not prompts)
         )
 
-    def _tools(self, toolset: Toolset, context: Context) -> Iterator[Item]:
+    def _tools(self, toolset: Toolset, context: Context, today: Context) -> Iterator[Item]:
+        still_on = {tool.name for tool in today.tools.items}
         for namespace, tools in toolset.tools.items():
-            server, off = toolset.server_name(namespace), self._switch(namespace, context)
+            server = toolset.server_name(namespace)
+            off = self._switch(namespace, context) if namespace in still_on else None
             for name, tool in tools.items():
                 roles = sum(toolset.roles.values()) if name.endswith("spawn_agent") else 0
                 yield Item(

@@ -76,6 +76,7 @@ class _Gauge:
             window=window,
             model=sent.model,
             summary_wall=window,
+            quiet_share=0.7,
             auto_compact=compaction_point(config, window, self._first_prompt or context.tokens),
         )
         if last is None and not self._rejected:

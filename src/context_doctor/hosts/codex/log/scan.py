@@ -21,6 +21,9 @@ from context_doctor.hosts.codex.tools import identifier
 
 _NO_USAGE = Phrase("the usage of some requests", "部分请求的用量")
 _NO_SUMMARY_USAGE = Phrase("the usage of compactions", "压缩请求的用量")
+# One setting turns off all three, so a use of any counts for the newest.
+_SPAWN_TOOL = "collaboration.spawn_agent"
+_EARLIER_SPAWN_TOOLS = ("spawn_agent", "multi_agent_v1.spawn_agent")
 # Codex reports these as MCP calls, but they are tools of its own.
 _RESOURCE_TOOLS = ("list_mcp_resources", "list_mcp_resource_templates", "read_mcp_resource")
 
@@ -104,8 +107,9 @@ class _Uses:
                 self._add(record, "skill", name[1], record.payload.id or "")
         elif record.type == "response_item" and event.type.endswith("_call"):
             self._call, tool = event.call_id or event.id or "", calls.called_tool(event)
+            tool = _SPAWN_TOOL if tool in _EARLIER_SPAWN_TOOLS else tool
             self._add(record, "tool", tool, self._call)
-            if tool.endswith("spawn_agent"):
+            if tool == _SPAWN_TOOL:
                 role = calls.arguments_of(event).get("agent_type") or "default"
                 self._add(record, "agent", str(role), self._call)
             elif tool != "apply_patch":
