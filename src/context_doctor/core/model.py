@@ -277,6 +277,7 @@ class Context(Value, frozen=True):
     losses: tuple[Loss, ...] = ()
     joined_files: tuple[InstructionFile, ...] = ()  # Sent in mid-session; `later` counts them.
     config_files: tuple[str, ...] = ()  # Those that the prediction read.
+    plugin_texts: tuple[tuple[str, str], ...] = ()  # Name and text, for the rules alone.
 
     @property
     def tokens(self) -> int:

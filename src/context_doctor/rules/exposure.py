@@ -1,6 +1,6 @@
 """What goes to the provider with every request, though nobody meant to send it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
@@ -13,6 +13,17 @@ _SECRET = Phrase(
     "Revoke it, and name an environment variable instead.",
     "此行疑似含有密钥，每次请求都会把它发给服务商。请吊销它，并改为引用环境变量。",
 )
+_IN_PLUGIN = {
+    "secret": Phrase(
+        "holds what looks like a secret, and every request sends it to the provider. "
+        "Revoke it, remove it from that plugin's data, and start a new session.",
+        "疑似含有密钥，每次请求都会把它发给服务商。请吊销它，从该插件的数据中删除，并新建会话。",
+    ),
+    "invisible-character": Phrase(
+        "has invisible characters, which a model can read. Remove them from that plugin's data.",
+        "含有模型能读到的不可见字符。请从该插件的数据中删除。",
+    ),
+}
 _TAGS = range(0xE0000, 0xE0080)  # An invisible copy of ASCII, which models can read.
 _SELECTORS = range(0xE0100, 0xE01F0)  # One picks a glyph; a run of them carries bytes.
 _REORDERING = (*range(0x202A, 0x202F), *range(0x2066, 0x206A))
@@ -39,6 +50,19 @@ def in_catalog(catalog: Catalog) -> Iterator[Finding]:
     for found in in_text(None, text, text):
         skill = skills[(found.line or 1) - 1]
         yield replace(found, path=skill.origin.path, line=skill.line)
+
+
+def in_plugin_texts(texts: Iterable[tuple[str, str]]) -> Iterator[Finding]:
+    """Such text has no file, so there is one finding of each kind for a name, at its worst."""
+    worst: dict[tuple[str, str], Severity] = {}
+    for name, text in texts:
+        for found in in_text(None, text, text):
+            if worst.get((found.rule, name)) != "high":
+                worst[found.rule, name] = found.severity
+    for (rule, name), severity in worst.items():
+        en, zh = _IN_PLUGIN[rule]
+        message = Phrase(f"The text that {name} adds {en}", f"{name} 添加的文本{zh}")
+        yield Finding(rule, severity, message, subject=name)
 
 
 def _secrets(path: str | None, text: str, sent: str) -> Iterator[Finding]:

@@ -60,6 +60,7 @@ class Review:
             yield from _in_file(file)
             yield from self._missing(file, root)
         yield from repeated_plugin_text(context)
+        yield from exposure.in_plugin_texts(context.plugin_texts)
         yield from size.catalog_size(self._tree, context)
         yield from _in_catalog(context.catalog, vocabulary, standalone)
         yield from tools.tool_sizes(context.tools, vocabulary)

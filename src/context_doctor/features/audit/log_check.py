@@ -27,6 +27,7 @@ def checked_against_log(predicted: Context, logs: SessionLogs) -> Context:
         tools=sent.tools,
         catalog=_with_bundled_skills(predicted.catalog, sent.catalog),
         later=sent.later,
+        plugin_texts=sent.plugin_texts,
         stock_tokens=sent.stock_tokens,
     )
     note = _difference(opening.time, checked.tokens - predicted.tokens)

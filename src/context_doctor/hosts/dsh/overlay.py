@@ -98,6 +98,7 @@ def _with_prelude(host: Dsh, context: Context, observed: Observed) -> Context:
         tools=prelude.tools,
         unknown=(*prelude.unknown, *map(_damaged, observed.problems)),
         stock_tokens=prelude.stock_tokens,
+        plugin_texts=plugin_text.texts(observed),
     )
 
 

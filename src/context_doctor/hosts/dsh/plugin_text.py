@@ -5,7 +5,7 @@ from functools import cache
 
 from context_doctor.core.model import Carried, PromptPart
 from context_doctor.hosts.dsh.log.blocks import PLUGIN_MESSAGE, SYSTEM_SECTIONS
-from context_doctor.hosts.dsh.observed import Block, Observed
+from context_doctor.hosts.dsh.observed import Block, Observed, Piece
 from context_doctor.hosts.dsh.settings import Line
 from context_doctor.hosts.dsh.stock import costs
 from context_doctor.hosts.dsh.tokens import count_recent
@@ -34,12 +34,23 @@ def carried(blocks: Sequence[Block]) -> Iterator[Carried]:
             )
 
 
+def texts(observed: Observed) -> tuple[tuple[str, str], ...]:
+    """Outdated copies included: they are still sent."""
+    pieces = [*_sections(observed), *(p for block in observed.blocks or () for p in block.pieces)]
+    return tuple(dict.fromkeys((piece.name, piece.text) for piece in pieces))
+
+
 def prompt_sections(observed: Observed) -> Iterator[PromptPart]:
+    for piece in _sections(observed):
+        yield PromptPart(None, count_recent(f"{piece.text}\n\n"), piece.name)
+
+
+def _sections(observed: Observed) -> Iterator[Piece]:
     system = "".join(observed.system[-1:])
-    for name, text in ((piece.name, piece.text) for piece in observed.sections):
-        own = name.startswith(_OWN_SECTIONS) or name in _stock_names(observed.line)
-        if text and not own and text in system:
-            yield PromptPart(None, count_recent(f"{text}\n\n"), name)
+    for piece in observed.sections:
+        own = piece.name.startswith(_OWN_SECTIONS) or piece.name in _stock_names(observed.line)
+        if piece.text and not own and piece.text in system:
+            yield piece
 
 
 @cache
