@@ -34,6 +34,33 @@ export const COMPACTION_STATE = 'contextDoctorCompaction'
 /** `done` and `failed` last until the next turn. */
 export type CompactionState = 'idle' | 'running' | 'done' | 'failed'
 
+export type PartKind =
+  | 'user'
+  | 'reply'
+  | 'reasoning'
+  | 'tool-call'
+  | 'tool-result'
+  | 'skill'
+  | 'summary'
+  | 'note'
+  | 'remainder'
+
+/** The results of one tool for one file or masked command. */
+export interface Results {
+  tool: string
+  target: string
+  count: number
+  tokens: number
+}
+
+export interface Conversation {
+  groups: { kind: PartKind; tokens: number }[]
+  heaviest: Results[]
+  repeatedReads: Results[]
+  /** By turn, oldest first. */
+  growth: number[]
+}
+
 /** The /guard route's answer, as far as the page uses it. A figure that is not known is null. */
 export interface Advice {
   known: boolean
@@ -52,6 +79,8 @@ export interface Advice {
   summaryWallTokens: number | null
   triggerTokens: number | null
   adviceTokens: number | null
+  /** Only with `conversation=1`. */
+  conversation: Conversation | null
 }
 
 /** The /guard-fallback route's answer, which needs no engine. */

@@ -162,6 +162,8 @@ export interface Audit extends Report {
   onDemand: OnDemandOffer
   /** For each of the instruction files. */
   sections: Section[][]
+  /** Something under `leftOut` was meant for the model. */
+  losesText: boolean
   /** Wrong values in the plugin's config. */
   configProblems: string[]
   subagent: boolean

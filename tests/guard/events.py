@@ -35,7 +35,7 @@ class Session:
 
     def reply(self, text, billed, calls=()):
         content = _content(text) + [
-            {"type": "tool-call", "name": name, "arguments": json.dumps(arguments)}
+            {"type": "tool-call", "id": name, "name": name, "arguments": json.dumps(arguments)}
             for name, arguments in calls
         ]
         data = {"message": {"content": content}}
@@ -45,7 +45,8 @@ class Session:
         return self.add("assistant/message", data, "append")
 
     def result(self, text, operation="append"):
-        return self.add("tool/result", {"message": {"content": _content(text)}}, operation)
+        message = {"content": _content(text), "toolCallId": "read"}
+        return self.add("tool/result", {"message": message}, operation)
 
     def turns(self, *bills):
         """Each answer adds five tokens to its bill."""

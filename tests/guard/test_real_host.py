@@ -67,7 +67,8 @@ def test_the_count_follows_a_session_through_pruning_compaction_and_a_resume(dsh
                 before = ask_guard(state, sessionId=None, fromSeq=0, events=events[:index])
                 assert before.used_tokens == event["data"]["usage"]["inputTokens"]
         seen[:] = events
-        live = ask_guard(state, fromSeq=0, events=events)
+        live = ask_guard(state, fromSeq=0, events=events, conversation=True)
+        assert "remainder" not in {group.kind for group in live.conversation.groups}
         assert asdict(advise_session(root)).items() <= asdict(live).items()
         return live
 

@@ -6,10 +6,12 @@ The tests share one host and one page, and run in order.
 import os
 import re
 import signal
+from threading import Event
 
 import pytest
 from playwright.sync_api import expect
 
+from context_doctor import advise_session, audit
 from tests.history.logs import repeat_in_the_past
 from tests.plugin.site import (
     LARGE_SERVER,
@@ -24,6 +26,7 @@ from tests.plugin.site import (
 from tests.rig.dsh_web import COMPOSER, new_conversation, send, session_id, submit
 from tests.rig.encoder import count_tokens
 from tests.rig.plugin import RING, engines_of, skill
+from tests.rig.provider import Reply
 
 FAILING_SERVER = {
     "id": "mcp-billing",
@@ -366,6 +369,49 @@ class TestStandardPreset:
         predicted = site.report()["total"]["tokens"]
         assert predicted != site.sent()
         site.expect_ring(predicted)
+
+    def test_the_open_panel_follows_what_fills_the_conversation(self, site, monkeypatch):
+        new_conversation(site.page)
+        site.project.write(f"{DEEP}/card.ts", "export const fee = 0.029\n" * 300)
+        key = "ghp_" + "Zq8Lm3Xv7Rt2Kd9Wb4Nc6Hy1Pj5Fs0Ga8Ue3"
+        site.call("bash", command=f"TOKEN={key} seq 400 # {MARKUP}", description="Count.")
+        site.call("read", file_path=f"{DEEP}/card.ts")
+        submitted = len(site.host.mock.requests)
+        calls = [("read", {"file_path": f"{DEEP}/card.ts"})]
+        replies = iter([Reply("", calls, reasoning="Let me look again. " * 50)])
+        opened = Event()
+        site.host.mock.replies = lambda _: opened.wait(60) and next(replies, Reply())
+        submit(site.page, "Read it again.")
+        contents = site.open_panel().locator(".cdr-contents")
+        expect(contents).to_contain_text("Heaviest results")
+        expect(contents).not_to_contain_text("Read more than once")
+        opened.set()
+
+        row(contents, "Read more than once").click()
+        wait_until(lambda: len(site.host.mock.requests) == submitted + 2)
+        monkeypatch.setenv("DSH_HOME", str(site.host.dsh_home))
+        root, session = site.project.root, session_id(site.page)
+        wait_until(lambda: advise_session(root, session=session).unsent_tokens == 5)
+        logged = advise_session(root, session=session)
+        sizes = [f"{group.tokens:,}" for group in logged.conversation.groups]
+        expect(contents.locator("td.cdr-figure")).to_have_text(sizes)
+        assert "remainder" not in {group.kind for group in logged.conversation.groups}
+        resident = audit(root, session=session).total.tokens
+        assert logged.resident_tokens == resident == site.sent()
+        site.expect_ring(resident)
+        expect(contents.locator("li", has_text="2×")).to_contain_text([f"{DEEP}/card.ts"] * 2)
+        expect(contents).to_contain_text("seq 400 # <img src=x")
+        assert key not in contents.inner_html()
+        expect(contents.get_by_role("img")).to_have_accessible_name(re.compile("last 3 turns"))
+        contents.locator("figure").scroll_into_view_if_needed()
+        site.review("conversation")
+        with site.on_a_phone() as phone:
+            phone.page.locator(RING).tap()
+            panel = phone.page.get_by_role("dialog", name="Context Doctor")
+            expect(panel).to_contain_text("对话的构成")
+            panel.locator("figure").scroll_into_view_if_needed()
+            assert panel.evaluate(CLIPPED) == []
+            phone.review("conversation-phone")
 
     def test_a_file_opens_to_its_sections_and_the_request_names_the_move(self, site):
         tree = "".join(f"src/part{n}/  the part number {n}\n" for n in range(300))

@@ -44,6 +44,7 @@ class TestCodePreset:
         with site.panel() as panel:
             expect(panel).to_contain_text("cacheTtlMs in the config of context-doctor must be a")
             expect(panel.get_by_role("status")).to_contain_text(f"{site.sent():,}")
+            expect(panel).not_to_contain_text("Nothing is broken")
             site.review("wrong-config")
 
     def test_the_slash_command_makes_no_model_call(self, site):

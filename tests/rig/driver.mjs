@@ -50,6 +50,7 @@ async function drive(ctx, { resume }) {
       meter: ctx.tokenMeter.measure(session).totalTokens,
       params: {
         sessionId: session.id,
+        cwd: session.header.cwd,
         logVersion: session.header.version,
         fromSeq: sent,
         events,

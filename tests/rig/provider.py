@@ -35,6 +35,7 @@ class Reply:
     prompt_tokens: int | None = None
     cache_read_tokens: int = 0
     output_tokens: int | None = None
+    reasoning: str = ""
 
 
 Script = Sequence[Reply] | Callable[[Json], Reply]
@@ -102,14 +103,14 @@ class Recorder:
         cached = min(reply.cache_read_tokens, total)
         stream = _messages_stream if path.endswith("/messages") else _chat_stream
         usage = self.report and (self.report(total - cached), cached, self.report(output))
-        return 200, "".join(stream(reply.text, calls, usage))
+        return 200, "".join(stream(reply, calls, usage))
 
 
 _Calls = list[tuple[str, str, str]]
 _Usage = tuple[float, float, float] | None  # The cache miss, the cache hit and the output.
 
 
-def _messages_stream(text: str, calls: _Calls, usage: _Usage) -> Iterator[str]:
+def _messages_stream(reply: Reply, calls: _Calls, usage: _Usage) -> Iterator[str]:
     def event(kind: str, **fields: object) -> str:
         return f"event: {kind}\ndata: {json.dumps({'type': kind, **fields})}\n\n"
 
@@ -118,7 +119,10 @@ def _messages_stream(text: str, calls: _Calls, usage: _Usage) -> Iterator[str]:
     counts = counts if usage else {}  # DSH 0.2.1 refuses a stream without the key.
     yield event("message_start", message={"id": "msg", "role": "assistant", "usage": counts})
     blocks: list[tuple[Json, Json]] = []
-    if text:
+    if thinking := reply.reasoning:
+        thought = {"type": "thinking_delta", "thinking": thinking}
+        blocks.append(({"type": "thinking", "thinking": ""}, thought))
+    if text := reply.text:
         blocks.append(({"type": "text", "text": ""}, {"type": "text_delta", "text": text}))
     for call_id, name, arguments in calls:
         start: Json = {"type": "tool_use", "id": call_id, "name": name, "input": {}}
@@ -133,9 +137,11 @@ def _messages_stream(text: str, calls: _Calls, usage: _Usage) -> Iterator[str]:
     yield event("message_stop")
 
 
-def _chat_stream(text: str, calls: _Calls, usage: _Usage) -> Iterator[str]:
+def _chat_stream(reply: Reply, calls: _Calls, usage: _Usage) -> Iterator[str]:
     fresh, cached, output = usage or (0, 0, 0)
-    delta: Json = {"role": "assistant", "content": text}
+    delta: Json = {"role": "assistant", "content": reply.text}
+    if reply.reasoning:
+        delta["reasoning_content"] = reply.reasoning
     if calls:
         delta["tool_calls"] = [
             {"index": n, "id": i, "type": "function", "function": {"name": name, "arguments": a}}

@@ -10,6 +10,7 @@ import pytest
 from benchmarks.settings.dsh_sweep import Stage, settings, totals
 from context_doctor import audit
 from context_doctor.hosts.dsh.install import install, uninstall
+from tests.guard.events import Session
 from tests.history.logs import Diary
 from tests.rig.dsh_oracle import OracleError, figures, record
 from tests.rig.dsh_probe import greet
@@ -83,12 +84,30 @@ def test_a_plugins_context_is_counted_by_name_with_its_outdated_copies(
     assert rules(report) == ["growing-plugin-text"]
     guard = json.loads(cli("guard", workspace.root, "--format", "json").out)
     assert guard["residentTokens"] == report.total.tokens
+    assert "remainder" not in {group["kind"] for group in guard["conversation"]["groups"]}
     history = cli("history", workspace.root, "--format", "json").out
     assert history.count('"plugins"') >= 1
     assert "memory:recall" in history
+    sizes = [total(run) + sum(map(count_tokens, notes[: n + 1])) for n in range(len(notes))]
+    assert json.loads(history)["residentTokens"] == sum(sizes)
     predicted = audit(workspace.root, profile="headless")
     assert predicted.total.tokens == total(run) + count_tokens(notes[0])
     assert not predicted.total.exact
+
+
+def test_a_secret_in_a_plugins_text_is_found_also_in_an_outdated_copy(workspace, cli):
+    key, session = "ghp_" + "Zq8Lm3Xv7Rt2Kd9Wb4Nc6Hy1Pj5Fs0Ga8Ue3", Session()
+    for text in (f"The token is {key}.", f"The token is still {key}.", "Likes tea.\U000e0041"):
+        sections = [{"name": "memory:recall", "text": text}]
+        session.user(text, kind="runtime-context", sections=sections)
+    log = session.turns(9_000).save(workspace.root)
+
+    report = audit(workspace.root, session=log)
+
+    assert rules(report) == ["invisible-character", "secret"]
+    assert all("memory:recall" in found.text for found in report.suggestions)
+    for form in ("text", "json"):
+        assert key not in cli(workspace.root, "--session", log, "--format", form).out
 
 
 def test_rows_and_servers_that_the_host_rejects_are_findings(

@@ -34,6 +34,7 @@ interface Audit {
   cards: Card[]
   onDemand: OnDemandOffer
   sections: Section[][]
+  losesText: boolean
   text: string
 }
 

@@ -20,13 +20,24 @@ export function serveGuard(ctx: Context, engine: Engine, threshold: () => number
   const sent = new WeakMap<SessionLog, number>() // A resumed session is a new object, and starts over.
   let queue: Promise<unknown> = Promise.resolve()
 
-  async function advise(session: SessionLog | undefined, settings: object): Promise<Advice> {
+  async function advise(
+    session: SessionLog | undefined,
+    settings: object,
+    withConversation: boolean,
+  ): Promise<Advice> {
     const end = session?.seq ?? 0
     let fromSeq = (session && sent.get(session)) ?? 0
     for (let resends = 0; resends < 3; ) {
       const events = session ? partOf(session, fromSeq, end) : []
       const toSeq = fromSeq + events.length
-      const answer = await engine.call<Answer>('guard', { ...settings, fromSeq, events })
+      // A later part may hold a compaction, and what that removes need not be counted.
+      const conversation = withConversation && toSeq >= end
+      const answer = await engine.call<Answer>('guard', {
+        ...settings,
+        fromSeq,
+        events,
+        conversation,
+      })
       if ('resendFrom' in answer) {
         resends++
         fromSeq = answer.resendFrom
@@ -47,6 +58,7 @@ export function serveGuard(ctx: Context, engine: Engine, threshold: () => number
   serve(ctx, 'guard', async (query, { agent, session }) => {
     const settings = {
       sessionId: session?.header.id ?? null,
+      cwd: session?.header.cwd,
       // It tells the engine which line of DSH this is.
       logVersion: session?.header.version ?? (HAS_CELLS ? 4 : 3),
       thresholdRatio: threshold(),
@@ -57,7 +69,7 @@ export function serveGuard(ctx: Context, engine: Engine, threshold: () => number
       ...(session && !agent ? {} : await limitsOf(ctx, agent)),
     }
     // One at a time, or the button and the gauge would each send a whole session.
-    const advice = queue.then(() => advise(session, settings))
+    const advice = queue.then(() => advise(session, settings, query.get('conversation') === '1'))
     queue = advice.catch(() => {}) // The caller gets the failure.
     return advice
   })

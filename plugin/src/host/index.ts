@@ -37,13 +37,21 @@ export function apply(ctx: Context, config: RawConfig): void {
   serve(ctx, 'audit', async (query, subject): Promise<Audit> => {
     const asked = question(query, subject)
     const args = { cwd: query.get('cwd') || undefined, detail: query.get('detail') || undefined }
-    const { report, switches, cards, sections, onDemand: offer } = await doctor.audit(asked, args)
+    const {
+      report,
+      switches,
+      cards,
+      sections,
+      losesText,
+      onDemand: offer,
+    } = await doctor.audit(asked, args)
     return {
       ...report,
       switches,
       cards,
       onDemand: offer,
       sections,
+      losesText,
       configProblems: allProblems().map((problem) => problem[asked.lang]),
       subagent: subject.session?.header.origin === 'subagent',
     }

@@ -5,6 +5,7 @@ Nothing here holds a conversation's text. Sizes are in tokens.
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable
+from heapq import nlargest
 from typing import Literal, NamedTuple, get_args
 
 from msgspec.structs import replace
@@ -94,8 +95,15 @@ class Contents:
     """The parts that the next request carries, apart from the resident context."""
 
     def __init__(self) -> None:
-        self._parts: list[_Part] = []
         self._turn = 0
+        self._clear()
+
+    def _clear(self) -> None:
+        """The sums are kept as parts arrive, so that a live update need not go over them all."""
+        self._parts: list[_Part] = []
+        self._kinds, self._turns = Counter[PartKind](), Counter[int]()
+        self._sizes, self._counts = Counter[Call](), Counter[Call]()
+        self._repeated: dict[Call, None] = {}
 
     def start_turn(self) -> None:
         self._turn += 1
@@ -104,37 +112,43 @@ class Contents:
         self, kind: PartKind, tokens: int, *, call: Call | None = None, key: Hashable = None
     ) -> None:
         """Give a tool result its `call`. `key` names the part's message for `retain`."""
-        self._parts.append(_Part(kind, tokens, self._turn, key, call))
+        call = call._replace(command="") if call and call.path else call
+        self._take(_Part(kind, tokens, self._turn, key, call))
+
+    def _take(self, part: _Part) -> None:
+        self._parts.append(part)
+        self._kinds[part.kind] += part.tokens
+        self._turns[part.turn] += part.tokens * (part.kind != "summary")
+        if call := part.call:
+            self._sizes[call] += part.tokens
+            self._counts[call] += 1
+            if call.reads and self._counts[call] > 1:
+                self._repeated[call] = None
 
     def retain(self, keep: Callable[[Hashable], bool]) -> None:
         """Drop the parts whose key fails the test, as a compaction does."""
-        self._parts = [part for part in self._parts if keep(part.key)]
+        kept = [part for part in self._parts if keep(part.key)]
+        if len(kept) < len(self._parts):
+            self._clear()
+            for part in kept:
+                self._take(part)
 
     @property
     def tokens(self) -> int:
-        return sum(part.tokens for part in self._parts)
+        return self._kinds.total()
 
     def conversation(self) -> Conversation:
-        kinds, turns = Counter[PartKind](), Counter[int]()
-        sizes, counts = Counter[Call](), Counter[Call]()
-        for part in self._parts:
-            kinds[part.kind] += part.tokens
-            turns[part.turn] += part.tokens * (part.kind != "summary")
-            if call := part.call:
-                call = call._replace(command="") if call.path else call
-                sizes[call] += part.tokens
-                counts[call] += 1
+        kinds, sizes, counts = self._kinds, self._sizes, self._counts
 
-        def listed(calls: list[Call]) -> tuple[Results, ...]:
-            top = calls[:_LISTED]
+        def listed(calls: Iterable[Call]) -> tuple[Results, ...]:
+            top = nlargest(_LISTED, calls, key=sizes.__getitem__)
             return tuple(Results(c.tool, _target(c), counts[c], sizes[c]) for c in top)
 
-        ranked = [call for call, _ in sizes.most_common()]
         return Conversation(
             groups=_largest_first(Group(kind, kinds[kind]) for kind in get_args(PartKind)),
-            heaviest=listed(ranked),
-            repeated_reads=listed([call for call in ranked if call.reads and counts[call] > 1]),
-            growth=tuple(tokens for _, tokens in sorted(turns.items()) if tokens),
+            heaviest=listed(sizes),
+            repeated_reads=listed(self._repeated),
+            growth=tuple(filter(None, self._turns.values())),
         )
 
 

@@ -13,6 +13,7 @@ from context_doctor.engine.on_demand import Offer, offer_for
 from context_doctor.features.arguments import working_directory
 from context_doctor.features.audit.brief import brief
 from context_doctor.features.audit.cards import Card, cards_of
+from context_doctor.features.audit.outline import loses_text
 from context_doctor.features.audit.result import Report
 from context_doctor.features.audit.switches import SwitchGroup, switch_groups, switches_of
 from context_doctor.features.audit.work import report_on
@@ -57,6 +58,7 @@ class Answer(Masked, frozen=True):
     cards: list[Card]
     on_demand: Offer
     sections: list[tuple[SectionRow, ...]]  # For each of the report's instruction files.
+    loses_text: bool
     text: str
 
 
@@ -75,7 +77,8 @@ def run(params: Params) -> Answer:
     cards = cards_of(report.suggestions, switches_of(groups))
     sections = [sections_of(file, context.host.vocabulary) for file in context.instructions.files]
     offer = mask_names(offer_for(context, params.regular_tools, params.lang))
-    return Answer(report, groups, cards, offer, sections, brief(report, params.lang))
+    text = brief(report, params.lang)
+    return Answer(report, groups, cards, offer, sections, loses_text(report), text)
 
 
 def _context(params: Params, cwd: str) -> Context:

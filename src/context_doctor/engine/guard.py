@@ -21,6 +21,7 @@ _sessions: dict[str, tuple[Tracker, int]] = {}  # With the next seq; least recen
 
 class Params(Value, frozen=True):
     session_id: str | None = None  # Without one, the answer holds the model's limits alone.
+    cwd: str = ""  # Where the session began.
     log_version: int = 4
     from_seq: int = 0
     events: tuple[dict[str, Any], ...] = ()
@@ -32,6 +33,7 @@ class Params(Value, frozen=True):
     compact_command: bool = True  # Whether the session has /compact.
     subagent: bool = False  # Nobody can type /compact into its session.
     ring_tokens: Tokens | None = None  # The host's own figure, which unlike ours covers images.
+    conversation: bool = False  # Also say what fills it, which counts each message once.
 
 
 class Answer(GuardReport, frozen=True):
@@ -44,7 +46,7 @@ class Resend(Value, frozen=True):
 
 def run(params: Params) -> Answer | Resend:
     check_threshold(params.threshold_ratio)
-    tracker, next_seq = Tracker("0.1.5" if params.log_version < 4 else "0.2.1"), 0
+    tracker, next_seq = Tracker("0.1.5" if params.log_version < 4 else "0.2.1", params.cwd), 0
     if params.from_seq and params.session_id in _sessions:
         tracker, next_seq = _sessions[params.session_id]
     if params.from_seq > next_seq:
@@ -70,6 +72,8 @@ def run(params: Params) -> Answer | Resend:
     pressure = tracker.pressure(
         model, params.compaction, params.summary_model, compact_command=command
     )
+    if params.conversation:
+        pressure = replace(pressure, conversation=tracker.conversation())
     if params.subagent:
         pressure = replace(pressure, remedies=None)  # No setting gives it the command.
     if pressure.display and params.ring_tokens is not None:

@@ -6,6 +6,7 @@ import { CompactGuardButton } from './button'
 import buttonStyles from './button.css'
 import { ContextGuardSettingsCard } from './card'
 import cardStyles from './card.css'
+import contentsStyles from './contents.css'
 import scaleStyles from './scale.css'
 
 /** Each line has one of these slots, and keys it by package or by settings namespace. */
@@ -15,7 +16,7 @@ const CARD_SLOTS = [
 ]
 
 export function mountGuard(ctx: Context): void {
-  addStyles(ctx, buttonStyles + scaleStyles + cardStyles)
+  addStyles(ctx, buttonStyles + scaleStyles + contentsStyles + cardStyles)
   ctx.inject(['remote', 'remote.commands'], (scope) => {
     const { commands } = scope.remote
     addToComposer(scope, 'context-doctor-guard', -10, (composer) => (

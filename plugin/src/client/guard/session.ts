@@ -17,7 +17,7 @@ export function useSettingsRevision({ useProjection }: SessionProps): string {
 }
 
 /** Fetched again after each step and compaction, and when a setting changes. */
-export function useSessionAdvice(session: SessionProps) {
+export function useSessionAdvice(session: SessionProps, query: Record<string, string> = {}) {
   const { sessionId, useProjection, useSession } = session
   const revision = JSON.stringify([
     useSession(({ running }) => running),
@@ -28,12 +28,12 @@ export function useSessionAdvice(session: SessionProps) {
   useEffect(() => {
     lastSeen.sessionId = sessionId
   }, [sessionId])
-  return useAdvice(sessionId, revision)
+  return useAdvice(sessionId, revision, query)
 }
 
 /** No advice while the engine is down: the last one may be from before a compaction. */
-export function useAdvice(sessionId: string, revision = '') {
-  const answer = useRoute<Advice>('guard', { sessionId }, revision)
+export function useAdvice(sessionId: string, revision = '', query: Record<string, string> = {}) {
+  const answer = useRoute<Advice>('guard', { sessionId, ...query }, revision)
   useSecondTry(answer, revision)
   return { advice: answer.failure ? undefined : answer.value, failed: Boolean(answer.failure) }
 }

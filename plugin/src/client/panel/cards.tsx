@@ -1,15 +1,21 @@
 // The advice: what is broken, and what saves tokens. The engine makes and orders the cards.
 import type { ReactNode } from 'react'
 import type { Say } from '../../language'
-import type { Card, CardEntry } from '../../report'
+import type { Audit, Card, CardEntry } from '../../report'
 import { figure, place } from '../format'
 import { useSay } from '../locale'
 import { List, Name, Prose, Row } from './lists'
 import { usePanelSession } from './session'
 import { Setting, takesEffect } from './setting'
 
-/** `onDemand` is a card with buttons of its own. It takes the place of that rule's finding. */
-export function Advice({ cards, onDemand }: { cards: Card[]; onDemand: ReactNode }) {
+interface AdviceProps {
+  report: Audit
+  cards: Card[]
+  /** A card with buttons of its own. It takes the place of that rule's finding. */
+  onDemand: ReactNode
+}
+
+export function Advice({ report, cards, onDemand }: AdviceProps) {
   const say = useSay()
   const faults = cards.filter(({ kind }) => kind === 'fault')
   const savings = cards.filter(({ kind, rule }) => kind === 'saving' && rule !== 'on-demand')
@@ -20,7 +26,7 @@ export function Advice({ cards, onDemand }: { cards: Card[]; onDemand: ReactNode
         heading={say('To fix', '需要修复')}
         cards={faults}
         openFirst={savings.length === 0}
-        empty={say('Nothing is broken.', '未发现问题。')}
+        empty={withoutFaults(report, say)}
       />
       <Cards
         id="savings"
@@ -35,6 +41,23 @@ export function Advice({ cards, onDemand }: { cards: Card[]; onDemand: ReactNode
       />
     </div>
   )
+}
+
+/** No fault has a card. That is an all-clear only if nothing else in the panel says otherwise. */
+function withoutFaults({ configProblems, losesText, unknown }: Audit, say: Say): string {
+  if (configProblems.length) {
+    return say('Correct the setting that is named above.', '请更正上方提示的设置。')
+  }
+  if (losesText) {
+    return say(
+      'Check that the model needs nothing under Left out.',
+      '请确认“未发送的内容”中没有模型需要的内容。',
+    )
+  }
+  if (unknown.length) {
+    return say('What is under Not known could not be checked.', '“未知”中的内容无法检查。')
+  }
+  return say('Nothing is broken.', '未发现问题。')
 }
 
 interface CardsProps {

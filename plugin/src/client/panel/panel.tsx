@@ -128,7 +128,7 @@ function Report({ report, usage, composer, askAgent }: ReportProps) {
           <p className="cdr-note cdr-usage">{used?.summary ?? pending}</p>
         </div>
         <div className="cdr-actions">
-          <Advice cards={used?.cards ?? report.cards} onDemand={onDemand} />
+          <Advice report={report} cards={used?.cards ?? report.cards} onDemand={onDemand} />
           <Omissions report={report} />
         </div>
         <div>

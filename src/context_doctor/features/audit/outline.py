@@ -20,6 +20,11 @@ _SOURCES = {
 }
 
 
+def loses_text(report: Report) -> bool:
+    """Whether something that was meant for the model is not sent."""
+    return any(item.state not in _NO_LOSS for item in report.left_out)
+
+
 class Cost(NamedTuple):
     name: str
     tokens: int
@@ -197,8 +202,7 @@ class Outline(Words):
         return self.say("Largest additions", "添加内容中开销最大的")
 
     def closing(self) -> Iterator[str]:
-        unsent = any(item.state not in _NO_LOSS for item in self.report.left_out)
-        if not self.report.suggestions and unsent:
+        if not self.report.suggestions and loses_text(self.report):
             yield self.say(
                 "Check that the model needs nothing under Left out.",
                 "请确认“未发送的内容”中没有模型需要的内容。",

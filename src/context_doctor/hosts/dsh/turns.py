@@ -13,6 +13,8 @@ from context_doctor.hosts.dsh.tokens import count
 _GROUNDING = "<｜/?(?:ref|box|point|polygon)｜>"
 _V4_EFFORT_LINES = {"low": 0, "max": 92}
 _MARKER = None  # A special token between pieces of text, which are tokenized separately.
+MARKER_TOKENS = 1
+_JOINT_CHARACTERS = 64  # On each side of a blank line: more than any token that can span it.
 
 _Pieces = Iterator[str | None]
 
@@ -39,21 +41,40 @@ class Framing(NamedTuple):
     effort: str | None = None  # "off" turns thinking off.
     reparsed: bool = False  # The host sends a call's arguments as JavaScript has parsed them.
 
-    def fixed_tokens(self, system: str) -> int:
-        """Tokens outside the turns: start marker, system prompt, tools and reply marker."""
-        tools = price_tools(self.tools, self.model, system).tokens
+    @property
+    def style(self) -> tuple[object, ...]:
+        """Two framings of one style give the same counts, but for their tools."""
+        return is_v4(self.model), bool(self.tools), self.effort, self.reparsed
+
+    @property
+    def opening_tokens(self) -> int:
+        """The start marker, the line on reasoning effort and the reply marker."""
         if is_v4(self.model):
             opening = 0 if self.effort == "off" else _V4_EFFORT_LINES.get(self.effort or "", 79)
         else:
             opening = 1 + (0 if self.effort == "off" else 25)
-        return 3 + opening + count(system) + tools
+        return 3 + opening
+
+    def fixed_tokens(self, system: str) -> int:
+        """Tokens outside the turns: the opening, the system prompt and the tools."""
+        tools = price_tools(self.tools, self.model, system).tokens
+        return self.opening_tokens + count(system) + tools
 
     def turn_tokens(self, turns: Sequence[Turn]) -> int:
         """What `turns` add to a prompt that ends before a reply or after one."""
-        runs = groupby(self._conversation(turns), key=lambda piece: piece is _MARKER)
-        return sum(
-            len(list(run)) if marks else count("".join(filter(None, run))) for marks, run in runs
-        )
+        return _count(self._conversation(turns))
+
+    def reply_tokens(self, turn: Turn) -> tuple[int, int, int]:
+        """A reply's text with its markers, its reasoning, and its calls."""
+        text = _count(self._reply(Turn(turn.role, turn.text)))
+        reasoning = _count(_grounded(turn.reasoning)) if self._keeps_reasoning else 0
+        end = Turn(turn.role, turn.text[-_JOINT_CHARACTERS:])
+        calls = _count(self._reply(end._replace(calls=turn.calls))) - _count(self._reply(end))
+        return text, reasoning, calls
+
+    @property
+    def _keeps_reasoning(self) -> bool:
+        return bool(self.tools) and self.effort != "off"
 
     def _conversation(self, turns: Sequence[Turn]) -> _Pieces:
         spoken = (turn for turn in turns if turn.role != "system")
@@ -62,14 +83,14 @@ class Framing(NamedTuple):
                 for turn in run:
                     yield from self._reply(turn)
             else:
-                yield from (_MARKER, "\n\n".join(map(_input, run)))
+                yield from (_MARKER, "\n\n".join(map(input_text, run)))
         for turn in turns:
             if turn.role == "system":
                 yield from (_MARKER, turn.text)
 
     def _reply(self, turn: Turn) -> _Pieces:
         yield _MARKER
-        if self.tools and self.effort != "off":  # Else past reasoning is dropped.
+        if self._keeps_reasoning:
             yield _MARKER
             yield from _grounded(turn.reasoning)
         yield _MARKER
@@ -103,12 +124,27 @@ class Framing(NamedTuple):
         return {} if self.reparsed else {"arguments": call.arguments}
 
 
+def joint_tokens(before: Turn | None, turn: Turn) -> int:
+    """What a user's message or a result adds besides its text: a marker, or a blank line."""
+    if before is None or before.role == "assistant":
+        return MARKER_TOKENS
+    end, start = input_text(before)[-_JOINT_CHARACTERS:], input_text(turn)[:_JOINT_CHARACTERS]
+    return count(f"{end}\n\n{start}") - count(end) - count(start)
+
+
+def _count(pieces: _Pieces) -> int:
+    runs = groupby(pieces, key=lambda piece: piece is _MARKER)
+    return sum(
+        len(list(run)) if marks else count("".join(filter(None, run))) for marks, run in runs
+    )
+
+
 def _number(text: str) -> float:
     value = float(text)
     return int(value) if value.is_integer() and abs(value) < 1e21 else value
 
 
-def _input(turn: Turn) -> str:
+def input_text(turn: Turn) -> str:
     return f"<tool_result>{turn.text}</tool_result>" if turn.role == "tool" else turn.text
 
 

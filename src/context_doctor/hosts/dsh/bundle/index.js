@@ -819,13 +819,19 @@ function serveGuard(ctx, engine, threshold) {
   projectCompaction(ctx);
   const sent = /* @__PURE__ */ new WeakMap();
   let queue = Promise.resolve();
-  async function advise(session, settings) {
+  async function advise(session, settings, withConversation) {
     const end = session?.seq ?? 0;
     let fromSeq = (session && sent.get(session)) ?? 0;
     for (let resends = 0; resends < 3; ) {
       const events = session ? partOf(session, fromSeq, end) : [];
       const toSeq = fromSeq + events.length;
-      const answer2 = await engine.call("guard", { ...settings, fromSeq, events });
+      const conversation = withConversation && toSeq >= end;
+      const answer2 = await engine.call("guard", {
+        ...settings,
+        fromSeq,
+        events,
+        conversation
+      });
       if ("resendFrom" in answer2) {
         resends++;
         fromSeq = answer2.resendFrom;
@@ -845,6 +851,7 @@ function serveGuard(ctx, engine, threshold) {
   serve(ctx, "guard", async (query, { agent, session }) => {
     const settings = {
       sessionId: session?.header.id ?? null,
+      cwd: session?.header.cwd,
       // It tells the engine which line of DSH this is.
       logVersion: session?.header.version ?? (HAS_CELLS ? 4 : 3),
       thresholdRatio: threshold(),
@@ -854,7 +861,7 @@ function serveGuard(ctx, engine, threshold) {
       // A finished subagent has no agent to ask: its log gives the limits.
       ...session && !agent ? {} : await limitsOf(ctx, agent)
     };
-    const advice = queue.then(() => advise(session, settings));
+    const advice = queue.then(() => advise(session, settings, query.get("conversation") === "1"));
     queue = advice.catch(() => {
     });
     return advice;
@@ -1190,13 +1197,21 @@ function apply(ctx, config) {
   serve(ctx, "audit", async (query, subject) => {
     const asked = question(query, subject);
     const args = { cwd: query.get("cwd") || void 0, detail: query.get("detail") || void 0 };
-    const { report, switches, cards, sections, onDemand: offer } = await doctor.audit(asked, args);
+    const {
+      report,
+      switches,
+      cards,
+      sections,
+      losesText,
+      onDemand: offer
+    } = await doctor.audit(asked, args);
     return {
       ...report,
       switches,
       cards,
       onDemand: offer,
       sections,
+      losesText,
       configProblems: allProblems().map((problem) => problem[asked.lang]),
       subagent: subject.session?.header.origin === "subagent"
     };

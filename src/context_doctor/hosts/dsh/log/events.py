@@ -79,6 +79,16 @@ def event_of(row: dict[str, Any]) -> Event:
     return decode(json.dumps(row).encode(), Event)
 
 
+def arguments_of(arguments: object) -> dict[str, Any]:
+    """Those of a call: JSON text from the model, or an object from code mode."""
+    if isinstance(arguments, str):
+        try:
+            arguments = decode(arguments.encode(), object)
+        except MalformedError:  # The model's mistake, not the log's.
+            return {}
+    return arguments if isinstance(arguments, dict) else {}
+
+
 class Part(Value, frozen=True):
     type: str
     text: str = ""

@@ -60,6 +60,8 @@ class Prefix:
         """Take the next event, and say whether it changed the prefix."""
         if event.surface_op:
             resident = resident_of(event)
+            if event.type == "user/message" and event.surface_op != "append":
+                self.tool_history.added = ()  # After a summary, all tools are in one list again.
             return any(self.surface.apply(event, resident)) or resident is not None
         if event.type == "request/header":
             self.header = header_of(event)

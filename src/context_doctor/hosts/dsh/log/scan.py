@@ -8,7 +8,7 @@ from context_doctor.core.model import Value
 from context_doctor.core.sessions import Kind, Load, Request, Session, Stretch, Use
 from context_doctor.core.tree import project_root
 from context_doctor.hosts.dsh.log.blocks import Resident
-from context_doctor.hosts.dsh.log.events import Event, MalformedError, Usage, decode, usage_of
+from context_doctor.hosts.dsh.log.events import Event, MalformedError, Usage, arguments_of, usage_of
 from context_doctor.hosts.dsh.log.kinds import KNOWN_KINDS
 from context_doctor.hosts.dsh.log.pricing import Part, Pricer
 from context_doctor.hosts.dsh.log.reader import BAD_ROW, Log
@@ -170,7 +170,7 @@ class _Walk:
         self.uses.append(Use(event.time, "tool", name))
         if name in _INDIRECT:
             kind, key = _INDIRECT[name]
-            if isinstance(target := _arguments(event).get(key), str):
+            if isinstance(target := arguments_of(event.read(_Call).arguments).get(key), str):
                 self.uses.append(Use(event.time, kind, target))
 
     def _end_seed(self, event: Event) -> None:
@@ -213,13 +213,3 @@ def _streamed_usage(event: Event) -> Usage | None:
     except MalformedError:
         return None
     return next((record.chunk.usage for record in records if record.chunk.usage), None)
-
-
-def _arguments(event: Event) -> dict[str, Any]:
-    arguments = event.read(_Call).arguments
-    if isinstance(arguments, str):
-        try:
-            arguments = decode(arguments.encode(), object)
-        except MalformedError:  # The model's mistake, not the log's.
-            return {}
-    return arguments if isinstance(arguments, dict) else {}

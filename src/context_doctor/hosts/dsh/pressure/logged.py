@@ -14,6 +14,7 @@ from context_doctor.hosts.dsh.config import Profile, Script
 from context_doctor.hosts.dsh.config.profile import convert_config
 from context_doctor.hosts.dsh.log.chunks import TORN
 from context_doctor.hosts.dsh.log.events import Event, MalformedError, Tokens
+from context_doctor.hosts.dsh.log.kinds import KNOWN_KINDS
 from context_doctor.hosts.dsh.log.reader import Log, NotStartedError
 from context_doctor.hosts.dsh.observed import Observed
 from context_doctor.hosts.dsh.overlay import host_for
@@ -65,7 +66,7 @@ class LoggedSession:
     def __init__(self, path: str, setup: Setup) -> None:
         self._log = Log(path)
         self._setup = setup
-        self._tracker = Tracker(self._log.line)
+        self._tracker = Tracker(self._log.line, self._log.header.cwd)
         self._next_seq = 0
         self._preset = self._log.header.agent_preset
         self._profile: Profile | None = None
@@ -108,7 +109,8 @@ class LoggedSession:
             route = policy.summarization_provider or "", policy.summarization_model
             summary_model = self._look_up(Model(*route))
         command = self._settings().row("command-compact") is not None
-        return tracker.pressure(model, compaction, summary_model, compact_command=command)
+        pressure = tracker.pressure(model, compaction, summary_model, compact_command=command)
+        return replace(pressure, conversation=tracker.conversation())
 
     def _with_threshold(self, pressure: Pressure) -> Pressure:
         try:
@@ -122,6 +124,8 @@ class LoggedSession:
         return replace(pressure, saved_threshold=threshold, problems=self._rejected())
 
     def _follow(self, event: Event) -> None:
+        if event.type not in KNOWN_KINDS and not event.ignorable:
+            raise InputError(_unknown_event(event.type[:60]), self._log.path)
         if event.seq > self._next_seq:
             self._tracker.miss_event()
         self._next_seq = event.seq + 1
@@ -164,6 +168,16 @@ class LoggedSession:
         if (row := profile.row(name)) is None:
             return None
         return convert_config(row, _readable(profile.resolve(row)), shape)
+
+
+def _unknown_event(kind: str) -> Phrase:
+    """Such an event may change what the next request carries, so no figure can be trusted."""
+    return Phrase(
+        f"unknown event {kind!r}: DSH refuses to resume a log with an event that it does not know. "
+        "If a newer DSH wrote it, upgrade context-doctor",
+        f"未知事件 {kind!r}：日志含有不认识的事件时，DSH 会拒绝继续该会话。"
+        "如果它由更新的 DSH 写入，请升级 context-doctor",
+    )
 
 
 def _modified(paths: list[str]) -> list[int | None]:

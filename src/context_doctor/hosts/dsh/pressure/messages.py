@@ -4,6 +4,7 @@ import json
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from context_doctor.core.conversation import PartKind
 from context_doctor.core.model import Value
 from context_doctor.hosts.dsh.framing import Schema
 from context_doctor.hosts.dsh.log.checks import BLOCK_KINDS
@@ -14,10 +15,23 @@ from context_doctor.hosts.shared.javascript import length
 
 _PROMPT_KEYS = ("inputTokens", "cacheReadTokens", "cacheWriteTokens")
 _OVERHEAD = 4  # Tokens that DSH's estimate adds for each block and message.
+_KINDS: dict[str, PartKind] = {
+    "user": "user",
+    "user-question-reply": "user",
+    "skill-invocation": "skill",
+}
 
 
-class _Part(Value, frozen=True):
+class _Result(Value, frozen=True):
+    """0.2.1 has these on the message, and 0.1.5 on its one part."""
+
+    tool_call_id: str = ""
+    is_error: bool = False
+
+
+class _Part(_Result, frozen=True, kw_only=True):
     type: str
+    id: str = ""
     text: str = ""
     name: str = ""
     arguments: str = ""
@@ -25,13 +39,13 @@ class _Part(Value, frozen=True):
 
 
 class _Source(Value, frozen=True):
-    kind: str = ""
+    kind: str = "user"
     plugin: str = ""
     baseline: bool = False
     update: bool = False
 
 
-class _Message(Value, frozen=True):
+class _Message(_Result, frozen=True):
     content: tuple[_Part, ...] = ()
     source: _Source = _Source()
 
@@ -47,6 +61,10 @@ class Entry(NamedTuple):
     resent_as: str | None = None  # The kind of block, if the host resends it after a compaction.
     usage: float = 0  # The prompt that this message answers, as reported. An `int` if it is valid.
     first_catalog: bool = False  # Every later one has a shorter wrapper.
+    kind: PartKind = "note"  # Of a user's message or a result.
+    call_ids: tuple[str, ...] = ()  # Of `turn.calls`.
+    answers: str = ""  # The id of the call that this is the result of.
+    failed: bool = False
 
 
 def read_entry(event: Event, line: Line) -> Entry:
@@ -56,15 +74,25 @@ def read_entry(event: Event, line: Line) -> Entry:
         turn = Turn("user", text) if text else None
         source = message.source
         first = source.kind == "skill-catalog" and not source.update
-        return Entry(turn, _estimate(message.content), _resent_as(source), first_catalog=first)
+        kind = _KINDS.get(source.kind, "note") if event.surface_op == "append" else "summary"
+        estimate = _estimate(message.content)
+        return Entry(turn, estimate, _resent_as(source), first_catalog=first, kind=kind)
     envelope = event.read(_Envelope)
     parts = envelope.message.content
     if event.type == "tool/result":
-        return Entry(Turn("tool", _result(parts, line)), _estimate(parts))
+        result: _Result = parts[0] if line == "0.1.5" and parts else envelope.message
+        return Entry(
+            Turn("tool", _result(parts, line)),
+            _estimate(parts),
+            kind="tool-result",
+            answers=result.tool_call_id,
+            failed=result.is_error,
+        )
     if event.type == "assistant/message" and parts:
         calls = tuple(Call(part.name, part.arguments) for part in parts if part.type == "tool-call")
         turn = Turn("assistant", _text(parts, line), _text(parts, line, "reasoning"), calls)
-        return Entry(turn, _estimate(parts), usage=_prompt_tokens(envelope.usage))
+        ids = tuple(part.id for part in parts if part.type == "tool-call")
+        return Entry(turn, _estimate(parts), usage=_prompt_tokens(envelope.usage), call_ids=ids)
     if text := "".join(part.text for part in parts):
         return Entry(Turn("system", text), _quarter(text) + _OVERHEAD)
     return Entry(None, 0, usage=_prompt_tokens(envelope.usage))

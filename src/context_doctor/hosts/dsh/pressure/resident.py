@@ -11,16 +11,24 @@ from context_doctor.hosts.dsh.log.request import Prefix
 from context_doctor.hosts.dsh.observed import Observed
 from context_doctor.hosts.dsh.overlay import sent_tokens
 from context_doctor.hosts.dsh.settings import Line
+from context_doctor.hosts.dsh.tools.on_demand.additions import Batches
 from context_doctor.hosts.interface import Setup
 
 
 class ResidentTokens:
     """Counts again only when the resident context has changed."""
 
-    def __init__(self, line: Line) -> None:
-        # The directory only names the files, and changes no count.
-        self._prefix = Prefix(line, Header("session", 0, cwd="/"))
+    def __init__(self, line: Line, cwd: str) -> None:
+        self._prefix = Prefix(line, Header("session", 0, cwd=cwd or "/"))
         self._counted: tuple[Observed | None, int] = None, 0
+
+    @property
+    def cwd(self) -> str:
+        return self._prefix.cwd
+
+    @property
+    def added_tools(self) -> Batches:
+        return self._prefix.tool_history.added
 
     def feed(self, event: Event) -> None:
         self._prefix.feed(event)

@@ -9,6 +9,7 @@ from context_doctor.hosts.dsh.log.surface import Surface
 from context_doctor.hosts.dsh.pressure.messages import Entry, estimate_tools
 from context_doctor.hosts.dsh.settings import Line
 from context_doctor.hosts.dsh.skills.catalog import RESENT_FEWER_TOKENS
+from context_doctor.hosts.dsh.tools.on_demand.additions import Batches, batch_tokens, keeps_cache
 from context_doctor.hosts.dsh.turns import Framing
 
 RECENT_TURNS = 4
@@ -19,10 +20,14 @@ class _Head(NamedTuple):
 
     framing: Framing
     system: str
+    added: Batches = ()  # Tools that are sent where they joined the conversation.
 
     @property
     def tokens(self) -> int:
-        return self.framing.fixed_tokens(self.system)
+        framing, later = self.framing, {name for batch in self.added for name in batch}
+        first = framing._replace(tools=[t for t in framing.tools if t["name"] not in later])
+        added = batch_tokens(framing.tools, self.added, framing.model) if later else 0
+        return first.fixed_tokens(self.system) + added
 
 
 class Level(NamedTuple):
@@ -45,7 +50,8 @@ class Size:
     def __init__(self, line: Line) -> None:
         self._line = line
         self._surface: Surface[Entry] = Surface()
-        self._framing = Framing("")
+        self.framing = Framing("")
+        self._added: Batches = ()
         self._tools_estimate = 0
         self.messages_estimate = 0
         self._blocks: dict[str, Entry] = {}  # The latest of each kind that outlasts a compaction.
@@ -55,10 +61,12 @@ class Size:
         self._growth: deque[Level] = deque(maxlen=RECENT_TURNS)
         self._resent: tuple[object, int] = None, 0
         self._counted: tuple[object, int] = None, 0
+        self._reframed: tuple[object, int] = None, 0
 
-    def set_header(self, header: RequestHeader) -> None:
+    def set_header(self, header: RequestHeader, added: Batches) -> None:
         config, tools = header.config, header.tools
-        self._framing = Framing(config.model, tools, config.reasoning_effort, self._line != "0.1.5")
+        self.framing = Framing(config.model, tools, config.reasoning_effort, self._line != "0.1.5")
+        self._added = added if keeps_cache(self._line, config.model) else ()
         self._tools_estimate = estimate_tools(tools)
 
     def take_request(self, billed: int | None) -> None:
@@ -80,7 +88,7 @@ class Size:
             return False  # A new system prompt changes the head, which is compared as a whole.
         self.skip_turn()
         if event.type == "user/message":  # A summary: little is left, so count all of it.
-            self._request = None
+            self._request, self._added = None, ()
             self._to_resend.update(
                 old.resent_as
                 for old in displaced
@@ -97,7 +105,7 @@ class Size:
     def end_turn(self) -> None:
         """A turn's growth is from the last request of the turn before to its own last request."""
         last, start = self._request, self._turn_start
-        if last is None or last.replacements or last.head.framing.model != self._framing.model:
+        if last is None or last.replacements or last.head.framing.model != self.framing.model:
             return
         level = self._turn_start = last.level
         if start and level.tokens > start.tokens:
@@ -118,6 +126,8 @@ class Size:
             return head.tokens + self._count(turns) - self.saved_by_resending
         used = last.level.tokens + self._count(last.added)
         used += sum(self._count([new]) - self._count(old) for new, old in last.replacements)
+        if head.framing.style != last.head.framing.style:
+            used += self._reframing(last)
         return max(used if head == last.head else used + head.tokens - last.head.tokens, 0)
 
     @property
@@ -134,7 +144,7 @@ class Size:
     @property
     def resent(self) -> int:
         """What a request carries after a compaction, besides the summary and the last message."""
-        head, blocks = parts = self._head(), list(self._blocks.values())
+        head, blocks = parts = self._head()._replace(added=()), list(self._blocks.values())
         if self._resent[0] != parts:
             self._resent = parts, head.tokens + self._count(blocks)
         return self._resent[1] - self.saved_by_resending
@@ -164,11 +174,23 @@ class Size:
 
     def _head(self) -> _Head:
         first = self._surface.items[0].turn if self._surface.items else None
-        return _Head(self._framing, first.text if first and first.role == "system" else "")
+        system = first.text if first and first.role == "system" else ""
+        return _Head(self.framing, system, self._added)
+
+    def _reframing(self, last: _Request) -> int:
+        """Another model or effort changes how the billed replies are sent, reasoning included."""
+        key = last.level, self.framing.style
+        if self._reframed[0] != key:
+            unbilled = set(map(id, last.added))
+            billed = (e.turn for e in self._surface.items if id(e) not in unbilled)
+            replies = [turn for turn in billed if turn and turn.role == "assistant"]
+            change = self.framing.turn_tokens(replies) - last.head.framing.turn_tokens(replies)
+            self._reframed = key, change
+        return self._reframed[1]
 
     def _count(self, entries: Iterable[Entry]) -> int:
         """The last reply is usually both what was added and what is kept, so count it once."""
-        framing, turns = key = self._framing, [entry.turn for entry in entries if entry.turn]
+        framing, turns = key = self.framing, [entry.turn for entry in entries if entry.turn]
         if self._counted[0] != key:
             self._counted = key, framing.turn_tokens(turns)
         return self._counted[1]

@@ -3,12 +3,14 @@
 from msgspec import Raw
 from msgspec.structs import replace
 
+from context_doctor.core.conversation import Conversation
 from context_doctor.core.model import Value
 from context_doctor.core.pressure import Pressure
 from context_doctor.hosts.dsh.log.blocks import Resident
 from context_doctor.hosts.dsh.log.checks import header_of
 from context_doctor.hosts.dsh.log.events import Event, MalformedError, RequestHeader
 from context_doctor.hosts.dsh.log.request import Prefix
+from context_doctor.hosts.dsh.pressure.contents import Transcript
 from context_doctor.hosts.dsh.pressure.limits import Compaction, Model
 from context_doctor.hosts.dsh.pressure.messages import Entry, read_entry
 from context_doctor.hosts.dsh.pressure.resident import ResidentTokens
@@ -27,14 +29,15 @@ class _Attempt(Value, frozen=True):
 
 
 class Tracker:
-    def __init__(self, line: Line) -> None:
+    def __init__(self, line: Line, cwd: str = "") -> None:
         self.line = line
         self.routed = Model()  # The model of the last request.
         self.selected: Model | None = None  # Another one, chosen for the next.
         self._earlier: dict[tuple[str, str], Model] = {}  # The models before `routed`.
         self._size = Size(line)
         self._ring = Ring()
-        self._resident = ResidentTokens(line)
+        self._resident = ResidentTokens(line, cwd)
+        self._transcript = Transcript()
         self._residents: dict[str, Resident | None] = {}  # The audit's view of `Size`'s blocks.
         self._known = False
         self._complete = True  # No event was lost.
@@ -100,10 +103,17 @@ class Tracker:
             larger_model=next(larger, None),
         )
 
+    def conversation(self) -> Conversation:
+        """Apart from `pressure`, because it tokenizes what the provider has already billed."""
+        return self._transcript.conversation(self._size.framing, self._to_resend())
+
+    def _to_resend(self) -> list[tuple[Entry, Resident | None]]:
+        return [(block, self._residents[block.resent_as or ""]) for block in self._size.to_resend]
+
     def _with_size(self, pressure: Pressure, model: Model) -> Pressure:
         size = self._size
         used, pace = size.used, size.pace
-        resent = (self._residents[block.resent_as or ""] for block in size.to_resend)
+        resent = (resident for _, resident in self._to_resend())
         estimated = self._known and self._complete
         return replace(
             pressure,
@@ -132,6 +142,7 @@ class Tracker:
         self._resident.feed(event)
         if event.type == "turn/end":
             self._size.end_turn()
+            self._transcript.end_turn()
         elif event.type == "request/header":
             self._change_header(header_of(event))
         elif event.type == "request/context":
@@ -148,6 +159,7 @@ class Tracker:
         if event.type == "assistant/message":
             self._take_usage(entry.usage)
         resident = self._resident.place(event)
+        self._transcript.place(event, entry, resident, self._resident.cwd)
         if entry.resent_as:
             self._residents[entry.resent_as] = resident
         if self._size.place(event, entry):
@@ -172,4 +184,4 @@ class Tracker:
         self.routed = Model(config.provider, config.model, window, config.max_tokens)
         if self.selected and self.selected.route == self.routed.route:
             self.selected = None
-        self._size.set_header(header)
+        self._size.set_header(header, self._resident.added_tools)

@@ -18,11 +18,16 @@ def keeps_cache(line: Line, model: str) -> bool:
     return line != "0.1.5" and model == "deepseek-flash"
 
 
+def batch_tokens(schemas: Sequence[Schema], batches: Batches, model: str) -> int:
+    """The messages that bring the added tools."""
+    lines = {schema["name"]: tool_line(schema, model) for schema in schemas}
+    texts = ("".join(lines.get(name, "") for name in batch) for batch in batches)
+    return sum(_MARKER_TOKENS + count_recent(_HEADING + text[:-1]) for text in texts if text)
+
+
 def added_tokens(sent: Draft, schemas: Sequence[Schema], batches: Batches) -> int:
     """What the request costs beyond `sent`, which has all of its tools in one list."""
-    lines = {schema["name"]: tool_line(schema, sent.model) for schema in schemas}
-    texts = ("".join(lines.get(name, "") for name in batch) for batch in batches)
-    later = sum(_MARKER_TOKENS + count_recent(_HEADING + text[:-1]) for text in texts if text)
+    later = batch_tokens(schemas, batches, sent.model)
     added = {name for batch in batches for name in batch}
     first = sent._replace(tools=[p for p in sent.tools if p.tool.name not in added])
     return first.tokens + later - sent.tokens
