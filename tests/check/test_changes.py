@@ -204,3 +204,14 @@ def test_a_change_may_repair_the_settings_file(repo, check):
     repo.write("context-doctor.toml", "budget = 5")
 
     assert check("--base", "main")["loosened"] == []
+
+
+def test_a_move_may_rewrite_relative_links(repo, check):
+    links = "## Next\n\n- [api/README.md]({0}api/README.md)\n- [Guide]({0}a.md)\n"
+    repo.commit({"AGENTS.md": INTRO + links.format("")})
+    repo.add({"AGENTS.md": INTRO + LINK, "docs/deploy.md": links.format("../../")})
+
+    verdict = check("--base", "main")
+
+    assert ("Next", "moved", "docs/deploy.md") in sections(verdict)
+    assert verdict["gone"] == []

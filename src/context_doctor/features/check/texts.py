@@ -21,7 +21,7 @@ class Texts:
         """Like `has_line`, but the words may be part of a longer line, or spread over several."""
         if self.has_line(line):
             return True
-        own = words(line)
+        own = re.findall(_WORD, line)
         length = min(len(own), _RUN)
         runs = set(_runs(own, length))
         return any(runs <= _runs_of(text, length) for text in self.texts)
@@ -38,13 +38,14 @@ def statements(text: str) -> dict[str, int]:
     return found
 
 
-def words(text: str) -> list[str]:
-    return re.findall(_WORD, text)
+def bare_words(text: str) -> list[str]:
+    """Without punctuation."""
+    return re.findall(rf"[^\W{_CJK}]+|\w", text)
 
 
 def word_runs(text: str) -> list[int]:
-    """A hash of each run of four words. Wrapping the text differently keeps them."""
-    return list(_runs(words(text), _RUN))
+    """A hash of each run of four words. They outlast rewrapping, and a `../` put into a link."""
+    return list(_runs(bare_words(text), _RUN))
 
 
 def word_start(text: str, offset: int) -> int:
@@ -56,7 +57,7 @@ def word_start(text: str, offset: int) -> int:
 
 @lru_cache(maxsize=64)
 def _runs_of(text: str, length: int) -> frozenset[int]:
-    return frozenset(_runs(words(text), length))
+    return frozenset(_runs(re.findall(_WORD, text), length))
 
 
 def _runs(words: list[str], length: int) -> Iterator[int]:

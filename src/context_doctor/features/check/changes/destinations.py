@@ -8,7 +8,7 @@ from functools import cache, cached_property
 
 from context_doctor.core.tree import kind_of
 from context_doctor.features.check.comparison import Comparison
-from context_doctor.features.check.texts import statements, word_runs
+from context_doctor.features.check.texts import bare_words, statements, word_runs
 from context_doctor.repository.hosts import mounted
 from context_doctor.repository.sources import object_name
 
@@ -24,7 +24,7 @@ class Destinations:
 
     def of(self, line: str, source: str) -> str | None:
         """A file other than `source` that has gained the line, however it is wrapped."""
-        for keys in ([line], word_runs(line)):
+        for keys in ([tuple(bare_words(line))], word_runs(line)):
             votes = Counter(p for key in keys for p in self._gained.get(key, ()) if p != source)
             for path, number in votes.most_common(1):
                 if number >= _MOST_RUNS * len(keys):
@@ -96,7 +96,7 @@ def _new_keys(old: str, new: str) -> set[Hashable]:
     """The lines that only `new` has, and their runs of words."""
     known = set(old.split("\n"))
     lines = statements("\n".join(line for line in new.split("\n") if line not in known))
-    return {*lines, *word_runs(" ".join(lines))}
+    return {*(tuple(bare_words(line)) for line in lines), *word_runs(" ".join(lines))}
 
 
 def _file_names(text: str) -> set[str]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from context_doctor.core.model import Vocabulary
 from context_doctor.core.moves.signs import has_hard_rule
 from context_doctor.features.check.sections import Priced, priced_sections
-from context_doctor.features.check.texts import Texts, statements, words
+from context_doctor.features.check.texts import Texts, bare_words, statements
 
 _REWORDED = 0.6  # The share of its words that a reworded line keeps.
 _COMMON = 50  # A word that more new lines hold says nothing about which one replaced a line.
@@ -105,4 +105,4 @@ class Rewordings:
 
 
 def _vocabulary(line: str) -> set[str]:
-    return {word for word in words(line.lower()) if word[0].isalnum()}
+    return set(bare_words(line.lower()))
