@@ -215,3 +215,20 @@ def test_a_move_may_rewrite_relative_links(repo, check):
 
     assert ("Next", "moved", "docs/deploy.md") in sections(verdict)
     assert verdict["gone"] == []
+
+
+@pytest.mark.parametrize(("left", "passes"), [(LINK, True), (LINK + RULE, False)])
+def test_a_link_may_replace_text_that_was_already_cut(repo, check, left, passes):
+    repo.commit({"AGENTS.md": numbered("root", 340) + DEPLOY, **team("codex")})
+    repo.add({"AGENTS.md": numbered("root", 340) + left, "docs/deploy.md": DEPLOY})
+
+    assert check("--base", "main")["passed"] == passes
+
+
+def test_a_file_that_only_gets_more_room_is_not_called_edited(repo, check):
+    repo.commit({"AGENTS.md": numbered("root", 9), "a/AGENTS.md": numbered("a", 320) + RULES})
+    repo.write("AGENTS.md", "Hello.\n")
+
+    changes = check("--base", "main", "--host", "codex")["changes"]
+
+    assert [c["action"] for c in changes if c["path"] == "a/AGENTS.md"] == ["sent"]

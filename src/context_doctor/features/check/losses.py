@@ -1,12 +1,16 @@
 """Finds text that the repository still has, but that a host does not get because of the change."""
 
+import os
+import re
 from collections.abc import Hashable, Iterator
+from itertools import product
 from typing import NamedTuple
 
 from context_doctor.core.model import Context, LeftOut, State
 from context_doctor.features.check.comparison import Comparison
 from context_doctor.features.check.reading import Reading, Start
 from context_doctor.features.check.texts import Texts, statements, word_start
+from context_doctor.repository.hosts import ROOT
 
 _CUT = ("truncated", "dropped")
 
@@ -69,9 +73,22 @@ class Losses:
                 lines_above + number
                 for line, number in statements(text).items()
                 if is_lost(line, item.state) and not is_sent.has_words(line)
+                if was_sent.has_line(line) or not self._stands_for(line, item.path, was_unsent)
             ]
             if lines:
                 yield LostText(item.path, lines, left_out=item)
+
+    def _stands_for(self, line: str, path: str, old: Texts) -> bool:
+        """Whether it names a file to which the change moved some of that text, as `fix` does."""
+        comparison = self._comparison
+        names = (word for word in re.findall(r"[\w./-]+", line) if ".md" in word)
+        for name, folder in product(names, (os.path.dirname(path), ROOT)):
+            target = os.path.normpath(os.path.join(folder, name.rstrip(".")))
+            known = statements(comparison.before.text_of(target))
+            moved = statements(comparison.after.text_of(target)).keys() - known.keys()
+            if target != path and any(map(old.has_line, moved)):
+                return True
+        return False
 
     def _is_excused(self, item: LeftOut, before: Context, after: Context) -> bool:
         comparison, path = self._comparison, item.path or ""

@@ -5,8 +5,8 @@ from typing import Literal
 from context_doctor.core.model import Severity, State, Value
 from context_doctor.core.settings import FILE_NAME
 
-# "sent" and "unsent": the file stays as it is in the repository, and a host starts or stops
-# sending it. "cut": a host's own budget takes it.
+# "sent" and "unsent": the file stays as it is in the repository, and a host sends more of
+# it, or none. "cut": a host's own budget takes it.
 Action = Literal["added", "removed", "edited", "renamed", "moved", "sent", "unsent", "cut"]
 Why = Literal["deleted", "moved", "unsent"]
 

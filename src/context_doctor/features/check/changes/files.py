@@ -73,7 +73,7 @@ class FileChange:
         source = before.real_path if before and before.real_path != self._pair.path else None
         old_name = source and shown(source, ROOT)
         yield Change("file", action, self._path, {self._host: self._pair.tokens}, old_name=old_name)
-        for diff in self._diffs if action != "cut" else ():
+        for diff in self._diffs if action not in ("cut", "sent") else ():
             change = self._section(diff)
             if (before and after) or change.action == "moved":
                 yield change
@@ -86,8 +86,9 @@ class FileChange:
             return "sent" if self._comparison.before.text_of(after.real_path) else "added"
         if before.sent == after.sent:
             return "renamed"
-        is_same_file = before.text == after.text and before.sent.startswith(after.sent)
-        return "cut" if is_same_file and after.sent_bytes < after.bytes else "edited"
+        if before.text != after.text:
+            return "edited"
+        return "cut" if after.sent_bytes < before.sent_bytes else "sent"
 
     def _section(self, diff: SectionDiff) -> Change:
         before, after = diff.before, diff.after

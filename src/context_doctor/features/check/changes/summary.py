@@ -62,7 +62,7 @@ class _Summary:
         counted = [
             replace(c, directories=len(directories[_owner(c)])) for c in self._changes.values()
         ]
-        return sorted(counted, key=lambda c: (_ORDER[c.kind], c.path or "", c.kind != "file"))
+        return sorted(counted, key=_position)
 
     def gone(self) -> list[Gone]:
         return sorted(self._gone.values(), key=lambda gone: (not gone.has_rule, -gone.lines))
@@ -127,6 +127,14 @@ class _Summary:
         self._seen[key] = changes, set()
 
 
+def _position(change: Change) -> tuple[int, str, int]:
+    """What a host does to a file comes after what the change wrote in it."""
+    within = 1 if change.kind == "section" else 2 if change.action in ("sent", "cut") else 0
+    return _ORDER[change.kind], change.path or "", within
+
+
 def _owner(change: Change) -> Hashable:
-    """A section is in the same directories as its file."""
-    return change.path if change.kind in ("file", "section") else (change.kind, change.name)
+    """A section is in the same directories as its edited file."""
+    if change.kind == "section":
+        return "file", "edited", change.path, None
+    return change.kind, change.action, change.path, change.name

@@ -10,14 +10,15 @@ from context_doctor.hosts import HOSTS
 from context_doctor.output.document import Block, Column, Items, Note, Section, Table, Text
 from context_doctor.output.plural import counted
 
-_CHANGES, _NOTES, _HEADING = 20, 10, 30
+_CHANGES, _NOTES = 20, 10
+_HEADING, _BESIDE = 30, 18  # In characters.
 _ACTIONS: dict[Action, Phrase] = {
     "added": Phrase("added", "新增"),
     "removed": Phrase("removed", "删除"),
     "edited": Phrase("edited", "修改"),
     "renamed": Phrase("renamed", "改名"),
     "moved": Phrase("moved within the file", "在文件内移动"),
-    "sent": Phrase("now sent", "开始发送"),
+    "sent": Phrase("more is sent", "发送得更多"),
     "unsent": Phrase("no longer sent", "不再发送"),
     "cut": Phrase("cut by the host", "被宿主截断"),
 }
@@ -129,12 +130,12 @@ class ChangesView(VerdictWords):
             Column(self.say("Where", "位置"), shorten=True),
             Column(self.say("What", "改动")),
         ]
-        yield Table(columns, list(map(self._row, shown)), header=True)
+        yield Table(columns, [row for change in shown for row in self._rows(change)], header=True)
         if rest := len(changes) - len(shown):
             en = f"--format json lists {counted(rest, 'smaller change', 'smaller changes')}."
             yield Text(self.say(en, f"另有 {rest:,} 处较小改动，见 --format json。"), indent=1)
 
-    def _row(self, change: Change) -> list[str]:
+    def _rows(self, change: Change) -> Iterator[list[str]]:
         tokens = [self.signed(host, change.tokens.get(host)) for host in self.hosts]
         place = {
             "file": change.path or "",
@@ -142,13 +143,17 @@ class ChangesView(VerdictWords):
             "skill": self.say(f"skill {change.name}", f"技能 {change.name}"),
             "server": self.say(f"MCP server {change.name}", f"MCP 服务器 {change.name}"),
         }[change.kind]
-        what = _ACTIONS[change.action].say(self.lang)
+        what, other = _ACTIONS[change.action].say(self.lang), ""
         if change.moved_to and change.moved_to != change.path:
-            what = self.say(f"moved to {change.moved_to}", f"移到 {change.moved_to}")
+            what, other = self.say("moved to", "移到"), change.moved_to
         elif change.old_name:
-            old = _short(change.old_name) if change.kind == "section" else change.old_name
-            what = self.say(f"was {old}", f"原为 {old}")
-        return [*tokens, place, what]
+            what = self.say("was", "原为")
+            other = _short(change.old_name) if change.kind == "section" else change.old_name
+        if len(other) <= _BESIDE:
+            yield [*tokens, place, f"{what} {other}".strip()]
+        else:  # A long name would make every row wide.
+            yield [*tokens, place, f"{what}:"]
+            yield [*[""] * len(tokens), f"    {other}", ""]
 
 
 def _short(heading: str | None) -> str:
