@@ -3,7 +3,9 @@
 import os
 import re
 from collections.abc import Iterable, Iterator
+from fnmatch import fnmatchcase
 from functools import cache
+from itertools import takewhile
 
 from context_doctor.core.settings import Settings
 
@@ -13,9 +15,8 @@ class Scope:
 
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
-        # Among patterns that match one directory, the one with the most plain characters wins.
-        self._budgets = sorted(settings.budgets, key=lambda p: -len(re.sub(r"[*?]", "", p)))
-        self.excluded_by = cache(self._excluded_by)
+        self._excluded, self._budgets = _Patterns(settings.exclude), _Patterns(settings.budgets)
+        self.is_excluded = cache(self._is_excluded)
         self.budget_key = cache(self._budget_key)
 
     def budget(self, directory: str) -> int | None:
@@ -24,36 +25,54 @@ class Scope:
 
     def with_own_budget(self, paths: Iterable[str]) -> Iterator[str]:
         """The directories of git's `paths` at which a budget starts to apply."""
-        for directory in _directories(paths) if self._budgets else ():
+        for directory in _directories(paths) if self._settings.budgets else ():
             if self.budget_key(directory) != self.budget_key(_parent(directory)):
                 yield directory
 
     def unmatched(self, paths: Iterable[str]) -> list[str]:
         """The patterns that match no directory."""
-        patterns = dict.fromkeys([*self._settings.exclude, *self._budgets])
-        directories = {".", *_directories(paths)} if patterns else ()
-        return [p for p in patterns if not any(_matches(p, d) for d in directories)]
+        patterns = _Patterns(written := [*self._settings.exclude, *self._settings.budgets])
+        directories = {".", *_directories(paths)} if written else ()
+        matched = {pattern for directory in directories for pattern in patterns.matching(directory)}
+        return [pattern for pattern in dict.fromkeys(written) if pattern not in matched]
 
-    def _excluded_by(self, directory: str) -> str | None:
+    def _is_excluded(self, directory: str) -> bool:
         if directory == "." or not self._settings.exclude:  # The root is always checked.
-            return None
-        own = (pattern for pattern in self._settings.exclude if _matches(pattern, directory))
-        return self.excluded_by(_parent(directory)) or next(own, None)
+            return False
+        return self.is_excluded(_parent(directory)) or any(self._excluded.matching(directory))
 
     def _budget_key(self, directory: str) -> str | None:
-        """The pattern that matches the directory, or else the nearest one above it."""
-        own = next((pattern for pattern in self._budgets if _matches(pattern, directory)), None)
-        if own is not None or directory == "." or not self._budgets:
+        """The plainest pattern that matches the directory, or else the nearest one above it."""
+        matching = self._budgets.matching(directory)
+        own = max(matching, key=lambda pattern: len(re.sub(r"[*?]", "", pattern)), default=None)
+        if own is not None or directory == "." or not self._settings.budgets:
             return own
         return self.budget_key(_parent(directory))
 
 
-def _matches(pattern: str, directory: str) -> bool:
-    from fnmatch import fnmatchcase
+class _Patterns:
+    """Filed under the plain names that they start with, so a directory meets few of them."""
 
-    names = [] if directory == "." else directory.split("/")
-    reached = {0}  # How many of the names the pattern's parts so far can stand for.
-    for part in _parts(pattern):
+    def __init__(self, patterns: Iterable[str]) -> None:
+        self._by_start: dict[tuple[str, ...], list[tuple[str, list[str]]]] = {}
+        for pattern in patterns:
+            parts = [part for part in re.split(r"[/\\]", pattern) if part not in ("", ".")]
+            start = tuple(takewhile(lambda part: "*" not in part and "?" not in part, parts))
+            # Brackets are plain characters, as in the folder `app/[id]`.
+            rest = [part.replace("[", "[[]") for part in parts[len(start) :]]
+            self._by_start.setdefault(start, []).append((pattern, rest))
+
+    def matching(self, directory: str) -> Iterator[str]:
+        names = () if directory == "." else tuple(directory.split("/"))
+        for length in range(len(names) + 1):
+            for pattern, rest in self._by_start.get(names[:length], ()):
+                if _matches(rest, names[length:]):
+                    yield pattern
+
+
+def _matches(parts: list[str], names: tuple[str, ...]) -> bool:
+    reached = {0}  # How many of the names the parts so far can stand for.
+    for part in parts:
         if part == "**":
             reached = set(range(min(reached), len(names) + 1))
         else:
@@ -61,13 +80,6 @@ def _matches(pattern: str, directory: str) -> bool:
         if not reached:
             return False
     return len(names) in reached
-
-
-@cache
-def _parts(pattern: str) -> list[str]:
-    """Brackets are plain characters, as in the folder `app/[id]`."""
-    parts = re.split(r"[/\\]", pattern.replace("[", "[[]"))
-    return [part for part in parts if part not in ("", ".")]
 
 
 def _parent(directory: str) -> str:

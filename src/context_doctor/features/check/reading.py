@@ -85,7 +85,7 @@ class Reading:
         for name in self.scope.with_own_budget(self.view.source.paths):
             if kind_of(self.view, directory := mounted(name)):
                 starts.update(Start(host, directory) for host in self.hosts)
-        return {s for s in starts if not self.scope.excluded_by(shown(s.directory, ROOT))}
+        return {s for s in starts if not self.scope.is_excluded(shown(s.directory, ROOT))}
 
     def read(self, starts: Iterable[Start]) -> None:
         hosts = list(self.hosts)
