@@ -35,7 +35,7 @@ def follow_pressure(log: str, setup: Setup) -> Iterator[Pressure]:
             if not thread.is_foreign(record):
                 thread.feed(record)
                 meter.feed(record)
-        if records.offset and not is_ours:
+        if not is_ours and (records.offset or records.problems):
             raise InputError(NOT_A_LOG, log)
         if thread.first and records.offset > offset:
             pressure = gauge.read(limits_of(settings_at(setup, thread.first.cwd), meter))
