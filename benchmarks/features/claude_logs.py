@@ -40,8 +40,8 @@ def history_rows(stage: Stage, folder: str, scratch: Path) -> Iterator[Row]:
     measured = f"{ours.seconds:.2f} s, {ratio:.1f}x ccusage"
     target = ("at most 1.5x", ratio <= 1.5) if stage.client == "claude" else ("", None)
     yield Row("history --all on 200 MB", measured, *target)
-    size = ours.megabytes
-    yield Row("its largest process", f"{size:.0f} MB", "under 150 MB in all", None)
+    size = 2 * ours.megabytes  # Logs of this size get at most two processes.
+    yield Row("its memory, at most", f"{size:.0f} MB", "under 150 MB", size < 150)
 
 
 def run(scratch: Path) -> Iterator[Row]:

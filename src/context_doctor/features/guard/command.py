@@ -13,6 +13,7 @@ from argparse import ArgumentParser, Namespace
 
 from context_doctor.features import options
 from context_doctor.features.guard.result import DEFAULT_THRESHOLD
+from context_doctor.hosts import likely_host
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -54,7 +55,7 @@ def run(args: Namespace) -> int:
 
         run_hook(host=args.host, threshold=args.threshold, lang=args.lang)
         return 0
-    options.prepare_tokenizer(args.host)
+    options.prepare_tokenizer(args.host or likely_host())
     from context_doctor.features.guard.view import view, watch_line
     from context_doctor.features.guard.work import advise_session, watch_session
     from context_doctor.output.json import encode

@@ -19,6 +19,7 @@ from functools import partial
 from context_doctor.core.model import Language, Phrase
 from context_doctor.features import options
 from context_doctor.features.history import MIN_DAYS
+from context_doctor.hosts import likely_host
 from context_doctor.output.terminal import stdout_screen
 
 _HOURS = {"h": 1, "d": 24, "w": 7 * 24}
@@ -63,7 +64,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    options.prepare_tokenizer(args.host)
+    options.prepare_tokenizer(args.host or likely_host())
     from context_doctor.features.history import comparison
     from context_doctor.features.history.view import view
     from context_doctor.features.history.work import compare_history, usage_history
