@@ -27,8 +27,9 @@ from tests.rig.provider import Reply, recorder
 SETTING = [
     "mcp__*", "*_goal", "job_*", "subagent*", "*_agent*", "send_message", "exit_plan_mode",
     "workflow", "ralph", "todo_write", "web_*", "read_image", "working_directory", "*_mcp_*",
-    "context_audit",
+    "context_audit", "write",
 ]  # fmt: skip
+KEPT = EVERYDAY - {"write"}
 STATEFUL = {"get_goal", "job_list", "list_agents"}
 
 
@@ -76,6 +77,7 @@ def story(tmp_path_factory, dsh):
         call("mcp__files__list_directory", path=str(project.root)),
         call("todo_write", todos=[{"content": "Ship", "status": "pending"}]),
         call("get_goal"),
+        call("write", file_path=note, content="Not read first."),
     ]
     with recorder() as mock:
         plain, session = Session(mock), Session(mock)
@@ -110,8 +112,8 @@ def story(tmp_path_factory, dsh):
 
 def test_the_first_request_has_the_other_tools_and_an_index_of_these(story):
     first, whole = story.calls[0], schemas(story.plain[0])
-    assert schemas(first).keys() == {*EVERYDAY, "load_tools"}
-    for name in whole.keys() - EVERYDAY:
+    assert schemas(first).keys() == {*KEPT, "load_tools"}
+    for name in whole.keys() - KEPT:
         assert name.split("__")[-1] in index(first)
     assert "\nmcp__files__*: create_directory, directory_tree, " in index(first)
     assert "workflow (script many subagents)" in index(first)
@@ -133,6 +135,7 @@ def test_calls_give_the_same_results_loaded_or_not(story):
     assert results == tool_results(story.plain[-1])
     assert "A note." in results[0]
     assert "Access denied" in results[1]
+    assert results[-1].startswith("Error")  # The host lets no unread file be overwritten.
     assert {"mcp__files__list_directory", "todo_write"} <= schemas(story.calls[-1]).keys()
 
 

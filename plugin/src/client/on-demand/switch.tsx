@@ -11,8 +11,8 @@ export const notInCodeMode = (say: Say) =>
 
 export const notSaved = (say: Say) =>
   say(
-    'DSH did not save the setting. It cannot while a --patch file sets this plugin’s config.',
-    'DSH 未保存该设置。--patch 文件设置了本插件的配置时无法保存。',
+    'DSH did not save the setting. If a --patch file sets this plugin’s config, set onDemand in that file.',
+    'DSH 未保存该设置。如果本插件的配置来自 --patch 文件，请在那个文件里设置 onDemand。',
   )
 
 /** Above a list of rows with switches. */
