@@ -24,9 +24,9 @@ NOISE = 1.1  # Medians of the same work differ by less.
 class Conversation:
     """Turns of a question, three files read and an answer, in English, Chinese and JSON."""
 
-    def __init__(self, tokens: int) -> None:
+    def __init__(self, tokens: int, *, panel_open: bool = False) -> None:
         self.session, self.random, self.billed, self.sent = Session(), Random(tokens), 8_000, 0
-        self.name = str(tokens)
+        self.name, self.panel_open = str(tokens), panel_open
         while self.billed < tokens:
             self.take_turn()
 
@@ -45,6 +45,7 @@ class Conversation:
         """Seconds from the request's bytes to the answer's, for the events not yet sent."""
         events = self.session.events[self.sent :]
         params = {"sessionId": self.name, "fromSeq": self.sent, "events": events, "compaction": {}}
+        params["conversation"] = self.panel_open
         request = {"id": 1, "version": __version__, "method": "guard", "params": params}
         requests, replies = (
             io.BytesIO(json.dumps(request, ensure_ascii=False).encode()),
@@ -61,25 +62,29 @@ class Conversation:
         return self.update()
 
 
-def run(scratch: Path) -> Iterator[Row]:
-    Conversation(10_000).update()  # Starts the tokenizer.
+def updates_in_the_engine(who: str, *, panel_open: bool) -> Iterator[Row]:
     first, updates = [[], []], [[], []]
     for _ in range(UPDATES // 10):  # Begun afresh, so that the history stays near its size.
-        conversations = [Conversation(tokens) for tokens in SIZES]
+        conversations = [Conversation(tokens, panel_open=panel_open) for tokens in SIZES]
         for times, conversation in zip(first, conversations, strict=True):
             times.append(conversation.update())
         for _ in range(10):
             for times, conversation in zip(updates, conversations, strict=True):
                 times.append(conversation.update_after_a_turn())
     small, large = (median(times) * 1_000 for times in updates)
-    turn = f"engine, after a turn of {TURN_TOKENS:,} tokens"
+    turn = f"{who}, after a turn of {TURN_TOKENS:,} tokens"
     yield Row(f"{turn}, at 70k", f"{small:.2f} ms", "at most 5 ms", small <= 5)
     yield Row(f"{turn}, at 700k", f"{large:.2f} ms", "at most 5 ms", large <= 5)
     ratio = large / small
-    yield Row("700k against 70k", f"{ratio:.2f}x", "no longer (10% for noise)", ratio <= NOISE)
+    yield Row(f"{who}, 700k against 70k", f"{ratio:.2f}x", "no longer (10% for noise)", ratio <= NOISE)
     small, large = (median(times) * 1_000 for times in first)
-    yield Row("engine, taking in a whole session of 70k; 700k", f"{small:.0f} ms; {large:.0f} ms")
+    yield Row(f"{who}, taking in a whole session of 70k; 700k", f"{small:.0f} ms; {large:.0f} ms")
 
+
+def run(scratch: Path) -> Iterator[Row]:
+    Conversation(10_000).update()  # Starts the tokenizer.
+    yield from updates_in_the_engine("engine", panel_open=False)
+    yield from updates_in_the_engine("engine with the panel open", panel_open=True)
     commands = [[sys.executable, "-c", FLOOR.format("deepseek_v3")]]
     for tokens in SIZES:
         (folder := scratch / str(tokens)).mkdir()
