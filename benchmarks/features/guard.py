@@ -76,7 +76,9 @@ def updates_in_the_engine(who: str, *, panel_open: bool) -> Iterator[Row]:
     yield Row(f"{turn}, at 70k", f"{small:.2f} ms", "at most 5 ms", small <= 5)
     yield Row(f"{turn}, at 700k", f"{large:.2f} ms", "at most 5 ms", large <= 5)
     ratio = large / small
-    yield Row(f"{who}, 700k against 70k", f"{ratio:.2f}x", "no longer (10% for noise)", ratio <= NOISE)
+    yield Row(
+        f"{who}, 700k against 70k", f"{ratio:.2f}x", "no longer (10% for noise)", ratio <= NOISE
+    )
     small, large = (median(times) * 1_000 for times in first)
     yield Row(f"{who}, taking in a whole session of 70k; 700k", f"{small:.0f} ms; {large:.0f} ms")
 

@@ -99,6 +99,39 @@ def tool_names(body):
     return [tool.get("function", tool)["name"] for tool in body["tools"]]
 
 
+@pytest.mark.parametrize("model", ["deepseek-flash", "deepseek-v4-pro"])
+def test_the_parts_add_up_whatever_the_messages_begin_and_end_with(model, unfitted):
+    """Without usage the tokens in use are counted as one text, so no joint is taken apart."""
+    random, session = Random(model), Session()
+    session.route(model, 1_000_000, 8_000)
+    scraps = [
+        " ",
+        "\n",
+        "\n\n",
+        "\r\n",
+        "\t",
+        ".",
+        "```",
+        "word",
+        "12345",
+        "好的。",
+        "🙂",
+        "-" * 90,
+    ]
+
+    def text():
+        return "".join(random.choices(scraps, k=random.randint(1, 5)))
+
+    for _ in range(300):
+        for _ in range(random.randint(1, 3)):
+            random.choice([session.user, session.result])(text())
+        session.reply(text(), None, [("read", {"file_path": text()})] * random.randint(0, 2))
+    answer = ask(session, conversation=True)
+
+    parts = sum(group["tokens"] for group in answer["conversation"]["groups"])
+    assert answer["residentTokens"] + parts == answer["usedTokens"]
+
+
 def test_an_update_counts_only_the_new_messages(monkeypatch):
     counted, count = [], tokens.count
 

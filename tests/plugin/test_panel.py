@@ -370,6 +370,21 @@ class TestStandardPreset:
         assert predicted != site.sent()
         site.expect_ring(predicted)
 
+    @pytest.mark.parametrize(
+        ("change", "words"),
+        [
+            ({}, "the model needs nothing under Left out"),  # The project has a broken skill.
+            ({"losesText": False, "unknown": [{"what": "A", "why": "B"}]}, "could not be checked"),
+            ({"losesText": False, "unknown": []}, "Nothing is broken"),
+        ],
+    )
+    def test_there_is_no_all_clear_beside_something_broken(self, site, change, words):
+        report = {**site.report(), "cards": [], **change}
+        site.page.route(f"**{ROUTES}/*", lambda route: route.abort())
+        site.page.route(f"**{ROUTES}/audit?*", lambda route: route.fulfill(json=report))
+
+        expect(site.open_panel().locator("[data-cards=faults]")).to_contain_text(words)
+
     def test_the_open_panel_follows_what_fills_the_conversation(self, site, monkeypatch):
         new_conversation(site.page)
         site.project.write(f"{DEEP}/card.ts", "export const fee = 0.029\n" * 300)

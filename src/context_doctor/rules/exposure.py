@@ -1,6 +1,7 @@
 """What goes to the provider with every request, though nobody meant to send it."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from msgspec.structs import replace
 
@@ -56,13 +57,18 @@ def in_plugin_texts(texts: Iterable[tuple[str, str]]) -> Iterator[Finding]:
     """Such text has no file, so there is one finding of each kind for a name, at its worst."""
     worst: dict[tuple[str, str], Severity] = {}
     for name, text in texts:
-        for found in in_text(None, text, text):
+        for found in _in_plugin_text(text):
             if worst.get((found.rule, name)) != "high":
                 worst[found.rule, name] = found.severity
     for (rule, name), severity in worst.items():
         en, zh = _IN_PLUGIN[rule]
         message = Phrase(f"The text that {name} adds {en}", f"{name} 添加的文本{zh}")
         yield Finding(rule, severity, message, subject=name)
+
+
+@lru_cache(maxsize=256)  # A live audit sees the same copies after every step.
+def _in_plugin_text(text: str) -> tuple[Finding, ...]:
+    return tuple(in_text(None, text, text))
 
 
 def _secrets(path: str | None, text: str, sent: str) -> Iterator[Finding]:

@@ -6,6 +6,7 @@ import { List, Name, Row } from '../panel/lists'
 import { usePanelSession } from '../panel/session'
 
 const CHARTED_TURNS = 24
+const ABSOLUTE = /^([a-z]:)?[\\/]/i
 
 export function Contents({ conversation }: { conversation: Conversation }) {
   const say = useSay()
@@ -57,7 +58,7 @@ function ResultList(props: { name: string; results: Results[]; startsOpen?: bool
         {({ tool, target, count, tokens }) => (
           <div className="cdr-row">
             <span className="cdr-name" title={target || undefined}>
-              <Name text={shortPath(target, root) || tool} />{' '}
+              <Name text={ABSOLUTE.test(target) ? shortPath(target, root) : target || tool} />{' '}
               {target && <span className="cdr-tag">{tool}</span>}
             </span>
             {count > 1 && <span className="cdr-tag">{figure(count)}×</span>}

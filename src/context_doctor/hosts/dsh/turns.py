@@ -14,7 +14,7 @@ _GROUNDING = "<｜/?(?:ref|box|point|polygon)｜>"
 _V4_EFFORT_LINES = {"low": 0, "max": 92}
 _MARKER = None  # A special token between pieces of text, which are tokenized separately.
 MARKER_TOKENS = 1
-_JOINT_CHARACTERS = 64  # On each side of a blank line: more than any token that can span it.
+_TOKEN_EDGE = r"(?<=\S)(?= )|(?<=\n)(?=\S)"  # No token spans such a place.
 
 _Pieces = Iterator[str | None]
 
@@ -68,7 +68,7 @@ class Framing(NamedTuple):
         """A reply's text with its markers, its reasoning, and its calls."""
         text = _count(self._reply(Turn(turn.role, turn.text)))
         reasoning = _count(_grounded(turn.reasoning)) if self._keeps_reasoning else 0
-        end = Turn(turn.role, turn.text[-_JOINT_CHARACTERS:])
+        end = Turn(turn.role, _last_word(turn.text))
         calls = _count(self._reply(end._replace(calls=turn.calls))) - _count(self._reply(end))
         return text, reasoning, calls
 
@@ -124,12 +124,22 @@ class Framing(NamedTuple):
         return {} if self.reparsed else {"arguments": call.arguments}
 
 
-def joint_tokens(before: Turn | None, turn: Turn) -> int:
-    """What a user's message or a result adds besides its text: a marker, or a blank line."""
-    if before is None or before.role == "assistant":
-        return MARKER_TOKENS
-    end, start = input_text(before)[-_JOINT_CHARACTERS:], input_text(turn)[:_JOINT_CHARACTERS]
-    return count(f"{end}\n\n{start}") - count(end) - count(start)
+def join(end: str | None, turn: Turn) -> tuple[int, str]:
+    """What a user's message or a result adds besides its text, and the new `end`.
+
+    `end` is the last word of the run of such messages that it joins, or None if it starts one.
+    """
+    text = input_text(turn)
+    if end is None:
+        return MARKER_TOKENS, _last_word(text)
+    start = re.split(_TOKEN_EDGE, text, maxsplit=1)[0]
+    tokens = count(f"{end}\n\n{start}") - count(end) - count(start)
+    return tokens, _last_word(f"{end}\n\n{text}")
+
+
+def _last_word(text: str) -> str:
+    before = re.match(f"(?s).*(?:{_TOKEN_EDGE})", text)
+    return text[before.end() :] if before else text
 
 
 def _count(pieces: _Pieces) -> int:

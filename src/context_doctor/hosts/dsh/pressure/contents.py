@@ -36,7 +36,8 @@ class Transcript:
         self._framing = Framing("")  # That of the counts so far.
         self._contents: Contents | None = None  # None once it holds what is no longer sent.
         self._counted = 0  # How many messages of the surface are in `_contents`.
-        self._previous: _Message | None = None  # The last of those that is not a system prompt.
+        self._counted_turn = 0
+        self._end: str | None = None  # Of those messages; see `turns.join`.
 
     def end_turn(self) -> None:
         self._turn_number += 1
@@ -63,7 +64,9 @@ class Transcript:
             for message in messages:
                 message.sizes = None
         if (contents := self._contents) is None:
-            contents, self._counted, self._previous = Contents(), 0, None
+            contents, self._counted, self._end = Contents(), 0, None
+            # The opening belongs to the oldest turn, which follows the system prompt.
+            self._counted_turn = next((m.turn_number for m in messages[1:2]), 0)
             contents.add("note", self._framing.opening_tokens)
         awaited = [_Message(entry, resident, self._turn_number, "") for entry, resident in resent]
         for position, message in enumerate([*messages[self._counted :], *awaited], self._counted):
@@ -74,24 +77,24 @@ class Transcript:
     def _add(self, contents: Contents, message: _Message, *, is_first: bool) -> None:
         if (turn := message.entry.turn) is None:
             return
-        previous, kind = self._previous, message.entry.kind
+        kind = message.entry.kind
         if turn.role == "system":
             contents.add("note", 0 if is_first else turns.MARKER_TOKENS)
             return
-        if previous and previous.turn_number != message.turn_number:
+        if message.turn_number != self._counted_turn:
+            self._counted_turn = message.turn_number
             contents.start_turn()
         if message.sizes is None:
             message.sizes = dict(_sizes(message, turn, self._framing))
-        self._previous = message
         if turn.role == "assistant":
+            self._end = None
             for kind, tokens in message.sizes.items():
                 contents.add(kind, tokens)
             return
         call = _described(message) if kind == "tool-result" else None
-        before = previous.entry.turn if previous else None
-        tokens = message.sizes[kind] + turns.joint_tokens(before, turn)
+        joint, self._end = turns.join(self._end, turn)
         is_skill = call and call.tool == "skill" and not message.entry.failed
-        contents.add("skill" if is_skill else kind, tokens, call=call)
+        contents.add("skill" if is_skill else kind, message.sizes[kind] + joint, call=call)
 
 
 def _sizes(message: _Message, turn: Turn, framing: Framing) -> Iterator[tuple[PartKind, int]]:
