@@ -1,10 +1,10 @@
 """Try settings on the real Claude Code: is each total right within 2%, or named as unknown?
 
-    python -m benchmarks.settings.claude cases.json
+    python -m benchmarks.settings.claude benchmarks/settings/claude.json
     python -m benchmarks.settings.claude --draw 40 --seed 1 --model claude-sonnet-4-5
     python -m benchmarks.settings.claude --homes ~/dotfiles/*/.claude
 
-`cases.json` is a list of objects, each with any of `settings`, `env` and `files`. A path in
+The file is a list of objects, each with any of `settings`, `env` and `files`. A path in
 `files` starts with `project/` or `home/`. Claude Code runs whatever a case configures.
 """
 
@@ -52,7 +52,7 @@ def _furnish(base: Path, case: Json, model: str | None, *, in_project: bool) -> 
         settings = _copy_text(Path(case["home"]), base / "home" / ".claude")
     slug = re.sub("[^a-zA-Z0-9]", "-", str(base / "project"))
     files = {
-        "docs.json": {"tools": tools(20), "instructions": text},
+        "docs.json": {"tools": tools(20), "instructions": text, "capabilities": {"tools": {}}},
         "project/.git/HEAD": "ref: refs/heads/main\n",
         "project/.mcp.json": {"mcpServers": {"docs": {"command": command, "args": arguments}}},
         "project/CLAUDE.md": text,

@@ -1,10 +1,10 @@
 """Try settings on the real Codex: is each total right within 2%, or named as unknown?
 
-    python -m benchmarks.settings.codex cases.json
+    python -m benchmarks.settings.codex benchmarks/settings/codex.json
     python -m benchmarks.settings.codex --draw 40 --seed 1 --model gpt-5.5
     python -m benchmarks.settings.codex --homes ~/dotfiles/*/.codex
 
-`cases.json` is a list of objects, each with any of `config` (TOML), `env` and `files`. A path in
+The file is a list of objects, each with any of `config` (TOML), `env` and `files`. A path in
 `files` starts with `project/` or `home/`. Codex runs what a case configures, so read it first.
 """
 

@@ -2,9 +2,9 @@
 
     python -m benchmarks.settings.dsh benchmarks/settings/dsh.json
 
-The file is a list of objects, each with a `row` and the `config` to add to it. `profile` is
-"headless" or "web", and with `preset` the row is the one inside that preset. `$HOME` in a value
-is the scratch home. DSH runs what a case configures, so read it first.
+The file is a list of objects, each with a `row` and either `disabled` or the `config` to add
+to it. `profile` is "headless" or "web", and with `preset` the row is the one inside that preset.
+`$HOME` in a value is the scratch home. DSH runs what a case configures, so read it first.
 """
 
 import argparse
@@ -83,9 +83,12 @@ def _patch(case: Json, profile: str, home: Path) -> Json:
     preset = case.get("preset")
     top = next(row for row in rows if row["id"] == (f"preset-{preset}" if preset else case["row"]))
     row = next(row for row in _with_children([top]) if row["id"] == case["row"])
-    added = json.loads(json.dumps(case["config"]).replace("$HOME", str(home)))
-    row.setdefault("config", {}).update(added)
-    return {"id": top["id"], "config": top["config"]}
+    if "config" in case:
+        added = json.loads(json.dumps(case["config"]).replace("$HOME", str(home)))
+        row.setdefault("config", {}).update(added)
+    else:
+        row["disabled"] = case["disabled"]
+    return {key: top[key] for key in ("id", "config", "disabled") if key in top}
 
 
 def _with_children(rows: list[Any]) -> Iterator[Any]:

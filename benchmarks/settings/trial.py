@@ -38,6 +38,10 @@ def run(
     outcomes, unknown_names = Counter[str](), []
     with tempfile.TemporaryDirectory() as folder:
         base = Path(folder).resolve() / "case"
+        furnish(base, {})
+        # Else every case would pass as unknown, whatever its total.
+        if (control := _try(client, base, {}))[0] != "right":
+            raise SystemExit(f"Without any setting, the outcome is already: {control}")
         for case in [*cases, *drawn, *({"home": str(home)} for home in args.homes)]:
             furnish(base, case)
             outcome, detail = _try(client, base, case.get("env", {}))

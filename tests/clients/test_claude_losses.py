@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from tests.clients.samples import added, skill, tools
 from tests.rig import client_request as sent
 
@@ -134,10 +136,27 @@ def test_a_skill_that_the_instructions_name_must_exist(project, cli):
         "Use the `deploy` skill.",
         "Use the `gone` skill.",
         "Use the `extra` skill if available.",
+        "Use the **bold** skill.",
+        "For a release, follow .claude/skills/release/SKILL.md.",
+        "Read `.claude/skills/deploy/SKILL.md`, and see ~/.claude/skills/mine/SKILL.md.",
     ]
     project.write({"CLAUDE.md": "\n\n".join(orders), ".claude/skills/deploy/SKILL.md": skill()})
 
-    assert list(findings(project, cli)) == [("missing-skill", "CLAUDE.md", 3)]
+    assert list(findings(project, cli)) == [("missing-skill", "CLAUDE.md", n) for n in (3, 7, 9)]
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [{"allowedMcpServers": [{"serverName": "other"}]}, {"disabledMcpjsonServers": ["docs"]}],
+)
+def test_a_tools_file_does_not_bring_back_a_server_that_is_refused(project, settings):
+    project.write({".mcp.json": {"mcpServers": {"docs": project.server("docs", tools(3))}}})
+    project.write({"~/.claude/settings.json": settings, "../docs.json": {"tools": tools(3)}})
+
+    context, request = project.agreed("claude", tools_files=(str(project.root / "../docs.json"),))
+
+    assert "mcp__docs" not in json.dumps(request)
+    assert (context.tools.servers, context.unknown) == ((), ())
 
 
 def test_side_by_side_a_hosts_own_copy_of_a_skill_gives_the_state(project, cli):

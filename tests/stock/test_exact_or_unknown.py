@@ -15,6 +15,7 @@ from tests.history.logs import Diary
 from tests.rig.dsh_oracle import OracleError, figures, record
 from tests.rig.dsh_probe import greet
 from tests.rig.encoder import count_tokens
+from tests.rig.installed import dsh_command
 from tests.rig.provider import Reply
 from tests.stock.conftest import mcp_row, off, tool
 
@@ -235,7 +236,7 @@ def test_only_deepseeks_own_api_is_exact(workspace, patch, provider, model, exac
 
 
 def test_a_newer_log_that_differs_gives_the_figures_until_the_config_changes(
-    workspace, patch, headless
+    workspace, patch, headless, tools_file
 ):
     file = patch([])
     skill = workspace.write(".dsh/skills/a/SKILL.md", "---\nname: a\ndescription: A.\n---\n")
@@ -246,6 +247,8 @@ def test_a_newer_log_that_differs_gives_the_figures_until_the_config_changes(
 
     assert (checked.total.tokens, checked.total.exact) == (total(run), False)
     assert time.strftime("%Y-%m-%d") in checked.unknown[0].what
+    priced = audit(workspace.root, profile="headless", tools=tools_file("docs", [tool("a")]))
+    assert [item.what for item in priced.unknown] == [checked.unknown[0].what]
     assert audit(workspace.root).total.exact  # The web's profile has no session.
     skill.unlink()
     assert audit(workspace.root, profile="headless").injected.skills.items == []
@@ -266,7 +269,59 @@ def test_inputs_that_are_not_understood_are_named_together(workspace, patch, mon
     )
 
 
-def test_patches_that_do_nothing_are_findings(workspace, patch):
+def test_the_key_that_was_changed_is_the_one_named(workspace, patch):
+    config = {"provider": "spawn", "toolName": "subagent_fork"}
+    patch([{"id": "tool-subagent-fork", "config": config}])
+
+    (item,) = audit(workspace.root, profile="headless").unknown
+
+    assert item.what == "The effect of tool-subagent-fork.provider"
+
+
+def test_a_key_of_a_later_release_is_unknown_unless_the_installed_one_ignores_it(
+    workspace, patch, monkeypatch
+):
+    patch([{"id": "skill", "config": {"excludedSkills": ["a"]}}])
+
+    assert [item.what for item in audit(workspace.root).unknown] == [
+        "The effect of skill.excludedSkills"
+    ]
+    monkeypatch.setenv("PATH", str(dsh_command("0.2.1").parent))
+    report = audit(workspace.root)
+    assert (report.total.exact, rules(report)) == (True, ["ignored-key"])
+
+
+def test_a_tools_file_does_not_bring_back_a_server_that_is_off(workspace, patch, tools_file):
+    stock, listed = audit(workspace.root).total, tools_file("docs", [tool("a")])
+    patch([{"insert": [{**mcp_row("docs", listed), "disabled": True}]}])
+
+    assert audit(workspace.root, tools=listed).total == stock
+
+
+@pytest.mark.parametrize(
+    ("host", "path"),
+    [
+        ("dsh", "agents.md"),
+        ("dsh", ".dsh/AGENTS.md"),
+        ("dsh", ".dsh/skills/deploy/README.md"),
+        ("dsh", ".dsh/cordis.patch.yml"),
+        ("dsh", "~/.dsh/cordis.patch.yaml"),
+        ("dsh", "~/.dsh/profiles/web/cordis.patch.yaml"),
+        ("codex", "agents.md"),
+        ("codex", ".codex/AGENTS.md"),
+    ],
+)
+def test_a_file_with_the_wrong_name_or_place_is_a_finding(workspace, host, path):
+    file = workspace.write(path, "[]")
+
+    (finding,) = audit(workspace.root, host=host).suggestions
+
+    assert finding.rule == "ignored-file"
+    assert file.is_relative_to(finding.path)
+
+
+def test_patches_that_do_nothing_are_findings(workspace, patch, monkeypatch):
+    monkeypatch.setenv("PATH", str(dsh_command("0.2.1").parent))
     rows = [
         {"id": "tool-wrokflow", "disabled": True},
         {"id": "agent-instructions", "config": {"maxBytes": 200_000}},

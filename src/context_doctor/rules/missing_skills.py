@@ -9,9 +9,12 @@ from context_doctor.core.model import Context, Finding, Phrase
 from context_doctor.core.tree import Tree, chain, kind_of
 from context_doctor.rules.passages import current_files, sent_blocks
 
-_NAME = r"`[/$]?([a-z0-9]++(?:-[a-z0-9]++)*+)`"
+_WORDS = r"[a-z0-9]++(?:-[a-z0-9]++)*+"
+_NAME = rf"""(?:`|"|\*\*)[/$]?({_WORDS})(?:`|"|\*\*)"""
+_FILE = rf"(?<![\w/~.-])(?:\./)?\.(?:agents|claude|codex|dsh)/skills/({_WORDS})/SKILL\.md"
 _ORDER = (
     rf"(?i:\b(?:use|load|invoke|run|follow|read)(?: the)?) (?:{_NAME} skill\b|skill {_NAME})"
+    rf"|(?i:\b(?:use|load|invoke|follow|read|see)) [`@\[]?{_FILE}"
     rf"|(?:使用|加载|调用) ?(?:{_NAME} ?(?:技能|skill)|(?:技能|skill) ?{_NAME})"
 )
 _OPTIONAL = r"(?i)\b(?:available|installed|global|plugin|example|e\.g|not|never)\b|如果|若|例如|不"
@@ -34,7 +37,7 @@ def missing_skills(tree: Tree, context: Context) -> Iterator[Finding]:
 def _named_skills(text: str, sent: str) -> dict[str, int]:
     """The line on which each is first named."""
     lines: dict[str, int] = {}
-    if "` skill" in sent or "skill `" in sent or "技能" in sent:
+    if "skill" in sent or "技能" in sent:
         for block in sent_blocks(text, sent):
             if block.kind != "code" and ("skill" in block.text or "技能" in block.text):
                 for line, row in enumerate(block.text.split("\n"), block.line):

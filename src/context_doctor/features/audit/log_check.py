@@ -10,6 +10,16 @@ from context_doctor.core.deferral import LOAD_TOOLS
 from context_doctor.core.model import Catalog, Context, Phrase, Skill, Unknown
 from context_doctor.hosts.interface import SessionLogs
 
+_USED = Phrase(
+    "Its figures are used for what the host and its plugins add. "
+    "--session latest shows a whole request exactly.",
+    "宿主及其插件的部分已改用该会话的数字。--session latest 可精确显示完整的请求。",
+)
+_NOT_USED = Phrase(
+    "The total leaves that out. An audit without --tools or a probe uses the session's figures.",
+    "总数不含这一差值。不带 --tools 且不探测时，审计会改用该会话的数字。",
+)
+
 
 def checked_against_log(predicted: Context, logs: SessionLogs) -> Context:
     """The prediction, or where a log differs from it, the log's figures for the host's own part.
@@ -32,6 +42,14 @@ def checked_against_log(predicted: Context, logs: SessionLogs) -> Context:
     )
     note = _difference(opening.time, checked.tokens - predicted.tokens)
     return replace(checked, unknown=(note, *predicted.unknown))
+
+
+def marked_if_log_differs(asked: Context, plain: Context, logs: SessionLogs) -> Context:
+    """For a prediction with tool lists that no session had. `plain` is the one without them."""
+    checked = checked_against_log(plain, logs)
+    if checked is plain:
+        return asked
+    return replace(asked, unknown=(replace(checked.unknown[0], why=_NOT_USED), *asked.unknown))
 
 
 def _last_change(files: tuple[str, ...]) -> float:
@@ -78,10 +96,6 @@ def _difference(when: float, tokens: int) -> Unknown:
             f"The session of {day} differs from the prediction by {tokens:+,} tokens",
             f"{day} 的会话与预测相差 {tokens:+,} token",
         ),
-        Phrase(
-            "Its figures are used for what the host and its plugins add. "
-            "--session latest shows a whole request exactly.",
-            "宿主及其插件的部分已改用该会话的数字。--session latest 可精确显示完整的请求。",
-        ),
+        _USED,
         rough=True,
     )

@@ -19,7 +19,7 @@ from context_doctor.features.arguments import (
     working_directory,
 )
 from context_doctor.features.audit.build import build_report
-from context_doctor.features.audit.log_check import checked_against_log
+from context_doctor.features.audit.log_check import checked_against_log, marked_if_log_differs
 from context_doctor.features.audit.probe import probe_request, require_named_servers
 from context_doctor.features.audit.result import Detail, Report
 from context_doctor.hosts import DEFAULT_HOST, HOSTS, hosts_set_up, open_host, open_logs
@@ -69,8 +69,8 @@ def audit(
     if session is None:
         context = open_host(name, setup).predict(cwd)
         require_named_servers(probe, [context])
-        if HOSTS[name].has_logs and not (setup.tools_files or probe):
-            context = checked_against_log(context, open_logs(name, setup))
+        if HOSTS[name].has_logs:
+            context = _checked(context, name, setup)
     else:
         from context_doctor.features.log_source import choose_host
 
@@ -81,6 +81,17 @@ def audit(
         context = logs.last_request(logs.find(cwd, os.fspath(session)), cwd)
     report = report_on(context, skill_bodies=skill_bodies, detail=detail, lang=lang)
     return report if host else with_other_hosts(report)
+
+
+def _checked(context: Context, host: str, setup: Setup) -> Context:
+    logs = open_logs(host, setup)
+    if not (setup.tools_files or setup.probe):
+        return checked_against_log(context, logs)
+    if context.unknown or not logs.list_logs(context.root):  # Spare a second prediction.
+        return context
+    plain = replace(setup, tools_files=(), probe=None)
+    predicted = open_host(host, plain).predict(context.cwd)
+    return marked_if_log_differs(context, predicted, open_logs(host, plain))
 
 
 def with_other_hosts(report: Report) -> Report:

@@ -52,6 +52,7 @@ class Servers(NamedTuple):
     losses: list[Loss]
     not_modelled: list[str]
     withheld: list[Withheld]
+    named: set[str]  # Every server that a file names, also those that are skipped or forbidden.
 
 
 class _Source(NamedTuple):
@@ -74,11 +75,12 @@ def find_servers(
         *settings.joined("disabledMcpjsonServers"),
         *strings(own.get("disabledMcpjsonServers")),
     }
-    found, addresses = Servers({}, set(), [], [], []), set[object]()
+    found, addresses = Servers({}, set(), [], [], [], set()), set[object]()
     for source in _sources(settings, state, project_files, plugins):
         found.losses.extend(_file_losses(source))
         for key, entry in source.servers.items():
             name = f"plugin:{source.plugin.name}:{key}" if source.plugin else key
+            found.named.add(name)
             if isinstance(server := _parse(entry), Phrase):
                 found.losses.append(_skipped(source.file, key, server))
                 continue

@@ -46,7 +46,7 @@ def predict_tools(
             tool_section(stock_tools(own.tools), (), {}, {}), 0, (), servers.losses, ()
         )
     configured = servers.configured.values()
-    listings, unknown = learn_enabled(setup, configured)
+    listings, unknown = learn_enabled(setup, configured, servers.named)
     priced = {name: pricer.price(name, listing) for name, listing in listings.items()}
     own = own._replace(tools=own.tools | resources.tools_for(listings, settings))
     served = [tool for cost in priced.values() for tool in cost.tools]

@@ -73,7 +73,12 @@ class Codex:
             stock_tokens=prelude.stock_tokens + paths + built_in,
             system_parts=prelude.system_parts,
             config_files=prelude.config_files,
-            losses=(*prelude.losses, *self._configs.untrusted_files(cwd, root), *misnamed),
+            losses=(
+                *prelude.losses,
+                *self._configs.untrusted_files(cwd, root),
+                *misnamed,
+                *omissions.misnamed_instructions(setup.tree, files.left_out, "codex"),
+            ),
         )
 
     def limits_at(self, cwd: str) -> tuple[Config, int]:

@@ -21,7 +21,7 @@ from context_doctor.hosts.dsh.tools.draft import Placed
 from context_doctor.hosts.dsh.tools.on_demand.setting import with_faults
 from context_doctor.hosts.dsh.tools.prompt import prompt_of
 from context_doctor.hosts.interface import Setup
-from context_doctor.hosts.shared.omissions import unread_skills
+from context_doctor.hosts.shared.omissions import misnamed_instructions, unread_skills
 from context_doctor.hosts.shared.skills import BuiltCatalog, Root
 
 
@@ -83,6 +83,7 @@ class Dsh:
             for item in unread.skill_folders_below_root(tree, folder)
             if all(item.path != searched.path for searched in self.skill_roots(cwd))
         )
+        patches = unread.patches(tree, profile.homes.dsh, profile.patch_file, root)
         return Context(
             cwd,
             root,
@@ -102,6 +103,8 @@ class Dsh:
             losses=(
                 *profile.losses,
                 *unread.losses((*left_out, *found.left_out), self.skill_roots(cwd)),
+                *misnamed_instructions(tree, left_out, "dsh"),
+                *(() if self.setup.repository_only else patches),
             ),
         )
 

@@ -22,6 +22,10 @@ _GLOBAL_NAME = Phrase(
     "The only global file that DSH reads in this folder is AGENTS.md.",
     "在这个目录中，DSH 只读取 AGENTS.md 作为全局文件。",
 )
+_NO_SKILL_FILE = Phrase(
+    "The folder has no SKILL.md, and DSH reads no other file in it. Rename the file.",
+    "该目录没有 SKILL.md，DSH 不读取其中的其他文件。请给文件改名。",
+)
 _DEFAULTS = HOSTS["dsh"]
 
 
@@ -62,9 +66,10 @@ def turned_off(tree: Tree, roots: Iterable[str]) -> Iterator[LeftOut]:
 
 
 def in_skill_folder(tree: Tree, folder: str) -> Iterator[LeftOut]:
-    """For a folder without a SKILL.md: a misspelt one, or skills nested too deep."""
+    """For a folder without a SKILL.md: a misspelt one, skills nested too deep, or another name."""
     name = os.path.basename(folder)
-    for path in omissions.misspelt(tree, folder, "SKILL.md"):
+    misspelt = list(omissions.misspelt(tree, folder, "SKILL.md"))
+    for path in misspelt:
         yield LeftOut("skill", path, name, "invalid", omissions.letter_case("SKILL.md"), 1)
     if nested := omissions.skill_count(tree, folder):
         reason = Phrase(
@@ -72,6 +77,25 @@ def in_skill_folder(tree: Tree, folder: str) -> Iterator[LeftOut]:
             f"DSH 只查找一层目录，因此缺少其中的 {nested:,} 个技能。",
         )
         yield LeftOut("skill", folder, name, "not-read", reason)
+    elif not misspelt and not name.startswith((".", "_")):
+        usual = ("readme.md", "skills.md", "index.md", f"{name.lower()}.md")
+        if any(entry.lower() in usual for entry in entries(tree, folder)):
+            yield LeftOut("skill", folder, name, "not-read", _NO_SKILL_FILE)
+
+
+def patches(tree: Tree, home: str, patch_file: str, root: str) -> Iterator[Loss]:
+    """Patches under a name, or in a folder, that DSH does not read."""
+    profile, patch = os.path.split(patch_file)
+    text = Phrase(
+        f"DSH reads this only with --patch. Put its rows in the {patch} of $DSH_HOME or a profile.",
+        f"DSH 只在使用 --patch 时读取它。请把其中的配置行写入 $DSH_HOME 或某个配置档的 {patch}。",
+    )
+    for folder in dict.fromkeys([home, profile, os.path.join(root, ".dsh")]):
+        names = set(entries(tree, folder))
+        if folder in (home, profile) or "profiles" in names:  # A home, perhaps of another shell.
+            names.discard(patch)
+        for name in sorted(names & {patch, "cordis.patch.yaml", "cordis.patch.json"}):
+            yield Loss("ignored-file", text, os.path.join(folder, name), 1)
 
 
 def losses(left_out: Iterable[LeftOut], roots: Iterable[Root]) -> Iterator[Loss]:

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Container, Iterable, Iterator
 
-from context_doctor.core.model import LeftOut, Phrase, State, Unknown
+from context_doctor.core.model import LeftOut, Loss, Phrase, State, Unknown
 from context_doctor.core.tree import Tree, kind_of
 from context_doctor.hosts import HOSTS
 from context_doctor.hosts.interface import Setup
@@ -78,10 +78,36 @@ def unread_instructions(
     """
     entry = HOSTS[host]
     own = entry.instruction_names if read is None else read
-    reason = Phrase(f"{entry.title} does not read this name.", f"{entry.title} 不读取这个名称。")
     for name in dict.fromkeys([*_INSTRUCTION_NAMES, *also, f"{entry.home_folder}/AGENTS.md"]):
         if name not in own and kind_of(tree, path := os.path.join(directory, *name.split("/"))):
-            yield instruction(path, "not-read", reason)
+            yield instruction(path, "not-read", _other_name(host))
+
+
+def misnamed_instructions(tree: Tree, left_out: Iterable[LeftOut], host: str) -> Iterator[Loss]:
+    """The unread files that can only be meant for this host: by letter case, or by their folder."""
+    entry = HOSTS[host]
+    misspellings = [letter_case(name) for name in entry.instruction_names]
+    move = Phrase(
+        f"{entry.title} reads no instructions in a project's {entry.home_folder}. "
+        "Move the file up one folder.",
+        f"{entry.title} 不读取项目 {entry.home_folder} 中的指令。请把文件移到上一级目录。",
+    )
+    for item in left_out:
+        if item.kind == "instruction" and item.state == "not-read" and item.path:
+            folder = os.path.dirname(item.path)
+            beside = os.path.join(os.path.dirname(folder), item.name)
+            if item.reason in misspellings:
+                yield Loss("ignored-file", item.reason, item.path, 1)
+            elif item.reason == _other_name(host) and os.path.basename(folder) == entry.home_folder:
+                # Beside an AGENTS.md it is often a supplement, which that file points to.
+                yield from (
+                    () if kind_of(tree, beside) else [Loss("ignored-file", move, item.path, 1)]
+                )
+
+
+def _other_name(host: str) -> Phrase:
+    title = HOSTS[host].title
+    return Phrase(f"{title} does not read this name.", f"{title} 不读取这个名称。")
 
 
 def unread_skills(setup: Setup, root: str, host: str, known: Container[str]) -> Iterator[LeftOut]:

@@ -72,11 +72,12 @@ def serve(
 
 
 def learn_enabled(
-    setup: Setup, configured: Collection[Configured]
+    setup: Setup, configured: Collection[Configured], refused: Collection[str] = ()
 ) -> tuple[dict[str, Listing], list[Unknown]]:
-    listings, unknown = learn(setup, [server.spec for server in configured if server.enabled])
-    off = {server.spec.name for server in configured if not server.enabled}
-    return {name: listing for name, listing in listings.items() if name not in off}, unknown
+    """`refused` names the servers that are set up, and that the host skips or forbids."""
+    enabled = {server.spec.name: server.spec for server in configured if server.enabled}
+    off = {*refused, *(server.spec.name for server in configured)} - enabled.keys()
+    return learn(setup, list(enabled.values()), off)
 
 
 def tool_section(

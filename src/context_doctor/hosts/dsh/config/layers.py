@@ -106,9 +106,9 @@ class Layers:
         return alone and f'"id":"{row_id}"'.encode(errors="replace") not in stock
 
     @cached_property
-    def stock_configs(self) -> dict[str, list[Json]]:
-        """By plugin: each config that the profile's stock bundles and presets give it."""
-        found: dict[str, list[Json]] = {}
+    def stock_configs(self) -> dict[str, list[tuple[str, Json]]]:
+        """By plugin: each config that the stock bundles and presets give it, with its row's id."""
+        found: dict[str, list[tuple[str, Json]]] = {}
         plugins: dict[str, str] = {}
         for row in _rows_in([msgspec.json.decode(layer) for layer in self._stock_layers]):
             plugin = plugins[row["id"]] = row.get("name") or plugins.get(row["id"], "")
@@ -116,7 +116,7 @@ class Layers:
                 "name",
                 "config",
             }:
-                found.setdefault(plugin, []).append(config)
+                found.setdefault(plugin, []).append((row["id"], config))
         return found
 
     def preset(self, rows: list[Row]) -> tuple[str | None, Row | None, list[Row]]:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from functools import partial
 from typing import Any, TypeVar
 
 import msgspec
@@ -100,14 +101,16 @@ def load_profile(setup: Setup, line: Line | None = None) -> Profile:
     """`line` is for a caller that knows it from a log or a live host."""
     agents = setup.folder("DSH_AGENTS_HOME", ".agents", tilde=True)
     home = Homes(setup.home, host_home("dsh", setup), agents)
-    version = _version(setup, home, line)
+    installed = _installed_release(setup, line)
+    version = installed or _assumed_release(setup, home, line)
     line, name = versions.nearest_release(version), setup.profile or default_profile(setup)
     layers = Layers(setup, home, line, name)
     rows = layers.top_level()
     preset, preset_row, preset_rows = layers.preset(rows)
     rows = [row for row in rows if row.kind != "agent-preset"] + preset_rows
     recorded = version == shipped(line).release
-    rows = [row for row in rows if not row.file or _accepted(row, layers, line, recorded=recorded)]
+    accepted = partial(_accepted, layers=layers, line=line, recorded=recorded, sure=bool(installed))
+    rows = [row for row in rows if not row.file or accepted(row)]
     profile = Profile(
         name,
         preset,
@@ -152,8 +155,11 @@ def default_profile(setup: Setup) -> str:
     return "web" if setup.repository_only else next(used, "web")
 
 
-def _accepted(row: Row, layers: Layers, line: Line, *, recorded: bool) -> bool:
-    """Check a row that a file has changed. Another release may accept what this one does not."""
+def _accepted(row: Row, layers: Layers, line: Line, *, recorded: bool, sure: bool) -> bool:
+    """Check a row that a file has changed. Another release may accept what this one does not.
+
+    Unless we are `sure` of the release, a key that it lacks may belong to a later one.
+    """
     if loss := rejection(row, layers.scripts, line):
         if recorded:
             layers.losses.append(loss)
@@ -164,10 +170,12 @@ def _accepted(row: Row, layers: Layers, line: Line, *, recorded: bool) -> bool:
     ignored = list(ignored_keys(row, line)) if recorded else []
     for key in ignored:
         text = Phrase(
-            f"Row {row.name} has no setting {key}, so DSH ignores it. Correct or remove it.",
-            f"配置行 {row.name} 没有 {key} 这个设置，DSH 会忽略它。请更正或删除。",
+            f"Row {row.name} has no setting {key}, so DSH {line} ignores it. Correct or remove it.",
+            f"配置行 {row.name} 没有 {key} 这个设置，DSH {line} 会忽略它。请更正或删除。",
         )
         layers.losses.append(row.loss("ignored-key", text, f"{row.name}.{key}"))
+    if not sure:
+        layers.unmodelled += (f"{row.name}.{key}" for key in ignored)
     if row.plugin in shipped(line).plugins:
         read = replace(row, config={k: v for k, v in row.config.items() if k not in ignored})
         stock = layers.stock_configs.get(row.plugin, ())
@@ -193,12 +201,17 @@ def _bundle(name: str) -> Phrase:
     return Phrase(f"Bundle {name}", f"插件包 {name}")
 
 
-def _version(setup: Setup, home: Homes, line: Line | None) -> str:
-    if setup.repository_only:
-        return versions.NEWEST
-    installed = versions.installed_version(setup)
+def _installed_release(setup: Setup, line: Line | None) -> str | None:
+    """None if DSH is not on PATH, as with `npx` and the desktop app, or is of another line."""
+    installed = None if setup.repository_only else versions.installed_version(setup)
     if installed and line in (None, versions.nearest_release(installed)):
         return versions.release_of(installed) or installed
+    return None
+
+
+def _assumed_release(setup: Setup, home: Homes, line: Line | None) -> str:
+    if setup.repository_only:
+        return versions.NEWEST
     return line or versions.logged_line(home.dsh) or versions.NEWEST
 
 

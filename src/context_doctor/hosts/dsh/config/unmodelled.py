@@ -21,12 +21,13 @@ _SINGLE = (
 )
 
 
-def row_keys(row: Row, stock: Sequence[Json], line: Line) -> Iterator[str]:
+def row_keys(row: Row, stock: Sequence[tuple[str, Json]], line: Line) -> Iterator[str]:
     """The keys that differ from the nearest of the plugin's `stock` configs, as `row.key`.
 
     A patch replaces a whole config, so a key that it leaves out has changed too.
     """
-    changed = min((_changed(row, config, line) for config in stock or [{}]), key=len)
+    own_first = [config for _, config in sorted(stock, key=lambda it: it[0] != row.id)]
+    changed = min((_changed(row, config, line) for config in own_first or [{}]), key=len)
     known = read_understood(__file__)["rows"]
     # A row that fails to start takes its tools with it, and on 0.1.5 the whole host.
     fragile = line == "0.1.5" or row.kind not in known

@@ -92,7 +92,8 @@ def learn_servers(profile: Profile, setup: Setup) -> Sources:
             continue
         env = {k: v for k, v in setup.environ.items() if not re.search(_WITHHELD, k)} | to.env
         specs.append(ServerSpec(name, to.command, to.args, env, to.cwd or None, to.url, to.headers))
-    listings, failures = learn(setup, specs)
+    off = {server.name for server in profile.servers_turned_off} - rows.keys()
+    listings, failures = learn(setup, specs, off)
     prompt = prompt_of(profile)
     offers = {name: _listed(prompt, name, rows.get(name), it) for name, it in listings.items()}
     unasked = rows.keys() - offers.keys() - {spec.name for spec in specs}

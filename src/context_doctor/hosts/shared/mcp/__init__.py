@@ -1,6 +1,6 @@
 """Learn the tools of MCP servers, for any host: from `--tools` files, or by asking them."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 from context_doctor.core.errors import InputError
 from context_doctor.core.model import Phrase, Unknown
@@ -10,11 +10,14 @@ from context_doctor.hosts.shared.mcp.listing import Listing, ServerSpec, read_li
 __all__ = ["Listing", "ServerSpec", "learn", "server_name", "unlisted"]
 
 
-def learn(setup: Setup, specs: Sequence[ServerSpec]) -> tuple[dict[str, Listing], list[Unknown]]:
+def learn(
+    setup: Setup, specs: Sequence[ServerSpec], off: Container[str] = ()
+) -> tuple[dict[str, Listing], list[Unknown]]:
     """The listings by server name, and an `Unknown` for each that is missing or partial.
 
-    A `--tools` file stands for the server named by its stem, configured or not. The other
-    servers are started only if the user asked for that.
+    A `--tools` file stands for the server named by its stem, configured or not, unless it is one
+    of those that the host does not start: `off`. The other servers are started only if the user
+    asked for that.
     """
     listings: dict[str, Listing] = {}
     for path in setup.tools_files:
@@ -25,6 +28,7 @@ def learn(setup: Setup, specs: Sequence[ServerSpec]) -> tuple[dict[str, Listing]
             )
             raise InputError(cause, path)
         listings[name] = read_listing(setup.tree, path)
+    listings = {name: listing for name, listing in listings.items() if name not in off}
     missing = [spec for spec in specs if spec.name not in listings]
     answers = _ask(setup.probe, missing) if setup.probe else {}
     unknown = []
