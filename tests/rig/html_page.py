@@ -27,7 +27,9 @@ class Visit:
 def chromium():
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(
-            executable_path=shutil.which("chromium"), args=CHROMIUM_FLAGS
+            executable_path=shutil.which("chromium"),
+            # Else Chromium ignores a page that changes its address 200 times in ten seconds.
+            args=[*CHROMIUM_FLAGS, "--disable-ipc-flooding-protection"],
         )
 
 
@@ -42,3 +44,24 @@ def visit(browser, file, *, size=(1280, 800), **options):
         page.on("console", lambda line: seen.errors.append(line.text))
         page.goto(file.as_uri())
         yield seen
+
+
+def figures_wanted(verdict):
+    """From the JSON of `check`, by host and directory."""
+    return {
+        (r["host"], r["directory"]): f"{'~' * r['estimated']}{r['tokens']:,}"
+        for r in verdict["requests"]
+    }
+
+
+def figures_shown(page, places):
+    """Opens each (host, directory) of the map by its address, and reads the figure on show."""
+    read = """(places) => places.map(([host, at]) => {
+      history.replaceState(null, '', `#${new URLSearchParams({ host, at })}`)
+      dispatchEvent(new Event('hashchange'))
+      const title = document.querySelector('.panel h3').textContent
+      const place = [document.querySelector(':checked').value, title === '(root)' ? '.' : title]
+      return [place, document.querySelector('.figure b').textContent]
+    })"""
+    shown = page.evaluate(read, list(map(list, places)))
+    return {tuple(place): figure for place, figure in shown}

@@ -37,33 +37,50 @@ export interface Tile {
 export interface Layer {
   name: string
   title: string
-  cards: Row[]
-  root: Tile
+  /** Parsed on first use. */
+  content: () => { cards: Row[]; root: Node }
 }
 
 type Label =
   'title' | 'switch' | 'trail' | 'details' | 'notes' | 'children' | 'more' | 'empty' | 'help'
 
-export interface Labels extends Record<Label, string> {
+interface Labels extends Record<Label, string> {
   units: Record<Tile['kind'], string>
   legend: Record<string, string>
 }
 
-export interface Treemap {
-  labels: Labels
-  layers: [Layer, ...Layer[]]
-}
-
 export type Node = HierarchyRectangularNode<Tile>
 
-/** The largest child comes first. A node gets its rectangle when it is drawn. */
-export function treeOf(layer: Layer): Node {
-  return hierarchy(layer.root)
-    .sum((tile) => tile.size ?? 0)
-    .sort((a, b) => (b.value ?? 0) - (a.value ?? 0)) as Node
+export const labels: Labels = JSON.parse(document.getElementById('labels')?.textContent ?? '')
+export const layers = [...document.querySelectorAll<HTMLElement>('[data-layer]')].map(layerIn)
+
+function layerIn(element: HTMLElement): Layer {
+  let content: ReturnType<Layer['content']> | undefined
+  return {
+    name: element.dataset.layer ?? '',
+    title: element.dataset.title ?? '',
+    content() {
+      if (content) return content
+      const { cards, root }: { cards: Row[]; root: Tile } = JSON.parse(element.textContent ?? '')
+      // The largest child comes first. A node gets its rectangle when it is drawn.
+      const tree = hierarchy(root)
+        .sum((tile) => tile.size ?? 0)
+        .sort((a, b) => (b.value ?? 0) - (a.value ?? 0))
+      content = { cards, root: tree as Node }
+      return content
+    },
+  }
 }
+
+/** The styles of a note's tag, from the gravest. */
+export const NOTE_STYLES = ['red', 'yellow', 'dim']
 
 /** Names a tile in the address, and is the same in every layer. */
 export function idOf({ data, parent }: Node): string {
   return data.path ?? `${parent ? idOf(parent) : ''}:${data.line ?? data.name}`
+}
+
+/** The tile itself if it is a directory, and else the directory that holds it. */
+export function folderOf(node: Node): Node {
+  return node.data.kind === 'folder' || !node.parent ? node : folderOf(node.parent)
 }

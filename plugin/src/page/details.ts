@@ -1,12 +1,11 @@
 // The panel beside the map. Its links reach every tile, so it is also the keyboard's way in.
-import { idOf, type Labels, type Node, type Note, type Row } from './data'
+import { folderOf, idOf, labels, NOTE_STYLES, type Node, type Note, type Row } from './data'
 import { type Address, classes, el, link } from './dom'
 
 const FIRST_NOTES = 3
 const PAGE = 50
-const NOTE_ORDER = ['red', 'yellow', 'dim']
 
-export function details(node: Node, labels: Labels, address: Address): HTMLElement[] {
+export function details(node: Node, address: Address): HTMLElement[] {
   const { kind, name, figure, path, marks, remarks = [], tables = [] } = node.data
   const title = el('h3', '', kind === 'part' || !node.parent ? name : (path ?? name))
   title.tabIndex = -1
@@ -40,17 +39,17 @@ export function details(node: Node, labels: Labels, address: Address): HTMLEleme
   }
 
   function note([owner, { tag, head, text, style }]: [Node, Note]): HTMLElement {
-    // In a directory's list a finding is one line, which leads to its place and its text.
-    const isHere = owner === node || kind !== 'folder'
+    // A finding in a deeper directory is one line, which leads to its place and its text.
+    const isHere = folderOf(owner) === folderOf(node)
     const body = el('div', '', el('b', '', head), isHere && el('p', '', text))
-    const href = isHere ? undefined : address(idOf(owner))
+    const href = owner === node ? undefined : address(idOf(owner))
     return link(href, 'note', el('span', `tag ${style}`, tag), body)
   }
 
   const notes = node
     .descendants()
     .flatMap((owner) => (owner.data.notes ?? []).map((each): [Node, Note] => [owner, each]))
-    .sort(([, a], [, b]) => NOTE_ORDER.indexOf(a.style) - NOTE_ORDER.indexOf(b.style))
+    .sort(([, a], [, b]) => NOTE_STYLES.indexOf(a.style) - NOTE_STYLES.indexOf(b.style))
   const children = node.children ?? []
   const child = (each: Node) =>
     row({

@@ -1,13 +1,8 @@
 // The map's frame. The address holds the layer and the tile on show, so Back and links work.
-import { idOf, type Layer, type Node, type Row, type Treemap, treeOf } from './data'
+import { folderOf, idOf, type Layer, labels, layers, type Node, type Row } from './data'
 import { details } from './details'
 import { type Address, classes, el, labelled, link } from './dom'
 import { drawTiles } from './tiles'
-
-const { labels, layers }: Treemap = JSON.parse(
-  document.getElementById('map-data')?.textContent ?? '',
-)
-const trees = new Map<Layer, Node>()
 
 const cards = el('div', 'cards')
 const trail = labelled(el('nav', 'trail'), labels.trail)
@@ -49,9 +44,8 @@ function drawMap(): void {
 
 function show(): void {
   const wanted = new URLSearchParams(location.hash.slice(1))
-  layer = layers.find(({ name }) => name === wanted.get('host')) ?? layers[0]
-  const root = trees.get(layer) ?? treeOf(layer)
-  trees.set(layer, root)
+  layer = layers.find(({ name }) => name === wanted.get('host')) ?? (layers[0] as Layer)
+  const { root, cards: figures } = layer.content()
   const at = wanted.get('at')
   selected = (at && root.find((node) => idOf(node) === at)) || root
 
@@ -59,11 +53,11 @@ function show(): void {
   const losesFocus = [cards, trail, panel].some((part) => part.contains(document.activeElement))
   for (const input of choices.map((choice) => choice.control as HTMLInputElement))
     input.checked = input.value === layer.name
-  cards.replaceChildren(...layer.cards.map(card))
+  cards.replaceChildren(...figures.map(card))
   const steps = root.path(selected).map((node) => link(address(idOf(node)), '', node.data.name))
   steps.at(-1)?.setAttribute('aria-current', 'location')
   trail.replaceChildren(...steps)
-  panel.replaceChildren(...details(selected, labels, address))
+  panel.replaceChildren(...details(selected, address))
   panel.scrollTop = 0
   if (losesFocus) panel.querySelector('h3')?.focus({ preventScroll: true })
   drawMap()
@@ -80,7 +74,7 @@ canvas.onclick = ({ target }) => {
   const [node] = [...drawn].find(([, element]) => element === tile) ?? []
   if (!node) return
   // From afar, a click opens the directory. A finding's mark leads straight to the finding.
-  const folder = node.ancestors().find(({ data }) => data.kind === 'folder') ?? node
+  const folder = folderOf(node)
   const next = node.data.notes || folder.depth <= focus().depth ? node : folder
   location.assign(addressIn(layer)(idOf(next)))
 }

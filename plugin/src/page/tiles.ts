@@ -1,6 +1,6 @@
 // Draws the rectangles. Only what is large enough to see is laid out, whatever the tree's size.
 import { treemapSquarify } from 'd3-hierarchy'
-import { idOf, type Node } from './data'
+import { folderOf, idOf, NOTE_STYLES, type Node } from './data'
 import { classes, el } from './dom'
 
 const HEADER = 22
@@ -41,13 +41,15 @@ export function drawTiles(box: HTMLElement, focus: Node): Map<Node, HTMLElement>
     element.title = `${node.data.path ?? name}\n${figure}`
     element.dataset.id = idOf(node)
     if (kind === 'folder') tint(element, node)
-    const isOpen = Boolean(node.value && node.children) && width >= 48 && height >= HEADER + 18
     // A directory's header is enough for its only file.
-    const isAlone = isOpen && kind === 'file' && node.parent?.children?.length === 1
-    const hasLabel = !isAlone && width >= (kind === 'part' ? 60 : 40) && height >= HEADER - 2
+    const isAlone = kind === 'file' && node.parent !== focus && node.parent?.children?.length === 1
+    const room = isAlone ? 14 : HEADER + 18
+    const isOpen = Boolean(node.value && node.children) && width >= 48 && height >= room
+    const hasLabel = !isAlone && width >= (kind === 'part' ? 54 : 40) && height >= HEADER - 2
     if (hasLabel) {
-      const hasFigure = isOpen ? width >= 104 : height >= 40
+      const hasFigure = isOpen ? width >= 7 * Math.min(name.length, 8) + 56 : height >= 40
       element.append(el('div', 'label', el('span', '', name), hasFigure && el('b', '', figure)))
+      if (kind === 'part' && height >= 56) element.classList.add('tall')
     }
     if (isOpen) {
       const pad = PADDING[kind]
@@ -58,14 +60,15 @@ export function drawTiles(box: HTMLElement, focus: Node): Map<Node, HTMLElement>
     element.classList.add(isOpen ? 'open' : 'closed')
     for (const mark of ['over', 'cut'] as const)
       if (covered.some(({ data }) => data.marks?.includes(mark))) element.classList.add(mark)
-    if (covered.some(({ data }) => data.notes)) element.classList.add('noted')
+    const notes = covered.flatMap(({ data }) => data.notes ?? [])
+    const gravest = NOTE_STYLES.find((style) => notes.some((note) => note.style === style))
+    if (gravest && width >= 14 && height >= 14) element.dataset.note = gravest
     return element
   }
 
-  const folder = focus.ancestors().find(({ data }) => data.kind === 'folder') ?? focus
   const sheet = el('div', 'sheet')
-  tint(sheet, folder)
-  fill(sheet, focus, 0, 0, box.clientWidth, box.clientHeight)
+  tint(sheet, folderOf(focus))
+  if (focus.value && focus.children) fill(sheet, focus, 0, 0, box.clientWidth, box.clientHeight)
   box.replaceChildren(sheet)
   return drawn
 }

@@ -76,7 +76,8 @@ class _Host:
         for source, item in unsent.items():
             path = self._price(source, self._reading.text_of(source), context)
             line = (item.line or 1) if item.state in ("dropped", "truncated") else None
-            yield FileUse(path, 0, item.state, line, item.lost_tokens, item.reason.say(self._lang))
+            reason, scoped = item.reason.say(self._lang), item.state == "hidden" and bool(item.line)
+            yield FileUse(path, 0, item.state, line, item.lost_tokens, reason, on_demand=scoped)
 
     def _price(self, source: str, text: str, context: Context) -> str:
         """Adds the file to the host's list, and returns its path there."""

@@ -132,6 +132,7 @@ class FileUse(Value, frozen=True):
     cut_line: int | None = None  # Of a truncated or dropped file: the first line not sent whole.
     lost_tokens: int = 0
     reason: str | None = None
+    on_demand: bool = False  # A rule that joins a session when it reads a matching file.
 
 
 class ItemCost(Value, frozen=True):

@@ -2,6 +2,7 @@
 
 import posixpath
 from collections.abc import Iterator
+from functools import cached_property
 
 from context_doctor.core.model import Language, is_estimate
 from context_doctor.features.check.result import Request, Verdict
@@ -31,11 +32,23 @@ class VerdictWords(Words):
     def signed(self, host: str, change: int | None) -> str:
         return "" if change is None else f"{self.mark(host)}{change:+,}" if change else "0"
 
+    def total(self, request: Request) -> str:
+        return f"{self.mark(request.host)}{request.tokens:,}"
+
+    def nearest(self, host: str, directory: str) -> Request:
+        """A directory without files for this host has the request of the one above it."""
+        while (host, directory) not in self._requests:
+            directory = posixpath.dirname(directory) or "."
+        return self._requests[host, directory]
+
+    @cached_property
+    def _requests(self) -> dict[tuple[str, str], Request]:
+        return {(r.host, r.directory): r for r in self.verdict.requests}
+
 
 class SizesView(VerdictWords):
     def __init__(self, verdict: Verdict, lang: Language) -> None:
         super().__init__(verdict, lang)
-        self._requests = {(r.host, r.directory): r for r in verdict.requests}
         self.rows = table_rows(verdict.requests)
 
     def section(self) -> Section:
@@ -65,25 +78,16 @@ class SizesView(VerdictWords):
     def _cells(self, row: Row) -> list[Text]:
         """With a base, a host's column holds its change, and the next one the largest total."""
         worst = row.directories[0].worst
-        requests = [self._nearest(host, worst.directory) for host in self.hosts]
-        cells = [*map(self._total, requests), ""]
+        requests = [self.nearest(host, worst.directory) for host in self.hosts]
+        cells = [*map(self.total, requests), ""]
         if self.verdict.base:
             largest = max(requests, key=lambda request: request.tokens)
-            cells = [*(self.signed(r.host, r.change) for r in requests), self._total(largest)]
+            cells = [*(self.signed(r.host, r.change) for r in requests), self.total(largest)]
         name = self.directory(worst.directory)
         if worst.renamed_from:
             name = f"{self.directory(worst.renamed_from)} → {name}"
         cells += [name + self._others(row), self._excess(row)]
         return [Text(cell, "red" if worst.fails else None) for cell in cells]
-
-    def _total(self, request: Request) -> str:
-        return f"{self.mark(request.host)}{request.tokens:,}"
-
-    def _nearest(self, host: str, directory: str) -> Request:
-        """A directory without files for this host has the request of the one above it."""
-        while (host, directory) not in self._requests:
-            directory = posixpath.dirname(directory) or "."
-        return self._requests[host, directory]
 
     def _others(self, row: Row) -> str:
         number, folder = len(row.directories) - 1, posixpath.basename(row.folder)

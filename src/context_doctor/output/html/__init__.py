@@ -11,6 +11,7 @@ import msgspec
 from context_doctor.output.document import Document
 from context_doctor.output.escape import plain
 from context_doctor.output.html.blocks import blocks, element, escaped, section
+from context_doctor.output.treemap import Treemap
 
 _LANGUAGE_TAGS = {"zh": "zh-CN"}
 
@@ -20,9 +21,7 @@ def render(document: Document) -> str:
     if document.treemap:
         style, script = style + _asset("map.css"), _asset("map.js")
         treemap = (
-            '<section id="map"></section>\n'
-            f'<script type="application/json" id="map-data">{_data(document.treemap)}</script>\n'
-            f"<script>{script}</script>"
+            f'<section id="map">{_treemap(document.treemap)}</section><script>{script}</script>'
         )
     title = escaped(document.title or "Context Doctor")
     aside = element("p", escaped(document.aside), "dim")
@@ -66,10 +65,19 @@ def _policy(style: str, script: str) -> str:
     )
 
 
-def _data(value: object) -> str:
+def _treemap(treemap: Treemap) -> str:
+    """Each layer is apart, so that the script parses only the one on show."""
+    return _data(treemap.labels, 'id="labels"') + "".join(
+        _data(layer, f'data-layer="{escaped(layer.name)}" data-title="{escaped(layer.title)}"')
+        for layer in treemap.layers
+    )
+
+
+def _data(value: object, attributes: str) -> str:
     """JSON without a `<`, which could end the element that holds it."""
     shown = _printable(msgspec.to_builtins(value))
-    return json.dumps(shown, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
+    text = json.dumps(shown, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
+    return f'<script type="application/json" {attributes}>{text}</script>\n'
 
 
 def _printable(value: Any) -> Any:

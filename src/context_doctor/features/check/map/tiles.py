@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Iterator
 from posixpath import dirname
 
-from context_doctor.core.model import Language
 from context_doctor.features.check.result import (
     DirectoryCost,
     FileCost,
@@ -13,22 +12,20 @@ from context_doctor.features.check.result import (
     HostBreakdown,
     ItemCost,
     Problem,
-    Request,
 )
+from context_doctor.features.check.sizes_view import VerdictWords
 from context_doctor.features.wording import STATE_NAMES, Words
 from context_doctor.output.treemap import Mark, Row, Rows, Tile
 
 
 class Tiles(Words):
-    def __init__(self, host: HostBreakdown, requests: dict[str, Request], lang: Language) -> None:
-        """`requests` has this host's, by directory."""
-        super().__init__(lang)
-        self._host, self._requests = host, requests
-        self._about = "~" * any(request.estimated for request in requests.values())
-        self._heaviest = max([1, *(request.tokens for request in requests.values())])
+    def __init__(self, host: HostBreakdown, words: VerdictWords) -> None:
+        super().__init__(words.lang)
+        self._host, self._words = host, words
+        self._about = words.mark(host.host)
+        self._heaviest = max(1, *(directory.tokens for directory in host.directories))
         self._uses: dict[str, list[tuple[str, FileUse]]] = defaultdict(list)
-        self.root = Tile("folder", self.name("."), "", path=".")  # Stays if it is excluded.
-        self._folders = {".": self.root}
+        self._folders: dict[str, Tile] = {}
         self._files: dict[str, Tile] = {}
         for directory in host.directories:
             self._folders[directory.directory] = self._folder(directory)
@@ -45,10 +42,7 @@ class Tiles(Words):
     def figure(self, tokens: int) -> str:
         return f"{self._about}{tokens:,}"
 
-    def name(self, directory: str) -> str:
-        return self.say("(root)", "（根目录）") if directory == "." else directory
-
-    def attach(self, problem: Problem) -> None:
+    def attach(self, problem: Problem, text: str) -> None:
         """Puts a finding on its section, or else on its file, or else on its directory."""
         tile = self._files.get(problem.path or "") or self._folders.get(
             problem.directory, self.root
@@ -56,12 +50,8 @@ class Tiles(Words):
         if tile.kind == "file" and tile.children and (problem.line or 1) > 1:
             after = bisect_right(tile.children, problem.line or 1, key=lambda part: part.line)
             tile = tile.children[max(after - 1, 0)]
-        place = problem.path or self.name(problem.directory)
+        place = problem.path or self._words.directory(problem.directory)
         head = f"{problem.title} · {place}" + (f":{problem.line}" if problem.line else "")
-        text = problem.text
-        if problem.directory not in (".", dirname(problem.path or "")):
-            start = problem.directory
-            text = self.say(f"(started in {start}) {text}", f"（在 {start} 中启动时）{text}")
         tile.notes.append(self.finding(problem.severity, head, text))
 
     def _place(self, tile: Tile) -> Tile:
@@ -74,7 +64,7 @@ class Tiles(Words):
         return tile
 
     def _folder(self, directory: DirectoryCost) -> Tile:
-        request, remarks = self._requests[directory.directory], []
+        request, remarks = self._words.nearest(self._host.host, directory.directory), []
         marks: list[Mark] = []
         if request.over_budget:
             marks.append("over")
@@ -89,11 +79,11 @@ class Tiles(Words):
             lost = self.figure(sum(use.lost_tokens for use in directory.files if use.cut_line))
             remarks.append(self.say(f"The host cuts {lost} tokens.", f"宿主截掉了 {lost} token。"))
         if request.change:
-            change = f"{self._about}{request.change:+,}"
+            change = self._words.signed(request.host, request.change)
             remarks.append(self.say(f"{change} since the base.", f"相对基准 {change}。"))
         return Tile(
             "folder",
-            self.name(directory.directory),
+            self._words.directory(directory.directory),
             self.figure(request.tokens),
             path=directory.directory,
             heat=round(max(request.tokens, 0) / self._heaviest, 2),
@@ -130,7 +120,7 @@ class Tiles(Words):
         first_lost = 0
         if cuts:
             first_lost, where, use = min(cuts, key=lambda cut: cut[0])
-            where = self.name(where) + self.more(len(cuts) - 1)
+            where = self._words.directory(where) + self.more(len(cuts) - 1)
             remark = self.say(
                 f"Cut from line {first_lost:,} for a session that starts in {where}.",
                 f"在 {where} 中启动的会话里，从第 {first_lost:,} 行起被截掉。",

@@ -8,69 +8,55 @@ from context_doctor.core.model import Language
 from context_doctor.features.check.map.growth import Step, growth
 from context_doctor.features.check.map.tiles import Tiles
 from context_doctor.features.check.result import HostBreakdown, Request, Verdict
-from context_doctor.features.check.view import view
-from context_doctor.features.wording import Words
+from context_doctor.features.check.view import CheckView
 from context_doctor.hosts import HOSTS
-from context_doctor.output.document import Column, Document, Section, Table, Text
+from context_doctor.output.document import Cell, Column, Document, Section, Table, Text
 from context_doctor.output.plural import counted
 from context_doctor.output.treemap import Labels, Layer, Row, Rows, Treemap
 
 
 def map_view(verdict: Verdict, lang: Language) -> Document:
     """`verdict` must have its breakdown."""
-    document, page = view(verdict, lang), _Page(verdict, lang)
+    page = _Page(verdict, lang)
+    document = page.document()
     sections = [*document.sections, page.every_directory()]
     return replace(document, treemap=page.treemap(), sections=sections)
 
 
-class _Page(Words):
-    def __init__(self, verdict: Verdict, lang: Language) -> None:
-        super().__init__(lang)
-        self._verdict = verdict
-        self._hosts = [host for host in verdict.breakdown or () if host.directories]
-        self._requests = {
-            host.host: {r.directory: r for r in verdict.requests if r.host == host.host}
-            for host in self._hosts
-        }
-
-    def treemap(self) -> Treemap | None:
-        layers = [self._layer(host) for host in self._hosts]
-        return Treemap(self._labels(), layers) if layers else None
+class _Page(CheckView):
+    def treemap(self) -> Treemap:
+        layers = [self._layer(host) for host in self.verdict.breakdown or ()]
+        return Treemap(self._labels(), layers)
 
     def every_directory(self) -> Section:
-        directories = sorted({request.directory for request in self._verdict.requests})
-        columns = [Column(HOSTS[name].title, right=True) for name in self._requests]
-        rows = [
-            [Text(name), *(self._cell(own.get(name)) for own in self._requests.values())]
+        directories = sorted({request.directory for request in self.verdict.requests})
+        columns = [Column(HOSTS[host].title, right=True) for host in self.hosts]
+        columns.append(Column(self.say("Directory", "目录"), shorten=True))
+        rows: list[list[Cell]] = [
+            [*(self._cell(self.nearest(host, name)) for host in self.hosts), self.directory(name)]
             for name in directories
         ]
-        table = Table([Column(self.say("Directory", "目录"), shorten=True), *columns], rows)
         title = self.say(f"Every directory ({len(rows):,})", f"全部目录（{len(rows):,}）")
-        return Section(title, [table], folded=True)
+        return Section(title, [Table(columns, rows)], folded=True)
 
-    def _cell(self, request: Request | None) -> Text:
-        if request is None:  # The directory has nothing of its own for this host.
-            return Text("")
-        figure = f"{'~' * request.estimated}{request.tokens:,}"
-        if request.over_budget:
-            return Text(self.say(f"(over) {figure}", f"（超出）{figure}"), "yellow")
-        return Text(figure)
+    def _cell(self, request: Request) -> Cell:
+        over = self.say("over: ", "超出：") * request.over_budget
+        return Text(over + self.total(request), "yellow" if over else None)
 
     def _layer(self, host: HostBreakdown) -> Layer:
-        tiles = Tiles(host, self._requests[host.host], self.lang)
-        for problem in self._verdict.findings:
+        tiles = Tiles(host, self)
+        for problem in self.verdict.findings:
             if host.host in problem.hosts:
-                tiles.attach(problem)
-        cards = list(self._cards(host, tiles))
-        if root := next((d for d in host.directories if d.directory == "."), None):
-            steps = growth(root, host.directories) if HOSTS[host.host].adds_nested else []
-            at_root = self.say("A session at the root", "在根目录启动的会话")
-            unit = self.say("tokens in every request", "每次请求的 token")
-            cards[:0] = [
-                Row(at_root, tiles.root.figure, remark=unit, target="."),
-                self._growth_card(host.host, steps, tiles),
-            ]
-            tiles.root.tables = [self._growth_rows(steps, tiles), *tiles.root.tables]
+                tiles.attach(problem, self.message(problem))
+        steps = growth(host) if HOSTS[host.host].adds_nested else []
+        tiles.root.tables = [self._growth_rows(steps, tiles), *tiles.root.tables]
+        at_root = self.say("A session at the root", "在根目录启动的会话")
+        unit = self.say("tokens from this repository", "token，来自本仓库")
+        cards = [
+            Row(at_root, tiles.root.figure, remark=unit, target="."),
+            self._growth_card(host.host, steps, tiles),
+            *self._cards(host, tiles),
+        ]
         return Layer(host.host, HOSTS[host.host].title, cards, tiles.root)
 
     def _growth_card(self, host: str, steps: list[Step], tiles: Tiles) -> Row:
@@ -88,22 +74,24 @@ class _Page(Words):
     def _growth_rows(self, steps: list[Step], tiles: Tiles) -> Rows:
         rows = [
             Row(
-                f"+ {step.directory or self.say('every other directory', '其余所有目录')}",
+                f"+ {step.directory or self.say('all the rest', '其余全部')}",
                 tiles.figure(step.tokens),
                 round(step.tokens / max(steps[-1].tokens, 1), 2),
                 target=step.directory or "",
             )
             for step in steps
         ]
-        return Rows(self.say("After it reads a file in", "读取以下目录中的文件之后"), rows)
+        return Rows(
+            self.say("At least, after it reads a file in", "读取以下目录中的文件后，至少为"), rows
+        )
 
     def _cards(self, host: HostBreakdown, tiles: Tiles) -> Iterator[Row]:
-        requests = self._requests[host.host].values()
+        requests = [r for r in self.verdict.requests if r.host == host.host]
         heaviest = max(requests, key=lambda request: request.tokens)
         yield Row(
             self.say("Heaviest directory", "最重的目录"),
             tiles.figure(heaviest.tokens),
-            remark=tiles.name(heaviest.directory),
+            remark=self.directory(heaviest.directory),
             target=heaviest.directory,
         )
         total = len(requests)
