@@ -1,13 +1,13 @@
 // The panel beside the map. Its links reach every tile, so it is also the keyboard's way in.
 import { folderOf, idOf, labels, NOTE_STYLES, type Node, type Note, type Row } from './data'
-import { type Address, classes, el, link } from './dom'
+import { type Address, classes, el, link, wrapped } from './dom'
 
 const FIRST_NOTES = 3
 const PAGE = 50
 
 export function details(node: Node, address: Address): HTMLElement[] {
   const { kind, name, figure, path, marks, remarks = [], tables = [] } = node.data
-  const title = el('h3', '', kind === 'part' || !node.parent ? name : (path ?? name))
+  const title = el('h3', '', ...wrapped(kind === 'part' || !node.parent ? name : (path ?? name)))
   title.tabIndex = -1
 
   function group<T>(heading: string, items: T[], first: number, draw: (item: T) => HTMLElement) {
@@ -26,7 +26,7 @@ export function details(node: Node, address: Address): HTMLElement[] {
   }
 
   function row({ label, figure, share = 0, remark, marks, target }: Row): HTMLElement {
-    const text = el('span', '', label, remark && el('i', '', remark))
+    const text = el('span', '', ...wrapped(label), remark && el('i', '', remark))
     const element = link(
       target && address(target),
       classes('row', marks),
@@ -41,7 +41,7 @@ export function details(node: Node, address: Address): HTMLElement[] {
   function note([owner, { tag, head, text, style }]: [Node, Note]): HTMLElement {
     // A finding in a deeper directory is one line, which leads to its place and its text.
     const isHere = folderOf(owner) === folderOf(node)
-    const body = el('div', '', el('b', '', head), isHere && el('p', '', text))
+    const body = el('div', '', el('b', '', ...wrapped(head)), isHere && el('p', '', text))
     const href = owner === node ? undefined : address(idOf(owner))
     return link(href, 'note', el('span', `tag ${style}`, tag), body)
   }

@@ -34,3 +34,8 @@ export function link(
   if (!href) return el('div', className, ...children)
   return Object.assign(el('a', className, ...children), { href })
 }
+
+/** Text in which a line may break after a slash. */
+export function wrapped(text = ''): Child[] {
+  return text.split(/(?<=\/)/).flatMap((part, index) => (index ? [el('wbr', ''), part] : part))
+}

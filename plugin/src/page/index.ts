@@ -1,7 +1,7 @@
 // The map's frame. The address holds the layer and the tile on show, so Back and links work.
 import { folderOf, idOf, type Layer, labels, layers, type Node, type Row } from './data'
 import { details } from './details'
-import { type Address, classes, el, labelled, link } from './dom'
+import { type Address, classes, el, labelled, link, wrapped } from './dom'
 import { drawTiles } from './tiles'
 
 const cards = el('div', 'cards')
@@ -32,7 +32,7 @@ function focus(): Node {
 }
 
 function card({ label, figure, remark, marks, target }: Row): HTMLElement {
-  const parts = [el('span', '', label), el('b', '', figure), el('span', '', remark)]
+  const parts = [el('span', '', label), el('b', '', figure), el('span', '', ...wrapped(remark))]
   return link(target && addressIn(layer)(target), classes('stat', marks), ...parts)
 }
 

@@ -61,7 +61,7 @@ class Labels(Struct, frozen=True, kw_only=True):
     empty: str
     help: str
     units: Mapping[str, str]  # What the figure counts, by the kind of tile.
-    legend: Mapping[str, str]  # By mark, and for "heat" and "notes".
+    legend: Mapping[str, str]  # By mark, and for "heat", "loses" and "notes".
 
 
 class Treemap(Struct, frozen=True):

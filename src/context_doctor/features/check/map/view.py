@@ -74,7 +74,7 @@ class _Page(CheckView):
     def _growth_rows(self, steps: list[Step], tiles: Tiles) -> Rows:
         rows = [
             Row(
-                f"+ {step.directory or self.say('all the rest', '其余全部')}",
+                step.directory or self.say("all the rest", "其余全部"),
                 tiles.figure(step.tokens),
                 round(step.tokens / max(steps[-1].tokens, 1), 2),
                 target=step.directory or "",
@@ -82,7 +82,8 @@ class _Page(CheckView):
             for step in steps
         ]
         return Rows(
-            self.say("At least, after it reads a file in", "读取以下目录中的文件后，至少为"), rows
+            self.say("Growth after a read in each, at least", "依次读取以下目录后，至少增长到"),
+            rows,
         )
 
     def _cards(self, host: HostBreakdown, tiles: Tiles) -> Iterator[Row]:
@@ -132,7 +133,8 @@ class _Page(CheckView):
             legend={
                 "heat": say("Light to heavy session", "会话由轻到重"),
                 "over": say("Over budget", "超出预算"),
-                "cut": say("Cut by the host", "被宿主截断"),
+                "loses": say("Session loses text", "会话丢失文本"),
+                "cut": say("Text that is cut", "被截掉的文本"),
                 "unsent": say("Not sent", "未发送"),
                 "notes": say("Finding", "有问题"),
             },
