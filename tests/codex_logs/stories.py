@@ -23,12 +23,8 @@ LIMITS = [
     ("model_context_window = 2000000", 784_800),
     ('model = "gpt-6.2-sol"', 450_000),
     ("model_context_window = 128000", 115_200),
-    ('model_auto_compact_token_limit_scope = "body_after_prefix"', 258_400),
-    (
-        'model_auto_compact_token_limit_scope = "body_after_prefix"\n'
-        "model_auto_compact_token_limit = 150000",
-        150_000 + FIRST_PROMPT,
-    ),
+    ('model = "gpt-daybreak-red-latest"', 334_800),
+    ("model_context_window = 400000\nmodel_auto_compact_token_limit = 300000", 300_000),
     ("model_post_turn_compact_threshold_percent = 60", 155_040),
 ]
 
@@ -77,8 +73,8 @@ def fill(stage, seed, *, steps=(0.04, 0.17)):
         replies = [replace(shell(stage, "true"), tokens=FIRST_PROMPT)] if not sizes else []
         replies += [Reply(tokens=end)] if size < room else []
         sent = stage.play(Run("Go on.", resume("codex") if sizes else [], replies))
-        size = end if replies else size
-        sizes += [size] if replies else []
+        if not asks_for_summary(sent[0]):  # Else the previous turn's size caused the compaction.
+            sizes.append(size := end)
         if any(map(asks_for_summary, sent)):
             return Filling(advised, point, sizes[-2], sizes[-1])
         assert replies, f"no compaction at {size} with {settings}"

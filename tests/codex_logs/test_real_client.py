@@ -5,7 +5,7 @@ import json
 import pytest
 
 from context_doctor import advise_session, audit, usage_history
-from tests.codex_logs.stories import fill, o200k, recorded, size_of
+from tests.codex_logs.stories import asks_for_summary, fill, o200k, recorded, size_of
 from tests.codex_logs.switches import apply, offered
 from tests.rig import mcp_server
 from tests.rig.client_provider import Reply
@@ -125,10 +125,21 @@ def test_the_log_corrects_the_plain_audit_only_where_it_differs(stage):
 
 
 def test_the_guard_speaks_before_codex_compacts(stage):
-    filling = fill(stage, seed=8, steps=(0.17, 0.2))
+    filling = fill(stage, seed=1, steps=(0.17, 0.2))
 
     assert 0.7 * filling.point <= filling.first_advice < filling.point
     assert filling.last_size < filling.point <= filling.compacted_at
+
+
+def test_a_limit_on_the_body_counts_from_the_first_prompt(stage):
+    scope = 'model_auto_compact_token_limit_scope = "body_after_prefix"'
+    stage.write({"home/.codex/config.toml": f"{scope}\nmodel_auto_compact_token_limit = 50000"})
+    calls = [Reply(tool="exec", input="1", tokens=size) for size in (20_000, 69_900, 70_000)]
+    sent = stage.play(Run("Go.", replies=[*calls, Reply(), Reply(tokens=20_000)]))
+
+    with at_home(stage):
+        assert advise_session(stage.project).auto_compact_tokens == 70_000
+    assert list(map(asks_for_summary, sent)) == [False, False, False, True, False]
 
 
 def test_the_guard_shows_what_fills_the_conversation_and_none_of_its_text(stage, cli):
