@@ -1,10 +1,14 @@
 """On random repositories, no host in any directory loses a statement or what qualifies it."""
 
+import random
+
 import pytest
 
 from context_doctor import propose_fix
 from context_doctor.core import repeats
+from context_doctor.features.fix.diff import file_diff
 from tests.fix.projects import check_seed
+from tests.rig.repository import git
 
 
 def sweep(folder):
@@ -20,3 +24,15 @@ def test_the_oracle_catches_a_fix_that_trusts_equal_text(repo, monkeypatch):
 
     with pytest.raises(AssertionError, match=r"here|clone"):
         sweep(repo.home)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_diff_turns_the_old_text_into_the_new(repo, seed):
+    rng = random.Random(seed)
+    old = [f"{rng.choice(['', 'same', n])}\n" for n in range(300)]
+    new = [rng.choice([line, line, line, "", "added\n", rng.choice(old)]) for line in old]
+    repo.write("a.md", "".join(old))
+
+    git(repo.root, "apply", stdin=file_diff("a.md", "".join(old), "".join(new)).encode())
+
+    assert repo.read("a.md") == "".join(new)

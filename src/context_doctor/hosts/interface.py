@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Iterator, Mapping
 from typing import TYPE_CHECKING, Protocol
 
-from context_doctor.core.model import Context, Phrase, Value
+from context_doctor.core.model import Context, Instructions, Phrase, Value
 from context_doctor.core.tree import Tree, expand_home
 
 if TYPE_CHECKING:
@@ -56,6 +56,9 @@ class Host(Protocol):
 
     def predict(self, cwd: str) -> Context:
         """The first request of a session started in `cwd`, a real path."""
+
+    def predict_instructions(self, cwd: str) -> Instructions:
+        """That part of `predict`, which a host may have a quicker way to."""
 
     def landmarks(self) -> frozenset[str]:
         """Names of the entries that can make a directory's request differ from its parent's."""

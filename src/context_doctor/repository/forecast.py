@@ -65,7 +65,7 @@ class DiskForecast:
         setup = Setup(
             _WithoutSkills(Disk(), texts), os.environ, profile=host.profile, preset=host.preset
         )
-        return open_host(host.name, setup).predict(self._audited.cwd).instructions.block_tokens
+        return open_host(host.name, setup).predict_instructions(self._audited.cwd).block_tokens
 
     @cached_property
     def _hosts(self) -> dict[str, LenientHost]:

@@ -8,7 +8,7 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from context_doctor.core.errors import InputError
-from context_doctor.core.model import Context
+from context_doctor.core.model import Context, Instructions
 from context_doctor.core.tree import Entry, Tree, kind_of
 from context_doctor.hosts import open_host
 from context_doctor.hosts.interface import Host, Setup
@@ -34,6 +34,9 @@ class LenientHost:
 
     def predict(self, cwd: str) -> Context:
         return self._ask(lambda host: require_parsed(host.predict(cwd)))
+
+    def predict_instructions(self, cwd: str) -> Instructions:
+        return self.predict(cwd).instructions
 
     def landmarks(self) -> frozenset[str]:
         return self._ask(lambda host: host.landmarks())

@@ -2,8 +2,9 @@
 
 import os
 import re
+from collections import Counter
 from collections.abc import Iterator
-from difflib import SequenceMatcher
+from difflib import Match, SequenceMatcher
 from functools import lru_cache
 
 from context_doctor.core.secrets.lines import secret_lines
@@ -47,7 +48,43 @@ def line_before(old: str, new: str, line: int) -> int:
 
 @lru_cache(maxsize=256)
 def _matcher(old: str, new: str) -> SequenceMatcher[str]:
-    return SequenceMatcher(None, _lines_of(old), _lines_of(new))
+    return _Matcher(_lines_of(old), _lines_of(new))
+
+
+class _Matcher(SequenceMatcher[str]):
+    """Compares the stretches between lines that each text has once. difflib alone is quadratic."""
+
+    def __init__(self, old: list[str], new: list[str]) -> None:
+        super().__init__()
+        self._blocks = [Match(0, 0, 0)]
+        a = b = 0
+        for a_stop, b_stop in [*_landmarks(old, new), (len(old), len(new))]:
+            if a < a_stop and b < b_stop:
+                stretch = SequenceMatcher(None, old[a:a_stop], new[b:b_stop])
+                for found in stretch.get_matching_blocks()[:-1]:
+                    self._add(a + found.a, b + found.b, found.size)
+            if a_stop < len(old):
+                self._add(a_stop, b_stop, 1)
+            a, b = a_stop + 1, b_stop + 1
+        self._blocks = [*(m for m in self._blocks if m.size), Match(len(old), len(new), 0)]
+
+    def get_matching_blocks(self) -> list[Match]:
+        return self._blocks
+
+    def _add(self, a: int, b: int, size: int) -> None:
+        last = self._blocks[-1]
+        if (last.a + last.size, last.b + last.size) == (a, b):
+            self._blocks[-1] = last._replace(size=last.size + size)
+        else:
+            self._blocks.append(Match(a, b, size))
+
+
+def _landmarks(old: list[str], new: list[str]) -> Iterator[tuple[int, int]]:
+    in_old, in_new, last = Counter(old), Counter(new), -1
+    positions = {line: b for b, line in enumerate(new)}
+    for a, line in enumerate(old):
+        if in_old[line] == in_new[line] == 1 and line.strip() and positions[line] > last:
+            yield a, (last := positions[line])
 
 
 def _hunks(old: str, new: str) -> Iterator[Hunk]:

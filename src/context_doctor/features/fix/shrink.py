@@ -3,6 +3,8 @@
 import os
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from itertools import accumulate
 
 from msgspec.structs import replace
 
@@ -114,11 +116,20 @@ class _Shrinker:
     def _enough(self, pool: list[Candidate], goal: int) -> list[Candidate]:
         """The fewest from the start of `pool` that meet the goal, or all of them."""
 
+        @cache
         def suffice(number: int) -> bool:
             texts = self._mover_for(pool[:number]).shortened()
             return meets(self._plan.survey.preview(texts, self._place), goal)
 
-        return pool[: bisect_left(range(len(pool)), True, lo=min(1, len(pool)), key=suffice)]
+        # The sections' own savings usually tell, and spare the search its predictions.
+        totals = list(accumulate(candidate.saving for candidate in pool))
+        guess = min(len(pool), bisect_left(totals, added_tokens(self.context) - goal) + 1)
+        if not suffice(guess):
+            if not suffice(len(pool)):
+                return pool
+        elif guess <= 1 or not suffice(guess - 1):
+            return pool[:guess]
+        return pool[: bisect_left(range(len(pool)), True, lo=1, key=suffice)]
 
     def _mover_for(self, chosen: Iterable[Candidate]) -> Mover:
         mover = move.open_mover(self._plan.survey)

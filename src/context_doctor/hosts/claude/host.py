@@ -79,6 +79,9 @@ class Claude:
             ["CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", ".claude", ".mcp.json", ".git"]
         )
 
+    def predict_instructions(self, cwd: str) -> Instructions:
+        return self.predict(cwd).instructions
+
     def predict(self, cwd: str) -> Context:
         setup, root = self._setup, project_root(self._setup.tree, cwd)
         settings = self._reader.at(cwd, root)

@@ -7,7 +7,7 @@ from functools import cache, partial
 
 from msgspec.structs import replace
 
-from context_doctor.core.model import Context, HostInfo, LeftOut, Phrase
+from context_doctor.core.model import Context, HostInfo, Instructions, LeftOut, Phrase
 from context_doctor.core.tokens import count
 from context_doctor.core.tree import chain
 from context_doctor.hosts.codex.catalog import build_catalog, built_ins
@@ -46,6 +46,9 @@ class Codex:
         config = self._configs.user.config
         names = NAMES + config.project_doc_fallback_filenames + config.project_root_markers
         return frozenset((*names, ".agents", ".codex"))
+
+    def predict_instructions(self, cwd: str) -> Instructions:
+        return self.predict(cwd).instructions
 
     def predict(self, cwd: str) -> Context:
         root = self._configs.root(cwd)

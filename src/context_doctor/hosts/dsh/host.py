@@ -6,7 +6,7 @@ from functools import cached_property
 
 from msgspec.structs import replace
 
-from context_doctor.core.model import Context, HostInfo, Unknown
+from context_doctor.core.model import Context, HostInfo, Instructions, Unknown
 from context_doctor.core.tree import chain, project_root
 from context_doctor.hosts.dsh import unread
 from context_doctor.hosts.dsh.config import load_profile, unmodelled
@@ -62,6 +62,9 @@ class Dsh:
             config_files=self.profile.files,
         )
         return with_faults(context, self.profile)
+
+    def predict_instructions(self, cwd: str) -> Instructions:
+        return self.instructions.read(cwd).instructions
 
     def server_tools(self) -> list[Placed]:
         return [tool for offer in self._servers.offers.values() for tool in offer.tools]
