@@ -50,7 +50,8 @@ def test_a_chinese_file_gets_a_chinese_pointer(repo):
 
     assert repo.read("AGENTS.md") == (
         "## 二、消息队列\n\n任务涉及“消息队列”时，请先阅读 [`agent-docs/消息队列.md`]"
-        "(agent-docs/消息队列.md)（相对仓库根目录）。其中有详细说明。\n\n- 禁止手动清空队列。\n"
+        "(agent-docs/消息队列.md)（相对仓库根目录）。"
+        "开头是“第 0 个队列每分钟清空一次，由后台任务处理”。\n\n- 禁止手动清空队列。\n"
     )
 
 
@@ -71,6 +72,21 @@ def test_a_chinese_file_gets_a_chinese_pointer(repo):
         "<!-- lint: off -->",
         "@docs/queues.md",
         "<rules>\n\nNever retry.\n\n</rules>",
+        "You cannot retry a job.",
+        "A signature is required.",
+        "Do <b>not</b> retry.",
+        "> Do\n> not retry.",
+        "⚠️ Back up first.",
+        "禁用 npm。",
+        "千万别重试。",
+        "Things to avoid:\n\n- retries",
+        "### Anti-patterns\n\n- Retries.",
+        "| Do | Avoid |\n|-|-|\n| wait | retry |",
+        "On production:\n\n```sh\nmake drain\n```\n\nNever run that twice.",
+        "<details><summary>Never do these</summary>\n\n- retry\n\n</details>",
+        "### Files\n\nDo not touch:\n\n#### Vendor\n\n- `vendor/`",
+        '<a id="lock"></a>The lock has a lease.',
+        "See **@docs/queues.md**.",
     ],
 )
 def test_a_hard_rule_stays_with_all_that_it_needs(repo, text):
@@ -85,6 +101,14 @@ def test_a_hard_rule_stays_with_all_that_it_needs(repo, text):
         (
             "### A\n\nFact.\n\n#### B\n\nNever fork.\n\n### C\n\nFact.",
             "### A\n\n#### B\n\nNever fork.",
+        ),
+        ("**Files:**\n\n- a\n\n**Locks:** never fork.", "**Locks:** never fork."),
+        ("- It sets NO_COLOR.\n- 统计不准确。\n- Never fork.", "- Never fork."),
+        ("- Jobs queue.\n- Use pnpm.\n- 使用 uv 管理依赖", "- Use pnpm.\n- 使用 uv 管理依赖"),
+        ("### Code style\n\n- Tabs.\n\n```\nx\n```", "### Code style\n\n- Tabs."),
+        (
+            "1. {0}\n2. {0}\n3. Never fork.\n4. {0}\n5. {0}".format("Wait." * 60),
+            "1. (1-2: see the linked file)\n3. Never fork.\n4. (4-5: see the linked file)",
         ),
         ("**Linux**\n\nA fact.\n\nNever fork.", "**Linux**\n\nNever fork."),
         ("| a | b |\n|-|-|\n| x | fine |\n| y | never |", "| a | b |\n|-|-|\n| y | never |"),
@@ -111,6 +135,59 @@ def test_links_out_of_and_into_a_section_still_resolve(repo):
     assert "[e](https://e.example) [f][f] `[g](g.md)`" in linked
     assert linked.endswith("\n\n[f]: ../docs/f.md\n")
     assert "### Limits\n\nSee [Limits](agent-docs/queues.md#limits).\n" in repo.read("AGENTS.md")
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ('<img src=a.png> <A HREF="b.md">', '<img src=../a.png> <A HREF="../b.md">'),
+        ("``a ` [b](b.md)`` and src=dist", "``a ` [b](b.md)`` and src=dist"),
+        ("[a][The  guide]", "[a][The  guide]\n\n[the guide]:\n  ../guide.md"),
+    ],
+)
+def test_links_in_rarer_forms_still_resolve(repo, old, new):
+    track(repo, {"AGENTS.md": f"{QUEUES}\n{old}\n\n## End\n\n[the guide]:\n  guide.md\n"})
+
+    apply(repo, move="AGENTS.md#Queues")
+
+    assert repo.read("agent-docs/queues.md").endswith(f"\n\n{new}\n")
+
+
+def test_a_linked_file_that_only_this_clone_ignores_is_declined(repo):
+    track(repo, {"AGENTS.md": QUEUES})
+    repo.write(".git/info/exclude", "agent-docs/\n")
+
+    assert "ignore" in apply(repo, move="AGENTS.md#Queues").declined[0].reason
+
+
+def test_a_name_that_differs_only_in_letter_case_is_taken(repo):
+    track(repo, {"AGENTS.md": QUEUES, "agent-docs/Queues.md": "Mine.\n"})
+
+    assert apply(repo, move="AGENTS.md#Queues").moves[0].to == "agent-docs/queues-2.md"
+
+
+@pytest.mark.parametrize(
+    "text", ["Log in as admin / {}", "Passphrase:\n\n```\n{}\n```", "Credentials: admin, {}"]
+)
+def test_a_password_made_of_words_is_not_printed(repo, text):
+    track(repo, {"AGENTS.md": f"{QUEUES}\n{text.format('BlueTigerRunsFast')}\n"})
+
+    fix = apply(repo, move="AGENTS.md#Queues")
+
+    assert (fix.diff, "secret" in fix.declined[0].reason) == ("", True)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"## Communication\n\n### Questions\n\n{FACTS}",
+        f"## Coordinator\n\nYou are the coordinator.\n\n### Customers\n\n{FACTS}",
+    ],
+)
+def test_a_target_leaves_what_every_task_needs(repo, text):
+    track(repo, {"AGENTS.md": f"# Guide\n\n{text}"})
+
+    assert apply(repo, target="50%").diff == ""
 
 
 def test_twins_stay_equal_and_keep_their_bom_and_line_ends(repo):
@@ -164,7 +241,9 @@ def test_a_move_that_is_not_safe_is_declined(repo, files, reason):
     assert reason in fix.declined[0].reason
 
 
-@pytest.mark.parametrize("name", ["ReadBeforeWriteMiddleware", "fileURLToPath", "Uint8Array"])
+@pytest.mark.parametrize(
+    "name", ["ReadBeforeWriteMiddleware", "fileURLToPath", "Uint8Array", "Context7"]
+)
 def test_a_name_from_the_code_is_not_taken_for_a_secret(repo, name):
     track(repo, {"AGENTS.md": f"{QUEUES}\nIt calls `{name}`.\n"})
 

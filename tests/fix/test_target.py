@@ -57,7 +57,7 @@ def test_text_under_a_later_tag_does_not_move_with_a_heading(repo):
     )
 
     assert moved(apply(repo, target="90%")) == ["Mail"]
-    assert "(from the repo root). It has the details.\n\n</MAIL>" in repo.read("AGENTS.md")
+    assert 'It begins "Worker 0 drains queue 0 once a minute".\n\n</MAIL>' in repo.read("AGENTS.md")
 
 
 def test_a_repeated_section_is_removed_before_anything_moves(repo):
@@ -125,7 +125,7 @@ def test_nothing_is_lost_in_random_repositories(repo):
 
 
 def test_the_oracle_catches_a_move_that_takes_hard_rules_along(repo, monkeypatch):
-    monkeypatch.setattr(content, "staying", lambda _: {})
+    monkeypatch.setattr(content, "staying", lambda *_: {})
 
     with pytest.raises(AssertionError, match=r"item \d"):
         check_seed(1_000, repo.home / "project")  # A seed of its own, as sections are cached.

@@ -17,7 +17,7 @@ from context_doctor.core.moves.rewrite import Mover
 from context_doctor.core.secrets import mask
 from context_doctor.core.tree import Tree, is_within, kind_of
 from context_doctor.rules.ignores import in_instructions
-from context_doctor.rules.paths import git_ignores, git_tracks
+from context_doctor.rules.paths import git_excludes, git_ignores, git_tracks
 from context_doctor.rules.proof import Forecast
 from context_doctor.rules.size import RULE, WORTH_MOVING, size_sentence
 from context_doctor.rules.wording import figure, shown
@@ -81,7 +81,7 @@ def unusable_target(tree: Tree, target: str, root: str) -> Phrase | None:
     folder, name = os.path.dirname(target), shown(os.path.dirname(target), root)
     if tree.is_link(folder) or kind_of(tree, folder) not in (None, "directory"):
         return Phrase(f"{name} exists and is not a folder.", f"{name} 已存在，且不是文件夹。")
-    if git_ignores(tree, target, root):
+    if git_ignores(tree, target, root) or git_excludes(tree, target, root):
         return Phrase(f"Git would ignore a new file in {name}.", f"git 会忽略 {name} 中的新文件。")
     return None
 

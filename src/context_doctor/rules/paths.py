@@ -24,6 +24,13 @@ def git_ignores(tree: Tree, path: str, root: str) -> bool:
     return False
 
 
+def git_excludes(tree: Tree, path: str, root: str) -> bool:
+    """Whether this clone's own list of ignored files has it."""
+    listing = read_if_there(tree, os.path.join(root, ".git", "info", "exclude"), 65_536)
+    relative = f"/{os.fsdecode(_git_name(path, root))}/"
+    return any(_matches(relative, pattern) for pattern in _patterns(listing))
+
+
 def git_holds(tree: Tree, path: str, root: str) -> bool:
     """Whether git's index has the file as it is on disk. When in doubt, this says no.
 

@@ -7,8 +7,9 @@ from typing import NamedTuple
 from context_doctor.core.generated import GENERATED, generated_regions
 from context_doctor.core.model import Phrase, Vocabulary
 from context_doctor.core.moves.content import Content, Kind, kind_of_content, rule_share, subtree
+from context_doctor.core.moves.pointer import has_other_occasions
 from context_doctor.core.moves.rewrite import Mover
-from context_doctor.core.moves.signs import FOLDER
+from context_doctor.core.moves.signs import FOLDER, sets_a_persona
 from context_doctor.core.repeats import IMPORTED, directory_of, is_rule
 from context_doctor.core.secrets.lines import secret_lines
 from context_doctor.core.sections import Section, split_sections
@@ -108,13 +109,16 @@ def candidates(
         return [found for child in children for found in candidates(mover, path, child, vocabulary)]
 
     has_pointer = re.search(_POINTER, text[section.start : section.end])
+    # The subsections of a persona describe it too.
+    if sets_a_persona("".join(block.text for block in parts[0].blocks[:1])) and section.level > 1:
+        return []
     if has_pointer or kind_of_content(parts) == "rules" or _crosses_a_tag(parts):
         return divided()
     whole = price(mover, path, section, vocabulary)
     if whole.saving < max(_LEAST_SAVING, min(_LARGE, whole.tokens) * _LEAST_SHARE):
         return divided()
     has_rules = any(kind_of_content(subtree(text, child)) == "rules" for child in children)
-    if has_rules or whole.saving > _LARGE:
+    if has_rules or whole.saving > _LARGE or has_other_occasions(section, children):
         pieces = divided()
         if sum(piece.saving for piece in pieces) >= whole.saving * _ENOUGH_IN_PIECES:
             return pieces

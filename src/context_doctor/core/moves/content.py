@@ -12,10 +12,13 @@ from context_doctor.core.moves.signs import (
     concerns_every_task,
     gives_advice,
     has_hard_rule,
+    heads_conventions,
     heads_hard_rules,
     is_foreign,
+    is_habit,
+    sets_a_persona,
 )
-from context_doctor.core.moves.staying import staying
+from context_doctor.core.moves.staying import announces_rules, staying
 from context_doctor.core.sections import Section, split_sections
 from context_doctor.core.tokens import count
 
@@ -24,7 +27,7 @@ Kind = Literal["reference", "mixed", "rules"]
 
 # Shares of a section's characters. Advice counts half as much as a hard rule.
 _MOST_IN_REFERENCE, _LEAST_IN_RULES = 0.15, 0.7
-_LONG_BLOCK = 400
+_LONG_BLOCK, _LONGEST_HABIT, _ALL_HABITS = 400, 120, 600  # In characters.
 
 
 class Content(NamedTuple):
@@ -81,16 +84,50 @@ def _between(items: Sequence[T], start: int, end: int) -> list[T]:
 
 @lru_cache(maxsize=4096)
 def _content(text: str, section: Section) -> Content:
-    blocks = _between(split_blocks(text), section.body, section.own_end)
+    blocks = _own_blocks(text, section)
     size = sum(len(block.text) for block in blocks)
     words = "\n".join(block.text for block in blocks if block.kind != "code")
-    if any(map(heads_hard_rules, section.headings)) or is_foreign(words):
+    is_hard = any(map(heads_hard_rules, section.headings)) or _is_announced(text, section)
+    if is_hard or is_foreign(words):
         return Content(section, blocks, {n: b.text for n, b in enumerate(blocks)}, size, size)
-    kept = staying(blocks)
-    if section.headings and concerns_every_task(section.headings[-1]):
+    kept = staying(blocks, _habits(section, blocks))
+    # A title such as "Security toolkit" says nothing about the sections under it.
+    headings = section.headings[1:] if len(section.headings) > 2 else section.headings[-1:]
+    if any(map(concerns_every_task, headings)) or sets_a_persona(words):
         return Content(section, blocks, kept, size, size)
     rule_size = sum(_rule_size(block, kept.get(n)) for n, block in enumerate(blocks))
     return Content(section, blocks, kept, size, rule_size)
+
+
+def _own_blocks(text: str, section: Section) -> list[Block]:
+    return _between(split_blocks(text), section.body, section.own_end)
+
+
+def _is_announced(text: str, section: Section) -> bool:
+    return any(r.start <= section.start < r.stop for r in _announced(text))
+
+
+@lru_cache(maxsize=16)
+def _announced(text: str) -> list[range]:
+    parents = (s for s in split_sections(text) if s.own_end < s.end)
+    return [range(s.own_end, s.end) for s in parents if announces_rules(_own_blocks(text, s))]
+
+
+def _habits(section: Section, blocks: Sequence[Block]) -> list[int]:
+    """Short everyday rules: "Use pnpm", and the items under a heading such as "Code style".
+
+    A few cost little. A long list of them is a style guide, which a pointer can stand for.
+    """
+    short = {
+        n: block
+        for n, block in enumerate(blocks)
+        if block.kind in ("item", "paragraph") and len(block.text) <= _LONGEST_HABIT
+        if not block.text.rstrip("*").endswith((":", "：")) and not block.text[0].isdigit()
+    }
+    choices = [[n for n, block in short.items() if is_habit(block.text)]]
+    if section.headings and heads_conventions(section.headings[-1]):
+        choices.insert(0, [n for n in short if short[n].kind == "item" or n in choices[0]])
+    return next((c for c in choices if sum(len(short[n].text) for n in c) <= _ALL_HABITS), [])
 
 
 def _rule_size(block: Block, kept: str | None) -> int:

@@ -11,14 +11,16 @@ from context_doctor.core.moves.content import Content
 from context_doctor.core.moves.names import plain
 from context_doctor.core.moves.signs import has_hard_rule
 from context_doctor.core.moves.staying import is_label
+from context_doctor.core.sections import Section
 
 _HAN_LEAD_BYTES = range(0xE4, 0xEA)  # In UTF-8. A pattern for them is slow to compile.
 _MOST_TERMS, _LONGEST_TERM = 8, 60
+_LONGEST_QUOTE = 72  # In bytes.
 _CHARACTERS_PER_TERM = 500  # A short section gets a short list.
 
 # A heading made only of these words and `_FILLER` has the occasion of the first row that fits.
 _OCCASIONS = {
-    "commands scripts build 命令 脚本 构建": Phrase(
+    "commands scripts build running 命令 脚本 构建": Phrase(
         "Before you build, test or run the project", "构建、测试或运行项目前"
     ),
     "tests? testing 测试": Phrase("Before you write or run tests", "编写或运行测试前"),
@@ -37,15 +39,16 @@ _OCCASIONS = {
     "releases? releasing publishing deployment deploying 发布 发版 部署": Phrase(
         "Before you release or deploy", "发布或部署前"
     ),
-    "troubleshooting debugging pitfalls gotchas issues faq 排障 排查 调试 问题": Phrase(
+    "troubleshooting debugging pitfalls gotchas issues faq 故障 排除 排障 排查 调试 问题": Phrase(
         "When something fails or behaves oddly", "遇到报错或异常行为时"
     ),
     "git commits? prs? pull requests? branching contributing 提交 分支": Phrase(
         "Before you commit or open a pull request", "提交代码或发起 PR 前"
     ),
-    "style coding naming conventions formatting patterns 风格 命名 编码": Phrase(
+    "style coding naming conventions formatting patterns standards 风格 命名 编码": Phrase(
         "Before you write or change code", "编写或修改代码前"
     ),
+    "规范 约定": Phrase("Before you write or change code", "编写或修改代码前"),
     "references resources links further reading help 参考 文档 资料": Phrase(
         "When you need further documentation", "需要查阅更多文档时"
     ),
@@ -59,10 +62,11 @@ _FILLER = (
     "process modules? 项目 仓库 代码 开发 常用 常见 核心 整体 说明 指南 规范 流程 速查 与 和 及"
 )
 _LEADING_TERM = r"(?m)^(?:(?:[-*+]|\d+[.)]) +)?(\*\*[^*\n]+\*\*|`[^`\n]+`)"
+_ITEM_NAME = r"\A *(?:[-*+]|\d+[.)]) +\[?([^\n:：\[\]`,.，。]{2,30}(?:\.md)?)(?:: |：|\]\()"
 _FIRST_CELL = r"(?m)^\| *([^|\n]+)"
 _FORMS = {
     "tree": Phrase("the directory tree", "目录树"),
-    "commands": Phrase("the commands", "命令"),
+    "commands": Phrase("the commands", "具体命令"),
     "code": Phrase("the code listings", "相关代码"),
     "table": Phrase("a reference table", "速查表"),
 }
@@ -83,20 +87,45 @@ def pointer(parts: Sequence[Content], link: str, language: Language) -> str:
     # Names picked out of the prose say less than "the commands" does.
     if terms and not (named and terms[0].startswith("`") and "table" not in forms):
         holds = Phrase(f"It covers {_listed(terms).en}.", f"内容包括：{_listed(terms).zh}。")
+    elif named:
+        holds = Phrase(f"It has {_listed(named).en}.", f"其中列出了{_listed(named).zh}。")
     else:
-        listed = _listed(named) if named else Phrase("the details", "详细说明")
-        holds = Phrase(f"It has {listed.en}.", f"其中有{listed.zh}。")
-    return Phrase(
-        f"{when.en}, read {link} (from the repo root). {holds.en}",
-        f"{when.zh}，请先阅读 {link}（相对仓库根目录）。{holds.zh}",
-    ).say(language)
+        holds = _opening(parts)
+    return (
+        Phrase(
+            f"{when.en}, read {link} (from the repo root). {holds.en}",
+            f"{when.zh}，请先阅读 {link}（相对仓库根目录）。{holds.zh}",
+        )
+        .say(language)
+        .rstrip()
+    )
 
 
+def _opening(parts: Sequence[Content]) -> Phrase:
+    """Quotes the first words that leave, for a section without names to list."""
+    leaving = (b for p in parts for n, b in enumerate(p.blocks) if n not in p.staying)
+    first = next((b.text for b in leaving if b.kind in ("paragraph", "item", "quote")), "")
+    words = re.sub(r"^(?:[-+>]|\d+[.)]) |[<>\[\]@\"“”]", "", plain(first[: _LONGEST_TERM * 8]))
+    words = re.split(r"[.!?](?: |$)|[。！]", words)[0].strip(" :：")
+    if len(words.encode(errors="replace")) > _LONGEST_QUOTE:
+        cut = words.encode(errors="replace")[:_LONGEST_QUOTE].decode(errors="ignore")
+        words = (cut.rsplit(" ", 1)[0] if cut.isascii() else cut) + "…"
+    return Phrase(f'It begins "{words}".', f"开头是“{words}”。") if words else Phrase("", "")
+
+
+@lru_cache(maxsize=2048)
 def topic(heading: str) -> str:
     """A heading without its number, emoji and remark in brackets."""
     words = re.sub(r"^\W*(?:\d+(?:\.\d+)*[.)、]? |[一二三四五六七八九十]+、)", "", plain(heading))
     words = re.sub(r" \([^()]*\)|（[^（）]*）|[<>\[\]@]", "", words)
     return re.sub(r"^[^\w.$/\"“]+|[^\w)\"”+#/]+$", "", words)
+
+
+def has_other_occasions(section: Section, children: Iterable[Section]) -> bool:
+    """Whether the pointer would name one occasion, such as building, and hide another."""
+    own, *others = (_occasion(s.headings[-1:]) for s in (section, *children))
+    known = _OCCASIONS.values()
+    return own in known and len({other for other in others if other in known} - {own}) > 1
 
 
 def _occasion(headings: Sequence[str]) -> Phrase:
@@ -141,6 +170,7 @@ def _terms(parts: Sequence[Content]) -> list[str]:
         (section.headings[depth] for section in below),
         [*(section.headings[-1] for section in below), *labels],
         (term for term in _leading_terms(blocks) if term.count(" ") < 4),
+        (term for block in blocks if block.kind == "item" for term in _item_name(block)),
         _identifiers(blocks),
     )
     terms = next((found for found in map(_usable, sources) if len(found) > 1), [])
@@ -154,6 +184,11 @@ def _leading_terms(blocks: Iterable[Block]) -> Iterator[str]:
             yield from re.findall(_FIRST_CELL, block.text)[2:]
         elif block.kind in ("item", "paragraph") and (term := re.match(_LEADING_TERM, block.text)):
             yield term[1]
+
+
+def _item_name(item: Block) -> list[str]:
+    """The few words before a colon, or the label of a link that opens the item."""
+    return re.findall(_ITEM_NAME, item.text)
 
 
 def _identifiers(blocks: Iterable[Block]) -> Iterator[str]:

@@ -5,11 +5,11 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import count
+from itertools import count, groupby
 from typing import NamedTuple
 from urllib.parse import quote
 
-from context_doctor.core.model import Phrase
+from context_doctor.core.model import Language, Phrase
 from context_doctor.core.moves.content import Content, subtree
 from context_doctor.core.moves.links import linked_anchors, relocated
 from context_doctor.core.moves.names import anchor
@@ -23,6 +23,7 @@ _BOM = "\ufeff"
 _TWINS = ("AGENTS.md", "CLAUDE.md")
 _LOADED_NAMES = ("agents", "claude", "gemini", "skill")  # Some file systems ignore letter case.
 _LONGEST_NAME = 40
+_STEP = r" *(\d+)[.)] "
 
 
 class Move(NamedTuple):
@@ -102,7 +103,10 @@ class Mover:
         return self.shortened() | linked
 
     def _is_taken(self, path: str) -> bool:
-        return path in self._targets or bool(kind_of(self._tree, path)) or self._tree.is_link(path)
+        """In any letter case, since a colleague's file system may ignore it."""
+        folder, name = os.path.split(path)
+        names = self._tree.entries(folder) if kind_of(self._tree, folder) == "directory" else ()
+        return path in self._targets or name in map(str.lower, names)
 
     def _rewritten(self, path: str) -> str:
         text, pieces, done = self.text(path), [_BOM * self._read(path).startswith(_BOM)], 0
@@ -117,8 +121,8 @@ class Mover:
         note = Phrase(f"Part of {link}.", f"本页属于 {link}。")
         if any(part.staying for part in subtree(text, section)):
             note = Phrase(
-                f"{note.en} That file repeats this page's hard rules: change them in both.",
-                f"{note.zh}该文件保留了本页的硬性规则，修改时请两处同步。",
+                f"{note.en} That file repeats this page's rules: change them in both.",
+                f"{note.zh}该文件保留了本页的规则，修改时请两处同步。",
             )
         newline = "\r\n" if "\r\n" in text else "\n"
         return note.say(language_of(text)) + newline * 2 + relocated(text, section, source)
@@ -145,7 +149,8 @@ def _subsections(
         section, name = part.section, anchor(part.section.headings[-1])
         waiting = [*(outer for outer in waiting if outer.level < section.level), section]
         kept = list(_kept(text, part))
-        if kept or name in anchors or has_hard_rule(section.headings[-1]):
+        is_markup = all(re.fullmatch(r"</\w+>|<!--.*-->", chunk) for chunk in kept)
+        if not is_markup or name in anchors or has_hard_rule(section.headings[-1]):
             yield from (_heading(text, heading) for heading in waiting)
             waiting = []
         if name in anchors and not kept:
@@ -157,7 +162,7 @@ def _subsections(
 def _kept(text: str, part: Content) -> Iterator[str]:
     """The blocks that stay. Neighbours keep their spacing, and a tight list stays tight."""
     run, last = "", None
-    for n, kept in part.staying.items():
+    for n, kept in _with_gaps_marked(part, language_of(text)).items():
         if last is not None:
             before, block = part.blocks[last], part.blocks[n]
             between = part.blocks[last : n + 1]
@@ -171,6 +176,24 @@ def _kept(text: str, part: Content) -> Iterator[str]:
         run, last = run + kept, n
     if run:
         yield run
+
+
+def _with_gaps_marked(part: Content, language: Language) -> dict[int, str]:
+    """Where some steps of a numbered list stay, a line stands for each run of the others."""
+    shown = dict(part.staying)
+    steps = {n: re.match(_STEP, b.text) for n, b in enumerate(part.blocks) if b.kind == "item"}
+    for is_list, group in groupby(range(len(part.blocks)), lambda n: bool(steps.get(n))):
+        items = list(group)
+        if not is_list or shown.keys().isdisjoint(items):
+            continue
+        for stays, run in groupby(items, part.staying.__contains__):
+            found = [(n, step) for n in run if (step := steps[n])]
+            if not stays:
+                (n, first), (_, last) = found[0], found[-1]
+                span = "-".join(dict.fromkeys((first[1], last[1])))
+                note = Phrase(f"({span}: see the linked file)", f"（第 {span} 项见上述文件）")
+                shown[n] = first[0] + note.say(language)
+    return dict(sorted(shown.items()))
 
 
 @lru_cache(maxsize=16)
@@ -189,10 +212,12 @@ def _whole(text: str, section: Section) -> str:
     return text[section.start : section.end].replace("\r\n", "\n").rstrip()
 
 
+@lru_cache(maxsize=4096)
 def _relative(path: str, folder: str) -> str:
     return os.path.relpath(path, folder).replace(os.sep, "/")
 
 
+@lru_cache(maxsize=4096)
 def _href(path: str, linking_file: str) -> str:
     relative = _relative(path, os.path.dirname(linking_file))
     return re.sub(r"[ ()<>#%?]", lambda sign: quote(sign[0]), relative)

@@ -1,32 +1,52 @@
 """Recognises rules by their wording, in English and Chinese. A false alarm only keeps text."""
 
 import re
+from functools import lru_cache, reduce
 
 FOLDER = "agent-docs"  # Holds the linked files. No host loads it, and no site generator does.
 
 _HARD = (
-    r"\b(?:must(?:n.?t)?|never|always|shall|forbid\w*|prohibited|mandatory|disallowed|banned"
-    r"|(?:do|should|may)[\s*]+not|don['’]?t|shouldn['’]t|not\s+(?:allowed|permitted)"
-    r"|under\s+no|non-negotiable)\b"
+    " must | mustn t | mustnt | never | always | shall | forbid| prohibited | mandatory "
+    "| disallowed | banned | do not | should not | may not | don t | dont | shouldn t "
+    "| not allowed | not permitted | not ok | under no | at no time | non negotiable | off limits "
+    "| you cannot | you can t | you need to | you have to | have to pass | has to pass "
+    "| is required | are required | make sure | be sure | refrain | please avoid | only use "
+    "| use only "
 )
-_SHOUTED = r"\b(?:IMPORTANT|CRITICAL|REQUIRED|WARNING|CAUTION|NOT|NO|ONLY)\b"
+_HARD_PHRASES = _HARD.split("|")
+_SHOUTED = frozenset(
+    ("IMPORTANT", "CRITICAL", "REQUIRED", "WARNING", "CAUTION", "NOT", "NO", "ONLY")
+)
+_PUNCTUATION = bytes(n if chr(n).isalnum() or chr(n) == "_" else 32 for n in range(256))
 _LINE_START = r"(?m)^[ \t>]*+(?:[-*+] |\d+[.)] )?[ *_]*+"
-_BAN = _LINE_START + r"(?:No |Avoid\b|Important\b|Critical\b|Warning\b)"
+_BAN = (
+    _LINE_START
+    + r"(?:No\s|Avoid\b|Important\b(?! (?:[Ff]iles|\w+ [Dd]etails))|Critical\b|Warning\b)"
+)
 _HARD_MARKS = (
-    "必须 必須 须 務必 务必 禁止 严禁 嚴禁 不得 不要 不能 不可 不许 不准 不允许 不应 勿 绝不 决不 "
-    "绝对不 从不 永不 永远 永遠 始终 始終 总是 總是 一律 一定要 只能 只允许 ❌ 🚫 ⛔"
+    "必须 必須 须 必需 務必 务必 禁 不得 不要 不能 不可 不许 不許 不准 不允许 不允許 不应 "
+    "不應 不该 "
+    "勿 切忌 杜绝 千万别 千万不 别改 别用 别动 别删 绝不 絕不 决不 绝对不 从不 永不 永远 永遠 始终 "
+    "始終 总是 總是 一律 一定要 一定不 只能 只允许 仅限 强制 ❌ 🚫 ⛔ ⚠ ✗"
 )
-_NOT_RULES = (
-    "无须|不须|不可见|不可用|不可靠|不可变|不可能|不可知"  # These only contain such a mark.
-)
+# These only contain such a mark.
+_NOT_RULES = "无须 不须 不可见 不可用 不可靠 不可变 不可能 不可知 不准确 不得不 门禁"
 _HARD_HEADING = (
-    r"(?i)\b(?:(?:hard|critical|golden|strict|core) (?:rule|requirement|constraint)s?|don.?ts"
-    r"|guardrails|restrictions|red lines)\b|硬规则|硬性|硬约束|红线|铁律|禁令|禁区"
+    r"\b(?:(?:hard|critical|golden|strict|core) (?:rule|requirement|constraint)s?|don.?ts"
+    r"|guardrails|restrictions|red lines|iron laws?|anti-?patterns?|to avoid)\b|\| *avoid"
+    r"|硬规则|硬性|硬约束|红线|铁律|反模式"
 )
 # The model cannot tell from a task that it needs these.
 _EVERY_TASK = (
-    r"(?i)\b(?:security|safety|principles|agreements?|communication|tone|persona|role|priorit\w+"
-    r"|precedence)\b|安全|原则|角色|沟通|优先级"
+    r"\b(?:security|safety|principles|agreements?|communication|tone|persona|role|priorit\w+"
+    r"|precedence|mindset|etiquette|attention|goal-driven|task management)\b"
+    r"|安全|原则|角色|沟通|优先级"
+)
+_PERSONA = r"\W*(?:You are (?:an?|the) |你是)"
+_CONVENTIONS = r"\b(?:style|conventions?|standards|naming)\b|风格|约定|命名|(?:开发|代码|编码)规范"
+_HABIT = (
+    _LINE_START + r"(?:(?:Use|Prefer|Follow|Keep) |(?:All|Every) .* (?:should|requires?) "
+    r"|(?:统一|优先|尽量)?使用|统一|优先(?!级)|遵循|.*所有.*(?:都应|都要))"
 )
 _EXCEPTION = r"(?i)\W*(?:except|unless|however|but\b|instead|otherwise|但|除非|否则|例外)"
 _ADVICE = (
@@ -44,23 +64,54 @@ _FOREIGN_WORDS = (
 _ENGLISH_WORDS = "the and of to is are for with in that this use"
 
 
+@lru_cache(maxsize=4096)
 def has_hard_rule(text: str) -> bool:
     """Must, never, always, do not, and words of the same force."""
+    words = _words(text)
+    spaced = f" {' '.join(words).lower()} ".replace("_", " ").replace("  ", " ")
     return bool(
-        re.search(_HARD, text.lower().replace("_", " "))
-        or re.search(_SHOUTED, text)
+        any(map(spaced.__contains__, _HARD_PHRASES))
+        or not _SHOUTED.isdisjoint(words)
         or re.search(_BAN, text)
-        or (_has_mark(text, _HARD_MARKS) and _has_mark(re.sub(_NOT_RULES, "", text), _HARD_MARKS))
+        or (_has_mark(text, _HARD_MARKS) and _has_mark(_without_lookalikes(text), _HARD_MARKS))
     )
 
 
+def _words(text: str) -> list[str]:
+    """The ASCII words, whatever markup or line break lies between them."""
+    bare = (
+        re.sub(r"</?(?:[biu]|em|strong|code)>|&nbsp;", " ", text)
+        if "</" in text or "&" in text
+        else text
+    )
+    return bare.encode("ascii", "replace").translate(_PUNCTUATION).decode().split()
+
+
+def _without_lookalikes(text: str) -> str:
+    return reduce(lambda rest, word: rest.replace(word, ""), _NOT_RULES.split(), text)
+
+
+@lru_cache(maxsize=1024)
 def heads_hard_rules(heading: str) -> bool:
     """Whether a heading or a label makes a hard rule of all that is under it."""
-    return has_hard_rule(heading) or bool(re.search(_HARD_HEADING, heading))
+    return has_hard_rule(heading) or bool(re.search(_HARD_HEADING, heading.lower()))
 
 
 def concerns_every_task(heading: str) -> bool:
-    return bool(re.search(_EVERY_TASK, heading))
+    return bool(re.search(_EVERY_TASK, heading.lower()))
+
+
+def sets_a_persona(text: str) -> bool:
+    return bool(re.match(_PERSONA, text))
+
+
+def heads_conventions(heading: str) -> bool:
+    return bool(re.search(_CONVENTIONS, heading.lower()))
+
+
+def is_habit(text: str) -> bool:
+    """Advice that holds for every task: "Use pnpm"."""
+    return bool(re.match(_HABIT, text))
 
 
 def is_exception(text: str) -> bool:

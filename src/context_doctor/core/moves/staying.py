@@ -1,7 +1,7 @@
 """Finds what stays when a section moves: its hard rules, and the text that they need."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 from context_doctor.core.blocks import Block
@@ -10,21 +10,31 @@ from context_doctor.core.moves.signs import FOLDER, has_hard_rule, heads_hard_ru
 
 _SHORT_LEAD_IN, _SHORT_PROCEDURE = 160, 1_000  # In characters.
 _LABEL = r"(\*\*|__)[^\n]{1,100}?\1 ?(?:[(（][^\n]*[)）])?[:：]?"
+_OWN_LABEL = r"(\*\*|__)[^\n]{1,100}?(?:[:：]\1|\1 ?(?:[(（][^\n]*[)）])?(?:[:：]|\Z))"
+_PRONOUN = r"\b(?:this|that|these|those|it|them)\b|[这它该此]"
 _FORWARD = r"(?i)\b(?:following|below|these|as follows)\b|以下|如下|下列|下面|下表"
 _BACKWARD = (
     r"(?i)\A\W*(?:(?:this|that|these|those|it|they|such|both|then|otherwise|instead|however|but)\b"
     r"|[这它该此但]|否则|然后|因此)|\babove\b|上述|以上|上表"
 )
 _SCOPE = r"(?i)\bappl(?:y|ies) (?:only|to|when)\b|\bonly (?:when|if|for|on|in)\b|适用|仅[在当限]"
-# These work only where they are: imports, comments, link definitions and earlier pointers.
-_IMPORT = r"(?<!\S)@(?:[./~]|[A-Z]{4}|[\w/-]+\.\w|[\w/-]+\Z)"
-_PINNED = rf"{_IMPORT}|<!--|\A {{0,3}}\[[^\]\n]+\]:|\]\([./]*{FOLDER}/"
+# These work only where they are: imports, comments, anchors, link definitions and pointers.
+_IMPORT = r"(?<![^\s*_])@(?:[./~]|[A-Z]{4}|[A-Z]\w+file\b|[\w/-]+\.\w|[\w/-]+\Z)"
+_PINNED = rf"{_IMPORT}|<!--|<a (?:id|name)=|\A {{0,3}}\[[^\]\n]+\]:|\]\([./]*{FOLDER}/"
 _TAG = r"<(/?)(?!(?:br|hr|img|source|input)\b)[A-Za-z][\w-]*(?:\s[^<>]*)?(?<!/)>"
 
 
-def staying(blocks: Sequence[Block]) -> dict[int, str]:
-    """By index, the text that stays of each block. `blocks` lie between two headings."""
-    return _Staying(blocks).find()
+def staying(blocks: Sequence[Block], also: Iterable[int] = ()) -> dict[int, str]:
+    """By index, the text that stays of each block. `blocks` lie between two headings.
+
+    The blocks at `also` stay like hard rules.
+    """
+    return _Staying(blocks).find(also)
+
+
+def announces_rules(blocks: Sequence[Block]) -> bool:
+    """Whether the text ends in a lead-in such as "Never edit:", which subsections continue."""
+    return bool(blocks) and _ends_open(blocks[-1]) and heads_hard_rules(blocks[-1].text)
 
 
 def is_label(block: Block) -> bool:
@@ -41,13 +51,19 @@ class _Staying:
         groups = [range(start, stop) for start, stop in pairwise([*starts, len(blocks)])]
         self._group = [group for group in groups for _ in group]  # A list, or any other block.
 
-    def find(self) -> dict[int, str]:
-        hard_label = False
+    def find(self, also: Iterable[int]) -> dict[int, str]:
+        self._kept.update((n, self._blocks[n].text) for n in also)
+        hard_label, hard_tags = False, 0
         for n, block in enumerate(self._blocks):
             if is_label(block):
                 hard_label = heads_hard_rules(block.text)
-            if hard_label:
+            if hard_tags or (_open_tags(block) > 0 and heads_hard_rules(block.text)):
+                self._kept[n], hard_tags = block.text, max(0, hard_tags + _open_tags(block))
+            elif hard_label:
                 self._kept[n] = block.text
+            elif _is_hard_header(block):
+                self._kept[n] = block.text
+                self._keep_sequel(n)
             elif has_hard_rule(block.text):
                 self._kept.setdefault(n, excerpt(block))
                 self._keep_sequel(n)
@@ -92,8 +108,11 @@ class _Staying:
                 self._kept[n] = block.text
             if n not in self._kept:
                 continue
-            needs_label, has_rule = not is_label(block), True
-            if n and block.kind != "code" and re.search(_BACKWARD, self._kept[n]):
+            needs_label, has_rule = not re.match(_OWN_LABEL, block.text), True
+            refers_to_code = n and self._blocks[n - 1].kind == "code" and _has_pronoun(block)
+            if refers_to_code or (
+                n and block.kind != "code" and re.search(_BACKWARD, self._kept[n])
+            ):
                 self._keep(range(n - 1, n) if n > first else self._group[n - 1])
             if first and _is_lead_in(self._blocks[first - 1], block):
                 self._keep(self._group[first - 1])
@@ -119,6 +138,17 @@ class _Staying:
 def _open_tags(block: Block) -> int:
     is_markup = block.kind != "code" and block.text.startswith("<")
     return sum(-1 if slash else 1 for slash in re.findall(_TAG, block.text)) if is_markup else 0
+
+
+def _is_hard_header(block: Block) -> bool:
+    """A lead-in such as "Things to avoid:", or a table with such a column."""
+    is_header = block.kind == "table" or (block.kind == "paragraph" and _ends_open(block))
+    return is_header and heads_hard_rules(block.text.partition("\n")[0])
+
+
+def _has_pronoun(block: Block) -> bool:
+    is_short = block.kind in ("paragraph", "quote") and len(block.text) <= _SHORT_LEAD_IN
+    return is_short and bool(re.search(_PRONOUN, block.text))
 
 
 def _ends_open(block: Block) -> bool:

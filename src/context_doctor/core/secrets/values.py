@@ -1,7 +1,7 @@
 """Judges one value by its looks: a reference, an example, a password or a generated key."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 
@@ -134,11 +134,11 @@ def unlabelled_passwords(text: str) -> Iterator[Secret]:
             yield Secret(*match.span(), certain=True)
 
 
-def password_like_words(text: str) -> Iterator[Secret]:
+def password_like_words(text: str, only: Callable[[str], bool] = bool) -> Iterator[Secret]:
     """Words that mix letters with digits or symbols, long numbers, and opaque runs."""
     for match in re.finditer(r"[!#-&(-+\--;?-_a-{}~]{6,}", text):
         word = match[0].lstrip("([{*").rstrip(".:;)]}*?")
-        if _is_password_like(word):
+        if only(word) and _is_password_like(word):
             start = match.start() + match[0].index(word)
             yield Secret(start, start + len(word), certain=False)
 
