@@ -72,7 +72,7 @@ def _openings(text: str, lines: list[str]) -> Iterator[tuple[int, Kind, int]]:
 
 
 def _unparsed(lines: list[str], first: int, stop: int) -> Iterator[tuple[int, Kind, int]]:
-    """Link definitions, of which the parser says nothing."""
+    """Blocks for link definitions, for which the parser gives no event."""
     return ((number, "other", 0) for number in range(first, stop) if lines[number].strip())
 
 

@@ -99,7 +99,7 @@ class Contents:
         self._clear()
 
     def _clear(self) -> None:
-        """The sums are kept as parts arrive, so that a live update need not go over them all."""
+        """Reset the running totals. They spare a live update a pass over every part."""
         self._parts: list[_Part] = []
         self._kinds, self._turns = Counter[PartKind](), Counter[int]()
         self._sizes, self._counts = Counter[Call](), Counter[Call]()
@@ -157,7 +157,7 @@ def _largest_first(groups: Iterable[Group]) -> tuple[Group, ...]:
 
 
 def _target(call: Call) -> str:
-    """Only a command's first line is shown: the others are often the text of a file."""
+    """The call's path, or its command's first line: later lines often hold a file's text."""
     from context_doctor.core.secrets import mask_name, mask_strictly
 
     if call.path:

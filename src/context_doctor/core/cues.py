@@ -64,7 +64,7 @@ _GENERIC = (
 
 @lru_cache(maxsize=256)
 def refers_to_position(text: str) -> bool:
-    """Such as "the rules below", "this file" or a link to an anchor."""
+    """Whether it has words such as "the rules below" or "this file", or a link to an anchor."""
     return bool(re.search(_POSITION, " ".join(text.split())))
 
 
@@ -74,17 +74,17 @@ def refers_forward(text: str) -> bool:
 
 @lru_cache(maxsize=256)
 def has_markup(text: str) -> bool:
-    """HTML, a comment, a template tag or front matter: each can span sections."""
+    """Whether it has HTML, a comment, a template tag or front matter, which can span sections."""
     return bool(re.search(_MARKUP, re.sub(r"`[^`\n]++`", "", text)))
 
 
 def sets_order(text: str) -> bool:
-    """A heading or an introduction that makes sections into steps or choices."""
+    """Whether a heading or an introduction presents the sections as steps or choices."""
     return bool(re.search(_ORDER, text))
 
 
 def names_a_task(title: str) -> bool:
-    """Under such a title, the sections may be steps without saying so."""
+    """Whether the title names a task, so that the sections under it may be steps."""
     return bool(re.search(_TASK, title))
 
 
@@ -115,7 +115,10 @@ def refers_back(section: str) -> bool:
 
 
 def is_relative(text: str, names: Iterable[str]) -> bool:
-    """A link, an import, a path, "this package", or one of the `names` in its directory."""
+    """Whether the text depends on its directory.
+
+    The signs are a link, an import, a path, "this package", or one of the directory's `names`.
+    """
     text = re.sub(_ABSOLUTE, "", " ".join(text.split()))
     return bool(re.search(_RELATIVE, text)) or not set(
         re.findall(r"[\w-]+", text, re.A)
@@ -123,7 +126,7 @@ def is_relative(text: str, names: Iterable[str]) -> bool:
 
 
 def may_exempt(text: str) -> bool:
-    """Whether it speaks of other rules, or of when they hold."""
+    """Whether it may make an exception to other rules, or say when they apply."""
     return bool(re.search(_EXEMPTION, text))
 
 
@@ -140,7 +143,7 @@ def _stems(text: str) -> set[str]:
 
 
 def is_standalone(folder_name: str) -> bool:
-    """What such a folder holds is copied elsewhere, without the files above it."""
+    """Whether the name suggests a folder, such as a template, that is used outside the project."""
     return bool(re.fullmatch(_STANDALONE, folder_name))
 
 

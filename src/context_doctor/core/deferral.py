@@ -1,4 +1,4 @@
-"""Tools on demand, where our plugin adds that to a host."""
+"""The interface for loading tools on demand, a feature that our plugin adds to a host."""
 
 from collections.abc import Collection
 from typing import TYPE_CHECKING, NamedTuple, Protocol

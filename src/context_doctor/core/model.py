@@ -59,7 +59,7 @@ class OffSwitch(Value, frozen=True):
 
     @property
     def directions(self) -> Phrase:
-        """`how`, and what else is lost."""
+        """The steps in `how`, followed by what else the change turns off."""
         if not (also := self.also_turns_off):
             return self.how
         return Phrase(
@@ -207,7 +207,7 @@ class PromptPart(Value, frozen=True):
 
 
 class Carried(Value, frozen=True):
-    """A block that joined a running session, or an outdated one that it still carries."""
+    """A block of text that was added during a session, or an outdated one that is still sent."""
 
     kind: Literal["instruction", "skill", "system", "plugin"]
     tokens: int
@@ -257,7 +257,7 @@ class HostInfo(Value, frozen=True):
 
 
 class Context(Value, frozen=True):
-    """What one request carries that nobody typed, and what was left out of it."""
+    """One request's resident context (all that nobody typed), and what the host left out."""
 
     cwd: str
     root: str

@@ -9,7 +9,7 @@ from context_doctor.core.tree import Entry, Tree, kind_of
 
 class Overlay:
     def __init__(self, below: Tree, texts: Mapping[str, str]) -> None:
-        """`texts` is by real path, so a link to a rewritten file shows the new text too."""
+        """`texts` maps real paths to new texts, so that links show the new text too."""
         self._below = below
         self._files = {path: text.encode() for path, text in texts.items()}
         self._created: dict[str, set[str]] = defaultdict(set)  # New names, by folder.

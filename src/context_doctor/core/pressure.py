@@ -22,7 +22,7 @@ class Remedies(Value, frozen=True):
 
 
 class Pressure(Value, frozen=True):
-    """All sizes are in tokens. None is not known, or does not apply."""
+    """A session's size and limits, in tokens. None means unknown or not applicable."""
 
     used: int | None = None  # The next prompt, before the user adds to it.
     window: int | None = None

@@ -101,7 +101,7 @@ def repeated_sections(files: Sequence[InstructionFile], root: str, tree: Tree) -
 
 
 def section_text(text: str, section: Section) -> str:
-    """Equal for copies that differ only in line ends, or in the blank lines after them."""
+    """The section's text with LF line ends and no trailing blank lines, for comparing copies."""
     return text[section.start : section.end].replace("\r\n", "\n").rstrip("\n")
 
 
@@ -161,7 +161,7 @@ def _repeated_beginning(text: str, original: str) -> tuple[Section, ...]:
 
 @lru_cache(maxsize=256)
 def _can_go_together(text: str, original: str) -> bool:
-    """If one section of the beginning stayed, it would lose its neighbours."""
+    """Whether every section of the repeated beginning can go. They go together or not at all."""
     beginning = _repeated_beginning(text, original)
     return all(_is_independent(text, s) and not _is_named(text, s) for s in beginning)
 
@@ -191,7 +191,7 @@ def _between_files(repeat: Repeat, root: str, tree: Tree) -> Phrase | None:
 
 
 def _may_ship_alone(folder: str, tree: Tree) -> bool:
-    """A template by its name, or a project with a licence of its own."""
+    """Whether the folder may be used on its own: it is named like a template, or has a licence."""
     return cues.is_standalone(os.path.basename(folder)) or any(
         name.upper().startswith(("LICENSE", "LICENCE", "COPYING")) for name in tree.entries(folder)
     )
@@ -212,7 +212,7 @@ def is_rule(path: str) -> bool:
 
 
 def _title(file: InstructionFile, root: str) -> str:
-    """Empty if it only names the file or its directory, which the model is told anyway."""
+    """The file's title. Empty if it only repeats the path, which the model is told anyway."""
     title = _outline(file.text).title
     place = os.path.relpath(file.path, os.path.dirname(root))
     return "" if not title or cues.only_names(title.headings[0], place) else title.headings[0]

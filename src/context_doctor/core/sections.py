@@ -9,7 +9,10 @@ from context_doctor.core.markup import events
 
 
 class Section(NamedTuple):
-    """Offsets are in characters, and each is at the start of a line or the end of the text."""
+    """A heading and the text under it.
+
+    Offsets count characters, and fall at line starts or the end.
+    """
 
     headings: tuple[str, ...]  # Those that enclose it, then its own.
     level: int  # 0 for the text before the first heading.

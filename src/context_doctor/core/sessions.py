@@ -42,7 +42,10 @@ class Load(Value, frozen=True):
 
 
 class Request(Value, frozen=True, gc=False, array_like=True):
-    """`hit` and `miss` are the provider's prompt tokens; both are 0 where it reported none."""
+    """One request.
+
+    `hit` and `miss` are its cached and uncached prompt tokens, or 0 if unreported.
+    """
 
     time: int
     hit: int
@@ -52,7 +55,7 @@ class Request(Value, frozen=True, gc=False, array_like=True):
 
 
 class Stretch(Value, frozen=True):
-    """Consecutive requests with one load."""
+    """Consecutive requests that share one resident context."""
 
     load: Load
     requests: list[Request]
@@ -68,7 +71,10 @@ class Use(Value, frozen=True, gc=False):
 
 
 class Session(Value, frozen=True):
-    """A fork has only what happened after it left its parent. An unreadable log has no `id`."""
+    """One session log.
+
+    A fork omits what it copied from its parent. An unreadable log has no `id`.
+    """
 
     path: str
     id: str = ""

@@ -58,7 +58,7 @@ def load_settings(tree: Tree, root: str) -> Settings:
 
 
 def _refuse_misplaced_keys(budgets: dict[str, object], path: str) -> None:
-    """In TOML, every key below a table's header belongs to that table."""
+    """Reject top-level keys written below `[budgets]`, where TOML makes them part of that table."""
     for key, value in budgets.items():
         if key == "budget" or (key in _EXPECTED and not isinstance(value, int)):
             cause = Phrase(f"move {key} above [budgets]", f"请把 {key} 移到 [budgets] 之前")

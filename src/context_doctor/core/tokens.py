@@ -38,7 +38,10 @@ def well_formed(text: str) -> str:
 
 
 def count(text: str, vocabulary: Vocabulary) -> int:
-    """Count message content, in which a spelling such as `<think>` is ordinary text."""
+    """Count the tokens of message content.
+
+    A special token such as `<think>` counts as plain text.
+    """
     try:
         ids = _tokenizer(vocabulary).encode_ordinary(text)
     except UnicodeEncodeError:

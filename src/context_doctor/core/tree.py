@@ -21,7 +21,7 @@ class Tree(Protocol):
     def stat(self, path: str) -> Entry: ...
 
     def read(self, path: str, limit: int) -> bytes:
-        """At most `limit` bytes. Ask `stat` first: reading a FIFO would block."""
+        """Read at most `limit` bytes. Call `stat` first: reading a FIFO would block."""
 
     def entries(self, path: str) -> list[str]: ...
 

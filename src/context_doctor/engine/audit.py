@@ -34,7 +34,7 @@ _EXPECTED = {
 
 
 class Arguments(Value, frozen=True):
-    """Those of `context_audit`, which the host hands on unchecked."""
+    """The arguments of the `context_audit` tool, which DSH passes on unchecked."""
 
     cwd: Annotated[str, msgspec.Meta(max_length=4096)] = ""
     include_skill_bodies: bool = False

@@ -98,7 +98,7 @@ class _Merger(Words):
                 yield card(rule, title.say(self.lang), "medium", entries)
 
     def entries(self, rule: Rule) -> Iterator[Entry]:
-        """Only for what is still sent and still has its setting: it may have been turned off."""
+        """The history's suggestions for this rule, except for items that are no longer sent."""
         kind = _RULES[rule][0]
         for found in self._history.suggestions:
             off = self._switches.get((kind, frozenset(found.names)))

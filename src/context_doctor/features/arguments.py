@@ -33,7 +33,7 @@ def tool_files(tools: StrPath | Iterable[StrPath]) -> tuple[str, ...]:
 
 
 def require_choice(name: str, value: object, choices: object) -> None:
-    """`choices` is a `Literal` type."""
+    """Raise `InputError` unless the value is a member of `choices`, a `Literal` type."""
     if value not in (allowed := get_args(choices)):
         raise InputError(
             Phrase(

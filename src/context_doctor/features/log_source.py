@@ -39,7 +39,7 @@ def hosts_with_logs() -> list[str]:
 
 
 def _find(host: str, setup: Setup, cwd: str | None, session: str) -> str | None:
-    """A damaged log counts, so that its error is shown and not another host's session."""
+    """The host's log for the session, even a damaged one, so that its error is shown."""
     try:
         logs = open_logs(host, setup)
         return logs.find(cwd, session) if cwd else next(iter(logs.list_logs(None)), None)

@@ -65,7 +65,7 @@ def prepare_tokenizer(host: str | None = None) -> None:
 
 
 def shows_every_row(args: Namespace) -> bool:
-    """Only text is cut to fit a screen, and `--detail developer` turns that off."""
+    """Whether tables are shown in full: in every format but text, or with `--detail developer`."""
     return bool(args.format != "text" or getattr(args, "detail", None) == "developer")
 
 
@@ -85,7 +85,7 @@ def print_result(
 
 
 def print_json(value: object) -> None:
-    """JSON is UTF-8 whatever the console's encoding."""
+    """Print JSON as UTF-8, whatever the console's encoding."""
     import msgspec
 
     from context_doctor.output.json import encode

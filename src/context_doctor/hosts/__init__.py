@@ -82,14 +82,14 @@ def require_host(name: str) -> None:
 
 
 def open_host(name: str, setup: Setup) -> Host:
-    """Each folder's `host.py` has a class named after the folder."""
+    """Open the class in the host's `host.py` that is named after its folder."""
     require_host(name)
     host: type[Host] = getattr(import_module(f"{__name__}.{name}.host"), name.title())
     return host(setup)
 
 
 def open_logs(name: str, setup: Setup) -> SessionLogs:
-    """A host with `has_logs` has a class `Sessions` in its `sessions.py`."""
+    """Open the class `Sessions` in the host's `sessions.py`. The host must have `has_logs`."""
     logs: type[SessionLogs] = import_module(f"{__name__}.{name}.sessions").Sessions
     return logs(setup)
 

@@ -27,7 +27,7 @@ class _Column:
 
 
 def table_lines(table: Table, screen: Screen, corner: str = "") -> Iterator[str]:
-    """`corner` is a heading that stands in the header line, in place of the first title."""
+    """The table's lines. `corner` is a heading that replaces the first column's title."""
     filled = table.filled_columns()
     titles = [column.title if table.header else "" for column, _ in filled]
     if not filled:
@@ -51,7 +51,7 @@ def table_lines(table: Table, screen: Screen, corner: str = "") -> Iterator[str]
 
 
 def _bands(columns: list[_Column], screen: Screen) -> list[list[_Column]]:
-    """Columns that do not fit go into another table below, which repeats the first column."""
+    """Split the columns into tables that fit the screen. Each repeats the first column."""
     bands = [columns[:2]]
     for column in columns[2:]:
         if sum(_GAP + c.least for c in [*bands[-1], column]) > screen.columns:

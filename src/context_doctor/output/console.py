@@ -21,7 +21,7 @@ def prepare() -> None:
 
 
 def use_utf8() -> None:
-    """For output that is saved or posted: the same bytes on every system."""
+    """Write UTF-8 with LF line ends, so that saved output is the same on every system."""
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
 

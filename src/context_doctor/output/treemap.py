@@ -25,7 +25,7 @@ class Rows(Struct, frozen=True):
 
 
 class Tile(Struct, omit_defaults=True):
-    """Its area is its `size` and that of its children. The last three fields are its details."""
+    """A rectangle of the map. Its area is its own `size` plus that of its children."""
 
     kind: Literal["folder", "file", "part"]
     name: str
@@ -42,7 +42,7 @@ class Tile(Struct, omit_defaults=True):
 
 
 class Layer(Struct, frozen=True):
-    """One position of the switch above the map."""
+    """One view of the map, which the user picks with the switch above it."""
 
     name: str
     title: str

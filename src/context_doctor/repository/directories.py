@@ -12,7 +12,10 @@ def distinct_directories(root: str, paths: Iterable[str], landmarks: Iterable[st
 
 
 def _holders(listing: str, name: str) -> Iterator[str]:
-    """One search of the whole listing is many times faster than a look at each path."""
+    """The directories with an entry of this name.
+
+    One search of the listing beats a loop over paths.
+    """
     needle, at = f"/{name}", 0
     while (at := listing.find(needle, at + 1)) > 0:
         if listing[at + len(needle)] in "/\0":

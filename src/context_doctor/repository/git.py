@@ -28,13 +28,13 @@ _MISSING = Phrase(
 
 
 def is_repository(root: str) -> bool:
-    """An empty `.git` marks a project for the hosts, but gives git nothing to read."""
+    """Whether git can read `root`. An empty `.git`, which is enough for the hosts, is not."""
     marker = os.path.join(root, ".git")
     return os.path.isfile(marker) or os.path.exists(os.path.join(marker, "HEAD"))
 
 
 class Git(ExitStack):
-    """Leaving the `with` block ends the processes that it started."""
+    """Runs git commands. Leaving the `with` block ends the processes that it started."""
 
     def __init__(self, root: str) -> None:
         super().__init__()
@@ -82,7 +82,7 @@ class Git(ExitStack):
         return [os.fsdecode(value) for value in fields[2::3]]
 
     def size(self, name: str, path: str) -> int:
-        """Of an object; `path` is for the message if the clone lacks it."""
+        """An object's size. `path` is for the error message if the clone lacks it."""
         return self._request("--batch-check", name, path)[0]
 
     def blob(self, name: str, path: str) -> bytes:

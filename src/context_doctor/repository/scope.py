@@ -51,7 +51,7 @@ class Scope:
 
 
 class _Patterns:
-    """Filed under the plain names that they start with, so a directory meets few of them."""
+    """Patterns indexed by their literal prefix, so that each directory is tested against few."""
 
     def __init__(self, patterns: Iterable[str]) -> None:
         self._by_start: dict[tuple[str, ...], list[tuple[str, list[str]]]] = {}

@@ -28,13 +28,13 @@ class Source(Protocol):
 
     @property
     def paths(self) -> list[str]:
-        """Sorted; directories are implied."""
+        """The files' paths, sorted. Directories are not listed."""
 
     def is_deleted(self, path: str) -> bool:
         """Whether one of `paths` is gone. Asking this of every file would be slow."""
 
     def node(self, path: str) -> Node | None:
-        """One of `paths`; None if it has been deleted."""
+        """The entry for one of `paths`; None if it has been deleted."""
 
     def read(self, path: str, limit: int) -> bytes: ...
 
@@ -201,7 +201,7 @@ class Checkout(Folder):
         return data
 
     def _converts_to_lf(self, path: str, data: bytes) -> bool:
-        """The rules of gitattributes(5), under "text" and "eol"."""
+        """Whether git stores the file with LF, by "text" and "eol" in gitattributes(5)."""
         text, eol = self._git.attributes(path, "text", "eol")
         if text in ("set", "unset"):
             return text == "set"
@@ -239,7 +239,7 @@ def ignored_paths(git: Git) -> Callable[[], list[str]]:
 
 
 def _by_path(listing: str) -> dict[str, str]:
-    """Each record is some fields, a tab and a path."""
+    """Index git's NUL-separated records by the path that follows their tab."""
     return {record[record.index("\t") + 1 :]: record for record in listing.split("\0")[:-1]}
 
 

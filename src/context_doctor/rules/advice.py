@@ -36,7 +36,7 @@ def with_edits(
     tree: Tree,
     open_forecast: Callable[[Context], Forecast],
 ) -> list[Finding]:
-    """A finding that gets no edit keeps its text, which states the conditions to check."""
+    """Attach a proven edit to each finding about repeated text. The others keep their wording."""
     reported = {f.path for f in findings if f.rule in REPEATS}
     by_file: dict[str, list[Repeat]] = {}
     for repeat in repeated_sections(current_files(context), context.root, tree):
@@ -95,7 +95,10 @@ def _can_move(repeat: Repeat) -> bool:
 
 
 def _stands_apart(text: str, section: Section) -> bool:
-    """No title, tag or neighbouring sentence qualifies it. A comment may mark its region."""
+    """Whether no title, tag or neighbouring sentence qualifies the section.
+
+    Comments are ignored.
+    """
     before = [b for b in split_blocks(text) if b.start < section.start and b.kind != "html"]
     last = before[-1].text if before else ""
     return (
@@ -167,7 +170,7 @@ def _originals(repeats: list[Repeat], root: str) -> str:
 
 
 def _without_closing_html(repeat: Repeat) -> range:
-    """A comment at the end may close a region that opens before the section, so it stays."""
+    """The section's span without trailing comments, which may close a region opened earlier."""
     section = repeat.section
     blocks = (b for b in split_blocks(repeat.file.text) if section.start <= b.start < section.end)
     return range(section.start, max(block.end for block in blocks if block.kind != "html"))

@@ -61,7 +61,7 @@ _indexed = lru_cache(maxsize=32)(_Group)
 
 
 def copies(files: Files, root: str) -> Iterator[Finding]:
-    """Each file is a group, compared with the groups before it. A long chain's end is one group."""
+    """Findings for repeated text. Each file is compared with those before it."""
     files = tuple(file for file in files if is_prose(file))
     groups: list[Files] = [(file,) for file in files[: _MOST_GROUPS - 1]]
     groups += [files[_MOST_GROUPS - 1 :]] if len(files) >= _MOST_GROUPS else []
@@ -101,7 +101,7 @@ def _identical(text: _Text, first: _Text, root: str) -> Finding | None:
 
 
 def _when_to_remove(text: _Text, kept: _Text, root: str) -> Phrase:
-    """What we have not proved. `advice.py` replaces it with an edit where it can."""
+    """The conditions that the user must check. `advice.py` replaces them with a proven edit."""
     if text.copy.file.path == kept.copy.file.path:
         return Phrase("it means the same in both places", "两处含义相同")
     other = shown(kept.copy.file.path, root)
@@ -152,7 +152,7 @@ def _relation(text: _Text, other: _Text) -> Relation:
 
 
 def _is_label(text: _Text, other: _Text) -> bool:
-    """A few words or one command, which each section or record of a file may need for itself."""
+    """Whether the repeat is a few words or one command, which each section may need for itself."""
     one_section = text.copy.block.headings == other.copy.block.headings
     return (
         text.copy.file.path == other.copy.file.path

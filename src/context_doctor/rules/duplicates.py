@@ -83,6 +83,6 @@ def _digest(text: str) -> str:
 
 
 def _public(copy: Copy, root: str) -> bool:
-    """A link could lead to any file on the machine, and a global file is the user's own."""
+    """Whether the text may be previewed: its file is in the project, and is not a link."""
     file = copy.file
     return file.scope != "global" and file.real_path == file.path and is_within(file.path, root)

@@ -54,7 +54,10 @@ def in_catalog(catalog: Catalog) -> Iterator[Finding]:
 
 
 def in_plugin_texts(texts: Iterable[tuple[str, str]]) -> Iterator[Finding]:
-    """Such text has no file, so there is one finding of each kind for a name, at its worst."""
+    """Findings in text that plugins add.
+
+    Each plugin gets one for each rule, at the worst severity.
+    """
     worst: dict[tuple[str, str], Severity] = {}
     for name, text in texts:
         for found in _in_plugin_text(text):

@@ -30,7 +30,7 @@ def without_comments(text: str) -> str:
 
 @lru_cache(maxsize=128)
 def in_instructions(text: str) -> tuple[Ignore, ...]:
-    """A comment covers the block that it is in or, on a line of its own, the next one."""
+    """The ignore comments in Markdown. Each covers its block or, on a line of its own, the next."""
     if MARK not in text:
         return ()
     blocks = split_blocks(text)
@@ -48,7 +48,7 @@ def in_instructions(text: str) -> tuple[Ignore, ...]:
 
 
 def in_other_file(path: str, text: str) -> tuple[Ignore, ...]:
-    """In a skill a comment covers the file; in a host's config, its own line and the next."""
+    """The ignore comments elsewhere. One covers a whole skill, or in a config two lines."""
     if path.endswith(".md"):
         return tuple(ignore._replace(covers=range(sys.maxsize)) for ignore in in_instructions(text))
     return tuple(
@@ -89,7 +89,7 @@ def apply(
 
 
 def _unused(path: str, ignore: Ignore) -> Finding:
-    """A comment that outlives its cause hides the next real finding, and may cost tokens."""
+    """The finding for a comment that ignores nothing. It would hide the next real finding."""
     rule = preview(ignore.rule)
     if rule in TITLES:
         text = Phrase(

@@ -14,7 +14,7 @@ _COMPARED_BYTES = 1 << 20
 
 
 def unsent_imports(tree: Tree, context: Context) -> Iterator[Finding]:
-    """The import stays as it is, since a host that expands it would lose the text."""
+    """Report each unexpanded import. No edit is offered, since another host may expand it."""
     files = current_files(context)
     if not any(file.unsent_imports for file in files):
         return
@@ -41,6 +41,6 @@ def unsent_imports(tree: Tree, context: Context) -> Iterator[Finding]:
 
 
 def _lines(text: str) -> set[str]:
-    """Without headings and one-line comments, which a generator adds or changes."""
+    """The file's lines, without the headings and one-line comments that a generator may change."""
     lines = (line.strip() for line in text.split("\n"))
     return {line for line in lines if line and not re.fullmatch(r"#++ .*|<!--.*-->", line)}

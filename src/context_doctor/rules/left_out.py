@@ -27,7 +27,7 @@ def left_out(context: Context) -> Iterator[Finding]:
 
 
 def _cut(item: LeftOut, context: Context) -> Finding:
-    """The host cuts at its byte budget and does not tell the author."""
+    """The finding for a file that the host silently cuts at its byte budget."""
     lost = figure(item.lost_tokens, context.host.vocabulary)
     if not item.lost_tokens:
         what = item.reason
@@ -70,7 +70,7 @@ def _dropped_skill(item: LeftOut) -> Finding:
 
 
 def _invalid(item: LeftOut, catalog: Catalog, skills_lost_with_it: int) -> Finding:
-    """The host skips such a file without a warning, so its author thinks that it works."""
+    """The finding for an invalid file, which the host skips without a warning."""
     if item.kind == "instruction":
         rule, lead = (
             "unreadable-instructions",

@@ -7,7 +7,10 @@ from context_doctor.core.tree import Tree
 
 
 def removals(path: str, text: str, spans: Iterable[range], to: str | None) -> tuple[LineEdit, ...]:
-    """`spans` are whole lines of `text`, in characters and in order. Neighbours are joined."""
+    """The edits that remove `spans`: sorted character ranges of whole lines.
+
+    Neighbours are joined.
+    """
     joined: list[range] = []
     for span in spans:
         start = joined.pop().start if joined and joined[-1].stop == span.start else span.start

@@ -16,7 +16,7 @@ _SEVERITY: dict[LossKind, Severity] = {
 
 
 def losses(context: Context) -> Iterator[Finding]:
-    """The host has already found them and worded the remedy; each kind is a rule."""
+    """Turn the host's losses into findings. Each kind of loss is a rule."""
     for loss in dict.fromkeys(context.losses):
         severity = _SEVERITY[loss.kind]
         yield Finding(loss.kind, severity, loss.text, loss.path, loss.line, subject=loss.subject)

@@ -22,7 +22,7 @@ _SKILL_HOMES = (".agents", ".claude", ".codex", ".dsh", "")
 
 
 def missing_skills(tree: Tree, context: Context) -> Iterator[Finding]:
-    """A skill that the host leaves out, or that only another host reads, is reported elsewhere."""
+    """Report named skills that exist nowhere. Those that a host leaves out have other rules."""
     for file in current_files(context):
         for name, line in _named_skills(file.text, file.sent).items():
             if not _exists(tree, context, name):
@@ -35,7 +35,7 @@ def missing_skills(tree: Tree, context: Context) -> Iterator[Finding]:
 
 @lru_cache(maxsize=128)
 def _named_skills(text: str, sent: str) -> dict[str, int]:
-    """The line on which each is first named."""
+    """The skills that the text tells the model to use, each with its first line."""
     lines: dict[str, int] = {}
     if "skill" in sent or "技能" in sent:
         for block in sent_blocks(text, sent):

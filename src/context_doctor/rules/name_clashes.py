@@ -12,7 +12,10 @@ from context_doctor.rules.wording import shown
 def shadowed_skills(
     tree: Tree, conflict: Conflict, root: str, standalone: Sequence[str]
 ) -> Iterator[Finding]:
-    """The advice is never to remove one: another host may read only that one."""
+    """Report skills that lose a name clash.
+
+    Removal is never advised: another host may read them.
+    """
     name, first = conflict.name, conflict.winner
     winner = shown(first.path, root) if first.path else first.source
     for loser in conflict.shadowed:
@@ -46,13 +49,13 @@ def shadowed_skills(
 def _in_different_projects(
     one: Origin, other: Origin, root: str, standalone: Sequence[str]
 ) -> bool:
-    """A clash with a skill of the user's own is a fault in a standalone folder too."""
+    """Whether both skills are in the repository, but in folders that are used separately."""
     in_repository = all(origin.path and is_within(origin.path, root) for origin in (one, other))
     return in_repository and project_of(one.path, standalone) != project_of(other.path, standalone)
 
 
 def _is_override(winner: Origin, loser: Origin, root: str) -> bool:
-    """A subfolder's own skill replaces the project's there on purpose, and nowhere else."""
+    """Whether a subfolder's skill replaces the project's, which is usually intended."""
     if not (winner.path and loser.path and is_within(loser.path, root)):
         return False
     inner, outer = (

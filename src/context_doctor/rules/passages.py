@@ -29,13 +29,13 @@ class Copy(NamedTuple):
 
 
 def current_files(context: Context) -> tuple[InstructionFile, ...]:
-    """Without the outdated texts that a session carries: editing the file cannot change those."""
+    """The request's instruction files, without outdated copies, which no edit can change."""
     files = (*context.instructions.files, *context.joined_files)
     return tuple(file for file in files if not file.superseded)
 
 
 def is_prose(file: InstructionFile) -> bool:
-    """An import can bring in source code, which repeats itself for its own reasons."""
+    """Whether the file is prose. Imported source code is expected to repeat itself."""
     return os.path.splitext(file.path)[1].lower() in _PROSE
 
 
@@ -48,7 +48,7 @@ def block_key(block: Block) -> str:
 
 @lru_cache(maxsize=128)
 def sent_blocks(text: str, sent: str) -> tuple[Block, ...]:
-    """Without those that the host cuts off or strips."""
+    """The file's blocks, without those that the host cuts off or strips."""
     sent = sent.removeprefix("\ufeff")  # A host may send the BOM, which `text` never has.
     if sent.strip() == text.strip():
         return split_blocks(text)

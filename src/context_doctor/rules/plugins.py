@@ -9,7 +9,7 @@ COPIES, TOKENS = 3, 1_000
 
 
 def repeated_plugin_text(context: Context) -> Iterator[Finding]:
-    """Each addition stays in every later request, until a compaction."""
+    """Report a plugin that keeps adding text. Each addition is sent until the next compaction."""
     sizes: dict[str, list[int]] = {}
     for block in context.later:
         if block.name:

@@ -19,7 +19,7 @@ class Reader(NamedTuple):
 
 
 class Forecast(Protocol):
-    """Predicts requests again. That is slow, so only a finding with an edit to test asks."""
+    """Predicts requests with edits applied. It is slow, so it is used only to test an edit."""
 
     def readers(self, path: str) -> list[Reader]:
         """Each request that holds this file, in a fresh clone. Empty if they cannot be listed."""

@@ -99,7 +99,7 @@ def _is_relative_path(target: str) -> bool:
 
 
 def _is_file_in_folder(code: str) -> bool:
-    """A bare name could be anywhere, and a name without an extension could be anything."""
+    """Whether it has both a folder and an extension. Anything less may not be a path."""
     return "/" in code.removeprefix("./") and os.path.splitext(code)[1][1:].isalpha()
 
 
@@ -126,6 +126,6 @@ def _is_stale(tree: Tree, reference: _Reference, bases: list[str], root: str) ->
 
 
 def _has_kin(tree: Tree, path: str) -> bool:
-    """Whether its folder exists, and holds files of its type."""
+    """Whether the path's folder exists, and holds files with the same extension."""
     extension = os.path.splitext(path)[1]
     return any(name.endswith(extension) for name in entries(tree, os.path.dirname(path)))

@@ -31,7 +31,7 @@ _COMMENT_REACH = 1 << 20
 
 
 class Review:
-    """One reading of a tree. It keeps what it looked up there, so directories share the work."""
+    """Runs the rules on one tree. It caches its look-ups, so that directories share the work."""
 
     def __init__(self, tree: Tree, settings: Settings) -> None:
         self._tree, self._disabled = tree, settings.disable
@@ -83,7 +83,7 @@ class Review:
 
 
 def _masked(findings: list[Finding]) -> list[Finding]:
-    """A message may quote a name, a key or a path, and `check` posts it on a pull request."""
+    """Mask secrets in the messages, which may quote names and be posted on a pull request."""
     if not _has_secret("\n\n".join({text: None for f in findings for text in f.text})):
         return findings  # One scan for them all.
     return [replace(finding, text=Phrase(*map(mask, finding.text))) for finding in findings]

@@ -12,7 +12,7 @@ _CANDIDATES = 3
 
 
 def words(text: str) -> list[str]:
-    """In small letters and without punctuation. A Chinese character counts as a word."""
+    """The text's words, in lower case and without punctuation. A Chinese character is a word."""
     if text.isascii():  # The same words as below, in a third of the time.
         return text.encode().lower().translate(_ONLY_WORDS).decode().split()
     return [part for word in re.findall(r"\w+", text.lower()) for part in _parts(word)]
@@ -35,7 +35,7 @@ def likeness(one: Shingles, other: Shingles) -> float:
 
 
 class Index:
-    """Only the first text with a shingle is listed under it, so many alike cost no more."""
+    """Maps each shingle to the first text that has it, so many similar texts stay cheap."""
 
     def __init__(self) -> None:
         self._texts: list[Shingles] = []

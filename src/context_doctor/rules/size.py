@@ -44,7 +44,7 @@ def instructions_size(context: Context) -> Iterator[Finding]:
 
 
 def may_be_worth_moving(context: Context) -> bool:
-    """A quick test, since the search for movable sections is slow to load."""
+    """Whether the project's files are large enough to justify the slow search for moves."""
     files = (file for file in context.instructions.files if file.scope == "project")
     return sum(file.tokens for file in files) >= _LEAST_SEARCHED
 
@@ -62,7 +62,7 @@ def size_sentence(context: Context) -> Phrase:
 
 
 def catalog_size(tree: Tree, context: Context) -> Iterator[Finding]:
-    """The host's own skills do not count."""
+    """Report a skill catalog that is too large. The host's own skills do not count."""
     catalog, vocabulary = context.catalog, context.host.vocabulary
     added = [skill for skill in catalog.skills if not skill.stock]
     tokens = catalog.block_tokens - sum(skill.tokens for skill in catalog.skills if skill.stock)
@@ -104,7 +104,7 @@ def _named_skills(skills: Iterable[Skill], instructions: Iterable[str]) -> list[
 
 
 def mentions(skill_name: str, lowered: str) -> int:
-    """How often a text in small letters has the name, other than as a part of a longer name."""
+    """How often the name occurs in a lower-case text, other than inside a longer name."""
     name = skill_name.lower().rpartition(":")[2]  # Without a plugin's prefix.
     if len(lowered) > _LONG_TEXT and re.fullmatch(_WORD, name):
         return _word_counts(lowered)[name]  # One pass over the text serves every skill.
@@ -119,7 +119,7 @@ def _word_counts(text: str) -> Counter[str]:
 
 
 def _instruction_texts(tree: Tree, context: Context) -> Iterator[str]:
-    """Also those that this host cuts or does not read, since another host may send them."""
+    """The texts of all instruction files, even unsent ones, since another host may send them."""
     yield from (file.text for file in context.instructions.files)
     for item in context.left_out:
         if item.kind == "instruction" and item.path:

@@ -10,7 +10,7 @@ _ALIKE = 0.8
 
 
 def clipped_descriptions(catalog: Catalog) -> Iterator[Finding]:
-    """A description often ends with when to use the skill, which is the part that gets cut."""
+    """Report descriptions that the host cuts short. The end often says when to use the skill."""
     for skill in catalog.skills:
         if skill.stock or not skill.clipped:
             continue
@@ -42,7 +42,7 @@ def clipped_descriptions(catalog: Catalog) -> Iterator[Finding]:
 
 
 def repeated_descriptions(listed: Iterable[Skill]) -> Iterator[Finding]:
-    """The description is all that the model has to choose by."""
+    """Report skills with the same description, between which the model cannot choose."""
     skills = sorted((s for s in listed if s.sent), key=lambda skill: not skill.stock)
     repeats = set()
     for first, *others in same_description(skills):

@@ -50,7 +50,7 @@ def _is_template(name: str) -> bool:
 
 
 def _copies_a_skill(tree: Tree, root: str, folder: str, hidden: str) -> bool:
-    """Only a folder that is used without the root needs its own copy of one of the root's."""
+    """Whether the folder copies one of the root's skills, a sign that it is used on its own."""
     own, shared = (os.path.join(base, hidden, "skills") for base in (folder, root))
     pairs = (
         (os.path.join(own, name, "SKILL.md"), os.path.join(shared, name, "SKILL.md"))

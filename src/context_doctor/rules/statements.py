@@ -40,12 +40,15 @@ class _Statement(NamedTuple):
 
 
 def prose_length(text: str) -> float:
-    """In words outside code and addresses; a Chinese word has about two characters."""
+    """The length in words, without code and addresses. Two Chinese characters count as a word."""
     return sum(1 if w < "\u2e80" else 0.5 for w in words(re.sub(f"{_CODE}|{_ADDRESS}", " ", text)))
 
 
 def relate(one: str, other: str, *, topic: list[str], siblings: bool) -> Relation:
-    """`topic` has the words of `one`'s folder and heading; `siblings` share one list."""
+    """How two passages relate.
+
+    `topic` has the words of `one`'s folder and heading. `siblings` says that they share a list.
+    """
     a, b = _read(one), _read(other)
     reworded = _swapped(a.prose, b.prose)
     short = min(prose_length(one), prose_length(other)) < 20
@@ -77,7 +80,7 @@ def _stems(found: Iterable[str]) -> set[str]:
 
 
 def _swapped(one: Bag, other: Bag) -> bool:
-    """Each has something that the other lacks. An addition alone contradicts nothing."""
+    """Whether each has something that the other lacks. An addition alone contradicts nothing."""
     return bool(one - other and other - one)
 
 

@@ -15,7 +15,7 @@ ADDED_TOOLS = 40
 
 
 def tool_sizes(tools: Tools, vocabulary: Vocabulary) -> Iterator[Finding]:
-    """A tool whose schema the host defers costs only its name, so it is not counted."""
+    """Report tools and servers that are too large or too many. Deferred tools do not count."""
     added = [tool for tool in tools.items if not tool.stock and not _is_deferred(tools, tool)]
     first = try_first(tools)
     yield from could_load_on_demand(tools)
@@ -65,13 +65,13 @@ def repeated_tools(tools: Tools) -> Iterator[Finding]:
 
 
 def _is_deferred(tools: Tools, tool: Tool) -> bool:
-    """In this request, or from the next session on."""
+    """Whether the tool loads on demand, in this request or from the next session on."""
     covered = tools.deferral is not None and tools.deferral.covers(tool.name)
     return covered or tool.on_demand_tokens > 0 or tool.tokens == 0
 
 
 def _turn_off(server: Server, rule: str, text: Phrase, *, subject: str) -> Finding:
-    """The host has measured the request without the server."""
+    """A finding that advises turning the server off, with the saving that the host measured."""
     finding = Finding(rule, "medium", text, server.path, server.line, subject=subject)
     if not server.name:
         return finding

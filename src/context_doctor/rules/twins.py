@@ -12,7 +12,7 @@ _SHARED = 0.7
 
 
 def twins(files: Sequence[InstructionFile]) -> dict[InstructionFile, InstructionFile]:
-    """Each file that is an earlier one, or mostly the lines of the one before it, and that one."""
+    """Maps each file to an earlier one that it links to or nearly equals."""
     firsts = {file.real_path: file for file in reversed(files)}
     linked = {f: firsts[f.real_path] for f in files if firsts[f.real_path].path != f.path}
     shared = [file for file in files if file.scope == "project"]
@@ -25,7 +25,10 @@ def twins(files: Sequence[InstructionFile]) -> dict[InstructionFile, Instruction
 
 
 def twin_finding(file: InstructionFile, twin: InstructionFile, root: str) -> Finding:
-    """Another host may read only one of the two, so the advice has a condition."""
+    """The finding for a pair of twins.
+
+    Its advice is conditional: another host may read only one.
+    """
     if file.real_path == twin.real_path:
         one, other = shown(twin.path, root), shown(file.path, root)
         text = Phrase(

@@ -32,7 +32,7 @@ def place(path: str, line: int, root: str) -> str:
 
 
 def fingerprint(text: str) -> str:
-    """A finding's subject, for text that the finding must not show."""
+    """A checksum that identifies a finding's text without showing it."""
     return f"{crc32(text.encode(errors='replace')):08x}"
 
 

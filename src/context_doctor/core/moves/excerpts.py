@@ -39,7 +39,7 @@ def _branches(lines: list[str], depth: int) -> list[str]:
 
 
 def _code(lines: list[str]) -> list[str]:
-    """Each rule with the code that it is about, and the lines that enclose it."""
+    """The lines of a code block to keep: each rule, its code, and the lines that enclose it."""
     kept: set[int] = set()
     for n, line in enumerate(lines):
         if n not in kept and has_hard_rule(line):
@@ -62,7 +62,10 @@ def _code(lines: list[str]) -> list[str]:
 
 
 def _passage(lines: list[str], n: int) -> range:
-    """A remark after code is about its own line. Any other rule runs to the next comment or gap."""
+    """The lines that the rule in line `n` covers.
+
+    A trailing comment covers its own line. Any other rule runs to the next comment or gap.
+    """
     if not _is_comment(lines[n]) and re.search(r"\s(?:#|//|/\*|—|←)\s", lines[n]):
         return range(n, n + 1)
     start, stop, is_comment = n, n, _is_comment(lines[n])
@@ -84,5 +87,5 @@ def _is_comment(line: str) -> bool:
 
 
 def _indent(line: str) -> int:
-    """The branches of a drawn tree count as indentation."""
+    """The width of the indentation, counting the branch characters of a directory tree."""
     return len(line) - len(line.lstrip(" \t│├└─"))

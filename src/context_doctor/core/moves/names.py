@@ -14,7 +14,7 @@ def plain(markdown: str) -> str:
 
 
 def anchor(heading: str) -> str:
-    """As GitHub derives it, without the number that tells equal headings apart."""
+    """The heading's GitHub anchor, without the number that tells equal headings apart."""
     return re.sub(r"[^\w -]", "", plain(heading).lower()).replace(" ", "-")
 
 
@@ -25,7 +25,7 @@ def name_of(text: str, section: Section) -> str:
 
 
 def sections_named(text: str, name: str) -> list[Section]:
-    """Letter case and punctuation count only where they tell two sections apart."""
+    """The sections that a name fits. Case and punctuation matter only to break a tie."""
     by_name = _by_name(text)
     if exact := by_name.get(name) or by_name.get(plain(name)):
         return exact

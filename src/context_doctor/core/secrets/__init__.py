@@ -31,22 +31,22 @@ def find_secrets(text: str) -> list[Secret]:
 
 
 def find_possible_secrets(text: str) -> list[Secret]:
-    """Also every word that looks like a password, for users' text that we are about to print."""
+    """`find_secrets`, plus every word that looks like a password. For text that we will print."""
     return _merged(chain(find_secrets(text), password_like_words(text)))
 
 
 def mask(text: str) -> str:
-    """Mask before shortening a text: the first half of a secret may no longer look like one."""
+    """Mask every secret. Do so before shortening a text, as half a secret is hard to recognise."""
     return _masked(text, find_secrets(text))
 
 
 def mask_strictly(text: str) -> str:
-    """For previews and command lines, where a hidden harmless word costs little."""
+    """Mask possible secrets too. For previews and commands, where hiding too much costs little."""
     return _masked(text, find_possible_secrets(text))
 
 
 def mask_name(text: str) -> str:
-    """For a path, a name or a URL, which must stay usable: only what is a secret by its form."""
+    """Mask only known secret formats and URL credentials, so that a path or name stays usable."""
     return _masked(text, _merged(chain(by_format(text), in_urls(text))))
 
 

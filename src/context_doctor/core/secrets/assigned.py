@@ -54,7 +54,7 @@ def assigned_to(text: str, keyword: Keyword) -> Iterator[Secret]:
 
 
 def _may_have_value(text: str, keyword: Keyword) -> bool:
-    """Most keywords are prose. This spares a cold audit the large patterns below."""
+    """A quick test for a value after the keyword, which avoids compiling the large patterns."""
     if keyword.kind == "password" and text[keyword.start : keyword.end].lower() not in _IN_PROSE:
         return True
     if keyword.kind == "password" and {":", "=", "："} & set(text[keyword.end : keyword.end + 5]):
@@ -92,7 +92,7 @@ def _may_be_key(value: str) -> bool:
 
 
 def _password(name: str, match: re.Match[str]) -> Iterator[Secret]:
-    """The clearer it is that a password must stand here, the less it needs to look like one."""
+    """The password here, if any. The clearer the assignment, the plainer the value may be."""
     start, value = _value_of(match)
     text, end, quoted = match.string, start + len(value), bool(match["quote"])
     adjacent = not (match["gap"] or "").strip()
@@ -140,6 +140,6 @@ def _value_of(match: re.Match[str]) -> tuple[int, str]:
 
 
 def _is_address(text: str, start: int) -> bool:
-    """A host or a port after a URL's password, which `in_urls` judges."""
+    """Whether the value is part of a URL. `in_urls` handles those."""
     word = text[max(0, start - REACH) : start].rpartition(" ")[2]
     return "://" in word and ("@" in word or word.endswith(":"))

@@ -104,7 +104,7 @@ def _mixed_words(text: str) -> list[str]:
 
 
 def _shape(text: str) -> bytes:
-    """Each small letter becomes a, each capital A and each digit 0. No pattern is this fast."""
+    """Map lower case to `a`, capitals to `A` and digits to `0`. This is faster than a regex."""
     return text.encode("ascii", "replace").translate(_SHAPES)
 
 
@@ -129,7 +129,7 @@ def _in_word(word: str, patterns: list[tuple[str, str]], webhooks: list[str]) ->
 
 
 def _prefixed(prefix: str) -> str:
-    """A dot may join the parts of a key, but a short part after it is a file's extension."""
+    """The regex for a key with this prefix. It stops before a file extension."""
     return re.escape(prefix) + r"[\w+=-]{16,}+(?:[./][\w+=-]{9,}+)*+"
 
 

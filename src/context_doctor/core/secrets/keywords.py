@@ -90,6 +90,6 @@ def _kinds_in(name: str) -> frozenset[Kind]:
 
 
 def is_identifier(text: str, start: int) -> bool:
-    """Commits, ids and parts of URLs look generated too."""
+    """Whether it is a commit, an id or part of a URL, which look random but are not secret."""
     before = text[max(0, start - 16) : start]
     return text.startswith("//", start) or bool(re.search(_NO_SECRET_FOLLOWS, before))

@@ -1,4 +1,4 @@
-"""Masks a secret that stands in a result as a name: of a file, a skill, a tool or a plugin."""
+"""Masks secrets in a result's names: those of files, skills, tools and plugins."""
 
 from functools import lru_cache
 from typing import Any, TypeVar, cast
@@ -17,7 +17,7 @@ class Masked(Value, frozen=True):
 
 
 def mask_names(result: _Result) -> _Result:
-    """Mask before a view escapes or shortens a name. Nearly always, nothing needs it."""
+    """Mask the secrets in a result's names. Call it before a view escapes or shortens them."""
     return result if _is_clean(repr(result)) else cast(_Result, _masked(result))
 
 

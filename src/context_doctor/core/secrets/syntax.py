@@ -86,7 +86,7 @@ def by_syntax(text: str) -> Iterator[Secret]:
 
 
 def _is_login(encoded: str) -> bool:
-    """HTTP's Basic scheme sends `user:password` in Base64."""
+    """Whether it is `user:password` in Base64, as in HTTP Basic authentication."""
     from binascii import a2b_base64
 
     try:

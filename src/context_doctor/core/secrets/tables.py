@@ -32,7 +32,7 @@ def in_tables(text: str, keywords: list[Keyword]) -> Iterator[Secret]:
 
 
 def _csv_under(text: str, keyword: Keyword) -> re.Match[str] | None:
-    """Unlike in prose, no space follows a comma."""
+    """The CSV rows below a header with the keyword. A space after a comma means prose."""
     before, after = text[keyword.start - 1 : keyword.start], text[keyword.end : keyword.end + 2]
     if before != "," and not (after.startswith(",") and after[1:].isalpha()):
         return None

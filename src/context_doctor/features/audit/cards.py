@@ -47,7 +47,7 @@ def card(rule: str, title: str, severity: Severity, entries: Sequence[Entry]) ->
 
 
 def cards_of(suggestions: Iterable[Suggestion], switches: Iterable[Switch] = ()) -> list[Card]:
-    """`suggestions` come worst first. A saving that two of them share counts for the first."""
+    """One card a rule, from `suggestions` sorted worst first. A shared saving is counted once."""
     by_name = {(off.kind, name): off for off in switches for name in off.names}
     advised: set[tuple[str, str]] = set()
 
@@ -67,7 +67,7 @@ def cards_of(suggestions: Iterable[Suggestion], switches: Iterable[Switch] = ())
 
 
 def in_order(cards: Iterable[Card]) -> list[Card]:
-    """Faults and savings in turn: the worst fault first, and the most that one edit saves."""
+    """Alternate faults and savings, starting with the worst fault and the largest saving."""
     worst_first = sorted(cards, key=lambda card: SEVERITIES.index(card.severity))
     faults = [card for card in worst_first if card.kind == "fault"]
     savings = [card for card in worst_first if card.kind == "saving"]

@@ -92,7 +92,7 @@ class Outline(Words):
         ]
 
     def heaviest(self) -> list[Cost]:
-        """What the user added, largest first."""
+        """The items that the user added, largest first."""
         return sorted(self._added(), key=lambda cost: -cost.tokens)
 
     def _added(self) -> Iterator[Cost]:
@@ -188,7 +188,7 @@ class Outline(Words):
         return self.finding(card.severity, head, text)
 
     def lists(self, *, fold: bool) -> list[tuple[str, list[Note]]]:
-        """With `fold`, the worst entry of each kind stands for the others."""
+        """The titled lists of notes. With `fold`, only the worst entry of each kind is shown."""
         unknown = [Note("?", gap.what, gap.why) for gap in self.report.unknown]
         titled = [
             (self.say("Left out", "未发送的内容"), self._left_out(fold=fold)),

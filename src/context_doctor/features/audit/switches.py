@@ -24,7 +24,7 @@ class Switch(Value, frozen=True):
 
 
 class SwitchGroup(Value, frozen=True):
-    """Switches with the same words, as all skills have. A reply holds those words once."""
+    """Switches with the same instructions, such as all skills'. Those are sent only once."""
 
     kind: Kind
     setting: str

@@ -28,7 +28,7 @@ class Baseline:
 
     @cached_property
     def _in_renamed(self) -> dict[str, Counter[Hashable]]:
-        """By host, the base's findings in the files that were renamed, whatever the directory."""
+        """For each host, the base's findings in files that were renamed, from any directory."""
         before, sources = self._comparison.before, set(self._comparison.renamed_files.values())
         known: dict[str, Counter[Hashable]] = defaultdict(Counter)
         for part, start in before.parts().items() if sources else ():
@@ -40,7 +40,10 @@ class Baseline:
         return known
 
     def are_new(self, before: Part, after: Part) -> list[bool]:
-        """For each finding of `after`. One old finding excuses one of today's, no worse than it."""
+        """Whether each finding of `after` is new.
+
+        Each old finding matches at most one of today's, and only one that is no more severe.
+        """
         if not after.findings:
             return []
         comparison, old = self._comparison, self._old(before)
@@ -97,7 +100,7 @@ def _identities(reading: Reading, part: Part, old_path: Callable[[str], str]) ->
 
 
 def _tally(keyed: Iterable[tuple[Hashable, Finding]]) -> Counter[Hashable]:
-    """Each finding is counted at its own severity and at every milder one."""
+    """Count each finding at its own severity and at every milder one."""
     return Counter(
         (key, severity)
         for key, finding in keyed

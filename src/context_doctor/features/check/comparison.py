@@ -17,7 +17,7 @@ class Pair(NamedTuple):
 
 
 class Comparison:
-    """Two readings of the same hosts and directories. All that says what changed starts here."""
+    """The requests at the base and now, paired by host and directory."""
 
     def __init__(self, before: Reading, after: Reading) -> None:
         self.before, self.after = before, after
@@ -45,7 +45,7 @@ class Comparison:
         }
 
     def nearest(self, host: str, directory: str) -> Pair:
-        """A directory without files for this host has the request of the one above it."""
+        """The pair for this directory, or for the nearest one above that has files for the host."""
         starts = (Start(host, folder) for folder in upward(directory))
         return next(self.pairs[start] for start in starts if start in self.pairs)
 
@@ -61,7 +61,7 @@ class Comparison:
         return self._any_renamed((context.cwd, *files)) or self._renamed_skills(context.catalog)
 
     def only_names_grew(self, before: Context, after: Context) -> bool:
-        """Hosts send paths too, so a rename can add tokens without adding any text."""
+        """Whether the request grew only through longer paths, as after a rename."""
         same_text = _tokens_without_names(after) <= _tokens_without_names(before)
         return same_text and self.has_renames(after)
 
@@ -78,7 +78,7 @@ class Comparison:
 
 
 def _open_unsent_files(reading: Reading) -> None:
-    """Renames are found among the files that were opened, and a host does not open all of these."""
+    """Open the instruction files that no host read, since renames are found among opened files."""
     paths: set[str | None] = set()
     for context, _ in reading.requests.values():
         paths.update(item.path for item in context.left_out)

@@ -109,7 +109,7 @@ def _worsened(finding: Finding, loss: LostText) -> Finding:
 
 
 def _lost(reading: Reading, host: str, loss: LostText) -> Finding | None:
-    """None if ignore comments cover all of it."""
+    """The finding for text that a host lost. None if ignore comments cover all of it."""
     comments = ignores.in_instructions(reading.text_of(loss.path))
     covered = [comment.covers for comment in comments if comment.rule == _LOST]
     lines = [line for line in loss.lines if not any(line in span for span in covered)]

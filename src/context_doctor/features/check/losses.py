@@ -79,7 +79,7 @@ class Losses:
                 yield LostText(item.path, lines, left_out=item)
 
     def _stands_for(self, line: str, path: str, old: Texts) -> bool:
-        """Whether it names a file to which the change moved some of that text, as `fix` does."""
+        """Whether the line links to a file that some of the lost text moved to, as after `fix`."""
         comparison = self._comparison
         names = (word for word in re.findall(r"[\w./-]+", line) if ".md" in word)
         for name, folder in product(names, (os.path.dirname(path), ROOT)):

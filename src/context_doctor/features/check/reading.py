@@ -41,7 +41,7 @@ class Part:
 
     @cached_property
     def findings(self) -> list[Finding]:
-        """Found on demand: the base's are needed only where the change has some too."""
+        """The part's findings. Computed lazily, as the base's are seldom needed."""
         return self._review.find(self.context)
 
 
@@ -75,7 +75,7 @@ class Reading:
 
     @cached_property
     def starts(self) -> set[Start]:
-        """Where a request, or its budget, can differ from that of the directory above."""
+        """Each host and directory whose request or budget can differ from its parent's."""
         starts = {
             Start(name, directory)
             for name, host in self.hosts.items()
@@ -123,7 +123,7 @@ class Reading:
         return sorted(self._prefix + shown(path, ROOT) for host in hosts for path in host.skipped)
 
     def _holds_any(self, directory: str, names: Iterable[str]) -> bool:
-        """Git still lists a file that was deleted and not staged."""
+        """Whether any of the files exists. Git still lists one that was deleted and not staged."""
         paths = (os.path.join(directory, name) for name in names)
         return any(kind_of(self.view, path) or self.view.is_link(path) for path in paths)
 
@@ -140,7 +140,7 @@ class Reading:
         return replace(context, left_out=tuple(known))
 
     def _is_visible(self, path: str | None) -> bool:
-        """A link out of the repository or into a submodule looks broken here, but may work."""
+        """Whether the path can be checked: it is inside the repository, and in no submodule."""
         real = self.view.real(path or ROOT)
         unseen = (os.path.join(ROOT, name) for name in self.unseen)
         return is_within(real, ROOT) and not any(
@@ -148,7 +148,7 @@ class Reading:
         )
 
     def _split(self, context: Context) -> tuple[Part, Part]:
-        """Skills and tools are shared, or the work would grow as directories times skills."""
+        """Split a request into parts that directories share, so that each is reviewed once."""
         files = tuple(item for item in context.left_out if item.kind == "instruction")
         skills = tuple(item for item in context.left_out if item.kind != "instruction")
         own = replace(context, catalog=Catalog(), tools=Tools(), conflicts=(), left_out=files)

@@ -31,7 +31,7 @@ def renamed_files(before: Contents, after: Contents) -> dict[str, str]:
 
 
 def _identical(old: Contents, new: Contents) -> Iterator[tuple[str, str]]:
-    """Among files with the same content, those whose paths end alike are paired first."""
+    """Pair files with the same content, starting with those whose paths end alike."""
     contents = set(old.values()) & set(new.values())
     sources, targets = (
         {path: path.split(os.sep)[::-1] for path in sorted(side) if side[path] in contents}

@@ -164,7 +164,7 @@ class HostBreakdown(Value, frozen=True):
 
 
 class Verdict(Value, frozen=True):
-    """Each list has what fails first, then the worst first."""
+    """The result of `check`. Each list has its failures first, then the rest by severity."""
 
     passed: bool
     budget: int | None

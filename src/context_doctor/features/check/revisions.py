@@ -61,7 +61,7 @@ def _push(git: Git) -> _Push | None:
 
 
 def _base_of_push(git: Git, ref: str, push: _Push) -> Base:
-    """A base that already holds the pushed commit would pass anything, so the remote's is used."""
+    """The base of a push: `ref`, or the remote's commit if `ref` already has the pushed one."""
     if ref not in ("HEAD", "@") and (fork := _fork_point(git, ref, push.commit)) != push.commit:
         return Base(ref, fork)
     shared = push.remote and git.ask("merge-base", "--end-of-options", push.remote, push.commit)
@@ -69,7 +69,7 @@ def _base_of_push(git: Git, ref: str, push: _Push) -> Base:
 
 
 def _base_of_commit(git: Git, ref: str) -> str | None:
-    """None if the next commit is the first of its branch."""
+    """The base of the commit being made. None if it is the first of its branch."""
     if not (head := git.commit_of("HEAD")):
         branch = git.ask("symbolic-ref", "--short", "HEAD")
         if ref in ("HEAD", "@", branch) or git.commit_of(ref):

@@ -20,19 +20,19 @@ class Directory(NamedTuple):
 
 
 class Row(NamedTuple):
-    """The worst of some directories stands for them all."""
+    """A group of directories, shown with the figures of its worst."""
 
     directories: list[Directory]  # Worst first.
     same_change: bool = False
 
     @property
     def folder(self) -> str:
-        """The deepest one that holds them all. It is empty for the root."""
+        """The deepest folder that contains all of the row's directories. Empty for the root."""
         return posixpath.commonpath([directory.name for directory in self.directories])
 
 
 def table_rows(requests: Sequence[Request]) -> list[Row]:
-    """Worst first, but for the root. With a base, it leaves out what did not change."""
+    """The rows: the root, then the worst first. With a base, unchanged directories are left out."""
     listed = sorted((request for request in requests if request.change != 0), key=_rank)
     directories = [Directory(g[0].directory, g) for g in grouped(listed, lambda r: r.directory)]
     rows = [Row(group, same_change=True) for group in grouped(directories, _change)]
@@ -47,7 +47,7 @@ def _rank(request: Request) -> tuple[bool, int, int]:
 
 
 def _change(directory: Directory) -> Hashable:
-    """Equal for directories whose requests changed alike."""
+    """A key that is equal for directories whose requests changed in the same way."""
     if directory.worst.change is None or directory.worst.renamed_from:
         return directory.name
     return frozenset((r.host, r.change, r.fails) for r in directory.requests)

@@ -112,6 +112,6 @@ def _result(
 
 
 def _message(text: str) -> Json:
-    """In a SARIF message, square brackets make a link and curly ones a placeholder."""
+    """A SARIF message, with square brackets (links) and curly ones (placeholders) escaped."""
     escaped = re.sub(r"[\[\]\\]", r"\\\g<0>", plain(text))
     return {"text": escaped.replace("{", "{{").replace("}", "}}")}

@@ -76,7 +76,10 @@ class SizesView(VerdictWords):
             yield Text(self.say("~ marks an estimate.", "~ 表示估算值。"), "dim", indent=1)
 
     def _cells(self, row: Row) -> list[Text]:
-        """With a base, a host's column holds its change, and the next one the largest total."""
+        """A row's cells.
+
+        With a base, each host's column shows its change, then comes the largest total.
+        """
         worst = row.directories[0].worst
         requests = [self.nearest(host, worst.directory) for host in self.hosts]
         cells = [*map(self.total, requests), ""]

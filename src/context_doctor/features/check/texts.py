@@ -39,12 +39,12 @@ def statements(text: str) -> dict[str, int]:
 
 
 def bare_words(text: str) -> list[str]:
-    """Without punctuation."""
+    """The words of the text, without punctuation."""
     return re.findall(rf"[^\W{_CJK}]+|\w", text)
 
 
 def word_runs(text: str) -> list[int]:
-    """A hash of each run of four words. They outlast rewrapping, and a `../` put into a link."""
+    """A hash of each run of four words. These survive rewrapping and changes to a link's path."""
     return list(_runs(bare_words(text), _RUN))
 
 

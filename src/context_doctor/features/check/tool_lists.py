@@ -18,7 +18,7 @@ class ToolLists(NamedTuple):
 
 
 def tool_lists(view: Tree, root: str, settings: Settings, given: Iterable[str]) -> ToolLists:
-    """A file that the command line gives replaces the settings' list for the same server."""
+    """The lists from the settings and the command line. For one server, the command line wins."""
     paths, outside = [], {}
     for path in given:
         folder, name = os.path.split(path)
@@ -34,7 +34,7 @@ def tool_lists(view: Tree, root: str, settings: Settings, given: Iterable[str]) 
 
 
 def at_base(view: Tree, settings: Settings, today: ToolLists) -> ToolLists:
-    """Today's lists and the base's own, as far as the base had them and they were valid."""
+    """The lists to price at the base: today's and its own, where they existed and were valid."""
     by_server = {server_name(path): path for path in today.outside}
     for path in [*today.paths, *_listed(settings)]:
         if server_name(path) not in by_server:

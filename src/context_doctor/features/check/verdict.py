@@ -35,7 +35,7 @@ _BROKEN = Phrase(
 def judge(
     reading: Reading, revisions: Revisions, settings: Settings, written: Settings, lang: Language
 ) -> Verdict:
-    """`written` is the settings file, and `settings` is that file with the options applied."""
+    """Build the verdict. `written` is the settings file; `settings` adds the command's options."""
     comparison = base_settings = None
     if revisions.base and revisions.base_files:
         view = View(revisions.base_files, ROOT, as_checkout=True)
@@ -74,7 +74,7 @@ def judge(
 
 
 def _in_empty_project(starts: Collection[Start]) -> dict[Start, Context]:
-    """The requests without the repository's files and settings. All beyond them is its cost."""
+    """Each host's request in an empty project. What exceeds it is the repository's cost."""
     setup = repository_only(View(Empty(), ROOT))
     hosts = {name: open_host(name, setup) for name in {start.host for start in starts}}
     return {start: hosts[start.host].predict(start.directory) for start in starts}

@@ -99,7 +99,7 @@ class CheckView(VerdictWords):
         return self.say(f"{en}.", f"{zh}。")
 
     def _lists(self) -> dict[str, list[Note]]:
-        """By heading: each finding that fails, the worst of each other rule, and the unknowns."""
+        """The notes by heading: failing findings, the worst of each other rule, and unknowns."""
         advice = grouped((p for p in self._new if not p.fails), lambda problem: problem.rule)
         return {
             self.say("Must be fixed", "必须修复"): [

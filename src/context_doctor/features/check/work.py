@@ -1,4 +1,4 @@
-"""The gate, as the library, the command line and the action call it."""
+"""`check`, as the library, the command line and the GitHub action call it."""
 
 import os
 from collections.abc import Iterable
@@ -76,7 +76,7 @@ def check_repository(
 
 
 def _root(directory: str) -> str:
-    """In an unpacked archive there is no `.git`, so the settings file marks the root."""
+    """The project root: the directory with `.git` or, in an unpacked archive, the settings file."""
     disk = Disk()
     for marker in (".git", FILE_NAME):
         root = project_root(disk, directory, (marker,))

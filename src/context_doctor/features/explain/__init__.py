@@ -1,1 +1,1 @@
-"""`explain`: which part of a file is dear, and why a host ignores something."""
+"""`explain`: which part of a file costs the most, and why a host ignores something."""

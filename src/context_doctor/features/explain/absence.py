@@ -1,4 +1,4 @@
-"""Why a host never comes across a subject in the working directory."""
+"""Why a host does not find a file, skill or tool at all from the working directory."""
 
 import os
 import re

@@ -13,7 +13,7 @@ from context_doctor.rules.movable import dearest_moves, move_command
 
 
 def with_contents(item: Item, project: Project, text: str) -> Item:
-    """Priced as on the first host that sends the file, here or else in another directory."""
+    """Add the item's sections, priced for the first host that sends the file in any directory."""
     starts = [(delivery.host, project.cwd) for delivery in item.hosts if delivery.tokens]
     starts += [(d.host, area.path) for d in item.hosts for area in d.directories if area.tokens]
     real = project.real(item.path or "")

@@ -1,4 +1,4 @@
-"""The directories in which a host treats a subject differently."""
+"""Finds the directories in which a host treats the explained item differently."""
 
 import os
 from collections.abc import Iterator
@@ -48,5 +48,5 @@ def changes(judge: Judge) -> Iterator[Change]:
 
 
 def _outcome(entry: Entry | None) -> object:
-    """Another place for the cut, or another file to shorten, is another outcome."""
+    """What is compared between directories: the state, the place of a cut, and its cause."""
     return entry and (entry.state, entry.path, entry.line, entry.blame)

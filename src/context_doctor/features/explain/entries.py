@@ -22,7 +22,7 @@ class Entry(NamedTuple):
 
 
 def entries(context: Context, kind: Kind) -> Iterator[Entry]:
-    """Those that are sent come first. One that is sent in part is also among the others."""
+    """The request's items of one kind, sent ones first. A partly sent item appears twice."""
     tools = context.tools
     match kind:
         case "instruction":

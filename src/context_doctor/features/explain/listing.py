@@ -9,7 +9,7 @@ from context_doctor.repository.git import Git, is_repository
 
 
 def begin_listing(git: Git) -> Callable[[], list[str]]:
-    """The result gives the files that git does not ignore. Where git fails, it walks the disk."""
+    """Start listing the files that git does not ignore. If git fails, the disk is walked."""
     if not os.path.exists(os.path.join(git.root, ".git")):
         return list  # Each directory is then a project of its own, and this one may be the home.
     listing = None

@@ -15,7 +15,7 @@ from context_doctor.repository.hosts import ROOT, repository_only
 
 
 class Project:
-    """Predicts on demand."""
+    """A project's files and its requests, each predicted when first needed."""
 
     def __init__(
         self, setup: Setup, *, cwd: str, root: str, host: str, paths: Callable[[], list[str]]
@@ -34,7 +34,7 @@ class Project:
         return self._paths()
 
     def directories(self, host: str) -> set[str]:
-        """Where a request can differ from that of the directory above."""
+        """The directories whose request can differ from their parent's."""
         if not self.looks_elsewhere or isinstance(self.at(host, self.cwd), InputError):
             return {self.cwd}
         marked = distinct_directories(self.root, self.paths, self._host(host).landmarks())
@@ -49,7 +49,7 @@ class Project:
         return [context for context in found if isinstance(context, Context)]
 
     def stock_tools(self, host: str) -> list[str]:
-        """Those that the host has without any of the user's settings."""
+        """The names of the host's built-in tools under its default settings."""
         context = open_host(host, repository_only(self.tree)).predict(ROOT)
         return [tool.name for tool in context.tools.items if tool.stock]
 
@@ -60,7 +60,7 @@ class Project:
         return open_host(host, setup if host in self.hosts else replace(setup, probe=None))
 
     def _predict(self, host: str, directory: str) -> Context | InputError:
-        """One host's broken config does not hide what the others do."""
+        """The request or its error, so that one host's broken config does not hide the others."""
         try:
             return self._host(host).predict(directory)
         except InputError as error:

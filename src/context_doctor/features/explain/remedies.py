@@ -19,7 +19,7 @@ _SETTING = Phrase("To have it sent, change that setting.", "如需发送，请�
 def remedy(
     entry: Entry, kind: Kind, host: str, short: Callable[[str], str], text: str
 ) -> Phrase | None:
-    """`text` is that of an instruction file."""
+    """What to change so that the host sends the entry. `text` is an instruction file's content."""
     if kind not in ("instruction", "skill") or entry.path is None:
         return None
     file = short(entry.path)

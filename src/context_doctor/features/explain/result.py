@@ -12,7 +12,7 @@ Reach = Literal["tree", "itself", "below"]
 
 
 class Area(Value, frozen=True):
-    """What sessions get that start here. A deeper entry overrides it."""
+    """What a host does with the item in a directory and below it, unless a deeper area applies."""
 
     path: str
     reach: Reach
@@ -48,7 +48,7 @@ class SectionRow(Value, frozen=True):
 
 
 class Contents(Value, frozen=True):
-    """How an instruction file's sections were priced, and the dearest that can be moved."""
+    """How an instruction file's sections were priced, and the largest that can be moved."""
 
     vocabulary: Vocabulary
     moves: tuple[str, ...] = ()  # Arguments of `fix --move`, from the project's root.

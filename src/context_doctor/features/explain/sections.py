@@ -18,7 +18,7 @@ KIND_NAMES = {
 
 
 def sections_of(file: InstructionFile, vocabulary: Vocabulary) -> tuple[SectionRow, ...]:
-    """Of the text that is sent, so that they add up to the file's tokens."""
+    """The sections of the text that is sent, which add up to the file's tokens."""
     return section_rows(file.text, file.sent, vocabulary)
 
 

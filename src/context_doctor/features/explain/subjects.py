@@ -29,7 +29,7 @@ class Subject(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def key(name: str) -> str:
-    """Hosts spell one name in different ways: `Bash` and `bash`, `my-server` and `my_server`."""
+    """A name in one spelling, since hosts differ: `Bash` or `bash`, `a-b` or `a_b`."""
     return name.lower().replace("-", "_")
 
 
@@ -63,7 +63,7 @@ def find_subjects(project: Project, word: str) -> list[Subject]:
 
 
 def _as_hosts_spell(project: Project, path: str) -> str:
-    """Hosts see the working directory with its links resolved, but keep those in a skill's path."""
+    """The path as hosts report it: links are resolved in the working directory, not below it."""
     head, mark, rest = path.partition(f"{os.sep}.")
     if not mark:
         head, rest = os.path.split(path)
@@ -91,7 +91,7 @@ def _of_file(project: Project, path: str) -> list[Subject]:
 
 
 def _by_place(path: str) -> Subject:
-    """What a file is meant to be, whether or not a host takes it for that."""
+    """What kind of item a file is, judging by its path alone."""
     folder, name = os.path.split(path)
     if name.lower() == "skill.md":
         return Subject("skill", os.path.basename(folder), path, is_file=True)
@@ -101,7 +101,7 @@ def _by_place(path: str) -> Subject:
 
 
 def _known(project: Project) -> Iterator[Iterable[Subject]]:
-    """From near to far, so that most names need only one prediction."""
+    """All known subjects in batches, nearest first, so that most names need one prediction."""
     yield _named_in(project.contexts(project.hosts))
     yield _named_in(project.contexts(project.hosts, everywhere=True))
     yield _named_in(project.contexts(HOSTS))
@@ -123,7 +123,7 @@ def _named_in(contexts: Iterable[Context]) -> Iterator[Subject]:
 
 
 def _spellings(subject: Subject) -> list[str]:
-    """Its name, with or without the prefix of its server or plugin, and that of its file."""
+    """The names that match a subject: its own, the same without a prefix, and its file's."""
     name = key(subject.name)
     if subject.kind == "tool":
         return [name, name.split("__", 2)[-1]]
@@ -137,14 +137,17 @@ def _spellings(subject: Subject) -> list[str]:
 
 
 def _of_known_server(project: Project, tool: str) -> Iterator[Subject]:
-    """A tool that no list holds, because its server is off or was not asked."""
+    """The tool as a subject if its server is known, though that server's tools were not listed."""
     for subject in _named_in(project.contexts(project.hosts)):
         if subject.kind == "server" and key(tool).startswith(f"mcp__{key(subject.name)}__"):
             yield Subject("tool", tool, None, is_file=False)
 
 
 def _alike(project: Project, path: str) -> list[str]:
-    """The project's files of this name, or else of this type. Comparing paths is slow."""
+    """Files to suggest: those of this name, else of this type.
+
+    Comparing all paths would be slow.
+    """
     name = os.path.basename(path).lower()
     named = [p for p in project.paths if p.rpartition("/")[2].lower() == name]
     typed = (p for p in project.paths if p.lower().endswith(os.path.splitext(name)[1]))

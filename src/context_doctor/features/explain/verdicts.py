@@ -16,7 +16,7 @@ from context_doctor.output.terminal import short_path
 
 
 class Judge:
-    """For one subject on one host."""
+    """Decides what one host does with one subject."""
 
     def __init__(self, project: Project, subject: Subject, host: str) -> None:
         self.project, self.subject, self.host = project, subject, host
@@ -27,7 +27,7 @@ class Judge:
             self.text = read_if_there(project.tree, subject.path, MAX_BYTES)
 
     def at(self, directory: str) -> Entry | None:
-        """None if the host never comes across the subject."""
+        """The subject's entry in this directory's request. None if the host does not find it."""
         context = self.project.at(self.host, directory)
         if isinstance(context, InputError):
             reason = Phrase(context.say("en"), context.say("zh"))
@@ -39,7 +39,7 @@ class Judge:
         return found and self._with_remedy(found)
 
     def notes(self) -> Iterator[Phrase]:
-        """What else goes wrong with it in the working directory."""
+        """Other problems with the subject in the working directory."""
         context = self.project.at(self.host, self.project.cwd)
         if isinstance(context, InputError):
             return
@@ -90,14 +90,17 @@ class Judge:
         return next(flaws, sent)._replace(tokens=sent.tokens)
 
     def _at_path(self, known: list[Entry]) -> list[Entry]:
-        """Resolving the links of a whole catalog is slow, so the plain spelling is tried first."""
+        """The entries at the subject's path.
+
+        Links are resolved only if the plain path has no match.
+        """
         exact = [entry for entry in known if entry.path and entry.path == self.subject.path]
         if exact and exact[0].state in ("sent", "duplicate"):
             return exact
         return [e for e in known if e.path and self.project.real(e.path) == self._real]
 
     def _stand_in(self, context: Context) -> Entry | None:
-        """Another file that the host sends in its place."""
+        """An entry for another file that the host sends in place of the subject."""
         subject, text = self.subject, self.text.strip()
         for file in context.instructions.files if text else ():
             if file.text.strip() == text:
@@ -121,7 +124,7 @@ class Judge:
         return None
 
     def _passed_over(self, context: Context) -> Entry | None:
-        """The cause lies in what holds it: its folder, its server or its config file."""
+        """An entry for a subject that is skipped along with its folder, server or config file."""
         subject = self.subject
         if subject.kind == "tool":
             for server in entries(context, "server"):

@@ -104,7 +104,10 @@ class _Writer(Words):
         yield from self._areas(delivery)
 
     def _areas(self, delivery: Delivery) -> Iterator[d.Note]:
-        """Nothing where no directory gets the item: the cause above says all."""
+        """Notes on the directories where the outcome differs.
+
+        None if no directory gets the item.
+        """
         areas = delivery.directories
         if not any(area.tokens or area.state == "sent" for area in areas):
             return
@@ -150,7 +153,7 @@ class _Writer(Words):
         return self.say(" ", "").join(filter(None, sentences))
 
     def _table(self, item: Item) -> Iterator[d.Block]:
-        """In the file's order. A screen gets the dearest sections, and those with a cut."""
+        """The sections in file order. A screen shows only the largest, and those with a cut."""
         assert item.contents
         rows, cuts = item.sections, self._cuts(item)
         dearest = sorted(range(len(rows)), key=lambda n: -rows[n].tokens)
@@ -194,7 +197,7 @@ class _Writer(Words):
         return text
 
     def _cuts(self, item: Item) -> dict[int, list[str]]:
-        """By section: where each host cuts the file here, or else in the first directory."""
+        """For each section's index, sentences that say where a host cuts the file."""
         starts, cuts = [row.line for row in item.sections], dict[int, list[str]]()
         for delivery in item.hosts:
             title = HOSTS[delivery.host].title

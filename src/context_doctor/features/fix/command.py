@@ -77,7 +77,7 @@ def run(args: Namespace) -> int:
 
 
 def _arguments(args: Namespace) -> list[str]:
-    """Those that give the same diff again."""
+    """The command-line arguments that reproduce this diff."""
     chosen = {"--host": [args.host], "--target": [args.target]}
     chosen |= {"--move": args.move, "--hide": args.hide}
     words = [word for flag, values in chosen.items() for v in values if v for word in (flag, v)]

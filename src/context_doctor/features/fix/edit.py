@@ -10,7 +10,7 @@ from context_doctor.features.fix.survey import Place, Survey
 
 
 class Edit(Struct, frozen=True, eq=False):
-    """Accepted or declined as a whole."""
+    """New texts for one or more files, which are accepted or declined together."""
 
     path: str  # With `line`, where it is reported.
     line: int
@@ -27,7 +27,10 @@ class Refusal(NamedTuple):
 
 
 class EditKind(NamedTuple):
-    """`harm` and `helps` are given one request before and after the edits."""
+    """How to propose and test one kind of edit.
+
+    `harm` and `helps` compare a request before and after.
+    """
 
     name: str
     rule: str  # Disabling this rule turns the kind off, unless the user asks for it.

@@ -17,7 +17,7 @@ _MOST_NAMES = 12
 
 
 def find_section(survey: Survey, argument: str, folders: Iterable[str]) -> tuple[str, Section]:
-    """`argument` is FILE#HEADING, and FILE is relative to the first of `folders` that fits."""
+    """Resolve FILE#HEADING to a path and a section. FILE may be relative to any of `folders`."""
     tree, bases = survey.local.tree, list(folders)
     # A folder's name, like a heading, may hold a `#`.
     splits = [(argument[:n], argument[n + 1 :]) for n, c in enumerate(argument + "#") if c == "#"]
@@ -47,7 +47,10 @@ def find_section(survey: Survey, argument: str, folders: Iterable[str]) -> tuple
 
 
 def require_skill(survey: Survey, name: str) -> None:
-    """One that is hidden already is known, so that a command can be run twice."""
+    """Raise `InputError` for an unknown skill.
+
+    A hidden one is known, so `--hide` can be repeated.
+    """
     contexts = [survey.at(place) for place in survey.places]
     listed = {skill.name for catalog in {c.catalog for c in contexts} for skill in catalog.skills}
     left_out = (item for context in contexts for item in context.left_out)

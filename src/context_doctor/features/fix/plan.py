@@ -30,7 +30,7 @@ class Plan:
         self._added: Counter[Place] = Counter()
 
     def apply_until_stable(self, kind: EditKind) -> None:
-        """One edit can allow another, so repeat until a second `fix` would find none."""
+        """Apply a kind's edits until it proposes no more, since one edit can allow another."""
         before = self.survey
         while True:
             proposals = [p for p in kind.propose(self.survey) if is_within(p.path, self.scope)]
@@ -51,7 +51,7 @@ class Plan:
             self._added[place] += self.survey.at(place).tokens - before.at(place).tokens
 
     def apply_once(self, kind: EditKind) -> list[Edit]:
-        """For edits that the user asked for. Gives those that were accepted."""
+        """Apply the edits that the user asked for, and return those that were accepted."""
         edits, refusals = [], []
         for proposal in kind.propose(self.survey):
             if isinstance(proposal, Refusal):
@@ -95,7 +95,7 @@ class Plan:
         return all(is_within(path, self.scope) for path in edit.texts)
 
     def _old(self, path: str) -> str | None:
-        """None for a file that an edit creates. No kind may touch a file that is not editable."""
+        """The file's text before any edit. None for a file that an edit creates."""
         if not os.path.lexists(path):
             return None
         text = self.start.project.text(path)

@@ -62,7 +62,7 @@ class Project:
         return GENERATED if isinstance(text, str) and has_generated_mark(text) else text
 
     def text(self, path: str) -> str | Phrase:
-        """The same, for a kind of edit that keeps out of generated regions by itself."""
+        """Like `editable_text`, but allows generated regions. The caller must keep out of those."""
         disk = Disk()
         if disk.real(path) != path:
             return _LINKED
@@ -117,7 +117,10 @@ class Project:
 
     @cached_property
     def _mentions(self) -> list[tuple[str, str]]:
-        """Each line that names an instruction file, but for those whose imports we predict."""
+        """The lines that name an instruction file.
+
+        CLAUDE.md is skipped, as its imports are predicted.
+        """
         where = () if self._listing else ("--no-index",)
         plain = ("-IzF", "--no-color", "--no-line-number", "--no-column")
         found = self._git.ask("grep", *where, *plain, "-e", "AGENTS.", "-e", "CLAUDE.")

@@ -51,7 +51,7 @@ def prove(
 def _harmful(
     survey: Survey, kind: EditKind, place: Place, accepted: list[Edit], edits: list[Edit]
 ) -> dict[Edit, Phrase]:
-    """Those of `edits` that cannot join `accepted`. Halving finds them in few predictions."""
+    """The `edits` that do harm when added to `accepted`, with reasons. Found by bisection."""
     texts = _texts([*accepted, *edits])
     harm = _harm(kind, survey.at(place), survey.edited(texts, survey.places).at(place), texts)
     if not harm or len(edits) == 1:

@@ -28,7 +28,7 @@ class Request(NamedTuple):
 def parse_request(
     *, target: str | int | None, move: str | Iterable[str], hide: str | Iterable[str]
 ) -> Request | None:
-    """None for plain `fix`."""
+    """Parse `--target`, `--move` and `--hide`. None if none is given."""
     request = Request(None if target is None else _goal(str(target)), _each(move), _each(hide))
     return request if any(request) else None
 

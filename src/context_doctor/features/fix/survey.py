@@ -33,12 +33,12 @@ def cut_files(context: Context) -> list[str]:
 
 
 class Survey:
-    """Predicts on demand. An edited survey reuses the predictions that no edit affects."""
+    """A project's requests, predicted when first needed. Edits keep the unaffected predictions."""
 
     def __init__(
         self, project: Project, *, local: Setup, clone: Setup, team: Container[str]
     ) -> None:
-        """A broken config is an error only for the hosts in `team`."""
+        """`team` names the hosts that the project uses. Other hosts' broken configs are ignored."""
         self.project, self.root = project, project.root
         self.local, self.clone, self._team = local, clone, team
         self.texts: Mapping[str, str] = {}  # The files that are rewritten or created.
@@ -47,7 +47,7 @@ class Survey:
         self._contexts: dict[Place, Context] = {}
 
     def explore(self, paths: list[str], cwd: str) -> None:
-        """Find the places. Every host is asked, since any of them may be a colleague's."""
+        """Find each host and directory with a request of its own. Colleagues may use any host."""
         for name in HOSTS:
             marks = {
                 mark for local in (True, False) for mark in self._host(local, name).landmarks()

@@ -82,7 +82,7 @@ def outcome(
 
 
 def larger_settings(context: Context, lang: Language) -> tuple[Switch, ...]:
-    """Tools on demand stay callable, so they come before turning tools off."""
+    """Settings that would save more. Loading tools on demand is listed before turning them off."""
     on_demand = list(_on_demand(context, lang))
     off = (
         switch

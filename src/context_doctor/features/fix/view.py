@@ -22,7 +22,7 @@ def diff_alone(fix: Fix) -> Document:
 
 
 def summary(fix: Fix, lang: Language, arguments: Sequence[str] = ()) -> Document:
-    """`arguments` are the command's, for the line that applies the diff."""
+    """The Document shown beside the diff. `arguments` go into the command that applies it."""
     words = Words(lang)
     say, colon = words.say, words.say(": ", "：")
 

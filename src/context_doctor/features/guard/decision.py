@@ -157,7 +157,7 @@ def _shown_percent(display: Display) -> int:
 
 
 def _has_reached(display: Display, threshold: float, window: int) -> bool:
-    """A user who sees the threshold on the host's own figure expects the advice."""
+    """Whether the percentage that the host itself shows has reached the threshold."""
     current = display.window == window and not display.outdated
     return current and max(display.tokens / window, _shown_percent(display) / 100) >= threshold
 

@@ -11,7 +11,10 @@ from context_doctor.output.console import print_error
 
 
 def run_hook(*, host: str | None, threshold: float | None, lang: Language) -> None:
-    """A failure goes to standard error, which the client shows only when debugging."""
+    """Run as the hook.
+
+    A failure goes to standard error, which the client shows only when debugging.
+    """
     try:
         event = json.loads(sys.stdin.buffer.read())
         log = event["transcript_path"]

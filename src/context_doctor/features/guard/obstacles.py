@@ -19,7 +19,7 @@ def summary_fits(pressure: Pressure) -> bool:
 def find_obstacle(
     pressure: Pressure, *, wall: int, limit: int, threshold_tokens: float, advised: bool
 ) -> Obstacle | None:
-    """A short conversation is no obstacle until compacting is `advised`."""
+    """Why compacting would fail or free too little. The latter counts only once it is `advised`."""
     used, resent, kept = pressure.used or 0, pressure.resent, pressure.last_message
     if pressure.summary_wall is None:
         return "unavailable"

@@ -20,7 +20,7 @@ def remedy(advice: Advice, pressure: Pressure) -> Phrase | None:
 
 
 def _before_sending(advice: Advice, pressure: Pressure) -> Phrase | None:
-    """A model that was just picked may be too small to summarise the session."""
+    """A warning to compact first, if the newly picked model is too small to write the summary."""
     if pressure.summary_wall_now is None:
         return None
     if (advice.used_tokens or 0) <= (pressure.summary_wall or 0):

@@ -192,6 +192,6 @@ def _share(part: int, whole: int) -> float:
 
 @lru_cache(maxsize=1024)
 def _moment(time: int) -> str:
-    """ISO 8601, in the local zone."""
+    """The time in ISO 8601, in the local zone."""
     seconds = min(max(time // 1000, 86_400), 2**34)  # The range that Windows can convert.
     return datetime.fromtimestamp(seconds, UTC).astimezone().isoformat()

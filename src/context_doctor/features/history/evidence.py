@@ -79,7 +79,7 @@ def cuts(tally: Tally, judged: dict[Key, Judged]) -> Iterator[Cut]:
 
 
 def _server_is_unused(tool: Item, judged: dict[Key, Judged]) -> bool:
-    """Then one setting turns off all its tools."""
+    """Whether the whole server is unused, so that one setting can turn off all its tools."""
     server = judged.get(Key("server", tool.server)) if tool.server else None
     return server is not None and server.verdict == "unused"
 
@@ -103,7 +103,7 @@ def stands(cut: Cut, tallies: Sequence[Tally], tree: Tree, quiet_since: int) -> 
 
 
 def without_named_skills(found: Sequence[Cut], tallies: Sequence[Tally], tree: Tree) -> list[Cut]:
-    """A skill or sub-agent that an instruction file names must stay, even if it is unused."""
+    """Drop the suggestions to turn off a skill or sub-agent that an instruction file mentions."""
 
     @cache
     def instructions(all_projects: bool) -> str:

@@ -59,7 +59,10 @@ class Ledger:
         return [account for account in self._accounts.values() if account.requests]
 
     def _count_uses(self, session: Session) -> None:
-        """A log gives only the name of what was used, so look it up in the session's loads."""
+        """Count each use for its item.
+
+        A log gives only a name, which is looked up in its requests.
+        """
         loads = {stretch.load.digest: stretch.load for stretch in session.stretches}.values()
         counts = Counter((use.kind, use.name) for use in session.uses if use.time >= self._since)
         earlier = {(u.kind, u.name): u.time for u in session.uses if u.time < self._since}

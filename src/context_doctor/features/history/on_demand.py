@@ -51,7 +51,7 @@ class Habits:
         return [name for name, sessions in self._loading.items() if 2 * sessions > self._with_index]
 
     def advice(self, deferral: Deferral) -> Iterator[Advice]:
-        """Each replaces the whole setting, so only one is given at a time."""
+        """At most one suggestion, since each one replaces the whole setting."""
         if plan := deferral.bring_back(self._often_loaded):
             yield Advice("often-loaded", self._bring_back(plan), plan)
         elif (plan := deferral.move(self.regular)) and plan.switch.saves_tokens >= WORTH_SAVING:

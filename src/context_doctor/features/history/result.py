@@ -14,7 +14,7 @@ Rule = Literal[
 
 
 class Prices(Value, frozen=True):
-    """Of a million prompt tokens, in the user's own currency."""
+    """The prices of a million prompt tokens, in the user's own currency."""
 
     cache_hit: float
     cache_miss: float

@@ -70,7 +70,7 @@ class Tally:
                 self._latest[kind] = ended, previous, session.path
 
     def current(self) -> dict[str, list[Load]]:
-        """By project, and newest first: the latest request of each kind of session still in use."""
+        """By project, the latest resident context of each kind of session, newest first."""
         latest = sorted(self._latest.items(), key=lambda kind: -kind[1][0])
         loads: dict[str, list[Load]] = {}
         for (root, _), (ended, load, _) in latest:
@@ -88,9 +88,10 @@ class Tally:
         return max(logs)[1] if logs else None
 
     def _count(self, request: Request, resident: int, fresh: int) -> None:
-        """Resident context is at the start of a prompt, so it gets the cache hits first.
+        """Add a request's billed tokens.
 
-        `fresh` tokens were just appended at the end, so they are a miss.
+        Resident context starts the prompt, so it gets the cache hits first. `fresh` tokens were
+        just appended, so they are a miss.
         """
         if not request.failed:
             day = _local_day(request.time // _QUARTER_HOUR)

@@ -85,7 +85,10 @@ def rule_of(cut: Cut) -> Rule:
 
 
 def advice(cut: Cut, saves: int, day: str, other_requests: int | None, flawed_logs: int) -> Phrase:
-    """`other_requests` are those of the other projects, where the setting reaches them."""
+    """The sentence that suggests a cut.
+
+    `other_requests` counts those of other affected projects.
+    """
     names = [item.key.name for item in cut.items]
     en_names, zh_names = ", ".join(names), "、".join(names)
     tools = f"Tool {en_names} was" if len(names) == 1 else f"Tools {en_names} were"

@@ -78,7 +78,7 @@ def compare_history(
 def background_history(
     host: str, path: str, profile: str | None, lang: Language, cache: SessionCache
 ) -> History:
-    """For repeated calls: uses one core, and reads only the logs that changed."""
+    """`usage_history` for repeated calls: uses one core, and reads only the logs that changed."""
     return _history(host, project_root(Disk(), working_directory(path)), profile, lang, cache=cache)
 
 
@@ -131,7 +131,7 @@ def _history(
 
 
 def _on_demand(here: Tally, logs: SessionLogs, root: str | None) -> list[Advice]:
-    """Measured on the newest session's tools, under today's setting."""
+    """Advice on loading tools on demand, measured on the newest session's tools."""
     log = here.log_to_defer()
     try:
         deferral = log and logs.last_request(log, root or os.getcwd()).tools.deferral

@@ -9,7 +9,7 @@ from context_doctor.output.terminal import Screen
 
 
 def status_line(advice: Advice, lang: Language, *, colour: bool) -> str:
-    """What matters most comes first, since a narrow terminal cuts the end."""
+    """The line, with the most important part first, since a narrow terminal cuts the end."""
     used, limit = advice.used_tokens, advice.limit_tokens or 1
     goal = Phrase("the limit", "上限")
     if advice.limit == "auto-compaction":

@@ -41,7 +41,7 @@ class AgentFinder:
         self._count = cache(count)
 
     def find(self, folders: Sequence[Folder], settings: Settings, own: Mapping[str, int]) -> Found:
-        """A project's sub-agent replaces the user's of that name, and both replace one of `own`."""
+        """Find the sub-agents. For one name, a project's beats the user's, and both beat `own`."""
         parts, taken, losses = [], dict[str, str](), list[Loss]()
         sent, withheld = list[Agent](), list[Withheld]()
 
@@ -137,5 +137,5 @@ def _tools(agent: Document) -> str:
 
 
 def _tool_names(agent: Document, key: str) -> Iterator[str]:
-    """Commas and spaces separate names, except inside parentheses."""
+    """Split a list of tools at commas and spaces, except inside parentheses."""
     return iter(re.findall(r"[^\s,(]+(?:\([^()]*\))?", ", ".join(agent.items(key))))

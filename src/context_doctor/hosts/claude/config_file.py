@@ -33,7 +33,7 @@ class ConfigFile(NamedTuple):
 def read_config(
     tree: Tree, path: str, *, reads_utf16: bool = False, effect: Phrase = IGNORES_FILE
 ) -> ConfigFile:
-    """`effect` says what Claude Code does if the file is broken."""
+    """Read one config file. `effect` says what Claude Code does if the file is broken."""
     file = ConfigFile(path, {})
     if kind_of(tree, path) is None:
         return file

@@ -10,7 +10,7 @@ from context_doctor.hosts.shared.stock import Size
 
 
 class OwnParts(NamedTuple):
-    """Without tool search, and without the output style."""
+    """Claude Code's own prompt, tools and skills, before tool search and the output style apply."""
 
     system: int
     tools: dict[str, Size]

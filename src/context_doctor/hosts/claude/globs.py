@@ -22,7 +22,7 @@ def matches(glob: str, path: str) -> bool:
 
 @lru_cache(maxsize=1024)
 def _literals(glob: str) -> list[str]:
-    """The runs of plain text. Looking for them first settles most paths quickly."""
+    """The glob's runs of plain text. Searching for these first rules out most paths quickly."""
     tokens = re.findall(_TOKEN, glob)
     return "".join("\0" if token[1:] or token in "*?" else token for token in tokens).split("\0")
 
@@ -55,13 +55,13 @@ def covers(pattern: str, base: str, path: str) -> bool:
 
 
 def _anchored(pattern: str) -> str:
-    """A pattern without an inner slash matches at any depth."""
+    """The pattern as a glob from its base. One without an inner slash matches at any depth."""
     glob = pattern.removeprefix("./").rstrip("/")
     return glob.lstrip("/") if "/" in glob else f"**/{glob}"
 
 
 def covers_nothing(list_folder: Callable[[str], list[str]], pattern: str, base: str) -> bool:
-    """True only if it is certain: the search gives up in a large tree."""
+    """Whether the pattern matches no file. False if the tree is too large to be sure."""
     if ".." in pattern or re.search(r"[!(\\]|\{[^}]*\{", pattern):  # Syntax that is not modelled.
         return False
     glob = _anchored(pattern.removesuffix("/**")).lower()

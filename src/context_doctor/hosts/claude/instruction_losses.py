@@ -1,4 +1,4 @@
-"""Instruction files and imports that their author takes to be sent, and that are not."""
+"""Instruction files and imports that look as if they were sent, but are not."""
 
 import os
 import re
@@ -40,7 +40,10 @@ def dead_imports(tree: Tree, path: str, parsed: Parsed, home: str) -> Iterator[L
 def rule_losses(
     list_folder: Callable[[str], list[str]], path: str, parsed: Parsed, project: str | None
 ) -> Iterator[Loss]:
-    """`project` is the directory at which the rule's `paths` start; None for the user's rules."""
+    """Mistakes in a rule file.
+
+    Its `paths` start at `project`, which is None for the user's rules.
+    """
     document = parsed.document
     for loss in ignored_fields(path, document, _RULE_FIELDS):
         if document.items(loss.subject) and document.text("alwaysApply") != "true":
@@ -65,7 +68,7 @@ def rule_losses(
 
 
 def shadowed_agents_file(path: str, parsed: Parsed, rival: str, sent: set[str]) -> Iterator[Loss]:
-    """No loss if most of its text is among the `sent` lines."""
+    """A loss for an AGENTS.md that `rival` hides, unless most of its lines are `sent` anyway."""
     lines = {line.strip() for line in parsed.sent.split("\n")}
     if sum(map(len, lines & sent)) < _MOSTLY_SENT * sum(map(len, lines)):
         name = os.path.relpath(rival, os.path.dirname(path)).replace(os.sep, "/")

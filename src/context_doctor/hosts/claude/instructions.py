@@ -108,7 +108,7 @@ class InstructionReader:
 def _with_agents_files(
     own: Walk, agents: Walk, mode: object
 ) -> tuple[list[Entry], list[LeftOut], list[Loss]]:
-    """By default AGENTS.md counts only where the whole chain has no CLAUDE.md."""
+    """Add the AGENTS.md files. By default they are read only if the project has no CLAUDE.md."""
     entries, project = list(own.entries), [e for e in own.entries if e.scope != "global"]
     paths, texts = {e.path for e in entries}, {e.parsed.sent for e in project}
     fresh = [e for e in agents.entries if e.path not in paths and e.parsed.sent not in texts]
@@ -133,7 +133,7 @@ def _with_agents_files(
 
 
 def _shadowed(heads: Sequence[Entry], sent: Sequence[Entry], rival: str) -> Iterator[Loss]:
-    """An import that is not followed has a finding of its own."""
+    """Losses for hidden AGENTS.md files, except imported ones, which are reported elsewhere."""
     imported = {item.target for entry in sent for item in entry.parsed.imports}
     if unnamed := [entry for entry in heads if entry.path not in imported]:
         lines = {line.strip() for entry in sent for line in entry.parsed.sent.split("\n")}

@@ -28,7 +28,10 @@ class McpServer(Value, frozen=True):
 
 
 class Launcher:
-    """A repository cannot approve itself: its files count only once the user trusts its folder."""
+    """Says how to start each server.
+
+    A repository's own approvals count only once the user trusts it.
+    """
 
     def __init__(self, setup: Setup, claude_home: str, settings: Settings) -> None:
         self._setup, self._home, self._settings = setup, claude_home, settings
@@ -37,7 +40,7 @@ class Launcher:
     def spec(
         self, name: str, server: McpServer, *, shared: bool, plugin_folder: str | None
     ) -> ServerSpec:
-        """`shared` is true for a server of a project's `.mcp.json`."""
+        """How to start a server. `shared` is true for one in a project's `.mcp.json`."""
         if (probe := self._setup.probe) is None:
             return ServerSpec(name)
         approved = self._approves(name) if shared else not self._is_untrusted(plugin_folder)
@@ -87,7 +90,10 @@ class Launcher:
         return {**self._setup.environ, **{k: str(v) for env in tables for k, v in env.items()}}
 
     def _files(self, sources: list[str]) -> list[Json]:
-        """Of the local files, only the one at the root of the trusted project."""
+        """The settings from these sources.
+
+        A local file counts only at the trusted project's root.
+        """
         project = self._settings.project
         return [
             layer.file.data

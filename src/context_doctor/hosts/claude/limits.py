@@ -30,7 +30,7 @@ def settings_at(setup: Setup, cwd: str) -> Settings:
 
 
 def limits_of(settings: Settings, meter: Meter, window: int | None = None) -> Pressure:
-    """All but the sizes. A log names no window, so without one it follows from the model."""
+    """A `Pressure` with only its limits filled in. Without `window`, the model decides it."""
     choice = choose_model(meter.model, {}, plan_mode=False) if meter.model else settings.choice
     window = window or _window(settings, choice, meter.used or 0)
     reply = min(settings.integer("CLAUDE_CODE_MAX_OUTPUT_TOKENS") or _REPLY, _REPLY)
@@ -67,7 +67,10 @@ def _window(settings: Settings, choice: Choice, used: int) -> int:
 def _compaction_point(
     settings: Settings, choice: Choice, window: int, *, reply: int, smallest: int
 ) -> int | None:
-    """None for the older models, which have no point unless the user sets a window."""
+    """Where auto-compaction starts.
+
+    Older models have no such point unless the user sets a window.
+    """
     percent = 0.0
     with suppress(ValueError):
         percent = float(settings.env.get("CLAUDE_AUTOCOMPACT_PCT_OVERRIDE", ""))
@@ -84,7 +87,7 @@ def _compaction_point(
 
 
 def _chosen_window(settings: Settings, choice: Choice) -> int | None:
-    """Within one file, the model's own entry replaces the top-level one."""
+    """The auto-compaction window that the user set. In one file, a model's own entry wins."""
     if chosen := settings.integer("CLAUDE_CODE_AUTO_COMPACT_WINDOW"):
         return max(chosen, _LEAST_AUTO_WINDOW)
     for layer in reversed(settings.layers):

@@ -122,7 +122,7 @@ def _own_row(candidate: ClaudeCandidate, alias: bool, settings: Settings) -> _Ro
 
 
 def _width(text: str) -> int:
-    """The budget counts terminal columns."""
+    """The width in terminal columns, which is the unit of the listing's budget."""
     others = re.findall(r"[^\0-~]", text)
     return len(text) + sum(-1 if combining(c) else east_asian_width(c) in "WF" for c in others)
 

@@ -53,7 +53,11 @@ class Document(NamedTuple):
 
 
 def parse_document(text: str) -> Document:
-    """The front matter ends at the next `---`, even inside a line. Without one, a BOM stays."""
+    """Split front matter from body.
+
+    The front matter ends at the next `---`, even inside a line. A file without front matter keeps
+    its BOM.
+    """
     opening = re.match(_OPENING, text)
     if not opening or (end := text.find("---", opening.end())) < 0:
         return Document("", {}, text)
@@ -64,7 +68,7 @@ def parse_document(text: str) -> Document:
 
 
 def _fields(yaml: str) -> dict[Any, Any] | None:
-    """Broken YAML gets a second try, with quotes around each value that looks like prose."""
+    """Parse the front matter. Broken YAML is tried again with its prose values in quotes."""
     fields = _parsed(yaml)
     if fields is None and not re.search(_NOT_REPAIRED, yaml):
         spaced = re.sub(r"(?m)^\t+", lambda tabs: "  " * len(tabs[0]), yaml)
@@ -108,7 +112,7 @@ def without_comments(text: str) -> str:
 
 
 def _html_blocks(text: str, data: bytes) -> Iterator[tuple[int, int]]:
-    """The byte ranges, in whole lines, of those that are not inside a list or quote."""
+    """The byte ranges, in whole lines, of the HTML blocks outside lists and quotes."""
     depth, paragraph_end = 0, -1
     for event, span in events(text):
         if event == {"Start": "HtmlBlock"} and not depth:

@@ -31,7 +31,7 @@ class McpPricer:
         self.rewritten: dict[str, str] = {}  # Tool to note, where only its schema is in doubt.
 
     def price(self, server: str, listing: Listing) -> Priced:
-        """With every schema sent. `defer` gives the figures under tool search."""
+        """Price a server's tools with every schema sent. `defer` adjusts that for tool search."""
         prefix, vocabulary, tools = f"mcp__{identifier(server)}", self._settings.vocabulary, []
         for listed in listing.tools:
             name, meta = f"{prefix}__{identifier(listed['name'])}", table(listed, "_meta")
@@ -102,7 +102,7 @@ class McpPricer:
         self.losses.append(Loss(kind, text, path, line, subject))
 
     def defer(self, priced: Priced) -> Priced:
-        """Of a deferred tool, only the name is sent."""
+        """Reprice the tools for tool search, under which a deferred tool costs only its name."""
         tools = list(priced.tools)
         for at, tool in enumerate(tools):
             if tool.name in self.deferrable:

@@ -26,7 +26,7 @@ class Choice(NamedTuple):
 
     @property
     def has_auto_mode(self) -> bool:
-        """It came with the 4.6 models."""
+        """Whether the model supports auto mode, as those from 4.6 on do."""
         return not self.key.endswith(("-3", "-4", "-4-5"))
 
 
@@ -47,7 +47,7 @@ def choose_model(setting: str, env: Mapping[str, str], *, plan_mode: bool) -> Ch
 
 
 def _recorded_name(name: str) -> str:
-    """A provider may add a prefix and a date to a name, or write its version with a dot."""
+    """The model's name in `stock.json`, without a provider's prefix, date or dotted version."""
     plain = name.lower().replace(".", "-")
     if "claude-3" in plain:
         return "claude-3"

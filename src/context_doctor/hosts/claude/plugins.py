@@ -97,7 +97,7 @@ class PluginFinder:
         return None
 
     def _in_skill_folders(self, settings: Settings) -> Iterator[str]:
-        """A folder among the skills is a plugin if it has a manifest. A project's needs trust."""
+        """The folders under `skills/` that have a plugin manifest. A project must be trusted."""
         bases = [self._home]
         if settings.project_state.get("hasTrustDialogAccepted"):
             bases.append(os.path.join(settings.project, ".claude"))

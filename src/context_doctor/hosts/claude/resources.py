@@ -15,7 +15,7 @@ def tools_for(listings: Mapping[str, Listing], settings: Settings) -> dict[str, 
 
 
 def charged_to_servers(tools: Tools, listings: Mapping[str, Listing], settings: Settings) -> Tools:
-    """An empty project lacks these tools, and they leave with the last server that needs them."""
+    """Count the resource tools as the user's cost, and as a saving if one server needs them."""
     if not (offering := _offering(listings)):
         return tools
     added = settings.family.resource_tools

@@ -125,7 +125,10 @@ def _skipped_hooks(file: ConfigFile) -> Iterator[Loss]:
 
 
 def _skipped_rules(file: ConfigFile) -> Iterator[Loss]:
-    """A rule can hold a whole command line, so the message gives only its position."""
+    """A loss for each malformed permission rule.
+
+    It gives the position, as a rule may hold a secret.
+    """
     for kind in ("allow", "ask", "deny"):
         for number, rule in enumerate(strings(table(file.data, "permissions").get(kind)), 1):
             if not re.fullmatch(_RULE, rule):
@@ -137,7 +140,7 @@ def _skipped_rules(file: ConfigFile) -> Iterator[Loss]:
 
 
 def _remedy_if_ignored(key: str) -> Phrase | None:
-    """Only for a known mistake. Any other key may belong to a later release, so it is unknown."""
+    """The remedy for a key that is a known mistake. Other keys may belong to a later release."""
     if key in schema().keys:
         return None
     meant = _by_plain_spelling().get(plain_spelling(key))

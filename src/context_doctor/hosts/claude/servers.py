@@ -69,7 +69,7 @@ def find_servers(
     project_files: Sequence[ConfigFile],
     plugins: Sequence[Plugin],
 ) -> Servers:
-    """`project_files` are the `.mcp.json` at and above the working directory, nearest first."""
+    """Find the servers. `project_files` are the `.mcp.json` files from the working directory up."""
     own = settings.project_state
     refused = {
         *settings.joined("disabledMcpjsonServers"),
@@ -120,7 +120,7 @@ def find_servers(
 def _sources(
     settings: Settings, state: ConfigFile, files: Sequence[ConfigFile], plugins: Sequence[Plugin]
 ) -> Iterator[_Source]:
-    """In order of precedence."""
+    """The config tables that define servers, in order of precedence."""
     yield _Source(state, table(settings.project_state, "mcpServers"))
     yield from (_Source(file, table(file.data, "mcpServers"), shared=True) for file in files)
     yield _Source(state, table(state.data, "mcpServers"))

@@ -24,7 +24,7 @@ class Layer(NamedTuple):
 
 
 class Settings:
-    """Later layers win, and lists are joined. Directories with the same stack share one."""
+    """Merged settings files: later ones win, and lists are joined. Directories may share one."""
 
     def __init__(
         self, layers: Sequence[Layer], environ: Mapping[str, str], project: str, state: Json
@@ -57,7 +57,7 @@ class Settings:
                 yield file.data[key]
 
     def get(self, key: str, default: _T) -> _T:
-        """The last value that has the type of `default`."""
+        """The key's value in the last file where it has the type of `default`."""
         return [default, *(v for v in self.values(key) if isinstance(v, type(default)))][-1]
 
     def number(self, key: str, default: float) -> float:
@@ -71,7 +71,7 @@ class Settings:
         return [item for value in lists for item in strings(value)]
 
     def file_with(self, key: str, inner: str | None = None) -> ConfigFile:
-        """The last file that sets a key which is known to be set."""
+        """The last file that sets the key. Some file must set it."""
         files = (layer.file for layer in self.layers[::-1] if key in layer.file.data)
         return next(file for file in files if inner is None or inner in table(file.data, key))
 
@@ -79,7 +79,7 @@ class Settings:
         return self.env.get(variable, "").lower() in TRUE
 
     def integer(self, variable: str) -> int:
-        """0 if the variable is not a number."""
+        """An environment variable as an integer; 0 if it is not a number."""
         text = self.env.get(variable, "")
         return int(text) if text.isdecimal() and len(text) < 20 else 0
 
@@ -87,7 +87,7 @@ class Settings:
         return is_denied(self.denied, *names)
 
     def denial(self, kind: Literal["agent", "tool"], name: str, *rules: str) -> Withheld:
-        """Why something is not offered. A deny rule would name it as one of `rules`."""
+        """The entry for an item that is denied by one of the deny rules in `rules`."""
         for layer in self.layers:
             for rule in strings(table(layer.file.data, "permissions").get("deny")):
                 if is_denied(frozenset([_whole_tool(rule)]), *rules):
@@ -135,7 +135,7 @@ def is_denied(rules: frozenset[str], *names: str) -> bool:
 
 
 def _whole_tool(rule: str) -> str:
-    """`Bash(*)` denies the whole tool, and `Task` is another name for `Agent`."""
+    """A deny rule in its plain form: `Bash(*)` becomes `Bash`, and `Task` becomes `Agent`."""
     return re.sub(r"^Task\b", "Agent", rule.removesuffix("(*)"))
 
 

@@ -41,7 +41,10 @@ class SettingsReader:
             ]
 
     def at(self, cwd: str, root: str) -> Settings:
-        """The shared file counts only in the directory where Claude Code starts."""
+        """The settings in a directory.
+
+        `.claude/settings.json` counts only where Claude Code starts.
+        """
         project = root if self._setup.repository_only else self._project(root)
         paths = [
             os.path.join(cwd, ".claude", "settings.json"),

@@ -53,7 +53,7 @@ class ClaudeCandidate(Candidate, frozen=True, kw_only=True):
 def read_skill(
     folder: Folder, kind: str, name: str, path: str, real_path: str, data: bytes
 ) -> Iterator[ClaudeCandidate | Loss]:
-    """`kind` is skill or command. Claude Code lists such a file even if it is broken."""
+    """Read a skill or a command, as `kind` says. Claude Code lists it even if it is broken."""
     document = parse_document(data.decode(errors="replace"))
     title = document.text("name") if kind == "skill" else ""
     if os.path.dirname(path) == folder.path:  # A plugin that is a single skill.

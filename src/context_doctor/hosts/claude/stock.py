@@ -1,4 +1,4 @@
-"""The recorded sizes of what Claude Code sends of its own, by model."""
+"""The recorded sizes of Claude Code's own prompt, tools and skills, by model."""
 
 from functools import cache
 from typing import NamedTuple

@@ -83,7 +83,10 @@ class _Search(NamedTuple):
 
 
 def _tool_search(settings: Settings, sizes: Sequence[tuple[int, int]]) -> _Search:
-    """`sizes` are the bytes and tokens of the tools that could be deferred."""
+    """Whether tool search is on.
+
+    `sizes` are the bytes and tokens of the tools that it could defer.
+    """
     value = settings.env.get("ENABLE_TOOL_SEARCH", "").lower()
     blocked = settings.flag("CLAUDE_CODE_DISABLE_EXPERIMENTAL_BETAS") or settings.denies(
         "ToolSearch"
@@ -114,7 +117,10 @@ def _own_tools(settings: Settings, own: OwnParts, *, search: bool) -> list[Tool]
 def _off_switch(
     name: str, settings: Settings, own: OwnParts, file: str, *, search: bool
 ) -> OffSwitch | None:
-    """Its saving includes the prompt text and skills that go with the tool, less any substitute."""
+    """The deny rule for a built-in tool.
+
+    Its saving includes the prompt text and skills that go with the tool, less any substitute.
+    """
     family = settings.family
 
     def tokens(parts: OwnParts) -> int:

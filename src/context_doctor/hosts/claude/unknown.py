@@ -24,7 +24,7 @@ _MODELLED_MODES = ("default", "manual", "acceptEdits", "dontAsk", "auto", "plan"
 def unknowns(
     settings: Settings, plugins: Sequence[Plugin], others: Iterable[str]
 ) -> Iterator[Unknown]:
-    """`others` are the names of further inputs that are not modelled."""
+    """What the prediction may miss. `others` names further inputs that are not modelled."""
     if not settings.get("disableAllHooks", False) and not settings.minimal:
         events = {event for event, hooks in _hooks(settings) if hooks}
         yield from hook_output(events.union(*(plugin.hook_events for plugin in plugins)))
@@ -64,7 +64,7 @@ def _settings(settings: Settings) -> Iterator[str]:
 
 
 def _variables(settings: Settings) -> Iterator[str]:
-    """The list may cover a variable for one value only, as `NAME=on` or `NAME=off`."""
+    """The variables that are not modelled. The known list may name one value: `NAME=on`."""
     if settings.flag("CLAUDE_CODE_DISABLE_BACKGROUND_TASKS") and settings.env.get(_FORKS):
         yield _FORKS  # The two rewrite the same text, so their effects do not add up.
     for name, value in settings.env.items():

@@ -56,7 +56,7 @@ def _files(tree: Tree, folder: str, depth: int = 0) -> Iterator[str]:
 
 
 def _read(tree: Tree, path: str) -> Table:
-    """A role's file is a config file. Unlike in `config.toml`, an unknown key is an error."""
+    """Read a role's TOML file. Unlike in `config.toml`, an unknown key is an error."""
     role = parse_toml(read_input(tree, path, MAX_BYTES), path)
     wrong = [key for key in role if key not in _OWN_KEYS and key not in constraints()]
     wrong += (loss.subject for loss in without_rejected(Layer(path, "", role)).losses)
@@ -78,7 +78,7 @@ def _skipped(error: InputError) -> Phrase:
 
 
 def _described(name: str, role: Table) -> str:
-    """Placeholders of the same size stand in for Codex's own words about a fixed setting."""
+    """A role's description. Codex's own wording is replaced by filler of the same size."""
     fixed = [role[key] for key in ("model", "model_reasoning_effort") if key in role]
     words = " word" * (6 + 8 * len(fixed))
     note = f"\n-{words} {' '.join(f'`{value}`' for value in fixed)}" if fixed else ""

@@ -65,7 +65,10 @@ def approved_commands(tree: Tree, folders: Sequence[str]) -> Approved:
 
 
 def _allowed(source: str) -> Iterator[Prefix]:
-    """Starlark has Python's syntax. Nothing is run: more than literal calls is a ValueError."""
+    """The allowed prefixes in a Starlark file, parsed as Python.
+
+    Nothing is run. Anything but calls with literal arguments raises ValueError.
+    """
     import ast
 
     with warnings.catch_warnings():

@@ -23,7 +23,10 @@ _HOW_TO_SET_POLICY = Phrase(
 
 
 class _Layout(NamedTuple):
-    """Codex tries paths with aliases and without, and sends the layout with the higher score."""
+    """One layout of the catalog: with path aliases or without.
+
+    Codex sends the one that scores higher.
+    """
 
     places: list[str]
     sent: Sequence[str | None]
@@ -51,7 +54,7 @@ def build_catalog(
     model: Model,
     config_path: str,
 ) -> BuiltCatalog:
-    """`real_roots` is in the order in which Codex numbers them."""
+    """Fit the skills into the budget. `real_roots` is in the order in which Codex numbers them."""
     if not candidates or not config.skills.include_instructions:
         return BuiltCatalog()
     listed = sorted(candidates, key=_rank)
@@ -91,7 +94,7 @@ def _lay_out(
 
 
 def _table_cost(table: str, described: bool) -> int:
-    """What the table of roots adds beyond the longer introduction that it saves."""
+    """The net cost of the table of path aliases, which replaces a longer introduction."""
     wrapper, tags = stock().wrappers["short"], len("<skills_instructions></skills_instructions>")
     aliased = _cost(wrapper.aliased[described].bytes + byte_size(table) - tags)
     return max(aliased - _cost(wrapper.absolute[described].bytes - tags), 0)
@@ -176,7 +179,10 @@ def _listed(
 
 
 def _policy_switch(skill_file: str) -> OffSwitch:
-    """Codex ignores a project's `skills.config`, so only this file hides a skill for a team."""
+    """The setting that hides a skill for a whole team.
+
+    Codex ignores a project's `skills.config`.
+    """
     path = os.path.join(os.path.dirname(skill_file), "agents", "openai.yaml")
     setting = Setting("allow_implicit_invocation", False, table=("policy",))
     return OffSwitch(path, "yaml", (setting,), _HOW_TO_SET_POLICY, False)

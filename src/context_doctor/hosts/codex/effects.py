@@ -19,7 +19,7 @@ PROFILES = {
 
 
 def sandbox(table: Table, trust: str | None) -> str:
-    """A project with any trust entry is writable by default."""
+    """The sandbox mode. A project with any trust entry is writable by default."""
     default = "workspace-write" if trust else "read-only"
     return PROFILES.get(table.get("default_permissions", "")) or table.get("sandbox_mode", default)
 

@@ -42,7 +42,7 @@ def _use(name: str) -> Phrase:
 
 
 def without_ignored(layer: Layer, *, in_project: bool) -> Layer:
-    """Only known mistakes. Any other key may belong to a later release, so it stays unknown."""
+    """Turn keys that are known mistakes into losses. Other keys may belong to a later release."""
     remedies = dict.fromkeys(_OBSOLETE, _REMOVE) | {k: _use(new) for k, new in _REPLACED.items()}
     remedies |= dict.fromkeys(_USER_ONLY if in_project else (), _MOVE_TO_USER)
     others = read_understood(__file__)["settings"].other_keys(layer.table)

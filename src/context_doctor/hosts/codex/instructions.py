@@ -80,7 +80,7 @@ class InstructionReader:
         return loaded.data if isinstance(loaded, Loaded) else b""
 
     def _choose_global(self, home: str) -> _Pick:
-        """In the home, unlike in a project, Codex skips a blank override file."""
+        """Pick the user's global file. Here, unlike in a project, Codex skips a blank override."""
         filled = (name for name in NAMES if _lossy(self._data(os.path.join(home, name))).strip())
         return self._choose(home, tuple(filled))
 

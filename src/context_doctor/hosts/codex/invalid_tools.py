@@ -15,7 +15,7 @@ class _Icon(Value, frozen=True):
 
 
 def invalid_field(tools: Iterable[dict[str, Any]]) -> str | None:
-    """Of the fields that `Listing` has not checked already."""
+    """The first field of a wrong type, among those that `Listing` does not check."""
     for tool in tools:
         shapes = (("title", str), ("annotations", dict), ("_meta", dict), ("icons", list[_Icon]))
         for field, shape in shapes:

@@ -25,7 +25,7 @@ _NOT_TRUSTED = Phrase(
 
 
 class Layered:
-    """A stack of files and their sum. Directories with the same stack share one."""
+    """Config files and their merged settings. Directories with the same files share one."""
 
     def __init__(self, layers: list[Layer], folders: tuple[str, ...]) -> None:
         self.layers = layers

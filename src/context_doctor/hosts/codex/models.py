@@ -34,7 +34,7 @@ class Choice(NamedTuple):
 
 
 class _Entry(Struct):
-    """Codex requires the fields that have no default here."""
+    """An entry of `model_catalog_json`. Codex requires the fields that have no default here."""
 
     slug: str
     display_name: str

@@ -115,7 +115,7 @@ def _additions(configs: Configs, layered: Layered, trust: str | None) -> Iterato
 
 
 def _role_effects(text: str, tools: dict[str, Size]) -> Iterator[Effect]:
-    """With the first role of one's own, Codex also describes its built-in ones."""
+    """What the user's roles add. With any of them, Codex also describes its built-in roles."""
     for name in (name for name in _SPAWN_TOOLS if text and name in tools):
         [frame] = stock().effects["roles"].tools.values()
         yield Effect(tools={name: frame})

@@ -35,7 +35,7 @@ class Sessions:
         return choose_log(store.home, cwd, session, started=self._started, by_id=store.by_id)
 
     def list_logs(self, root: str | None) -> list[str]:
-        """A log that cannot be read may be any project's."""
+        """The project's logs, newest first, and unreadable ones, which may be any project's."""
         logs = self._store.by_change()
         if root is None:
             return logs
@@ -47,7 +47,10 @@ class Sessions:
         return last_request(log, self._store, self._setup, cwd)
 
     def opening(self, predicted: Context, since: float) -> Opening | None:
-        """A log does not name its profile. Subdirectories can have their own config."""
+        """A recent first request in this very directory.
+
+        None under a profile, which logs do not name.
+        """
         if self._setup.profile is not None:
             return None
         for log, header in _headers(islice(self._store.by_start(), _RECENT_LOGS)):

@@ -60,7 +60,7 @@ def _fields(yaml: str) -> dict[Any, Any]:
 
 
 def _quoted(yaml: str) -> str:
-    """Codex's second try: quotes around each value that holds `: ` or starts like a list."""
+    """Quote each value that holds `: ` or starts like a list, as Codex does when parsing fails."""
     lines, block_indent = yaml.split("\n"), None
     for number, line in enumerate(lines):
         indent = len(line) - len(line.lstrip(" "))
@@ -84,7 +84,7 @@ def _is_prose(value: str) -> bool:
 
 
 def _text(yaml: str, key: str, value: object) -> str:
-    """Codex takes a number or a boolean as it was typed."""
+    """A field as text. Codex keeps a number or a boolean as it was typed."""
     if isinstance(value, bool | int | float):
         typed = re.search(rf"^{key}:\s+(\S+)", yaml, re.MULTILINE)
         return typed[1] if typed else str(value)

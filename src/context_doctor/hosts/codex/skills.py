@@ -54,7 +54,7 @@ class SkillFinder:
         self._is_folder = cache(lambda path: kind_of(self._tree, path) == "directory")
 
     def roots(self, directories: Sequence[str], of_plugins: Iterable[str]) -> tuple[Root, ...]:
-        """Those that exist, in the order in which Codex numbers them."""
+        """The skill folders that exist, in the order in which Codex numbers them."""
         join, home = os.path.join, self._setup.home
         roots = [Root("project-codex", join(d, ".codex", "skills")) for d in directories[::-1]]
         if not self._setup.repository_only:
@@ -71,7 +71,7 @@ class SkillFinder:
         return tuple(r for r in roots if r is self.system_root or self._is_folder(r.path))
 
     def _search(self, root: Root) -> Found:
-        """Breadth first, and each real folder once."""
+        """Search for skills breadth first, visiting each real folder once."""
         tree, found = self._tree, Found([], [])
         queue = deque([("", start := tree.real(root.path))])
         seen = {start}
@@ -155,7 +155,7 @@ class SkillFinder:
         return for_codex and policy.allow_implicit_invocation is not False
 
     def _nearest_plugin(self, folder: str) -> str:
-        """`name:` of the nearest plugin manifest at or above a real folder."""
+        """The `NAME:` prefix from the nearest plugin manifest at or above a real folder."""
         for manifest in self._manifests(folder):
             return f"{manifest.name.strip() or os.path.basename(folder)}:"
         parent = os.path.dirname(folder)

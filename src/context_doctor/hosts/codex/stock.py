@@ -1,4 +1,4 @@
-"""What Codex sends of its own, by model."""
+"""The recorded sizes of Codex's own prompt, tools and skills, by model."""
 
 from collections.abc import Iterable
 from functools import cache
@@ -33,7 +33,7 @@ class Model(Value, frozen=True):
 
 
 class Wrapper(Value, frozen=True):
-    """The catalog without its root and skill lines: without descriptions, and with them."""
+    """The size of the catalog's fixed text, in its forms without descriptions and with them."""
 
     aliased: tuple[Size, Size]  # Paths start with `r0/`, and a table of roots explains that.
     absolute: tuple[Size, Size]
@@ -55,7 +55,7 @@ class Stock(Value, frozen=True):
 
 
 def find_model(name: str, known: Iterable[str]) -> str | None:
-    """Codex takes the longest known name that `name` starts with, also past a `vendor/`."""
+    """The known model whose name is the longest prefix of `name`, with or without a `vendor/`."""
     bare = name.partition("/")[2] if name.count("/") == 1 else name
     matches = [it for it in known if name.startswith(it) or bare.startswith(it)]
     return max(matches, key=len, default=None)

@@ -83,7 +83,7 @@ def predict_tools(
 def _servers(
     setup: Setup, configs: Configs, layered: Layered, plugins: Sequence[Plugin]
 ) -> Iterator[_Server]:
-    """Of two servers with one name, the later one counts."""
+    """The servers of the plugins, then of the config. Of two with one name, the later counts."""
     own_paths = {layer.path for layer in configs.user.layers}
 
     def configured(server: McpServer, table: tuple[str, ...]) -> Configured:

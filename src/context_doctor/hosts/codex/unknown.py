@@ -35,7 +35,7 @@ _ON_BY_DEFAULT = (
 def additions(
     setup: Setup, layered: Layered, plugins: Plugins, others: Iterable[str]
 ) -> Iterator[Unknown]:
-    """`others` are the names of further inputs that are not modelled."""
+    """What the prediction may miss. `others` names further inputs that are not modelled."""
     tree = setup.tree
     if missing := ", ".join(plugins.missing):
         yield Unknown(

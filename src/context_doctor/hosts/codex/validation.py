@@ -30,7 +30,7 @@ def constraints() -> dict[str, str | list[str]]:
 
 
 def without_rejected(layer: Layer) -> Layer:
-    """The audit goes on without each rejected key, so it shows the request after the repair."""
+    """Turn each rejected key into a loss, so that the audit shows the request after the repair."""
     problems = list(_remove_invalid(layer.table, "", ""))
     if layer.table.pop("profile", None) is not None:
         problems.append(("profile", _OLD_PROFILE))

@@ -1,4 +1,4 @@
-"""How DeepSeek's published encoder frames a request's tools."""
+"""How DeepSeek's published encoder writes a request's tools into the prompt."""
 
 import json
 import re
@@ -18,7 +18,7 @@ _PADDED_EXPONENT = r'("(?:[^"\\]|\\.)*")|(?<=e-)0(?=\d)'
 
 
 def is_v4(model: str) -> bool:
-    """The pro model is framed as V4, every other as V4.1."""
+    """Whether the model uses the V4 prompt format. Only the pro model does; the others use V4.1."""
     return "pro" in model.lower()
 
 

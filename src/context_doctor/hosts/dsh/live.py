@@ -20,7 +20,7 @@ from context_doctor.hosts.interface import Setup
 
 
 class _Message(Value, frozen=True):
-    """One that the user did not type. A system message comes with its `content`."""
+    """A message that the user did not type. A system message comes with its `content`."""
 
     source: dict[str, Any]
     text: str = ""
@@ -53,7 +53,7 @@ class Snapshot(Value, frozen=True):
     on_demand: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
-        """Tools and blocks stay as the host has them, so their shape is checked as a log's is."""
+        """Validate the tools and blocks, which arrive in DSH's own form, as those of a log are."""
         msgspec.convert(self.tools + self.waiting, tuple[Schema, ...])
         self.residents()
 

@@ -32,7 +32,7 @@ _DESKTOP_TOOL = StockTool(
 
 
 def mounted_skills(profile: Profile) -> Iterator[tuple[Skill, int]]:
-    """Each with the bytes of its line."""
+    """The skills that DSH adds in code, each with the bytes of its catalog line."""
     sandbox = profile.config("sandbox-local")
     confined = sandbox is not None and not sandbox.get("runnerCommand")
     sizes = _OFFICE if profile.name == DESKTOP else {}

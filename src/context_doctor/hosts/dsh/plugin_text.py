@@ -22,7 +22,10 @@ def shares(block: Block) -> Iterator[tuple[str, int]]:
 
 
 def carried(blocks: Sequence[Block]) -> Iterator[Carried]:
-    """A section is outdated once a later block has one of its name. A message never is."""
+    """Each text that plugins added.
+
+    A section, unlike a message, is outdated by a later namesake.
+    """
     named = [block for block in blocks if block.pieces]
     newest = {piece.name: n for n, block in enumerate(named) for piece in block.pieces}
     for n, block in enumerate(named):
@@ -35,7 +38,7 @@ def carried(blocks: Sequence[Block]) -> Iterator[Carried]:
 
 
 def texts(observed: Observed) -> tuple[tuple[str, str], ...]:
-    """Outdated copies included: they are still sent."""
+    """The name and text of each plugin's addition. Outdated ones are still sent, so count."""
     pieces = [*_sections(observed), *(p for block in observed.blocks or () for p in block.pieces)]
     return tuple(dict.fromkeys((piece.name, piece.text) for piece in pieces))
 

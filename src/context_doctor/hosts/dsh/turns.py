@@ -43,7 +43,7 @@ class Framing(NamedTuple):
 
     @property
     def style(self) -> tuple[object, ...]:
-        """Two framings of one style give the same counts, but for their tools."""
+        """The settings that decide a turn's token count. Equal styles give equal counts."""
         return is_v4(self.model), bool(self.tools), self.effort, self.reparsed
 
     @property
@@ -65,7 +65,7 @@ class Framing(NamedTuple):
         return _count(self._conversation(turns))
 
     def reply_tokens(self, turn: Turn) -> tuple[int, int, int]:
-        """A reply's text with its markers, its reasoning, and its calls."""
+        """The tokens of a reply's text with its markers, of its reasoning, and of its calls."""
         text = _count(self._reply(Turn(turn.role, turn.text)))
         reasoning = _count(_grounded(turn.reasoning)) if self._keeps_reasoning else 0
         end = Turn(turn.role, _last_word(turn.text))

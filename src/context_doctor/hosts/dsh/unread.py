@@ -66,7 +66,7 @@ def turned_off(tree: Tree, roots: Iterable[str]) -> Iterator[LeftOut]:
 
 
 def in_skill_folder(tree: Tree, folder: str) -> Iterator[LeftOut]:
-    """For a folder without a SKILL.md: a misspelt one, skills nested too deep, or another name."""
+    """Explain a folder without a SKILL.md: the name is misspelt, or skills are nested too deep."""
     name = os.path.basename(folder)
     misspelt = list(omissions.misspelt(tree, folder, "SKILL.md"))
     for path in misspelt:

@@ -83,7 +83,7 @@ def _from_wheel(prefix: str) -> str | None:
 
 
 def _from_npm(folder: str) -> str | None:
-    """npm links the command into its package, or on Windows puts a shim beside `node_modules`."""
+    """The version in npm's package.json, found through the command's link or Windows shim."""
     shimmed = [os.path.join(folder, parent, _NPM_PACKAGE) for parent in ("node_modules", "..")]
     for package in (*list(upward(folder))[:3], *shimmed):
         try:

@@ -38,7 +38,7 @@ def load(tree: Tree, path: str, limit: int = MAX_BYTES) -> Loaded | Phrase | Non
 
 
 def entries(tree: Tree, directory: str) -> list[str]:
-    """In the file system's order. A folder that cannot be listed counts as empty."""
+    """A folder's names, in the file system's order. One that cannot be listed counts as empty."""
     try:
         return tree.entries(directory)
     except (OSError, ValueError):
@@ -65,7 +65,7 @@ def main_checkout(tree: Tree, root: str) -> str:
 
 
 def config_text(tree: Tree, path: str) -> str:
-    """Empty if there is no such file."""
+    """A config file's text. Empty if there is no such file."""
     return read_input(tree, path, MAX_CONFIG_BYTES) if kind_of(tree, path) else ""
 
 

@@ -56,7 +56,7 @@ def key_line(yaml: str, key: str) -> int:
 
 
 def _core_value(yaml: str, key: object, value: object) -> object:
-    """The core schema's value, where yaml-rs has another."""
+    """Correct a scalar that yaml-rs reads differently from YAML's core schema."""
     if type(value) is int and value.bit_length() > 1024:  # Python would refuse to print it.
         return float("inf")
     if key not in ("name", "description"):

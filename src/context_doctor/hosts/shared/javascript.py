@@ -36,5 +36,5 @@ def dictionary_order(text: str) -> tuple[str, str, str]:
 
 
 def length(text: str) -> int:
-    """In UTF-16 units."""
+    """The length in UTF-16 units, as JavaScript counts it."""
     return len(text) if text.isascii() else len(text.encode("utf-16-le", "surrogatepass")) // 2

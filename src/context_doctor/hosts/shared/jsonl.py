@@ -22,7 +22,7 @@ _HUGE = Phrase(f"over {MAX_LINE_BYTES >> 20} MiB", f"超过 {MAX_LINE_BYTES >> 2
 
 
 def open_log(path: str) -> IO[bytes]:
-    """Only a regular file: a pipe would block."""
+    """Open a log. It must be a regular file, since a pipe would block."""
     try:
         if not stat.S_ISREG(os.stat(path).st_mode):
             raise InputError(Phrase("not a regular file", "不是普通文件"), path)
@@ -79,7 +79,7 @@ class Records(Generic[_T]):
                     yield record
 
     def skip(self, cause: Phrase = _UNKNOWN) -> None:
-        """Name the last line as skipped."""
+        """Record the line that was just read as skipped."""
         self._skipped.setdefault(cause, []).append(self.line)
 
     @property
@@ -88,7 +88,7 @@ class Records(Generic[_T]):
 
     @property
     def problems(self) -> tuple[Phrase, ...]:
-        """`damage`, and a last line that has no end yet."""
+        """The damaged lines, including an unfinished last one."""
         last = _named(Phrase("cut short", "不完整"), [self.line + 1])
         return (*self.damage, last) if self._unfinished else self.damage
 
@@ -100,7 +100,7 @@ class Records(Generic[_T]):
         self._inside_line = not whole
 
     def _repaired(self, data: bytes) -> tuple[_T | None, Phrase | None]:
-        """A BOM, a blank line, a stray byte or half an emoji is no damage."""
+        """Decode a line again, tolerating a BOM, a blank line, a stray byte or a lone surrogate."""
         text = replace_lone_surrogates(data.decode("utf-8-sig", errors="replace"))
         try:
             return self._decode(text.encode()) if text.strip() else None, None

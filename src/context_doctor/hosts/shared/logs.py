@@ -66,7 +66,7 @@ class Pace:
 
     @property
     def per_turn(self) -> int | None:
-        """The mean of the recent turns, the current one included."""
+        """The mean growth of the recent turns, the current one included."""
         recent = [*self._growth, *self._current()][-_RECENT_TURNS:]
         return sum(recent) // len(recent) if recent else None
 
@@ -86,7 +86,7 @@ def skipped_part(problem: Phrase, title: str) -> Unknown:
 
 
 def skipped_sentences(problems: Iterable[Phrase]) -> tuple[Phrase, ...]:
-    """For `Pressure.problems`."""
+    """The log's problems as sentences for `Pressure.problems`."""
     return tuple(
         Phrase(f"Skipped in the log: {en}.", f"日志中已跳过：{zh}。") for en, zh in problems
     )

@@ -52,7 +52,7 @@ def letter_case(name: str) -> Phrase:
 
 
 def misspelt(tree: Tree, directory: str, name: str) -> Iterator[str]:
-    """`name` in another letter case. It tries a few, since a directory can be too big to list."""
+    """The paths of `name` in a few other letter cases. The directory may be too big to list."""
     if kind_of(tree, os.path.join(directory, name)) is None:
         for spelling in dict.fromkeys([name.lower(), name.capitalize(), name.upper()]):
             if kind_of(tree, path := os.path.join(directory, spelling)):
@@ -143,7 +143,7 @@ def unread_end(path: str) -> Unknown:
 
 
 def hook_output(events: Container[str]) -> Iterator[Unknown]:
-    """Both clients put what the hooks of these two events print into the request."""
+    """An `Unknown` for hooks whose output Codex and Claude Code put into the request."""
     if names := ", ".join(name for name in ("SessionStart", "UserPromptSubmit") if name in events):
         yield Unknown(
             Phrase(f"The output of hooks: {names}", f"钩子的输出：{names}"),

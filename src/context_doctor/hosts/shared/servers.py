@@ -87,7 +87,7 @@ def tool_section(
     priced: Mapping[str, Priced],
     shared_tokens: int = 0,
 ) -> Tools:
-    """`shared_tokens` are paid once if any server has text of its own."""
+    """Build the request's `Tools`. `shared_tokens` are paid once if any server has its own text."""
     enabled = {server.spec.name: server for server in configured if server.enabled}
     for name in listings:
         enabled.setdefault(name, Configured(ServerSpec(name)))

@@ -1,4 +1,4 @@
-"""What a client sends of its own, as sizes. `scripts/record_clients.py` writes the files."""
+"""The recorded sizes of a client's own text. `scripts/record_clients.py` writes the files."""
 
 import os
 from collections.abc import Mapping
@@ -26,7 +26,7 @@ def read_stock(beside: str, shape: type[_T]) -> _T:
 
 
 def stock_tools(sizes: Mapping[str, Size]) -> list[Tool]:
-    """Their schemas are not kept, so the name stands in for the hash."""
+    """The built-in tools. Their schemas are not recorded, so each name serves as its hash."""
     return [
         Tool(name, size.tokens, size.bytes, f"stock:{name}", stock=True)
         for name, size in sizes.items()

@@ -49,7 +49,7 @@ class SessionCache:
 
 
 def log_files(paths: list[str], modified_since: int) -> list[LogFile]:
-    """A log last written before `modified_since` (in milliseconds) holds nothing later."""
+    """Each log's size and time, except for those older than `modified_since` (milliseconds)."""
     files = []
     for path in paths:
         try:
@@ -69,7 +69,7 @@ def sweep(
     progress: Progress | None,
     cache: SessionCache | None,
 ) -> Iterator[Session]:
-    """A caller with a cache runs in the background, so it gets one core only."""
+    """Scan each log. A caller with a cache runs in the background, so it gets only one core."""
     unseen = []
     for file in files:
         if cache and (session := cache.get(file)):

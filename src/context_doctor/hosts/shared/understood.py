@@ -60,7 +60,7 @@ def read_understood(beside: str) -> dict[str, Understood]:
 
 
 def not_modelled(names: Iterable[str], how_to_check: Phrase) -> Iterator[Unknown]:
-    """One entry that names them all, or none. Pass names only: a value can be a credential."""
+    """One `Unknown` that lists the names, if there are any. Pass no values: they may be secret."""
     if listed := ", ".join(dict.fromkeys(names)):
         yield Unknown(
             Phrase(f"The effect of {listed}", f"{listed} 的影响"),
@@ -73,5 +73,5 @@ def not_modelled(names: Iterable[str], how_to_check: Phrase) -> Iterator[Unknown
 
 
 def plain_spelling(key: str) -> str:
-    """Equal for keys that differ only in letter case, separators or a plural."""
+    """The key without letter case, separators or a plural, for spotting misspellings."""
     return key.lower().replace("-", "").replace("_", "").removesuffix("s")

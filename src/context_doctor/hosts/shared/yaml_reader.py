@@ -13,7 +13,7 @@ _QUOTED = r"""(?m)^( *+)[\w-]++: ++(?:"(?:[^"\\]|\\[\s\S])*+"|'(?:[^']|'')*+')""
 
 
 class BadYaml(Exception):
-    """`line` is 0 where none is known. `cause` quotes none of the file's values."""
+    """Invalid YAML. `line` is 0 if unknown. `cause` quotes none of the file's values."""
 
     def __init__(self, line: int, cause: str, key: str | None = None) -> None:
         self.line, self.cause = line, cause
@@ -23,7 +23,7 @@ class BadYaml(Exception):
 def load(
     text: str, *, aliased_values: int, uses_per_anchor: int, last_key_wins: bool = False
 ) -> Any:
-    """The two limits stop alias bombs."""
+    """Parse YAML, within two limits that stop alias bombs."""
     if (nul := text.find("\0")) >= 0:  # yaml-rs would take it for the end of the text.
         raise BadYaml(text.count("\n", 0, nul) + 1, "a NUL character")
     # Deep block nesting, which always shows as indentation, overflows its stack.
@@ -50,7 +50,7 @@ def _indented(field: re.Match[str]) -> str:
 
 
 def _explain(message: str) -> BadYaml:
-    """The message quotes the file, so only its fixed words are passed on."""
+    """Describe a parse error with the parser's fixed words only, as the rest quotes the file."""
     if place := re.match(r"YAML parse error at line (\d+)", message):
         return BadYaml(int(place[1]), message.rpartition("\n")[2])
     key = re.match(r"duplicate mapping key: '([\w-]{1,40})'", message)

@@ -53,7 +53,7 @@ def _asset(name: str) -> str:
 
 
 def _policy(style: str, script: str) -> str:
-    """The browser runs this style and this script, and no other, and fetches nothing."""
+    """A Content Security Policy that allows only this style and this script, and no fetches."""
 
     def only(text: str) -> str:
         return f"'sha256-{b64encode(sha256(text.encode()).digest()).decode()}'"

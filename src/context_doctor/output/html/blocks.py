@@ -25,7 +25,7 @@ def escaped(text: str) -> str:
 
 
 def element(tag: str, markup: str, *classes: str | None) -> str:
-    """Nothing, if it would be empty."""
+    """An HTML element, or an empty string if it would have no content."""
     return markup and f"<{tag}{_classes(*classes)}>{markup}</{tag}>"
 
 

@@ -77,7 +77,7 @@ def _parts_and_totals(outline: Outline) -> list[Cost]:
 
 
 def _pattern(item: Uneven) -> object:
-    """Skills with the same states share a row, and so do such files of one rules folder."""
+    """The key that groups rows: skills with equal states, or such files of one rules folder."""
     folder, rules, _ = item.path.replace("\\", "/").rpartition("/rules/")
     place = None if item.kind == "skill" else folder if rules else item.path
     return place, *(delivery.state for delivery in item.hosts.values())

@@ -33,7 +33,7 @@ class Destinations:
 
     @cached_property
     def _gained(self) -> dict[Hashable, list[str]]:
-        """For each new line, and each run of words in the new lines, the first files with it."""
+        """Maps each added line, and each run of words in one, to the first files that gained it."""
         before, after = self._comparison.before, self._after
         found: dict[Hashable, list[str]] = {}
         # Of a document that no host opens, only what may have come from instructions is kept.
@@ -76,7 +76,7 @@ class Destinations:
         return not is_for_another and os.path.basename(path) in named
 
     def _loaded_by(self, host: str) -> tuple[set[str], set[str], set[str]]:
-        """The files that it loads, those that it skips, and the file names in what it sends."""
+        """The files that the host loads or skips, and the file names in the text that it sends."""
         contexts = [r.context for start, r in self._after.requests.items() if start.host == host]
         files = {file for context in contexts for file in context.instructions.files}
         skills = {skill for catalog in {c.catalog for c in contexts} for skill in catalog.skills}
@@ -93,7 +93,7 @@ class Destinations:
 
 
 def _new_keys(old: str, new: str) -> set[Hashable]:
-    """The lines that only `new` has, and their runs of words."""
+    """The search keys of the lines added in `new`: each whole line, and its runs of words."""
     known = set(old.split("\n"))
     lines = statements("\n".join(line for line in new.split("\n") if line not in known))
     return {*(tuple(bare_words(line)) for line in lines), *word_runs(" ".join(lines))}

@@ -21,7 +21,7 @@ from context_doctor.rules.wording import preview, shown
 
 
 class FilePair(NamedTuple):
-    """None where the request does not have the file."""
+    """A file before and after the change. A side is None if its request lacks the file."""
 
     before: InstructionFile | None
     after: InstructionFile | None
@@ -48,7 +48,10 @@ def changed_files(comparison: Comparison, before: Context, after: Context) -> It
 
 
 class FileChange:
-    """`context` is today's request, in the first directory that has this change."""
+    """The change to one file.
+
+    `context` is today's request in the first directory that it affects.
+    """
 
     def __init__(
         self, comparison: Comparison, destinations: Destinations, pair: FilePair, context: Context
@@ -67,7 +70,10 @@ class FileChange:
         }
 
     def changes(self) -> Iterator[Change]:
-        """The file, and then its sections. Of a whole file that comes or goes, only the moves."""
+        """The file's change, then its sections'.
+
+        An added or removed file lists only moved sections.
+        """
         before, after = self._pair
         action = self._action()
         source = before.real_path if before and before.real_path != self._pair.path else None
@@ -118,7 +124,7 @@ class FileChange:
         )
 
     def gone(self) -> Iterator[Gone]:
-        """By section, the lines that the host got and now has no way to get."""
+        """For each section, the lines that reached the host at the base and no longer can."""
         is_sent = Texts(file.sent for file in self._context.instructions.files)
         rewordings = Rewordings(self._old, self._new)
         for diff in self._diffs:
@@ -157,7 +163,7 @@ class FileChange:
 
 
 def first_new_line(comparison: Comparison, path: str, start: int = 1) -> int | None:
-    """The first line at or after `start` that the change wrote, or else the first of all."""
+    """The first added line at or after `start`, else the file's first added line."""
     known = statements(comparison.before.text_of(comparison.old_path(path)))
     new = [n for line, n in statements(comparison.after.text_of(path)).items() if line not in known]
     return next((n for n in new if n >= start), min(new, default=None))

@@ -17,7 +17,7 @@ from context_doctor.rules.wording import preview, shown
 def loosened(
     old: Settings, new: Settings, comparison: Comparison, requests: list[Request]
 ) -> Iterator[Loosened]:
-    """`old` and `new` are the settings files as written, without the command's options."""
+    """Each way in which the check became less strict. `old` and `new` are the settings files."""
     yield from _budgets(Scope(old), Scope(new), requests)
     if SEVERITIES.index(new.fail_on) < SEVERITIES.index(old.fail_on):
         yield Loosened("fail-on", before=old.fail_on, after=new.fail_on)
@@ -30,7 +30,7 @@ def loosened(
 
 
 def _budgets(old: Scope, new: Scope, requests: list[Request]) -> Iterator[Loosened]:
-    """Compares what applies in each directory, so a new key or a move counts as a raise does."""
+    """The raised budgets. Compared by directory, so a new or moved key can count as a raise."""
     raised: dict[tuple[str | None, int, int | None], set[str]] = {}
     for request in sorted(requests, key=lambda request: request.directory):
         directory, was = request.directory, request.renamed_from or request.directory
@@ -57,7 +57,7 @@ def _ignore_comments(comparison: Comparison) -> Iterator[Loosened]:
 
 
 def _comments(path: str, text: str) -> Iterator[tuple[tuple[str, bool], int]]:
-    """Each comment's rule and whether it covers the whole file, and then its line."""
+    """For each ignore comment: (its rule, whether it covers the whole file), and its line."""
     is_markdown = path.endswith(".md")
     for found in (
         ignores.in_instructions(text) if is_markdown else ignores.in_other_file(path, text)

@@ -45,7 +45,7 @@ def changed_sections(old: str, new: str, vocabulary: Vocabulary) -> Iterator[Sec
 
 
 def _body(section: Priced) -> str:
-    """Without the heading's text, but with its line break, so that line numbers hold."""
+    """The section's text with its heading line blanked, so that line numbers stay right."""
     return re.sub(r"\A.*", "", section.text) if section.level else section.text
 
 
@@ -94,7 +94,7 @@ class Rewordings:
                 self._holders[word].append(line)
 
     def cover(self, line: str) -> bool:
-        """A "must" or a "never" that the new wording drops is not covered."""
+        """Whether a new line rewords this one. One that drops its "must" or "never" does not."""
         own = _vocabulary(line)
         rare = (lines for word in own if len(lines := self._holders.get(word, [])) <= _COMMON)
         return any(

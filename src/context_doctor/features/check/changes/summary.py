@@ -54,7 +54,7 @@ class _Summary:
             self._compare(start, before.context, after.context)
 
     def changes(self) -> list[Change]:
-        """Each file is followed by its sections."""
+        """All changes, with each file followed by its sections."""
         directories: dict[Hashable, set[str]] = {}
         for changes, found_in in self._seen.values():
             for owner in set(map(_owner, changes)):
@@ -68,7 +68,7 @@ class _Summary:
         return sorted(self._gone.values(), key=lambda gone: (not gone.has_rule, -gone.lines))
 
     def causes(self, start: Start, change: int) -> list[Cause]:
-        """They add up to `change`."""
+        """What makes up a request's `change`, largest first. The parts add up to it."""
         before, after = (side.context for side in self._comparison.pairs[start])
         causes = [Cause("file", p.tokens, shown(p.path, ROOT)) for p in self._files[start]]
         causes.append(Cause("skills", after.catalog.block_tokens - before.catalog.block_tokens))
@@ -77,7 +77,7 @@ class _Summary:
         return sorted((c for c in causes if c.tokens), key=lambda cause: -abs(cause.tokens))
 
     def grew_at(self, start: Start) -> Place | None:
-        """A line that the change wrote, in what has grown the most."""
+        """An added line in the file or section that grew the most."""
         changes = [c for key in self._of_start[start] for c in self._seen[key][0] if c.path]
         changes.sort(key=lambda change: (-change.tokens[start.host], change.line is None))
         # A file's growth is placed in the section of it that grew the most.
@@ -105,7 +105,10 @@ class _Summary:
             self._seen[seen][1].add(start.directory)
 
     def _add(self, key: Hashable, found: Iterable[Change | Gone], start: Start) -> None:
-        """One entry stands for all hosts. A host's figure is that of its first directory."""
+        """Merge one request's changes into the list.
+
+        Each host keeps its first directory's figure.
+        """
         changes, repeats = [], dict[Hashable, int]()
         for item in found:
             if isinstance(item, Gone):
@@ -128,13 +131,13 @@ class _Summary:
 
 
 def _position(change: Change) -> tuple[int, str, int]:
-    """What a host does to a file comes after what the change wrote in it."""
+    """The sort key. A file's edits come before the host's reaction to them, such as a cut."""
     within = 1 if change.kind == "section" else 2 if change.action in ("sent", "cut") else 0
     return _ORDER[change.kind], change.path or "", within
 
 
 def _owner(change: Change) -> Hashable:
-    """A section is in the same directories as its edited file."""
+    """The key under which a change's directories are counted. A section uses its file's."""
     if change.kind == "section":
         return "file", "edited", change.path, None
     return change.kind, change.action, change.path, change.name

@@ -85,7 +85,7 @@ class ChangesView(VerdictWords):
         return self.say(en, zh)
 
     def _gone_groups(self) -> list[list[Gone]]:
-        """Each section has a note of its own while they fit. Otherwise each file has one."""
+        """Group the lost text into notes: one a section, or one a file if there are too many."""
         if len(gone := self.verdict.gone) <= _NOTES:
             return [[item] for item in gone]
         return grouped(gone, lambda g: (g.kind == "skill" or g.path, g.why, *g.hosts))

@@ -93,7 +93,7 @@ class Tiles(Words):
         )
 
     def _parts(self, directory: DirectoryCost) -> Iterator[Row]:
-        """They add up to the directory's figure."""
+        """The rows that make up the directory's total."""
 
         def share(tokens: int) -> float:
             return round(max(tokens, 0) / max(directory.tokens, tokens, 1), 2)
@@ -113,7 +113,7 @@ class Tiles(Words):
         yield from (Row(label, self.figure(n), share(n)) for label, n in others if n)
 
     def _file(self, file: FileCost) -> Tile:
-        """A file is marked from the earliest line at which any directory's request cuts it."""
+        """A file's tile, marked as cut from the earliest line at which any request cuts it."""
         uses = self._uses[file.path]
         cuts = [(use.cut_line, where, use) for where, use in uses if use.cut_line]
         tile = Tile("file", file.path, self.figure(file.tokens), path=file.path)
@@ -139,7 +139,7 @@ class Tiles(Words):
         return tile
 
     def _add_skills_and_servers(self) -> None:
-        """Each is drawn once, in the first directory whose request has it."""
+        """Add each skill and server once, to the first directory whose request has it."""
         catalogs: set[int] = set()
         skills: set[tuple[str, str | None]] = set()
         servers: set[tuple[str, str | None]] = set()

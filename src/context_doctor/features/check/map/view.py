@@ -16,7 +16,7 @@ from context_doctor.output.treemap import Labels, Layer, Row, Rows, Treemap
 
 
 def map_view(verdict: Verdict, lang: Language) -> Document:
-    """`verdict` must have its breakdown."""
+    """The check's Document with the map added. `verdict.breakdown` must be filled."""
     page = _Page(verdict, lang)
     document = page.document()
     sections = [*document.sections, page.every_directory()]

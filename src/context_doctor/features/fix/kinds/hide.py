@@ -66,7 +66,7 @@ def _propose(names: frozenset[str], survey: Survey) -> Iterator[Edit | Refusal]:
 def _texts_that_may_name(
     survey: Survey, contexts: list[Context], skills: Iterable[Skill]
 ) -> list[tuple[str, str]]:
-    """In small letters: instructions, the files that they were moved to, and descriptions."""
+    """The lower-cased texts that may mention a skill: instructions, linked files, descriptions."""
     texts = {(file.path, file.text) for c in contexts for file in c.instructions.files}
     linked = (name for name in survey.project.paths if f"/{FOLDER}/" in f"/{name}")
     for path in (os.path.join(survey.root, name) for name in linked):
@@ -77,7 +77,10 @@ def _texts_that_may_name(
 
 
 def _edit(survey: Survey, copies: list[Skill]) -> Edit | Refusal:
-    """The hosts may each list their own copy, and each has its own switch."""
+    """The edit that hides a skill for every host.
+
+    Each may have its own copy and its own setting.
+    """
     tree, texts = survey.local.tree, dict[str, str]()
     switches: dict[str, OffSwitch] = {tree.real(s.off.file): s.off for s in copies if s.off}
     for path, off in switches.items():
@@ -104,7 +107,10 @@ def _in_front_matter(text: str, setting: Setting, newline: str) -> str:
 
 
 def _in_yaml(yaml: str, setting: Setting, newline: str) -> str:
-    """Edits lines, so that comments and layout stay. The proof shows whether it took effect."""
+    """Set the key by editing lines, so that comments and layout stay.
+
+    The proof checks the result.
+    """
     line = setting._replace(table=()).text("yaml")
     indent = " +" if setting.table else ""
     key = rf"(?m)^({indent}){re.escape(setting.key)} *:[^\r\n#]*?(?= *(#|\r?$))"
@@ -130,7 +136,7 @@ def _helps(edit: Edit, before: Context, after: Context) -> bool:
 
 
 def _harm(before: Context, after: Context) -> Phrase | None:
-    """A setting that breaks the file would also take the skill from the user's own `/name`."""
+    """Refuse an edit that makes a skill invalid: the user could no longer run it as `/name`."""
     broken = [
         {item.path for item in context.left_out if item.state == "invalid"}
         for context in (before, after)

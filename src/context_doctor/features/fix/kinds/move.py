@@ -60,7 +60,7 @@ def kind_for(mover: Mover, refusals: Sequence[Refusal] = ()) -> EditKind:
 
 
 def _edits(mover: Mover, root: str) -> Iterator[Edit]:
-    """One for each folder of linked files, since its moves may rewrite the same file."""
+    """One edit for each folder of linked files, since its moves may rewrite the same file."""
     texts = mover.texts()
     for moves in grouped(mover.moves, lambda move: os.path.dirname(move.target)):
         paths = [path for move in moves for path in (*move.paths, move.target)]
@@ -92,7 +92,10 @@ class _Judge:
     def _compare(
         self, before: tuple[InstructionFile, ...], after: tuple[InstructionFile, ...]
     ) -> bool:
-        """Each line that was sent is still sent, or is no hard rule and has its pointer sent."""
+        """Whether a sent line is lost.
+
+        A line may go only if it is no hard rule and its pointer is sent.
+        """
         sent = "\n".join(file.sent for file in after)
         unchanged, lines = {file.sent for file in after}, _lines(sent)
         for file in (file for file in before if file.sent not in unchanged):

@@ -59,7 +59,7 @@ def _helps(edit: Edit, before: Context, after: Context) -> bool:
 
 
 def _harm(before: Context, after: Context) -> Phrase | None:
-    """A host that accepts the skill today may list it under the name that the repair changes."""
+    """Refuse a repair that renames a skill which other text mentions by its old name."""
     names = {skill.name for skill in after.catalog.skills}
     if not (gone := [skill for skill in before.catalog.skills if skill.name not in names]):
         return None
@@ -69,7 +69,7 @@ def _harm(before: Context, after: Context) -> Phrase | None:
 
 
 def _spec_name(path: str) -> str:
-    """A skill takes its folder's name, or its file's if it has no folder."""
+    """The name that the skill should have: its folder's, or its file's if it has no folder."""
     folder, name = os.path.split(path)
     return os.path.basename(folder) if name == "SKILL.md" else os.path.splitext(name)[0]
 
@@ -112,7 +112,7 @@ def _quoted_if_broken(field: re.Match[str]) -> str:
 
 
 def _in_block_scalar(field: re.Match[str]) -> bool:
-    """Under `key: |`, or inside a value that runs on, a line is prose whatever it looks like."""
+    """Whether the line only looks like a field, being inside a multi-line value."""
     indent = _indent(field[0])
     for line in reversed(field.string[: field.start()].split("\n")):
         if line.strip() and _indent(line) < indent:
@@ -123,7 +123,7 @@ def _in_block_scalar(field: re.Match[str]) -> bool:
 
 
 def _is_sibling(line: str, indent: int) -> bool:
-    """`- name: x` opens the mapping whose other keys line up under `name`."""
+    """Whether the line is a `- key: value` item whose key starts at this indentation."""
     return len(line) - len(line.lstrip("- ")) == indent and line.lstrip().startswith("- ")
 
 

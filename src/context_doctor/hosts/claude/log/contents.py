@@ -52,11 +52,14 @@ class MessageCounter:
         return contents
 
     def tokens(self, messages: Sequence[Record]) -> int:
-        """Of messages that `contents` has seen."""
+        """The total tokens of messages that were already passed to `contents`."""
         return sum(part.tokens for record in messages for part in self._parts[record.uuid])
 
     def _count(self, record: Record, previous: Record | None) -> Iterator[_Part]:
-        """Images, and reasoning whose text is not logged, are left to the remainder."""
+        """Count a message's parts.
+
+        Images and unlogged reasoning cannot be counted, and are skipped.
+        """
         text = text_of(record.said.content) or rendered_text(record)
         yield _Part(_kind(record, text, previous), count(text, self.vocabulary))
         for block in record.said.blocks:

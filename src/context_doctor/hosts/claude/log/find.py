@@ -12,7 +12,7 @@ _KEY_LENGTH = 200  # A longer name is cut there, and ends in a hash.
 
 
 def list_logs(home: str, root: str | None, *, subagents: bool = True) -> list[str]:
-    """Newest first. A folder's name loses detail, so only a log tells where it really started."""
+    """The logs, newest first. Folder names are ambiguous, so some may belong to another project."""
     projects = os.path.join(home, "projects")
     prefix = os.path.normcase(re.sub(r"[^A-Za-z0-9]", "-", root or "")[:_KEY_LENGTH])
     folders = (e.path for e in _entries(projects) if os.path.normcase(e.name).startswith(prefix))
@@ -39,7 +39,7 @@ def subagent_logs(log: str, agent: str) -> list[str]:
 
 
 def side_calls_log(log: str) -> str:
-    """Holds the requests that are not part of the conversation, such as a compaction's."""
+    """The log of the requests outside the conversation, such as a compaction's."""
     return os.path.join(log.removesuffix(_SUFFIX), "subagents", "model-calls", "calls.jsonl.record")
 
 

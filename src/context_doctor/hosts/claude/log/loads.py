@@ -31,7 +31,7 @@ class Loads:
         self._items: dict[bytes, tuple[Item, ...]] = {}
 
     def of(self, resident: Resident, today: Context) -> Load:
-        """Notes and later hook output add to `tokens`, but are no items."""
+        """A request's `Load`. Notes and later hook output count in its total, but are not items."""
         model, shape = resident.sent.model, resident.shape
         listing = (
             p.digest for a, p in resident.pieces if p.entries or p.removed or a.kind in HOOKS
@@ -75,7 +75,7 @@ class Loads:
         return tool.off if tool.off and tool.off.saves_tokens >= _LEAST_SAVING else None
 
     def _skills(self, resident: Resident, today: Context) -> Iterator[Item]:
-        """Over its budget, the listing gives a hidden skill's room to others and saves nothing."""
+        """The skills as items. If the listing is over its budget, hiding one saves nothing."""
         is_full = any(left.kind == "skill" and left.state == "truncated" for left in today.left_out)
         listed = {skill.name: skill for skill in today.catalog.skills}
         lines = {entry.name: entry.text for entry in resident.listed("skill_listing")}

@@ -96,12 +96,12 @@ def hook_output(pieces: Iterable[Piece]) -> Iterator[Carried]:
 
 
 def server_names(today: Context) -> dict[str, str]:
-    """Each server's name in the config, by its spelling in the names of its tools."""
+    """Maps a server's name as spelt in its tools' names to its name in the config."""
     return {identifier(server.name): server.name for server in today.tools.servers}
 
 
 def tools_of(resident: Resident, today: Context) -> Tools:
-    """A deferred tool that was loaded is paid for twice: by its name and by its schema."""
+    """The request's tools. A deferred tool that was loaded costs both its name and its schema."""
     known, spelt = {tool.name: tool for tool in today.tools.items}, server_names(today)
     items = {tool.name: tool for tool in resident.shape.tools}
     for entry in resident.listed("deferred_tools_delta"):
@@ -154,7 +154,7 @@ def _is_file(attached: Attached) -> bool:
 
 
 def _files(pieces: Sequence[Piece], today: Context) -> Iterator[InstructionFile]:
-    """A file that has not changed keeps its text on disk, to which line numbers refer."""
+    """The logged instruction files. An unchanged one gets its text from disk, for line numbers."""
     known = {file.path: file for file in today.instructions.files}
     for entry in (entry for piece in pieces for entry in piece.entries):
         path, text, size = entry.name, entry.text, byte_size(entry.text)

@@ -1,4 +1,4 @@
-"""Prices the pieces of a resident context: the request's shape, and each attachment."""
+"""Prices the pieces of a resident context: the system prompt and tools, and each attachment."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -77,12 +77,12 @@ def family_of(model: str) -> Family:
 
 
 def server_of(tool: str) -> str | None:
-    """As it is spelt in the tool's name."""
+    """The MCP server in a tool's name, as it is spelt there. None for other tools."""
     return tool.split("__")[1] if tool.startswith("mcp__") else None
 
 
 def rendered_text(record: Record) -> str:
-    """A message of the role `system` is sent without the wrapper."""
+    """The text that a record sends. With the role `system`, it has no reminder tags around it."""
     texts = [text_of(each.content) for each in parsed(record.rendered, tuple[_Rendered, ...]) or ()]
     if record.rendered_role == "system":
         texts = [text.removeprefix(_OPEN).removesuffix(_CLOSE) + "\n\n" for text in texts]
@@ -123,7 +123,7 @@ def _shape(digest: bytes, record: Record, vocabulary: Vocabulary) -> Piece:
 
 
 def _attachment(digest: bytes, attached: Attached, vocabulary: Vocabulary) -> Piece:
-    """Older logs do not hold the wording around the entries."""
+    """Price one attachment. Older logs hold only its entries, without the text around them."""
     body = parsed(attached.record.attachment, _Attachment) or _Attachment()
     entries = tuple(
         entry._replace(tokens=count(entry.text, vocabulary))
@@ -163,7 +163,7 @@ def _entries(kind: str, body: _Attachment) -> Iterator[Entry]:
 
 
 def _skills(listing: str, names: tuple[str, ...]) -> Iterator[Entry]:
-    """A description may hold a list of its own, which only `names` tells from the next skill."""
+    """Split the listing into skills. `names` tells a skill's line from a list in a description."""
     name = "|".join(map(re.escape, names)) or r"[^\s(]*[^\s(:]"
     heads = list(re.finditer(rf"(?m)^- ({name})(?: \(\S+\))?(?:: |$)", listing))
     ends = [*(head.start() for head in heads[1:]), len(listing)]

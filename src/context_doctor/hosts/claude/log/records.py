@@ -115,19 +115,22 @@ class Record(Struct, gc=False, rename="camel"):
 
     @property
     def is_reply(self) -> bool:
-        """The model `<synthetic>` marks a local error, which no request caused."""
+        """Whether the model wrote it. The model `<synthetic>` marks a local error instead."""
         return self.type == "assistant" and self.said.model not in ("<synthetic>", "")
 
     @property
     def is_prompt(self) -> bool:
-        """The user's message, which starts a turn."""
+        """Whether it is a message from the user, which starts a turn."""
         if self.type != "user" or self.is_meta or self.is_compact_summary:
             return False
         return all(block.type != "tool_result" for block in self.said.blocks)
 
     @property
     def is_claudes(self) -> bool:
-        """Any JSON object decodes as a Record."""
+        """Whether Claude Code wrote it.
+
+        The check is needed since any JSON object decodes as a Record.
+        """
         return bool(self.session_id) or self.type == "summary"
 
     @property
@@ -150,7 +153,7 @@ def read(path: str, offset: int = 0) -> Records[Record]:
 
 
 def parsed(raw: Raw, shape: type[_T]) -> _T | None:
-    """None if the field is absent or has another form."""
+    """Decode a raw field as `shape`. None if it is absent or has another form."""
     try:
         return decode(raw, type=shape) if raw else None
     except (DecodeError, UnicodeError, RecursionError):

@@ -60,7 +60,10 @@ def newest_opening(logs: Sequence[str], predicted: Context, since: float) -> Ope
 
 
 def _head(log: str) -> Thread:
-    """Up to the first reply. A fork starts with its parent's older lines, so it gives none."""
+    """Replay the log up to its first reply.
+
+    A fork gives no request, as it opens with its parent's.
+    """
     records, thread = read(log), Thread()
     for record in records:
         if record.request_session_id or records.offset > _HEAD_BYTES:
@@ -72,7 +75,7 @@ def _head(log: str) -> Thread:
 
 
 def _own_part(resident: Resident, predicted: Context) -> Context:
-    """`predicted`, with what the log shows of the host's own text, and of hooks."""
+    """`predicted`, with Claude Code's own text and the hooks' output taken from the log."""
     sent = observe(resident, predicted)
     hooks = tuple(block for block in sent.later if block.kind == "plugin")
     own = [tool for tool in sent.tools.items if tool.stock]

@@ -49,7 +49,10 @@ class Resident:
         return self._pricer.attachment(output.attached, self.family.vocabulary)
 
     def _hook_tokens(self) -> int:
-        """Each request counts only the output that is new."""
+        """The tokens of all hook output so far.
+
+        Totals are cached, so only new output is counted.
+        """
         new = takewhile(lambda output: output.total is None, _newest_first(self.sent.hooks))
         for output in reversed(list(new)):
             output.total = self._price(output).tokens + _total(output.earlier)

@@ -97,7 +97,10 @@ class Scanner:
 
 
 class _Events:
-    """A reply is logged as one line for each of its blocks, and the last has its final usage."""
+    """Collects requests and uses.
+
+    A reply has one line a block, and the last has its final usage.
+    """
 
     def __init__(self, log: str) -> None:
         self._log, self.thread = log, Thread()
@@ -125,7 +128,7 @@ class _Events:
                 self._compacted |= record.is_boundary
 
     def _told(self, record: Record) -> None:
-        """A typed command is a skill if its body follows."""
+        """Note a skill that the user ran: a typed command that is followed by the skill's body."""
         prompt, self._prompt = self._prompt, None if record.is_meta else record
         if record.is_meta and prompt and prompt.is_prompt:
             typed = _TYPED.search(text_of(prompt.said.content))
@@ -145,7 +148,7 @@ class _Events:
         self._count(reply, self.runs[-1].requests if self.runs else self.asides)
 
     def _progress(self, record: Record) -> None:
-        """Older logs repeat a subagent's replies, and its own log may be gone."""
+        """Count a subagent's reply that an older log repeats, if the subagent's own log is gone."""
         progress = parsed(record.data, _Progress)
         if not (progress and progress.message and progress.message.is_reply):
             return
@@ -173,7 +176,7 @@ class _Events:
 
 
 def _session_id(log: str, first: Record) -> str:
-    """A log is named after its session, though older ones start with another session's lines."""
+    """The session's id, from the log's name: an older log may open with another session's lines."""
     name = os.path.basename(log).removesuffix(".jsonl")
     return name if re.fullmatch(r"[0-9a-f-]{36}", name) else f"{first.session_id}/{name}"
 
@@ -192,13 +195,13 @@ def _side_calls(log: str) -> Iterator[tuple[str, Request]]:
 
 
 def _insert_summary(stretches: list[Stretch], request: Request) -> None:
-    """A request for a summary carries what the request before it did."""
+    """Add a compaction's request, which carries the same context as the request before it."""
     at = bisect_right(stretches, request.time, lo=1, key=lambda stretch: stretch.requests[0].time)
     stretches.insert(at, Stretch(stretches[at - 1].load, [request], summary=True))
 
 
 def _server_uses(uses: list[Use], stretches: list[Stretch], today: Context) -> Iterator[Use]:
-    """A call counts for its server even if the log does not list the tool."""
+    """A use of the server for each call of an MCP tool that the log does not list."""
     if calls := [(use, server) for use in uses if (server := server_of(use.name))]:
         loads = {stretch.load.digest: stretch.load for stretch in stretches}.values()
         listed, names = {i.key.name for load in loads for i in load.items}, server_names(today)

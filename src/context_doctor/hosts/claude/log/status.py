@@ -40,7 +40,7 @@ class _Status(Struct):
 
 
 def live_pressure(report: bytes, setup: Setup) -> Pressure:
-    """`report` is the JSON that Claude Code gives a status line. It is newer than the log."""
+    """The session's pressure. Claude Code's status-line JSON, `report`, is newer than the log."""
     status, meter, resident = decode(report, type=_Status), Meter(), 0
     with suppress(InputError, OSError, ValueError):  # There is no log before the first message.
         log = status.transcript_path

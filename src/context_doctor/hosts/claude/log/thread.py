@@ -61,7 +61,7 @@ class Thread:
         self._prompts: dict[str | None, _Mark] = {}  # By parent.
 
     def is_foreign(self, record: Record) -> bool:
-        """The oldest logs hold a subagent's lines among the session's own."""
+        """Whether the line is a subagent's. The oldest logs mix those with the session's own."""
         return self.first is not None and record.is_sidechain and not self.first.is_sidechain
 
     def feed(self, record: Record) -> None:

@@ -21,7 +21,7 @@ class Today:
         return Claude(self._setup)
 
     def _predict(self, cwd: str) -> Context:
-        """Empty if the directory is gone, or on another machine."""
+        """Today's prediction for the directory. Empty if that is gone, or on another machine."""
         if os.path.isabs(cwd) and os.path.isdir(cwd):
             with suppress(InputError):
                 return self._host.predict(cwd)

@@ -23,7 +23,10 @@ def tool_name(namespace: str | None, name: str) -> str:
 
 
 def called_tool(call: Payload) -> str:
-    """A tool that the provider runs, such as `web_search`, is named only by the item's type."""
+    """The called tool's name.
+
+    For a provider's tool, such as `web_search`, the item's type gives it.
+    """
     return tool_name(call.namespace, call.name or call.type.removesuffix("_call"))
 
 
@@ -59,7 +62,7 @@ def action_of(event: Payload) -> Action | None:
 
 
 def command_text(command: object) -> str:
-    """Without the shell that runs it."""
+    """The command, without the shell invocation around it."""
     if not isinstance(command, list):
         return command if isinstance(command, str) else ""
     words = list(map(str, command))
@@ -73,7 +76,7 @@ def files_read(action: Action) -> list[str]:
 
 
 def skill_folders(text: str) -> Iterator[str]:
-    """The model uses a skill by reading its file with the shell."""
+    """The folders of the skills that a command reads. That is how the model uses a skill."""
     for match in _SKILL_FILE.finditer(text):
         before = text[max(match.start() - _FOLDER_CHARACTERS, 0) : match.start()]
         yield re.split(r"[\\/]", before.rstrip("\\"))[-1]

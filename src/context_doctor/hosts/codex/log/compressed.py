@@ -21,7 +21,7 @@ _TOO_LARGE = Phrase(
 
 
 class Decompressed(io.RawIOBase):
-    """Can seek only forwards. Unlike the library's reader, it notices a file that is cut short."""
+    """A zstd stream that seeks only forwards. Unlike the library's, it notices truncation."""
 
     def __init__(self, file: IO[bytes], path: str) -> None:
         self._file, self._path, self._position = file, path, 0

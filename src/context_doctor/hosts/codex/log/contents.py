@@ -1,4 +1,4 @@
-"""What fills the conversation. Text is counted late, so what a compaction drops never is."""
+"""What fills the conversation. Text is counted lazily, so compacted text costs no time."""
 
 from collections.abc import Callable
 from typing import cast
@@ -42,7 +42,7 @@ class Transcript:
         self._pending.clear()
 
     def drop_earlier_reasoning(self) -> None:
-        """Some models get back only the reasoning of the current turn."""
+        """Drop the reasoning of earlier turns, which some models are not sent again."""
         self._retain(lambda turn, is_reasoning: not is_reasoning or turn == self._turn)
 
     def _retain(self, keep: Callable[[int, bool], bool]) -> None:

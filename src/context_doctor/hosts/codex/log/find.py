@@ -14,7 +14,7 @@ class Store:
         self.home = home
 
     def by_start(self) -> Iterator[str]:
-        """The latest to begin first, without listing the days before."""
+        """The logs, latest start first. A day's folder is listed only when it is reached."""
         return (log for name in _FOLDERS for log in _logs_below(os.path.join(self.home, name)))
 
     def by_change(self) -> list[str]:
@@ -24,7 +24,7 @@ class Store:
         return self._ids.get(thread.lower())
 
     def parent_of(self, log: str, thread: str) -> str | None:
-        """Also beside the log, which may have been copied out of a home."""
+        """A parent session's log: in Codex's home, or beside a log that was copied elsewhere."""
         if found := self.by_id(thread):
             return found
         return next((it for it in _logs_below(os.path.dirname(log), 0) if _id(it) == thread), None)

@@ -30,7 +30,7 @@ def sent_instructions(block: str, today: Context, home: str) -> Instructions:
 def _match(
     text: str, files: Sequence[InstructionFile], scope: Scope, folder: str
 ) -> Iterator[InstructionFile]:
-    """Text that is in none of today's files goes to the first file that has changed."""
+    """Split the block by file. Text that no file has today goes to the first changed file."""
     changed, at = [], 0
     for file in (*files, None):
         start = text.find(file.sent, at) if file else len(text)
@@ -47,7 +47,7 @@ def _match(
 
 
 def _stands_alone(text: str, start: int, end: int) -> bool:
-    """A file that has only lost its first or last lines since is still found in the text."""
+    """Whether the match is a whole file of the block: it lies between blank lines or at an end."""
     return {text[max(start - 2, 0) : start], text[end : end + 2]} <= {"", "\n\n"}
 
 

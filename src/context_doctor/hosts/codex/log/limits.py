@@ -11,7 +11,7 @@ def whole_window(logged: int) -> int:
 
 
 def compaction_point(config: Config, whole: int, first_prompt: int) -> int:
-    """`first_prompt` is the first one since the session began or was compacted."""
+    """Where auto-compaction starts. `first_prompt` is the first since the start or a compaction."""
     usable = whole * _USABLE_PERCENT // 100
     default, chosen = whole * _DEFAULT_PERCENT // 100, config.model_auto_compact_token_limit
     limit = default if chosen is None else chosen

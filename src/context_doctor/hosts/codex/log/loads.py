@@ -36,7 +36,7 @@ class Loads:
         self.of = lru_cache(64)(self._price)
 
     def _price(self, sent: Sent) -> Priced:
-        """Only what the log holds is counted."""
+        """Price a request's resident context, as far as the log holds it."""
         today = self._predictions.of(sent)
         context, toolset = observe(sent, today, self._home), Toolset(sent, today)
         items = (*self._tools(toolset, context, today), *_skills(context, today), *_texts(context))
@@ -97,7 +97,7 @@ class Loads:
 
 
 def _skills(context: Context, today: Context) -> Iterator[Item]:
-    """Over its budget, the catalog gives a hidden skill's room to others and saves nothing."""
+    """The skills as items. If the catalog is over its budget, hiding one saves nothing."""
     dropped = any(it.kind == "skill" and it.state == "dropped" for it in today.left_out)
     is_full = dropped or any(skill.clipped for skill in today.catalog.skills)
     for skill in context.catalog.skills:

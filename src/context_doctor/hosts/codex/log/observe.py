@@ -54,7 +54,10 @@ class Predictions:
         self._predict = lru_cache(32)(lambda cwd, model: self.host(model).predict(cwd))
 
     def of(self, sent: Sent) -> Context:
-        """A log from another system may name a directory that is none here."""
+        """Today's prediction for a request.
+
+        A directory from another system is replaced by the root.
+        """
         usable = os.path.isabs(sent.cwd) and "\0" not in sent.cwd
         return self._predict(os.path.normpath(sent.cwd) if usable else os.sep, sent.model)
 
@@ -106,7 +109,7 @@ def _catalog(text: str, today: Catalog) -> Catalog:
 
 
 def _skills(text: str, today: Catalog) -> Iterator[Skill]:
-    """The catalog may give a linked skill's real path, so a name alone can match too."""
+    """The logged skills, matched with today's by path or, as links differ, by name."""
     by_name = {(skill.name, skill.stock): skill for skill in today.skills}
     by_path = {skill.origin.path: skill for skill in today.skills}
     for name, description, path, tokens in listed_skills(text):

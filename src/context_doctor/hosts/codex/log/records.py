@@ -26,7 +26,7 @@ _NULL = Raw(b"null")
 
 
 class Usage(Struct, gc=False):
-    """The cached tokens are part of the input, and the reasoning is part of the output."""
+    """A request's token counts. Input includes the cached tokens, and output the reasoning."""
 
     input_tokens: int = 0
     cached_input_tokens: int = 0
@@ -69,7 +69,7 @@ class Action(Struct, gc=False):
 
 
 class Base(Struct, gc=False):
-    """A fork's history is its parent's log, up to an offset."""
+    """Where a fork's history comes from: its parent's log, up to an offset."""
 
     thread_id: str
     end_byte_offset: int
@@ -119,7 +119,7 @@ class Payload(Struct, gc=False):
 
     @property
     def is_subagent(self) -> bool:
-        """Also Codex's own helpers, such as the reviewer of approvals."""
+        """Whether the session is a subagent or an internal one, such as an approval review."""
         return isinstance(self.source, dict) and not self.source.keys().isdisjoint(
             ("subagent", "internal")
         )
@@ -158,7 +158,7 @@ def read(path: str) -> Records[Record]:
 
 
 def header_of(path: str) -> Record | None:
-    """A log's first record, if it is a log's."""
+    """The `session_meta` record that opens a log. None if the file is not a Codex log."""
     with suppress(InputError, OSError):
         first = next(iter(read(path)), None)
         if first and first.type == "session_meta" and first.payload.id:
@@ -167,7 +167,7 @@ def header_of(path: str) -> Record | None:
 
 
 def _decode(line: bytes) -> Record | None:
-    """A record that we have no use for may use our fields' names for other types."""
+    """Decode a line. A type mismatch is an error only in the kinds of record that we use."""
     try:
         return _RECORD.decode(line)
     except ValidationError:

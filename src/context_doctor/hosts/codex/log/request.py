@@ -52,7 +52,7 @@ def has_request(log: str, store: Store) -> bool:
 
 
 def opening_of(log: str, store: Store, setup: Setup, predicted: Context) -> Context | None:
-    """Within the tolerance, the prediction itself stands for the log."""
+    """The session's first request, or `predicted` itself if the two are within the tolerance."""
     try:
         rollout = Rollout(log, store)
     except InputError:

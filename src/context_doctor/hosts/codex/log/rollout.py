@@ -24,7 +24,7 @@ _NO_PARENT = Phrase(
 
 
 class Rollout:
-    """Each pass yields what the log has gained. `inherited` tells whose the last record is."""
+    """Each pass yields the log's new records. `inherited` says if the last came from a parent."""
 
     def __init__(self, path: str, store: Store) -> None:
         self._path, self._store, self._records = path, store, read(path)
@@ -80,5 +80,5 @@ class Rollout:
 
 
 def _is_earlier(turn: str, session: str) -> bool:
-    """Older forks copy their parent's turns, which keep their ids."""
+    """Whether the turn's UUIDv7 predates the session's, and so was copied from a parent."""
     return turn[14:15] == session[14:15] == "7" and turn[:_TIME_DIGITS] < session[:_TIME_DIGITS]

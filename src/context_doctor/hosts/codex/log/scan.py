@@ -95,7 +95,7 @@ class _Requests:
 
 
 class _Uses:
-    """A call and the event that reports it give the same use, so each has an id."""
+    """Collects uses by id, since a call and the event that reports it are the same use."""
 
     def __init__(self, thread: Thread) -> None:
         self._thread, self._call = thread, ""
@@ -123,7 +123,7 @@ class _Uses:
                 self._add(record, "tool", calls.mcp_tool(action), action.id)
 
     def resolved(self, stretches: list[Stretch]) -> tuple[Use, ...]:
-        """A deferred tool is no item of a request, so its server's use is added here."""
+        """The uses, plus a use of the server for each call of a deferred tool."""
         keys = {item.key for stretch in stretches for item in stretch.load.items}
         servers = {f"mcp__{identifier(k.name)}__": k.name for k in keys if k.kind == "server"}
         sent = {key.name for key in keys if key.kind == "tool"}

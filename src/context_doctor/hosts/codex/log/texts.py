@@ -87,7 +87,7 @@ def _name(definition: dict[str, Any]) -> str:
 
 
 def _roles(spawn_tool: dict[str, Any]) -> Iterator[tuple[str, int]]:
-    """Each is `name: {`, its description and `}`, on lines of their own."""
+    """The name and tokens of each sub-agent role in the tool's description."""
     for entry in wire(spawn_tool).split("\\n}")[:-1]:
         before, opens, description = entry.partition(": {\\n")
         if opens:

@@ -27,7 +27,7 @@ class Billed(NamedTuple):
 
 
 class Compacted(NamedTuple):
-    """The conversation starts again. What is kept of it follows."""
+    """Marks a compaction. The messages that it kept follow."""
 
     by_last_request: bool  # Else the provider wrote the summary, and the log has no usage for it.
 
@@ -55,7 +55,7 @@ class Thread:
 
     @property
     def sent(self) -> Sent:
-        """Of the next request. It is the same object for as long as nothing changes."""
+        """The next request's resident context. It is the same object until something changes."""
         if self._sent is None:
             pieces = self._pieces
             if self._base and not any(piece.kind == "base" for piece in pieces):
@@ -113,7 +113,10 @@ class Thread:
         yield event
 
     def _count(self, info: Totals) -> Iterator[Billed]:
-        """Older logs have only this event. They repeat it, so only a new total is a request."""
+        """A request from a token-count event, all that older logs have.
+
+        Repeats of a total are skipped.
+        """
         total, last = info.total_token_usage, info.last_token_usage
         self.window = info.model_context_window or self.window
         if total == self._total:

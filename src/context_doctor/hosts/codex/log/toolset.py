@@ -38,7 +38,7 @@ class Toolset:
         return namespace.removeprefix("mcp__") if namespace.startswith("mcp__") else None
 
     def section(self) -> Tools:
-        """As in the prediction, a namespace of Codex's own counts as one tool."""
+        """The request's `Tools`. As in the prediction, a built-in namespace counts as one tool."""
         items = [] if self.logged else [tool for tool in self._today.items if tool.stock]
         own = {namespace: tokens for namespace, tokens in self._lines.items() if tokens}
         for namespace, tools in self.tools.items():

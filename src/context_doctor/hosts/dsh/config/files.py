@@ -25,7 +25,7 @@ class RejectedError(InputError):
 
 
 def exists(tree: Tree, path: str) -> bool:
-    """True also for a file that cannot be accessed, so that reading it reports why."""
+    """Whether the path exists. An inaccessible file counts, so that reading it reports why."""
     try:
         tree.stat(path)
     except (FileNotFoundError, NotADirectoryError, ValueError):
@@ -47,7 +47,7 @@ def read_json(tree: Tree, path: str, shape: type[T]) -> T:
 
 
 def _text(tree: Tree, path: str) -> str:
-    """As Node reads it: a byte that is not UTF-8 does no harm in a comment."""
+    """Decode a file as Node does, replacing bytes that are not UTF-8."""
     data = read_bytes(tree, path, MAX_BYTES)
     if data.startswith((b"\xff\xfe", b"\xfe\xff")):
         raise RejectedError(
@@ -57,7 +57,7 @@ def _text(tree: Tree, path: str) -> str:
 
 
 class YamlFile:
-    """`data` holds each `!!js` value unevaluated, as `{script.KEY: source}`."""
+    """A parsed file. `data` holds each `!!js` value unevaluated, as `{script.KEY: source}`."""
 
     def __init__(self, tree: Tree, path: str) -> None:
         self.path = path
@@ -108,7 +108,7 @@ def _parse_tagged(text: str, path: str) -> Any:
 
     class Constructor(SafeConstructor):
         def flatten_mapping(self, node: object) -> None:
-            """To the host `<<` is a key like any other."""
+            """Turn off YAML's merge key: DSH treats `<<` as an ordinary key."""
 
     tag = "tag:yaml.org,2002:"
     Constructor.add_constructor(f"{tag}js", lambda _, node: {script.KEY: str(node.value)})

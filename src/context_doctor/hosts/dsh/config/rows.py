@@ -1,4 +1,4 @@
-"""A profile's rows, and how a patch changes them."""
+"""A profile's rows (DSH's entries for the plugins that it loads), and how a patch changes them."""
 
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -16,7 +16,7 @@ _PATCH_KEYS = ("id", "name", "config", "disabled", "insert")
 
 
 class Entry(Struct):
-    """A row that patches can still change. `file` changed it last; None if it is stock."""
+    """A row while patches are applied. `file` is the last patch that changed it, if any did."""
 
     id: str
     plugin: str
@@ -74,7 +74,7 @@ class Composition:
                 self._regroup(entry, file)
 
     def patch(self, patches: Any, file: YamlFile | None) -> None:
-        """As in the host, a patch that matches no row is skipped, and a config is replaced."""
+        """Apply patches as DSH does: skip one that matches no row, and replace a config whole."""
         for patch in _mappings(patches, file, Phrase("a patch", "补丁")):
             target = self._by_id.get(str(patch["id"])) if patch.get("id") else None
             if patch.get("insert") is not None:

@@ -28,7 +28,7 @@ class Command:
         self._path, self._home = path, home
 
     def supported_version(self) -> str:
-        """Before 0.2, a plugin that fails to load stops the host from starting."""
+        """The version of `dsh`, if supported. Before 0.2, a plugin that fails to load stops DSH."""
         version = self._run("--version").strip()
         numbers = re.fullmatch(r"(\d+)\.(\d+)\.(\d+)\S*", version)
         if not numbers:
@@ -82,7 +82,7 @@ class Command:
 
 
 def _cause(stderr: str) -> str:
-    """The host's own sentence. Its parsers' words are left out: they quote the file's values."""
+    """DSH's own error sentence, without parser output, which may quote the file's values."""
     said = re.search(r"^(?:Error: )?dsh: (?!skipping|warning)(.*)", stderr, re.MULTILINE)
     if not said:
         return ""

@@ -1,4 +1,4 @@
-"""Locks that a killed run does not leave standing."""
+"""Locks that do not outlive a killed run."""
 
 import os
 import sys

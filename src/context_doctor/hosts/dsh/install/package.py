@@ -20,6 +20,6 @@ def files_in(folder: Path) -> dict[str, bytes]:
 
 
 def is_ours(folder: Path) -> bool:
-    """Anyone can publish the name; only our manifest has this key."""
+    """Whether the package is ours. Anyone can use the name, so a key in the manifest decides."""
     manifest = folder / "package.json"
     return manifest.is_file() and b'"contextDoctor"' in manifest.read_bytes()

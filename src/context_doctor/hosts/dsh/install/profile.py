@@ -32,12 +32,12 @@ class Profile:
         self.copies = (self.folder / "node_modules" / PACKAGE, self.folder / "local" / PACKAGE)
 
     def mentions_plugin(self) -> bool:
-        """Works even if the manifest is not valid JSON."""
+        """Whether the manifest names the plugin, even if it is not valid JSON."""
         named = self.manifest.is_file() and f'"{PACKAGE}"'.encode() in self.manifest.read_bytes()
         return named or any(map(os.path.lexists, self.copies))
 
     def holder(self) -> Literal["ours", "foreign"] | None:
-        """Whose package has the plugin's name here."""
+        """Who owns the package that is installed here under the plugin's name."""
         marks = [is_ours(copy) for copy in self.copies if copy.exists() and any(copy.iterdir())]
         if marks:
             return "ours" if all(marks) else "foreign"

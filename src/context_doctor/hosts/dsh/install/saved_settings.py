@@ -93,7 +93,10 @@ def _cut(text: str, root: Node, first: Node, last: Node) -> str:
 
 
 def _end(text: str, node: Node) -> int:
-    """Where a node's own text stops. A block's mark runs on over the next entry's comments."""
+    """Where a node's own text ends.
+
+    The parser's end mark would include the next entry's comments.
+    """
     if isinstance(node, MappingNode | SequenceNode) and not node.flow_style:
         children = node.value[-1] if isinstance(node, MappingNode) else node.value[-1:]
         return max(_end(text, child) for child in children)

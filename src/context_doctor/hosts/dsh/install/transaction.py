@@ -1,4 +1,4 @@
-"""File changes that are all undone on failure. Each lands by one rename, so a kill splits none."""
+"""File changes that are all undone on failure. Each is one rename, so it is atomic."""
 
 import os
 import shutil
@@ -65,7 +65,7 @@ class Transaction:
             self._undo.callback(old.rename, path)
 
     def create(self, folder: Path, build: Callable[[Path], Path]) -> None:
-        """`build` makes the folder inside a scratch folder and returns it. It moves in whole."""
+        """Create a folder atomically. `build` makes it inside a scratch folder and returns it."""
         self._make_folder(folder.parent)
         new = build(self._scratch(folder.parent))
         if not os.path.lexists(folder):  # DSH itself may have made it meanwhile.
@@ -105,7 +105,7 @@ def transaction(home: Path) -> Iterator[Transaction]:
 
 @contextmanager
 def _exit_on_sigterm() -> Iterator[None]:
-    """By default SIGTERM ends Python at once, with nothing undone."""
+    """Turn SIGTERM into `SystemExit`, so that the changes are undone."""
     with ExitStack() as restore:
         if threading.current_thread() is threading.main_thread():
             before = signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
@@ -114,7 +114,7 @@ def _exit_on_sigterm() -> Iterator[None]:
 
 
 def _take_back(folder: Path, scratch: Path, files: Mapping[str, bytes]) -> None:
-    """A folder that someone has changed since we made it is no longer ours to remove."""
+    """Undo the creation of a folder, unless someone has changed it since."""
     if files_in(folder) == files:
         folder.rename(scratch)
 

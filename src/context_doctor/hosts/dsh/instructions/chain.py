@@ -130,7 +130,7 @@ class InstructionReader:
     def _fit_all(
         self, files: list[InstructionFile], root: str
     ) -> tuple[Instructions, list[LeftOut]]:
-        """From 0.2.3 on, the global files and the project's get `maxBytes` each."""
+        """Apply the byte budget. From 0.2.3 on, global and project files get `maxBytes` each."""
         whole, split = self._fit(files, root), len(self._globals.files)
         if not self._separate_budgets or not whole[1]:
             return whole
@@ -215,7 +215,7 @@ def _without_repeats(items: list[LeftOut], files: list[InstructionFile]) -> list
 def _without_sent_imports(
     instructions: Instructions, left_out: list[LeftOut]
 ) -> tuple[Instructions, tuple[LeftOut, ...]]:
-    """An unexpanded import is no loss if DSH sends its target anyway."""
+    """Stop reporting an unexpanded import if DSH sends its target anyway."""
     if not any(file.unsent_imports for file in instructions.files):
         return instructions, tuple(left_out)
     sent = {path for file in instructions.files for path in (file.path, file.real_path)}

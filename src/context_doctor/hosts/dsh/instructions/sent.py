@@ -32,7 +32,7 @@ class SentFile(NamedTuple):
 
 
 def observe_instructions(host: Dsh, context: Context, blocks: list[Block]) -> Context:
-    """The newest full block is the chain; every other block is carried beside it."""
+    """The files of the newest full block, and the other blocks that the session still carries."""
     full = [n for n, block in enumerate(blocks) if block.source.get("baseline")]
     current = full[-1] if full else -1
     root = _root(blocks[current], context.cwd, context.root) if full else context.root
@@ -96,7 +96,10 @@ def observe_instructions(host: Dsh, context: Context, blocks: list[Block]) -> Co
 
 
 def _is_outdated(host: Dsh, label: str, root: str, *, before_chain: bool) -> bool:
-    """A new chain replaces the project's earlier files. Global ones may have their own block."""
+    """Whether a later full block has replaced this file.
+
+    Global files are never replaced that way.
+    """
     reader = host.instructions
     return before_chain and reader.scope_of(reader.path_of(label, root)) != "global"
 
@@ -122,7 +125,7 @@ def sent_files(host: Dsh, block: Block, cwd: str, root: str) -> Iterator[SentFil
 
 
 def _as_predicted(predicted: Instructions, block: Block, files: Sequence[InstructionFile]) -> bool:
-    """If the block matches the prediction, prefer that: a tiny budget cuts the notice too."""
+    """Whether the block equals the prediction, which knows more if the budget cut the notice."""
     ours, theirs = ([(f.path, f.sent) for f in side] for side in (predicted.files, files))
     return predicted.block_bytes == byte_size(block.text) and ours == theirs
 
@@ -194,7 +197,7 @@ def _over_budget(
     root: str,
     files: tuple[InstructionFile, ...],
 ) -> Iterator[LeftOut]:
-    """Only the block's notice names what the budget left out."""
+    """The files that the budget dropped or truncated, from the notice in the block."""
     limit = int(notice["limit"])
     predicted = {item.path: item for item in context.left_out if item.state == "dropped"}
     for label in re.split(r"(?<=\.md), ", notice["omitted"]) if notice["omitted"] else ():

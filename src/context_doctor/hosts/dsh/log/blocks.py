@@ -47,7 +47,7 @@ class _Source(Value, frozen=True):
 
 
 def user_block(text: str, source: bytes) -> Block | None:
-    """`source` is the message's, as JSON. Raises `MalformedError`."""
+    """The resident block in a user message, if any. Raises `MalformedError` for a bad `source`."""
     if own := block_source(source):
         return Block(text, own)
     sender, pieces = _sender(source)
@@ -70,7 +70,7 @@ def _sender(data: bytes) -> tuple[str, tuple[Piece, ...]]:
 
 
 def system_resident(content: Sequence[Part], source: bytes) -> Resident | None:
-    """None for an empty prompt, which is not sent."""
+    """A system message as resident context. None for an empty one, which is not sent."""
     texts, named = [part.text for part in content], decode(source, _Source)
     if not named.sections or not any(texts):
         return "".join(texts) or None
@@ -81,7 +81,7 @@ def system_resident(content: Sequence[Part], source: bytes) -> Resident | None:
 
 
 def carrying(observed: Observed, residents: Iterable[Resident | None]) -> Observed:
-    """The request with these messages, oldest first, after those that it has."""
+    """The request with these messages appended, oldest first."""
     system, blocks, sections = list(observed.system), [], observed.sections
     for item in filter(None, residents):
         if isinstance(item, str):

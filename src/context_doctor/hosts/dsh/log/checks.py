@@ -52,7 +52,7 @@ def header_of(event: Event) -> RequestHeader:
 
 @lru_cache(maxsize=8)
 def _header(data: bytes) -> RequestHeader:
-    """Cached, because most sessions log the same header."""
+    """Decode a request header. Cached, because most sessions log the same one."""
     decode(data, _Header)
     return decode(data, HeaderChange).header
 

@@ -39,7 +39,7 @@ def _decoder(shape: Any) -> msgspec.json.Decoder[Any]:
 
 
 class Header(Value, frozen=True):
-    """The first row."""
+    """A log's first row, which describes the session."""
 
     type: str
     version: int
@@ -80,7 +80,7 @@ def event_of(row: dict[str, Any]) -> Event:
 
 
 def arguments_of(arguments: object) -> dict[str, Any]:
-    """Those of a call: JSON text from the model, or an object from code mode."""
+    """A tool call's arguments, from the model's JSON text or from code mode's object."""
     if isinstance(arguments, str):
         try:
             arguments = decode(arguments.encode(), object)
@@ -95,7 +95,7 @@ class Part(Value, frozen=True):
 
 
 class Message(Value, frozen=True):
-    """Also the `data` of a `user/message`."""
+    """A message. The `data` of a `user/message` event has this form too."""
 
     content: tuple[Part, ...] = ()
     source: Raw = Raw(b"{}")
@@ -129,7 +129,7 @@ class Billed(Value, frozen=True):
 
 
 def usage_of(event: Event) -> Usage | None:
-    """None also for figures that are no token counts: the host logs what a gateway sends."""
+    """The event's token usage. None if it has none, or if a gateway sent invalid figures."""
     try:
         return event.read(Billed).usage
     except MalformedError:

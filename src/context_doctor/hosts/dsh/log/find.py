@@ -78,7 +78,7 @@ def latest_log(folders: Sequence[str], cwd: str) -> str | None:
 
 
 def _in_project(started: str, root: str) -> bool:
-    """A repository nested in the project is a project of its own."""
+    """Whether a session that started there belongs to `root`. A nested repository does not."""
     return os.path.normcase(project_root(Disk(), started)) == os.path.normcase(root)
 
 

@@ -1,4 +1,4 @@
-"""The events that the supported hosts write. Any other may mean a newer host."""
+"""The kinds of event that the supported DSH releases write. Any other suggests a newer one."""
 
 _FAMILIES = {
     "agent": "inbox/spliced",

@@ -160,14 +160,18 @@ def _plugin_text(block: Block) -> Part:
 
 
 def _files(host: Dsh, cwd: str, block: Block) -> Iterator[Item]:
-    """The block holds all that is needed, so today's files are not read."""
+    """The instruction files in a block, without reading today's files."""
     markers = (host.profile.instructions or InstructionSettings()).project_root_markers
     for file in sent_files(host, block, cwd, project_root(host.setup.tree, cwd, markers)):
         yield Item(Key("instruction", file.name, file.path), count_edited(file.text), file.digest)
 
 
 def _skills(host: Dsh, cwd: str, block: Block) -> Iterator[Item]:
-    """Only a skill still on disk gets an off-switch. Hiding the last one saves the whole block."""
+    """The catalog's skills as items.
+
+    Only a skill that is still on disk gets an off-switch. Hiding the last one saves the whole
+    block.
+    """
     found, built = host.skills_of(cwd)
     today = built.catalog
     on_disk = Context(
@@ -185,7 +189,7 @@ def _skills(host: Dsh, cwd: str, block: Block) -> Iterator[Item]:
 
 
 def _merge(parts: Sequence[Part]) -> tuple[Item, ...]:
-    """An update does not take the old text out of the request, so both are paid for."""
+    """Join the parts' items. An updated item also pays for its old text, which is still sent."""
     items: dict[Key, Item] = {}
     for part in parts:
         for item in part.items:

@@ -33,7 +33,7 @@ class NotStartedError(InputError):
 
 
 class Log:
-    """Opening reads the header alone. Each run of `events` goes on where the last one ended."""
+    """An open log. Each call of `events` continues where the last one ended."""
 
     def __init__(self, path: str) -> None:
         self.path = path
@@ -51,7 +51,7 @@ class Log:
             yield from (event for event in batch if kinds is None or event.type in kinds)
 
     def batches(self) -> Iterator[list[Event]]:
-        """`events`, many at a time."""
+        """The events not yet seen, in batches."""
         seen, in_header = self._last_seq, self.offset == 0
         self.cut_short = None
         try:
@@ -77,7 +77,10 @@ class Log:
             self.problems.append(problem)
 
     def note_unknown(self, event: Event) -> None:
-        """The host refuses a log with an event that it does not know, unless that is ignorable."""
+        """Record an unknown kind of event.
+
+        DSH refuses such a log, unless the event is marked ignorable.
+        """
         if not event.ignorable and len(self.problems) < _MAX_UNKNOWN_KINDS:
             kind = event.type[:60]
             self.note(Phrase(f"unknown event {kind} was skipped", f"已跳过未知事件 {kind}"))

@@ -75,7 +75,7 @@ class Prefix:
         return True
 
     def observed(self, carried: list[Resident | None]) -> Observed | None:
-        """The request made of `carried`: all of the current messages, or some of them."""
+        """The request that consists of the messages in `carried`."""
         if self.header is None:
             return None
         request = Observed(

@@ -142,7 +142,7 @@ class _Walk:
         self.stretches[-1].requests.append(_billed(event, usage, failed))
 
     def _summary(self, event: Event) -> None:
-        """A summary request has the first system prompt, the tools and the replaced messages."""
+        """Add a compaction's request: the first system prompt, tools and replaced messages."""
         summary, surface = event.read(_Summary), self.prefix.surface
         carried = [
             item

@@ -1,4 +1,4 @@
-"""Which tools a session gained after its prompt was last written whole."""
+"""Tracks the tools that were added to a running session after its tool list was sent."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -18,7 +18,7 @@ class ToolHistory:
         self._declared: dict[str, dict[str, Any]] | None = None
 
     def feed(self, header: Event, tools: Sequence[dict[str, Any]]) -> None:
-        """A compaction, or a tool whose schema has changed, starts the list afresh."""
+        """Note a request's new tools. A compaction or a changed schema resets the list."""
         declared, current = self._declared, {tool["name"]: tool for tool in tools}
         if declared is None or _starts_series(header) or _differ(declared, current):
             self._declared, self.added = current, ()

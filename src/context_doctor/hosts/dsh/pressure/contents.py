@@ -27,7 +27,10 @@ class _Message:
 
 
 class Transcript:
-    """Each part includes its framing. The framing of the resident context is a note."""
+    """Counts the conversation's parts, each with the marker tokens around it.
+
+    The markers around the resident context count as a note.
+    """
 
     def __init__(self) -> None:
         self._surface: Surface[_Message] = Surface()
@@ -57,7 +60,7 @@ class Transcript:
     def conversation(
         self, framing: Framing, resent: Iterable[tuple[Entry, Resident | None]]
     ) -> Conversation:
-        """`resent` is what a compaction has removed, and the next request brings back."""
+        """The conversation's parts. `resent` are the blocks that come back after a compaction."""
         messages = self._surface.items
         if framing.style != self._framing.style:
             self._framing, self._contents = framing, None
@@ -108,7 +111,7 @@ def _sizes(message: _Message, turn: Turn, framing: Framing) -> Iterator[tuple[Pa
 
 
 def _described(result: _Message) -> Call:
-    """Only the arguments of DSH's own tools are known to be a path or a command."""
+    """The call that a result answers, with its path or command if it is one of DSH's own tools."""
     if (call := result.answers) is None or call.name.startswith("mcp__"):
         return Call(call.name if call else "unknown")
     given = {key: v for key, v in arguments_of(call.arguments).items() if isinstance(v, str)}

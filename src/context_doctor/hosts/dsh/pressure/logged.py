@@ -171,7 +171,7 @@ class LoggedSession:
 
 
 def _unknown_event(kind: str) -> Phrase:
-    """Such an event may change what the next request carries, so no figure can be trusted."""
+    """The message for an unknown event, after which no figure can be trusted."""
     return Phrase(
         f"unknown event {kind!r}: DSH refuses to resume a log with an event that it does not know. "
         "If a newer DSH wrote it, upgrade context-doctor",

@@ -23,7 +23,7 @@ _KINDS: dict[str, PartKind] = {
 
 
 class _Result(Value, frozen=True):
-    """0.2.1 has these on the message, and 0.1.5 on its one part."""
+    """A tool result's fields. DSH 0.2.1 has them on the message, and 0.1.5 on its one part."""
 
     tool_call_id: str = ""
     is_error: bool = False
@@ -111,7 +111,7 @@ def _prompt_tokens(usage: Any) -> float:
 
 
 def _text(parts: Sequence[_Part], line: Line, kind: str = "text") -> str:
-    """0.1.5 joins a message's blocks itself; 0.2.1 leaves that to the provider."""
+    """A message's text. DSH 0.1.5 joins the blocks itself; 0.2.1 leaves that to the provider."""
     joint = "" if line == "0.1.5" else "\n\n"
     return joint.join(part.text for part in parts if part.type == kind and part.text)
 

@@ -40,7 +40,7 @@ class ResidentTokens:
         return surface.items[-1] if surface.seqs[-1:] == [event.seq] else None
 
     def count(self, resent: Iterable[Resident | None]) -> int:
-        """`resent` is what a compaction has removed, and the next request brings back."""
+        """The resident tokens, including the `resent` blocks that come back after a compaction."""
         observed = self._prefix.observed([*self._prefix.surface.items, *resent])
         if observed and observed != self._counted[0]:
             self._counted = observed, sent_tokens(_stock_host(), observed)
@@ -49,5 +49,5 @@ class ResidentTokens:
 
 @cache
 def _stock_host() -> Dsh:
-    """The user's settings change no count of what was sent, and a broken one must not stop it."""
+    """DSH with default settings, so that a broken config cannot stop the count."""
     return Dsh(Setup(Disk(), {}, profile="headless", repository_only=True))

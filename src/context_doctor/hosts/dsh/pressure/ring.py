@@ -14,7 +14,7 @@ class Ring:
         self.outdated = False
 
     def display(self, estimate: int, window: int | None) -> Display | None:
-        """`estimate` is that of the messages. `window` is that of the last request."""
+        """What the ring shows, from DSH's `estimate` of the messages and the last `window`."""
         if self._offset is None or window is None:
             return None
         return Display(RING, max(self._offset + estimate, 0), window, self.outdated)

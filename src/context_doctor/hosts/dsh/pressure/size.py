@@ -16,7 +16,7 @@ RECENT_TURNS = 4
 
 
 class _Head(NamedTuple):
-    """What comes before the turns."""
+    """The part of a prompt that comes before the conversation."""
 
     framing: Framing
     system: str
@@ -70,7 +70,10 @@ class Size:
         self._tools_estimate = estimate_tools(tools)
 
     def take_request(self, billed: int | None) -> None:
-        """A request with the current messages was answered. Without `billed`, it is counted."""
+        """Record that the current messages were answered.
+
+        Without `billed`, our own count is used.
+        """
         while self._to_resend:  # The host did not send these again.
             del self._blocks[self._to_resend.pop()]
         self._request = _Request(Level(billed or self.used, self.estimate), self._head(), [], [])
@@ -103,7 +106,7 @@ class Size:
         self._turn_start = None
 
     def end_turn(self) -> None:
-        """A turn's growth is from the last request of the turn before to its own last request."""
+        """Record the turn's growth: from the previous turn's last request to this turn's last."""
         last, start = self._request, self._turn_start
         if last is None or last.replacements or last.head.framing.model != self.framing.model:
             return
@@ -178,7 +181,7 @@ class Size:
         return _Head(self.framing, system, self._added)
 
     def _reframing(self, last: _Request) -> int:
-        """Another model or effort changes how the billed replies are sent, reasoning included."""
+        """The change in the billed replies' tokens after a switch of model or reasoning effort."""
         key = last.level, self.framing.style
         if self._reframed[0] != key:
             unbilled = set(map(id, last.added))
@@ -189,7 +192,7 @@ class Size:
         return self._reframed[1]
 
     def _count(self, entries: Iterable[Entry]) -> int:
-        """The last reply is usually both what was added and what is kept, so count it once."""
+        """Count messages, with a cache: the last reply is usually needed twice."""
         framing, turns = key = self.framing, [entry.turn for entry in entries if entry.turn]
         if self._counted[0] != key:
             self._counted = key, framing.turn_tokens(turns)

@@ -19,7 +19,7 @@ def setting_files(profile: Profile) -> list[str]:
 
 
 def saved_threshold(profile: Profile, tree: Tree) -> float | None:
-    """Raises `InputError` for a value that the plugin would not use either."""
+    """The saved threshold. Raises `InputError` for a value that the plugin would reject too."""
     row = profile.row(ROW)
     value = profile.resolve(row).get(_KEY) if row else None
     if row is None or value is None:

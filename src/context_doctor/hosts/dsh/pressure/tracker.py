@@ -56,7 +56,10 @@ class Tracker:
             self.miss_event()
 
     def miss_event(self) -> None:
-        """The size is unknown until the next usage, and the host's estimate from now on."""
+        """Note an unreadable event.
+
+        The size is unknown until the next usage, and DSH's estimate for good.
+        """
         self._known = self._complete = False
         self._size.skip_turn()
 
@@ -68,7 +71,10 @@ class Tracker:
         *,
         compact_command: bool,
     ) -> Pressure:
-        """`model` takes the next request. `summary_model` is set only if the user chose one."""
+        """The pressure if `model` takes the next request.
+
+        `summary_model` is the user's choice, if any.
+        """
         pressure = Pressure(
             window=model.window,
             reserved_output=model.max_tokens or 0,
@@ -85,7 +91,7 @@ class Tracker:
             return pressure
 
         def summary_wall(last: Model) -> int:
-            """DSH sends the summary request to the model of the last request."""
+            """The largest prompt that the last request's model, which DSH uses, can summarise."""
             window = (summary_model and summary_model.window) or last.window or 0
             return compaction.summary_wall(last, window, self.line)
 
@@ -104,7 +110,10 @@ class Tracker:
         )
 
     def conversation(self) -> Conversation:
-        """Apart from `pressure`, because it tokenizes what the provider has already billed."""
+        """What fills the conversation.
+
+        Separate from `pressure`, because it must tokenize all of it.
+        """
         return self._transcript.conversation(self._size.framing, self._to_resend())
 
     def _to_resend(self) -> list[tuple[Entry, Resident | None]]:

@@ -28,7 +28,7 @@ def hidden(name: str, path: str | None, line: int) -> LeftOut:
 
 
 def build_catalog(candidates: Iterable[Candidate], max_length: int) -> BuiltCatalog:
-    """The first candidate of each name wins, even if it is hidden."""
+    """Build the catalog. The first candidate of each name wins, even if it is hidden."""
     rivals: dict[str, list[Candidate]] = {}
     for candidate in candidates:
         rivals.setdefault(candidate.name, []).append(candidate)

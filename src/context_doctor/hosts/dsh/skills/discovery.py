@@ -19,7 +19,7 @@ from context_doctor.hosts.shared.skills import Candidate, Root
 
 
 class Found(NamedTuple):
-    """`candidates` are in order of precedence."""
+    """The result of a search for skills. `candidates` are in order of precedence."""
 
     candidates: list[Candidate]
     left_out: list[LeftOut]
@@ -146,7 +146,7 @@ def _load(tree: Tree, origin: Origin, path: str, size: int, found: Found) -> Ite
 
 
 def _in_locale_order(root: Root, candidates: list[Candidate]) -> list[Candidate]:
-    """Order matters only among skills of one name: the host takes entries in dictionary order."""
+    """The entries in DSH's dictionary order, which decides between skills of one name."""
     uses = Counter(candidate.name for candidate in candidates)
 
     def key(candidate: Candidate) -> tuple[object, ...]:

@@ -104,7 +104,7 @@ def costs(line: Line) -> Costs:
 
 @cache
 def schema(line: Line, kind: str) -> Rule | None:
-    """Of one of DSH's plugins, by its short name."""
+    """The config schema of one of DSH's plugins, by its short name."""
     raw = _schemas(line).get(kind)
     return msgspec.json.decode(raw, type=Rule) if raw else None
 
@@ -120,7 +120,7 @@ def checksum(text: str) -> str:
 
 
 def row_key(plugin: str, config: dict[str, Any]) -> str:
-    """Equal for a stock row and for a user's copy of it, under any id and in any key order."""
+    """A key for a row's plugin and config, which ignores its id and the order of its keys."""
     name = plugin.removeprefix("@deepseek-ai/")
     return f"{name}#{checksum(canonical(config))}" if config else name
 

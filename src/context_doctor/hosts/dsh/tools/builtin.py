@@ -1,4 +1,4 @@
-"""DSH's own tools and prompt sections in a profile, from the most similar recording."""
+"""Predicts DSH's built-in tools and prompt sections from the closest profile that was measured."""
 
 from collections.abc import Mapping
 from functools import lru_cache
@@ -34,7 +34,7 @@ class Recorded:
         self._adopt_reconfigured()
 
     def builtin(self, off: Row | None = None) -> Builtin:
-        """What the rows send, or would send with one more of them `off`."""
+        """The built-in tools and prompt sections that are sent, optionally with a row `off`."""
         rows = {key: row for key, row in self._rows.items() if row is not off}
         scene, unknown = self._scene, list(self._unknown)
         found = self._parts(scene, rows, unknown)
@@ -51,7 +51,10 @@ class Recorded:
         return {name: self._costs.parts[index] for name, index in indices.items()}
 
     def _distance(self, scene: Scene) -> int:
-        """Lower is closer. An extra row weighs more: only missing rows were recorded in a scene."""
+        """How far a recorded scene is from the profile.
+
+        Extra rows weigh more: their cost is unknown.
+        """
         keys = _keys(scene)
         return 3 * len(self._rows.keys() - keys) + len(keys - self._rows.keys())
 

@@ -79,7 +79,10 @@ class Draft(NamedTuple):
         return sum(self.price())
 
     def without_servers(self, gone: Container[str]) -> "Draft":
-        """The resource tools and the list of servers go with the last server."""
+        """The request without these servers.
+
+        The resource tools and server list go with the last one.
+        """
         servers = [name for name in self.servers if name not in gone]
         names = {f"mcp:{name}" for name in self.servers if name in gone}
         if not servers:

@@ -53,7 +53,7 @@ class Prompt:
         self.names_cwd = any(isinstance(s, Section) and "{{cwd}}" in s.outline for s in sections)
 
     def draft(self, cwd: str, parts: Iterable[Part] | None = None) -> Draft:
-        """The personas with `parts`, by default the profile's stock ones."""
+        """A request of the personas and `parts`, by default the profile's built-in ones."""
         parts = self._builtin.parts.values() if parts is None else parts
         sent = [part for part in parts if self.code or not part.code_only]
         sections = [] if self.complete else [part for part in sent if isinstance(part, Section)]
@@ -83,7 +83,7 @@ class Prompt:
         return list(filter(None, (s.outline.partition("{{")[0] for s in ends)))
 
     def losses(self) -> Iterator[Loss]:
-        """A persona that names a variable which nothing defines fails every request."""
+        """A loss for each undefined variable in a persona, which makes every request fail."""
         row = self.profile.row("persona") or self.profile.row("system-prompt")
         known = {"model", "provider", *(["cwd"] if self.profile.line == "0.1.5" else [])}
         texts = "".join(s.outline for s in self._personas if s.name.startswith(USER_PERSONA))
@@ -97,7 +97,7 @@ class Prompt:
                     yield row.loss("rejected-config", text, name)
 
     def unknown_order(self, draft: Draft) -> Iterator[Unknown]:
-        """The host sends nothing if `toolOrder` lacks its rest entry, or names an absent tool."""
+        """Report a `toolOrder` without its rest entry or with an absent tool. DSH fails then."""
         names = {_REST, *(placed.tool.name for placed in draft.tools)}
         if self._ranks and not (_REST in self._ranks and self._ranks.keys() <= names):
             why = Phrase(
@@ -121,7 +121,7 @@ class Prompt:
 
     @cached_property
     def switches(self) -> dict[str, OffSwitch]:
-        """By tool name. The tools of one row share a switch, which carries the row's saving."""
+        """Each tool's off-switch, by name. The tools of one row share a switch and its saving."""
         owners, whole = self._builtin.owners, self.draft("").tokens
         by_row: dict[int, OffSwitch | None] = {}
         found = {}
@@ -150,7 +150,7 @@ class Prompt:
         return (self.place(tool, {"type": "object"}),)
 
     def place(self, schema: dict[str, Any], output: Any) -> Placed:
-        """A tool that is not the host's, as this profile presents it."""
+        """Price an added tool as it is sent: as a schema, or in code mode as a declaration."""
         if not self.code:
             return as_schema(schema, self.profile.model)
         lines = code_mode.declare(**schema, output=output)
@@ -179,7 +179,7 @@ class Prompt:
         return value
 
     def _read_personas(self) -> Iterator[Section]:
-        """A preset's persona replaces both of the profile's personas."""
+        """The persona sections. A preset's persona replaces both of the profile's."""
         own = self.profile.row("persona") is not None
         for end, order in _PERSONA_ORDERS.items():
             row, key = ("persona", end) if own else ("system-prompt", f"persona{end.title()}")

@@ -12,7 +12,7 @@ from context_doctor.hosts.dsh.tools.servers import server_rows
 def with_server_states(
     context: Context, profile: Profile, callable_tools: Collection[str]
 ) -> Context:
-    """A server without tools has failed if it is configured, and was turned off if it is not."""
+    """Report each configured server that has no tools as failed, and drop the turned-off ones."""
     rows = server_rows(profile)
 
     def is_down(server: str) -> bool:

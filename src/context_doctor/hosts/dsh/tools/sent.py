@@ -33,7 +33,10 @@ def dissect(
     configured: Iterable[str],
     suffixes: Iterable[str],
 ) -> Draft:
-    """`configured` helps to tell a server's name; `suffixes` are texts that may end the prompt."""
+    """Split a sent request into parts.
+
+    `configured` helps to tell a server's name. `suffixes` are texts that may end the prompt.
+    """
     placed = [as_schema(schema, model) for schema in schemas]
     if any(schema["name"] == TRANSPORT for schema in schemas):
         system, declared = _split_declarations(system)
@@ -102,6 +105,6 @@ def _stock_names(line: Line) -> frozenset[str]:
 
 @cache
 def _openings(line: Line) -> frozenset[str]:
-    """How the stock sections that come after the servers' begin."""
+    """The opening words of the built-in sections that follow the servers' instructions."""
     recorded = (part.opening for part in costs(line).parts if isinstance(part, Section))
     return frozenset(filter(None, recorded))

@@ -54,7 +54,7 @@ class _Connection(Value, frozen=True):
 
 @lru_cache(maxsize=8)
 def server_rows(profile: Profile) -> dict[str, Row]:
-    """By server name. The host refuses a second row of the same name."""
+    """The MCP servers' rows, by name. DSH refuses a second row of the same name."""
     rows: dict[str, Row] = {}
     for row in profile.rows:
         if row.kind == MCP_CLIENT and isinstance(name := _name_of(profile, row), str):
@@ -69,7 +69,7 @@ def server_rows(profile: Profile) -> dict[str, Row]:
 
 
 def learn_servers(profile: Profile, setup: Setup) -> Sources:
-    """From `--tools` files, else by `--probe-mcp`, else from the newest log that has them."""
+    """Each server's tools: from `--tools`, else `--probe-mcp`, else the newest log with them."""
     rows, unknown, losses = server_rows(profile), [], []
     for row in (row for row in profile.rows if row.kind == MCP_CLIENT):
         if not isinstance(name := _name_of(profile, row), str):
@@ -124,7 +124,7 @@ def _duplicate(row: Row, name: str) -> Loss:
 
 
 def _connection(profile: Profile, row: Row) -> _Connection | None:
-    """None if a part of it is JavaScript: a server is never started with half its settings."""
+    """How to reach the server. None if a part is JavaScript, which we cannot evaluate."""
     config = profile.resolve(row)
     stdio = config.get("transport") == "stdio"
     keys = ("command", "args", "env", "cwd") if stdio else ("url", "headers")

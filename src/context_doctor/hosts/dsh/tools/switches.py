@@ -32,7 +32,7 @@ def off_switch(profile: Profile, row: Row) -> OffSwitch:
 
 
 def own_switch(profile: Profile, key: str, value: bool | tuple[str, ...]) -> OffSwitch:
-    """Sets one key in the config of our own plugin."""
+    """A switch that sets one key in the config of our own plugin."""
     row = next((row for row in profile.rows if row.plugin == plugin.PACKAGE), None)
     if row and row.config and row.file:  # A second patch would replace the settings that it has.
         how = Phrase(
@@ -52,7 +52,10 @@ def _without_scheduling(profile: Profile, service: Row) -> OffSwitch:
 
 
 def _in_preset(profile: Profile, row: Row) -> OffSwitch:
-    """No patch reaches a row inside a preset, so the user needs a copy of the preset to edit."""
+    """The switch for a row inside a preset.
+
+    No patch reaches it, so the user must copy the preset.
+    """
     holder, name = profile.preset_row, profile.preset
     mark = Phrase(
         "set `disabled: true` on the row with this id, in place of any `disabled` line that it has",
@@ -91,6 +94,6 @@ def _disable(row: Row) -> Setting:
 
 
 def _switch(file: str, how: Phrase, *changes: Setting) -> OffSwitch:
-    """A running DSH reloads its patch files. After any other edit, a restart is the safe advice."""
+    """Build a switch. DSH reloads its patch files; any other file needs a restart."""
     when: Final = "new-session" if os.path.basename(file) == PATCH else "restart"
     return OffSwitch(file, "yaml", changes, how, all_projects=True, takes_effect=when)

@@ -74,7 +74,7 @@ def result_schema(tool: Json) -> Json:
 
 
 def _through_javascript(value: Any) -> Any:
-    """JavaScript has one kind of number, and puts an object's integer-like keys first."""
+    """The value as JavaScript passes it on: one kind of number, and integer-like keys first."""
     kind = type(value)
     if kind is dict:
         indices = sorted((key for key in value if key.isdecimal() and _is_index(key)), key=int)

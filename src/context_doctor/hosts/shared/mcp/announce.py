@@ -25,7 +25,7 @@ def announcement(spec: ServerSpec) -> Phrase:
 
 
 def _masked(command: str, spec: ServerSpec) -> str:
-    """The command's variables are already expanded, so their values are masked too."""
+    """The command with its secrets masked, including the values of expanded variables."""
     for variable, value in spec.env.items():
         if len(value) >= 4 and re.search(r"(?i)KEY|PASS|SECRET|TOKEN|CREDENTIAL", variable):
             command = command.replace(value, MASK)

@@ -80,7 +80,10 @@ class _Asking:
         self.status: int | None = None  # Of a refused HTTP request: the SDK does not pass it on.
 
     async def run(self) -> None:
-        """`initialize` comes first, since some older servers exit on `server/discover`."""
+        """Ask for the tools.
+
+        `initialize` comes first, as some older servers exit on `server/discover`.
+        """
         try:
             await self._ask("legacy")
         except Exception as error:
@@ -156,7 +159,7 @@ async def _list(client: Client, spec: ServerSpec) -> Listing | Phrase:
 
 
 def _invalid_field(error: ValidationError) -> str | None:
-    """The SDK also looks inside schemas and at newer fields, which a host may not."""
+    """The field that the SDK rejected. It checks more than a host may, such as schemas' insides."""
     for fault in error.errors():
         match fault["loc"]:
             case ("tools", _, ("annotations" | "icons") as field, *_) | ("tools", _, field):
@@ -170,7 +173,7 @@ def _first(error: BaseException) -> BaseException:
 
 
 def _cause(raised: Exception, status: int | None, seconds: float) -> Phrase:
-    """In our own words: an error's text can quote a URL, a header or the server's output."""
+    """Why a probe failed, in our own words: an error's text may quote a URL, a header or output."""
     if status in _NEEDS_LOGIN:
         return Phrase(
             f"it needs a login or other credentials (HTTP {status})",

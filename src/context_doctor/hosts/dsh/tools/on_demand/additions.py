@@ -14,12 +14,12 @@ _MARKER_TOKENS = 1
 
 
 def keeps_cache(line: Line, model: str) -> bool:
-    """The only stock model whose `toolUpdate` is set. For others the tool list is rewritten."""
+    """Whether the model can gain tools without a rewrite of the tool list (DSH's `toolUpdate`)."""
     return line != "0.1.5" and model == "deepseek-flash"
 
 
 def batch_tokens(schemas: Sequence[Schema], batches: Batches, model: str) -> int:
-    """The messages that bring the added tools."""
+    """The tokens of the messages that bring the added tools."""
     lines = {schema["name"]: tool_line(schema, model) for schema in schemas}
     texts = ("".join(lines.get(name, "") for name in batch) for batch in batches)
     return sum(_MARKER_TOKENS + count_recent(_HEADING + text[:-1]) for text in texts if text)

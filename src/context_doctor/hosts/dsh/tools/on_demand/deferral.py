@@ -17,7 +17,7 @@ EVERYDAY = ("ask_user_question", "bash", "edit", "glob", "grep", "pwsh", "read",
 
 
 def applies_to(draft: Draft) -> bool:
-    """Not in code mode, and not if another plugin has a tool of our tool's name."""
+    """Whether tools can load on demand: not in code mode, nor if `load_tools` is already taken."""
     return not any(placed.tool.name in (TRANSPORT, LOAD_TOOLS) for placed in draft.tools)
 
 
@@ -37,7 +37,7 @@ def _waiting(whole: Draft, patterns: Sequence[str]) -> dict[str, Placed]:
 
 
 class Deferral:
-    """`whole` has every tool. One that only a logged index names has 0 tokens: no size is known."""
+    """Prices values of the setting. `whole` has every tool; one of unknown size has 0 tokens."""
 
     def __init__(self, prompt: Prompt, whole: Draft, patterns: Sequence[str]) -> None:
         self._prompt, self._whole, self.patterns = prompt, whole, tuple(patterns)
@@ -51,7 +51,7 @@ class Deferral:
         return tool in self._covered
 
     def tokens(self, patterns: Sequence[str]) -> int:
-        """Of a new session's system prompt and tools."""
+        """The tokens of a new session's system prompt and tools, with these patterns on demand."""
         return first_request(self._whole, patterns).tokens
 
     def move(self, keep: Collection[str] = ()) -> Plan | None:
@@ -116,7 +116,7 @@ class Deferral:
 
 
 def _patterns_for(tools: Iterable[Tool], excluded: Sequence[str]) -> Iterator[str]:
-    """One pattern for a server, unless it would also match an `excluded` tool."""
+    """Patterns for the tools: one for a whole server, unless it would match an `excluded` tool."""
     seen = set()
     for tool in tools:
         prefix = f"mcp__{tool.server}__"

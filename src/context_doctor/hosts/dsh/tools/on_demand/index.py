@@ -22,7 +22,7 @@ _READ_CHARACTERS = 200  # Of a description, in UTF-16 units.
 
 
 class Definition(Value, frozen=True):
-    """Shared with the plugin, which has the file built in."""
+    """The definition of `load_tools`, from the JSON file that the plugin also uses."""
 
     name: str
     introduction: str
@@ -35,7 +35,7 @@ class Definition(Value, frozen=True):
 
 
 class Entry(NamedTuple):
-    """A line that gives only a count is one entry, named `PREFIX*`, with the count as its text."""
+    """A tool in the index. A line with only a count is one entry, named `PREFIX*`."""
 
     name: str
     description: str
@@ -83,7 +83,11 @@ def _entries(line: str) -> Iterator[Entry]:
 
 
 def _index(entries: Iterable[Entry]) -> str:
-    """While it is too long, the longest line gives only its count. At last servers share a line."""
+    """Write the index.
+
+    While it is too long, the longest line is reduced to a count. As a last resort, servers share a
+    line.
+    """
     groups: dict[str, list[Entry]] = {}
     for entry in sorted(entries):
         groups.setdefault(_prefix(entry.name), []).append(entry)

@@ -15,7 +15,7 @@ def unsized(listed: Iterable[Entry]) -> list[Placed]:
 
 
 def sized(tools: Sequence[Placed], known: Sequence[Placed]) -> list[Placed]:
-    """`tools`, with those that have no size taken from `known` where it has them."""
+    """`tools`, with missing sizes filled in from `known`."""
     sizes = {p.tool.name: p for p in known if p.tool.tokens and p.closing is not None}
     found = {p.tool.name: p if p.tool.tokens else sizes.get(p.tool.name, p) for p in tools}
     for counted in [name for name in found if name.endswith("*")]:

@@ -43,7 +43,7 @@ def predicted_request(prompt: Prompt, whole: Draft) -> Request:
 def observed_request(
     prompt: Prompt, sent: Draft, seen: Observed, offered: Callable[[], Sequence[Placed]]
 ) -> Request:
-    """`offered` gives the servers' tools from elsewhere, as a log has only the names of these."""
+    """A request that was sent. `offered` supplies the schemas of tools that the log only names."""
     profile, listed, whole = prompt.profile, listed_in(seen.tools), sent
     if listed:
         from context_doctor.hosts.dsh.tools.on_demand.listed import sized, unsized, with_waiting

@@ -31,7 +31,7 @@ def own_row(profile: Profile) -> Row | None:
 
 
 def patterns_of(profile: Profile) -> tuple[str, ...]:
-    """Empty for a wrong value, as in the plugin."""
+    """The setting's patterns. An invalid value gives none, as in the plugin."""
     value = _value(profile)
     return tuple(value) if isinstance(value, list) and _is_right(value) else ()
 
@@ -55,7 +55,7 @@ def switch(profile: Profile, patterns: tuple[str, ...]) -> OffSwitch:
 
 
 def with_faults(context: Context, profile: Profile) -> Context:
-    """Names a value that is wrong, or that cannot be read."""
+    """Add a loss for an invalid value of the setting, or an `Unknown` for an unreadable one."""
     row, value = own_row(profile), _value(profile)
     if row is None or value is None:
         return context
@@ -84,7 +84,7 @@ def _losses(context: Context, profile: Profile, row: Row, value: object) -> Iter
 
 
 def _matching_nothing(profile: Profile, context: Context) -> list[str]:
-    """Another preset may have the tool, so every stock name counts."""
+    """The patterns that match no tool, neither here nor among the built-in tools of any preset."""
     names = {tool.name for tool in context.tools.items}
     has_tools = {tool.server for tool in context.tools.items}
     if context.unknown or any(server.name not in has_tools for server in context.tools.servers):
