@@ -42,6 +42,14 @@ def test_the_heading_and_a_pointer_take_the_place_of_a_section(repo):
     assert moved.saved_tokens == next(s.saved_tokens for s in fix.savings if s.host == "dsh")
 
 
+def test_the_pointer_also_names_the_occasion_of_a_subsection_on_another_subject(repo):
+    track(repo, {"AGENTS.md": f"## Commands\n\n{FACTS}\n### Architecture\n\n{FACTS}"})
+
+    apply(repo, move="AGENTS.md#Commands")
+
+    assert "run the project, or before a change that spans components," in repo.read("AGENTS.md")
+
+
 def test_a_chinese_file_gets_a_chinese_pointer(repo):
     facts = "".join(f"- 第 {n} 个队列每分钟清空一次，由后台任务处理。\n" for n in range(30))
     track(repo, {"AGENTS.md": f"## 二、消息队列\n\n{facts}- 禁止手动清空队列。\n"})
@@ -73,6 +81,7 @@ def test_a_chinese_file_gets_a_chinese_pointer(repo):
         "@docs/queues.md",
         "<rules>\n\nNever retry.\n\n</rules>",
         "You cannot retry a job.",
+        "Never edit a job.\n\nUse flags instead:\n\n```sh\njob set --title\n```",
         "A signature is required.",
         "Do <b>not</b> retry.",
         "> Do\n> not retry.",
@@ -242,7 +251,15 @@ def test_a_move_that_is_not_safe_is_declined(repo, files, reason):
 
 
 @pytest.mark.parametrize(
-    "name", ["ReadBeforeWriteMiddleware", "fileURLToPath", "Uint8Array", "Context7"]
+    "name",
+    [
+        "ReadBeforeWriteMiddleware",
+        "fileURLToPath",
+        "Uint8Array",
+        "Context7",
+        "X-Hub-Signature-256",
+        "user/repo#123",
+    ],
 )
 def test_a_name_from_the_code_is_not_taken_for_a_secret(repo, name):
     track(repo, {"AGENTS.md": f"{QUEUES}\nIt calls `{name}`.\n"})

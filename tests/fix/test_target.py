@@ -50,6 +50,14 @@ def test_reference_goes_before_mixed_and_it_stops_at_the_target(repo, target, se
     assert propose_fix(repo.root, move=[move.section for move in fix.moves]).diff == fix.diff
 
 
+def test_a_file_that_the_budget_still_drops_is_named_as_what_blocks_the_rest(repo):
+    track(repo, {"AGENTS.md": f"## Jobs\n\n{RULES * 100}", "CLAUDE.md": "Read AGENTS.md.\n"})
+
+    (blocker,) = propose_fix(repo.root, target="50%").target.blockers
+
+    assert (blocker.name, "budget drops it" in blocker.reason) == ("AGENTS.md", True)
+
+
 def test_text_under_a_later_tag_does_not_move_with_a_heading(repo):
     mail = f"<MAIL>\n\n## Mail\n\n{FACTS}\n</MAIL>\n\n"
     track(

@@ -7,7 +7,6 @@ from typing import NamedTuple
 from context_doctor.core.generated import GENERATED, generated_regions
 from context_doctor.core.model import Phrase, Vocabulary
 from context_doctor.core.moves.content import Content, Kind, kind_of_content, rule_share, subtree
-from context_doctor.core.moves.pointer import has_other_occasions
 from context_doctor.core.moves.rewrite import Mover
 from context_doctor.core.moves.signs import FOLDER, sets_a_persona
 from context_doctor.core.repeats import IMPORTED, directory_of, is_rule
@@ -118,7 +117,7 @@ def candidates(
     if whole.saving < max(_LEAST_SAVING, min(_LARGE, whole.tokens) * _LEAST_SHARE):
         return divided()
     has_rules = any(kind_of_content(subtree(text, child)) == "rules" for child in children)
-    if has_rules or whole.saving > _LARGE or has_other_occasions(section, children):
+    if has_rules or whole.saving > _LARGE:
         pieces = divided()
         if sum(piece.saving for piece in pieces) >= whole.saving * _ENOUGH_IN_PIECES:
             return pieces

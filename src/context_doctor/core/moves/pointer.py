@@ -11,7 +11,6 @@ from context_doctor.core.moves.content import Content
 from context_doctor.core.moves.names import plain
 from context_doctor.core.moves.signs import has_hard_rule
 from context_doctor.core.moves.staying import is_label
-from context_doctor.core.sections import Section
 
 _HAN_LEAD_BYTES = range(0xE4, 0xEA)  # In UTF-8. A pattern for them is slow to compile.
 _MOST_TERMS, _LONGEST_TERM = 8, 60
@@ -81,7 +80,7 @@ def language_of(text: str) -> Language:
 
 def pointer(parts: Sequence[Content], link: str, language: Language) -> str:
     """`parts` are the section and its subsections. `link` is labelled with its whole path."""
-    when, terms = _occasion(parts[0].section.headings), _terms(parts)
+    when, terms = _occasions(parts), _terms(parts)
     forms = dict.fromkeys(_form(block) for part in parts for block in part.blocks)
     named = [_FORMS[form].say(language) for form in forms if form in _FORMS]
     # Names picked out of the prose say less than "the commands" does.
@@ -121,11 +120,18 @@ def topic(heading: str) -> str:
     return re.sub(r"^[^\w.$/\"“]+|[^\w)\"”+#/]+$", "", words)
 
 
-def has_other_occasions(section: Section, children: Iterable[Section]) -> bool:
-    """Whether the pointer would name one occasion, such as building, and hide another."""
-    own, *others = (_occasion(s.headings[-1:]) for s in (section, *children))
-    known = _OCCASIONS.values()
-    return own in known and len({other for other in others if other in known} - {own}) > 1
+def _occasions(parts: Sequence[Content]) -> Phrase:
+    """A subsection on another subject, such as the architecture under "Commands", adds its own."""
+    own, known = _occasion(parts[0].section.headings), _OCCASIONS.values()
+    depth = len(parts[0].section.headings) + 1
+    children = (p for p in parts[1:] if len(p.section.headings) == depth and not p.staying)
+    large = (p for p in children if own in known and p.size >= _CHARACTERS_PER_TERM)
+    others = (_occasion(part.section.headings[-1:]) for part in large)
+    if other := next((other for other in others if other in known and other != own), None):
+        return Phrase(
+            f"{own.en}, or {other.en[0].lower()}{other.en[1:]}", f"{own.zh}，或{other.zh}"
+        )
+    return own
 
 
 def _occasion(headings: Sequence[str]) -> Phrase:

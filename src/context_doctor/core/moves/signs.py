@@ -33,8 +33,8 @@ _HARD_MARKS = (
 _NOT_RULES = "无须 不须 不可见 不可用 不可靠 不可变 不可能 不可知 不准确 不得不 门禁"
 _HARD_HEADING = (
     r"\b(?:(?:hard|critical|golden|strict|core) (?:rule|requirement|constraint)s?|don.?ts"
-    r"|guardrails|restrictions|red lines|iron laws?|anti-?patterns?|to avoid)\b|\| *avoid"
-    r"|硬规则|硬性|硬约束|红线|铁律|反模式"
+    r"|guardrails|restrictions|red lines|iron laws?|anti-?patterns?|to avoid|warning(?=:))\b"
+    r"|\| *avoid|硬规则|硬性|硬约束|红线|铁律|反模式"
 )
 # The model cannot tell from a task that it needs these.
 _EVERY_TASK = (
@@ -48,7 +48,10 @@ _HABIT = (
     _LINE_START + r"(?:(?:Use|Prefer|Follow|Keep) |(?:All|Every) .* (?:should|requires?) "
     r"|(?:统一|优先|尽量)?使用|统一|优先(?!级)|遵循|.*所有.*(?:都应|都要))"
 )
-_EXCEPTION = r"(?i)\W*(?:except|unless|however|but\b|instead|otherwise|但|除非|否则|例外)"
+_EXCEPTION = (
+    r"(?i)\W*+(?:except|unless|however|but\b|otherwise|.{0,80}\binstead\b"
+    r"|但|除非|否则|例外|请?改用)"
+)
 _ADVICE = (
     _LINE_START + r"(?i:use|prefer|keep|run|write|add|follow|ensure|make|put|treat|check|ask|read"
     r"|update|include|verify|name|place|remove|stop|wait|only|when|if|before|after) |\bshould\b"
@@ -115,7 +118,7 @@ def is_habit(text: str) -> bool:
 
 
 def is_exception(text: str) -> bool:
-    """Whether it opens as an exception to the text before it."""
+    """Whether it opens as an exception to the text before it, or names what to do instead."""
     return bool(re.match(_EXCEPTION, text))
 
 

@@ -12,9 +12,9 @@ from context_doctor.core.secrets.values import is_generated, password_like_words
 _MAY_BE_RANDOM = re.compile(r"\d|[A-Za-z]{12}")  # Spares most words the slow tests.
 _PRONOUNCEABLE = r"(?=..)(?:[b-df-hj-np-tv-xz]{0,4}[aeiouy]++)++[b-df-hj-np-tv-xz]{0,4}"
 _MIXED = r"(?=.*[a-z])(?=.*[A-Z])(?=.*\d)"
-# A link, a call, `3-Tier`, or a name such as `Uint8Array`.
+# A link, a call, `3-Tier`, an HTTP header, or a name such as `Uint8Array`.
 _ORDINARY = r"UTF-8|SHA-\d|\]\(|^[\w.]+[(\[]|^\d+-[A-Z][a-z]+$|_v[N\d]"
-_ORDINARY += r"|^(?:IPv|Uint|Int|Float|Base)\d\d?[A-Z+/]|^Context7$"
+_ORDINARY += r"|^(?:IPv|Uint|Int|Float|Base)\d\d?[A-Z+/]|^Context7$|^X(?:-[A-Z][a-z]+)+-\d+$"
 _LOGIN = (
     r"(?i)\b(?:pass(?:word|phrase|wd|code)s?|pwd?|(?:log|sign)[ -]?in (?:as|with)|credentials:)"
     r"(?!\w)|密码|口令|账号"

@@ -45,7 +45,8 @@ _SEQUENCES = ("123456", "abcdef")
 _STOCK_WORDS = (
     r"(?:pass(?:word|wd|phrase)?|pwd?|secret|secure|strong|super|test(?:ing)?|demo|dev|local|my|new"
     r"|old|wrong|user|admin|root|guest|default|postgres|mysql|redis|mongo|minio|key|token|value|db"
-    r"|hunter2|foo|bar|abc|(?:in)?valid|some|the|string|required|optional|hashed|123\d*|[-_. ])++"
+    r"|hunter2|repo#|foo|bar|abc|(?:in)?valid|some|the|string|required|optional|hashed"
+    r"|123\d*|[-_. ])++"
 )
 _LETTERS_AND_DIGITS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
 _UNLABELLED = (

@@ -39,6 +39,10 @@ _SKILLS = Phrase(
     "No history shows these skills unused. Hide one that you can spare with --hide SKILL.",
     "没有历史记录表明这些技能未被使用。可用 --hide 技能名 隐藏不需要的技能。",
 )
+_DROPPED = Phrase(
+    "The budget drops it, and no further section can move. Shorten its rules by hand.",
+    "它因超出预算被丢弃，且已没有可移动的章节。请手动精简其中的规则。",
+)
 _SERVER = Phrase("Only a setting turns it off.", "只能通过设置关闭它。")
 
 
@@ -126,6 +130,14 @@ def _parts(
             name = shown(file.path, root)
             why = held_back.get(file.real_path) or _why_it_stays(plan, file)
             yield Phrase(name, name), file.tokens, why
+    for item in context.left_out:
+        if (
+            item.kind == "instruction"
+            and item.state == "dropped"
+            and is_within(item.path or "", root)
+        ):
+            name = shown(path := item.path or "", root)
+            yield Phrase(name, name), item.lost_tokens, held_back.get(path) or _DROPPED
     if skills := [s for s in context.catalog.skills if is_within(s.origin.path or "", root)]:
         catalog = Phrase(f"Skill catalog ({len(skills):,})", f"技能目录（{len(skills):,}）")
         yield catalog, sum(skill.tokens for skill in skills), _SKILLS
