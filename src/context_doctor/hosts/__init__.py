@@ -69,7 +69,6 @@ HOSTS = {
     ),
 }
 DEFAULT_HOST = "dsh"
-_PREFERRED = (DEFAULT_HOST, "claude", "codex")
 
 
 def require_host(name: str) -> None:
@@ -116,6 +115,6 @@ def hosts_set_up() -> list[str]:
 
 
 def likely_host() -> str:
-    """The host for a command without `--host`."""
-    present = hosts_set_up()
-    return next((name for name in _PREFERRED if name in present), DEFAULT_HOST)
+    """The host for a command without `--host`: the first that is set up."""
+    present, preferred = hosts_set_up(), (DEFAULT_HOST, "claude", *HOSTS)
+    return next((name for name in preferred if name in present), DEFAULT_HOST)

@@ -58,7 +58,7 @@ class Host(Protocol):
         """The first request of a session started in `cwd`, a real path."""
 
     def predict_instructions(self, cwd: str) -> Instructions:
-        """That part of `predict`, which a host may have a quicker way to."""
+        """`predict(cwd).instructions`, which a host can often compute faster."""
 
     def landmarks(self) -> frozenset[str]:
         """Names of the entries that can make a directory's request differ from its parent's."""

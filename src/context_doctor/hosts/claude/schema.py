@@ -1,15 +1,13 @@
 """Checks a settings file as Claude Code does. One invalid value makes it ignore the whole file."""
 
-import os
 import re
 from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
-import msgspec
-
 from context_doctor.core.model import Loss, Phrase, Value
 from context_doctor.hosts.claude.config_file import ConfigFile, strings, table
+from context_doctor.hosts.shared.files import read_packaged
 from context_doctor.hosts.shared.understood import plain_spelling
 
 _TYPES = {bool: "boolean", int: "integer", float: "number", str: "string"}
@@ -46,8 +44,7 @@ class Schema(Value, frozen=True):
 
 @cache
 def schema() -> Schema:
-    with open(os.path.join(os.path.dirname(__file__), "schema.json"), "rb") as file:
-        return msgspec.json.decode(file.read(), type=Schema)
+    return read_packaged(__file__, "schema.json", Schema)
 
 
 def check_settings(file: ConfigFile) -> ConfigFile:

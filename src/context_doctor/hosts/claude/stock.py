@@ -6,7 +6,8 @@ from typing import NamedTuple
 from msgspec import field
 
 from context_doctor.core.model import Value, Vocabulary
-from context_doctor.hosts.shared.stock import Size, read_stock
+from context_doctor.hosts.shared.files import read_packaged
+from context_doctor.hosts.shared.stock import Size
 
 
 class BuiltIn(NamedTuple):
@@ -65,4 +66,4 @@ class Stock(Value, frozen=True):
 
 @cache
 def stock() -> Stock:
-    return read_stock(__file__, Stock)
+    return read_packaged(__file__, "stock.json", Stock)

@@ -11,6 +11,7 @@ from context_doctor.core.tree import Disk, project_root
 from context_doctor.hosts import host_home
 from context_doctor.hosts.codex.log.find import Store
 from context_doctor.hosts.interface import Opening, Setup
+from context_doctor.hosts.shared.logs import choose_log
 from context_doctor.hosts.shared.stock import refuse_preset
 
 if TYPE_CHECKING:
@@ -29,8 +30,6 @@ class Sessions:
         self._root = cache(lambda cwd: os.path.normcase(project_root(Disk(), cwd)))
 
     def find(self, cwd: str, session: str) -> str:
-        from context_doctor.hosts.shared.logs import choose_log
-
         store = self._store
         return choose_log(store.home, cwd, session, started=self._started, by_id=store.by_id)
 

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from functools import cache
 
 from context_doctor.core.model import Value
-from context_doctor.hosts.shared.stock import Size, read_stock
+from context_doctor.hosts.shared.files import read_packaged
+from context_doctor.hosts.shared.stock import Size
 
 
 class Effect(Value, frozen=True, omit_defaults=True):
@@ -63,4 +64,4 @@ def find_model(name: str, known: Iterable[str]) -> str | None:
 
 @cache
 def stock() -> Stock:
-    return read_stock(__file__, Stock)
+    return read_packaged(__file__, "stock.json", Stock)

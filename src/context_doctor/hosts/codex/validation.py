@@ -1,6 +1,5 @@
 """Checks a config as Codex does. One invalid value stops it from starting."""
 
-import os
 from collections.abc import Iterator
 from functools import cache
 
@@ -8,6 +7,7 @@ import msgspec
 
 from context_doctor.core.model import Phrase
 from context_doctor.hosts.codex.config import Config, Layer, Table, stops_codex
+from context_doctor.hosts.shared.files import read_packaged
 
 _TYPES = {bool: "boolean", int: "integer", float: "number", str: "string"}
 _TYPES |= {list: "list", dict: "table"}
@@ -25,8 +25,7 @@ _OLD_PROFILE = Phrase(
 @cache
 def constraints() -> dict[str, str | list[str]]:
     """A type or the allowed values, by dotted key. `scripts/record_codex_schema.py` writes them."""
-    with open(os.path.join(os.path.dirname(__file__), "constraints.json"), "rb") as file:
-        return msgspec.json.decode(file.read(), type=dict[str, str | list[str]])
+    return read_packaged(__file__, "constraints.json", dict[str, str | list[str]])
 
 
 def without_rejected(layer: Layer) -> Layer:

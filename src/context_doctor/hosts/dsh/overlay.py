@@ -6,7 +6,7 @@ Token counts come from what was sent. The disk adds what a log lacks: paths, sou
 from msgspec.structs import replace
 
 from context_doctor.core.errors import InputError
-from context_doctor.core.model import Carried, Catalog, Context, HostInfo, Origin, Phrase, Unknown
+from context_doctor.core.model import Carried, Catalog, Context, HostInfo, Origin
 from context_doctor.core.tokens import byte_size, well_formed
 from context_doctor.hosts.dsh import plugin_text
 from context_doctor.hosts.dsh.config.profile import default_profile
@@ -27,6 +27,7 @@ from context_doctor.hosts.dsh.tools.on_demand.setting import with_faults
 from context_doctor.hosts.dsh.unread import SKILLS_OFF
 from context_doctor.hosts.interface import Setup
 from context_doctor.hosts.shared.javascript import clip, one_line
+from context_doctor.hosts.shared.logs import skipped_part
 from context_doctor.hosts.shared.skills import BuiltCatalog, Candidate
 
 _CATALOG_STATES = ("hidden", "shadowed", "dropped")
@@ -96,7 +97,7 @@ def _with_prelude(host: Dsh, context: Context, observed: Observed) -> Context:
         system_tokens=prelude.system_tokens,
         system_parts=prelude.system_parts,
         tools=prelude.tools,
-        unknown=(*prelude.unknown, *map(_damaged, observed.problems)),
+        unknown=(*prelude.unknown, *(skipped_part(each, "DSH") for each in observed.problems)),
         stock_tokens=prelude.stock_tokens,
         plugin_texts=plugin_text.texts(observed),
     )
@@ -114,17 +115,6 @@ def _with_messages(
         stock_tokens=context.stock_tokens + stock_tokens(context.catalog),
         billed_tokens=observed.billed_tokens,
     )
-
-
-def _damaged(problem: Phrase) -> Unknown:
-    why = Phrase(
-        f"The log is damaged, or from a newer DSH ({problem.en}), "
-        "so the last request may have carried more. "
-        "Run without --session to predict it from disk.",
-        f"日志已损坏或来自更新的 DSH（{problem.zh}），最近一次请求可能还带有其他内容。"
-        "去掉 --session 即可根据磁盘预测。",
-    )
-    return Unknown(Phrase("Part of the session's log", "会话日志的一部分"), why)
 
 
 def _of_kind(observed: Observed, kind: str) -> list[Block]:

@@ -87,3 +87,9 @@ def line_with(text: str, *spellings: str) -> int | None:
     """The line of the first spelling that `text` holds."""
     starts = (text.find(spelling) for spelling in spellings)
     return next((text.count("\n", 0, start) + 1 for start in starts if start >= 0), None)
+
+
+def read_packaged(beside: str, name: str, shape: type[_T]) -> _T:
+    """Decode one of our own JSON files, from the folder of the module file `beside`."""
+    with open(os.path.join(os.path.dirname(beside), name), "rb") as file:
+        return msgspec.json.decode(file.read(), type=shape)

@@ -26,11 +26,7 @@ def choose_log(
     if session != "latest":
         if log := os.path.abspath(session) if os.path.isfile(session) else by_id(session):
             return log
-        cause = Phrase(
-            f"neither a log file nor the id of a session under {home}",
-            f"既不是日志文件，也不是 {home} 下的会话 id",
-        )
-        raise InputError(cause, session)
+        raise unknown_session(home, session)
     root, elsewhere = project_root(Disk(), cwd), None
     for log, directory in started(root):
         if os.path.normcase(directory) == os.path.normcase(cwd):
@@ -39,11 +35,23 @@ def choose_log(
             elsewhere = elsewhere or log
     if elsewhere:
         return elsewhere
+    raise no_session(home, cwd)
+
+
+def unknown_session(home: str, session: str) -> InputError:
+    cause = Phrase(
+        f"neither a log file nor the id of a session under {home}",
+        f"既不是日志文件，也不是 {home} 下的会话 id",
+    )
+    return InputError(cause, session)
+
+
+def no_session(home: str, cwd: str) -> InputError:
     cause = Phrase(
         f"no session of this project under {home} has sent a request",
         f"{home} 下没有本项目发送过请求的会话",
     )
-    raise InputError(cause, cwd)
+    return InputError(cause, cwd)
 
 
 class Pace:
@@ -90,3 +98,13 @@ def skipped_sentences(problems: Iterable[Phrase]) -> tuple[Phrase, ...]:
     return tuple(
         Phrase(f"Skipped in the log: {en}.", f"日志中已跳过：{zh}。") for en, zh in problems
     )
+
+
+def newest_first(logs: Iterable[str]) -> list[str]:
+    def modified(log: str) -> int:
+        try:
+            return os.stat(log).st_mtime_ns
+        except OSError:
+            return 0
+
+    return sorted(logs, key=lambda log: (-modified(log), log))

@@ -1,10 +1,7 @@
 """The recorded sizes of a client's own text. `scripts/record_clients.py` writes the files."""
 
-import os
 from collections.abc import Mapping
-from typing import NamedTuple, TypeVar
-
-import msgspec
+from typing import NamedTuple
 
 from context_doctor.core.errors import InputError
 from context_doctor.core.model import Origin, Phrase, Tool
@@ -12,17 +9,10 @@ from context_doctor.hosts.interface import Setup
 
 BUILT_IN = Origin("built-in", "host", None)
 
-_T = TypeVar("_T")
-
 
 class Size(NamedTuple):
     bytes: int
     tokens: int
-
-
-def read_stock(beside: str, shape: type[_T]) -> _T:
-    with open(os.path.join(os.path.dirname(beside), "stock.json"), "rb") as file:
-        return msgspec.json.decode(file.read(), type=shape)
 
 
 def stock_tools(sizes: Mapping[str, Size]) -> list[Tool]:

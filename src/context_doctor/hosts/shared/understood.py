@@ -5,14 +5,12 @@ environment variables or folders. A name is either modelled, or known not to cha
 Any other name that is present makes the total unknown.
 """
 
-import os
 from collections.abc import Iterable, Iterator, Mapping
 from fnmatch import fnmatchcase
 from functools import cache
 
-import msgspec
-
 from context_doctor.core.model import Phrase, Unknown, Value
+from context_doctor.hosts.shared.files import read_packaged
 
 
 class _Section(Value, frozen=True):
@@ -54,8 +52,7 @@ def _other_keys(table: Mapping[str, object], patterns: list[list[str]]) -> Itera
 @cache
 def read_understood(beside: str) -> dict[str, Understood]:
     """The sections of the `understood.json` in the folder of the file `beside`."""
-    with open(os.path.join(os.path.dirname(beside), "understood.json"), "rb") as file:
-        sections = msgspec.json.decode(file.read(), type=dict[str, _Section])
+    sections = read_packaged(beside, "understood.json", dict[str, _Section])
     return {name: Understood(s.modelled + s.harmless) for name, s in sections.items()}
 
 

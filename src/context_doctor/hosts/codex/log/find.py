@@ -4,6 +4,8 @@ import os
 from collections.abc import Iterator
 from functools import cached_property
 
+from context_doctor.hosts.shared.logs import newest_first
+
 _FOLDERS = ("sessions", "archived_sessions")
 _SUFFIXES = (".jsonl", ".jsonl.zst")
 _ID_LENGTH = 36
@@ -18,7 +20,7 @@ class Store:
         return (log for name in _FOLDERS for log in _logs_below(os.path.join(self.home, name)))
 
     def by_change(self) -> list[str]:
-        return sorted(self.by_start(), key=lambda log: (-_modified(log), log))
+        return newest_first(self.by_start())
 
     def by_id(self, thread: str) -> str | None:
         return self._ids.get(thread.lower())
@@ -51,10 +53,3 @@ def _logs_below(folder: str, levels: int = 3) -> Iterator[str]:
             yield from _logs_below(os.path.join(folder, name), levels - 1) if levels else ()
         elif not (name.endswith(".zst") and name[:-4] in names):  # It is being compressed.
             yield os.path.join(folder, name)
-
-
-def _modified(path: str) -> int:
-    try:
-        return os.stat(path).st_mtime_ns
-    except OSError:
-        return 0

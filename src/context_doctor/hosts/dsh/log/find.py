@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator, Sequence
 
 from context_doctor.core.errors import InputError
-from context_doctor.core.model import Phrase
 from context_doctor.core.tree import Disk, project_root
+from context_doctor.hosts.shared.logs import newest_first, no_session, unknown_session
 
 _LOG_NAME = r"session(?:\.v(\d+))?\.jsonl(?:\.zstd)?"
 _KEY_LENGTH = 251
@@ -19,7 +19,7 @@ def list_logs(folders: Sequence[str], root: str | None = None) -> list[str]:
     """
     prefix = os.path.normcase(_key_prefix(root)) if root else ""
     found = (log for folder in folders for log in _logs_below(folder, 2, prefix))
-    return sorted(found, key=lambda log: (-_modified(log), log))
+    return newest_first(found)
 
 
 def find_session(folders: Sequence[str], cwd: str, session: str) -> str:
@@ -28,11 +28,7 @@ def find_session(folders: Sequence[str], cwd: str, session: str) -> str:
     if session == "latest":
         if log := latest_log(folders, cwd):
             return log
-        cause = Phrase(
-            f"no session of this project under {where} has sent a request",
-            f"{where} 下没有本项目发送过请求的会话",
-        )
-        raise InputError(cause, cwd)
+        raise no_session(where, cwd)
     if os.path.isfile(session):
         return os.path.abspath(session)
     if log := next(_logs_below(session, 0), None):
@@ -41,11 +37,7 @@ def find_session(folders: Sequence[str], cwd: str, session: str) -> str:
     for log in list_logs(folders):
         if os.path.basename(os.path.dirname(log)) in names:
             return log
-    cause = Phrase(
-        f"neither a log file nor the id of a session under {where}",
-        f"既不是日志文件，也不是 {where} 下的会话 id",
-    )
-    raise InputError(cause, session)
+    raise unknown_session(where, session)
 
 
 def latest_log(folders: Sequence[str], cwd: str) -> str | None:
@@ -109,10 +101,3 @@ def _escape(text: str) -> str:
         return "~" + match[0].encode("utf-16-be", "surrogatepass").hex("~", 2).upper()
 
     return re.sub(r"[^A-Za-z0-9._-]", units, text)
-
-
-def _modified(path: str) -> int:
-    try:
-        return os.stat(path).st_mtime_ns
-    except OSError:
-        return 0

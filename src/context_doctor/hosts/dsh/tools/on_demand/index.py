@@ -5,16 +5,14 @@ mcp__git__*: git_add, git_commit
 mcp__large__*: (500 tools)
 """
 
-import os
 import re
 from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
-import msgspec
-
 from context_doctor.core.model import Value
 from context_doctor.hosts.dsh.framing import Schema
+from context_doctor.hosts.shared.files import read_packaged
 
 _SERVER = r"mcp__.+?__(?=.)"
 _WORD = "[A-Za-z0-9\u00c0-\u024f\u0370-\u052f\u3040-\ud7a3'/-]+"
@@ -52,8 +50,7 @@ class _Line(NamedTuple):
 
 @cache
 def definition() -> Definition:
-    with open(os.path.join(os.path.dirname(__file__), "load_tools.json"), "rb") as file:
-        return msgspec.json.decode(file.read(), type=Definition)
+    return read_packaged(__file__, "load_tools.json", Definition)
 
 
 def loader(entries: Iterable[Entry]) -> Schema:
