@@ -13,12 +13,12 @@ COMMANDS = {
         "features.audit.command", "what each request carries, and what was left out (the default)"
     ),
     "explain": Command(
-        "features.explain.command", "which part of a file is dear, or why something is ignored"
+        "features.explain.command", "what a file's sections cost, or why something is ignored"
     ),
-    "guard": Command("features.guard.command", "how long until the context wall"),
+    "guard": Command("features.guard.command", "how full a session is, and when to compact it"),
     "statusline": Command("features.statusline.command", "one line for Claude Code's status line"),
     "history": Command(
-        "features.history.command", "what was paid for on every request and never used"
+        "features.history.command", "what past sessions sent with every request, and never used"
     ),
     "fix": Command("features.fix.command", "print a diff of the cuts that lose no meaning"),
     "check": Command("features.check.command", "fail when a repository's context grows or breaks"),

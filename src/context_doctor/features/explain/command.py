@@ -1,4 +1,4 @@
-"""Say which part of a file is dear, and whether each host sends it: from where, or why not.
+"""Show what each section of a file costs, and whether each host sends it, or why not.
 
 examples:
   context-doctor explain AGENTS.md             its sections, and where a budget cuts it
@@ -27,14 +27,14 @@ def configure(parser: ArgumentParser) -> None:
     add("--profile", metavar="NAME", help="the DSH profile, or with --host codex the Codex profile")
     add("--preset", metavar="NAME", help="the preset of a DSH web profile")
     repeatable: dict[str, Any] = {"action": "append", "default": []}
-    add("--tools", metavar="FILE", help="a server's tools/list, as in the audit", **repeatable)
+    add("--tools", metavar="FILE", help="price a saved MCP tools/list result", **repeatable)
     add(
         "--probe-mcp",
         action="store_true",
-        help="ask the approved MCP servers for their tools, as in the audit. Only the working "
-        "directory is then explained",
+        help="ask the approved MCP servers for their tools. Only the working directory is then "
+        "explained",
     )
-    add("--probe-server", metavar="NAME", help="the same for one server", **repeatable)
+    add("--probe-server", metavar="NAME", help="ask this server, approved or not", **repeatable)
     add(
         "--detail",
         choices=("summary", "developer"),

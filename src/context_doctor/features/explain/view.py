@@ -80,7 +80,7 @@ class _Writer(Words):
             )
             yield d.Section(
                 self.say(
-                    f"Move the dearest sections, and save {saving}",
+                    f"Move the largest sections, and save {saving}",
                     f"移走开销最大的章节，可节省 {saving}",
                 ),
                 [d.Text(text, indent=1), d.Code(item.contents.command, "sh", indent=1)],
@@ -156,9 +156,9 @@ class _Writer(Words):
         """The sections in file order. A screen shows only the largest, and those with a cut."""
         assert item.contents
         rows, cuts = item.sections, self._cuts(item)
-        dearest = sorted(range(len(rows)), key=lambda n: -rows[n].tokens)
-        kept = sorted({*(dearest[:_ROWS] if self._fold else dearest), *cuts})
-        most = rows[dearest[0]].tokens or 1
+        largest = sorted(range(len(rows)), key=lambda n: -rows[n].tokens)
+        kept = sorted({*(largest[:_ROWS] if self._fold else largest), *cuts})
+        most = rows[largest[0]].tokens or 1
         cells: list[list[d.Cell]] = [
             [
                 str(row.line),

@@ -24,7 +24,8 @@ def configure(parser: ArgumentParser) -> None:
     add(
         "--target",
         metavar="50%|TOKENS",
-        help="the share to cut from, or the size to reach for, what the repository adds in PATH",
+        help="shrink what the repository adds to a request in PATH: by this share, or down to this "
+        "many tokens",
     )
     add(
         "--move",
@@ -43,7 +44,7 @@ def configure(parser: ArgumentParser) -> None:
     add(
         "--host",
         metavar="|".join(HOSTS),
-        help="the agent whose request --target measures (default: the first of the team's hosts)",
+        help="the agent whose request --target measures (default: the first that the project uses)",
     )
     options.add_output(parser, "json")
 
