@@ -49,7 +49,7 @@ def split_blocks(text: str) -> tuple[Block, ...]:
         own = text[start:end].rstrip()
         while level and levels[-1] >= level:
             levels, headings = levels[:-1], headings[:-1]
-        blocks.append(Block(kind, start, end, first + 1, own, headings))
+        blocks.append(Block(kind, start, end, line=first + 1, text=own, headings=headings))
         if level:
             levels, headings = [*levels, level], (*headings, lines[first].strip("# \t\r"))
     return tuple(blocks)

@@ -30,7 +30,9 @@ def split_sections(text: str) -> tuple[Section, ...]:
     offsets = [0, *accumulate(len(line) + 1 for line in lines[:-1]), len(text)]
     headings = list(_headings(text))
     starts = [*(offsets[first] for _, first, _ in headings), len(text)]
-    found = [Section((), 0, 1, 0, 0, starts[0], starts[0])]
+    found = [
+        Section(headings=(), level=0, line=1, start=0, body=0, own_end=starts[0], end=starts[0])
+    ]
     enclosing: list[int] = []
     for n, (level, first, last) in enumerate(headings):
         while enclosing and found[enclosing[-1]].level >= level:

@@ -78,7 +78,15 @@ def run(params: Params) -> Answer:
     sections = [sections_of(file, context.host.vocabulary) for file in context.instructions.files]
     offer = mask_names(offer_for(context, params.regular_tools, params.lang))
     text = brief(report, params.lang)
-    return Answer(report, groups, cards, offer, sections, loses_text(report), text)
+    return Answer(
+        report,
+        groups,
+        cards,
+        on_demand=offer,
+        sections=sections,
+        loses_text=loses_text(report),
+        text=text,
+    )
 
 
 def _context(params: Params, cwd: str) -> Context:

@@ -71,7 +71,14 @@ def price(mover: Mover, path: str, section: Section, vocabulary: Vocabulary) -> 
     parts = subtree(text, section)
     before = count(text[section.start : section.end], vocabulary)
     saving = before - count(mover.remainder(path, section), vocabulary)
-    return Candidate(path, section, kind_of_content(parts), rule_share(parts), before, saving)
+    return Candidate(
+        path,
+        section,
+        kind=kind_of_content(parts),
+        rule_share=rule_share(parts),
+        tokens=before,
+        saving=saving,
+    )
 
 
 def in_order(candidates: Iterable[Candidate]) -> list[Candidate]:

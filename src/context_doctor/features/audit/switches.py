@@ -41,7 +41,14 @@ def switch_groups(context: Context, lang: Language) -> list[SwitchGroup]:
 
 def switches_of(groups: Iterable[SwitchGroup]) -> list[Switch]:
     return [
-        Switch(group.kind, *member, group.setting, group.how, group.effect, group.takes_effect)
+        Switch(
+            group.kind,
+            *member,
+            setting=group.setting,
+            how=group.how,
+            effect=group.effect,
+            takes_effect=group.takes_effect,
+        )
         for group in groups
         for member in group.members
     ]

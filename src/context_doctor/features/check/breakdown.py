@@ -70,14 +70,29 @@ class _Host:
             path = self._price(file.path, file.text, context)
             if (cut := unsent.pop(file.path, None)) and cut.state == "truncated":
                 reason = cut.reason.say(self._lang)
-                yield FileUse(path, file.tokens, cut.state, cut.line, cut.lost_tokens, reason)
+                yield FileUse(
+                    path,
+                    file.tokens,
+                    cut.state,
+                    cut_line=cut.line,
+                    lost_tokens=cut.lost_tokens,
+                    reason=reason,
+                )
             else:
                 yield FileUse(path, file.tokens)
         for source, item in unsent.items():
             path = self._price(source, self._reading.text_of(source), context)
             line = (item.line or 1) if item.state in ("dropped", "truncated") else None
             reason, scoped = item.reason.say(self._lang), item.state == "hidden" and bool(item.line)
-            yield FileUse(path, 0, item.state, line, item.lost_tokens, reason, on_demand=scoped)
+            yield FileUse(
+                path,
+                tokens=0,
+                state=item.state,
+                cut_line=line,
+                lost_tokens=item.lost_tokens,
+                reason=reason,
+                on_demand=scoped,
+            )
 
     def _price(self, source: str, text: str, context: Context) -> str:
         """Adds the file to the host's list, and returns its path there."""

@@ -32,7 +32,14 @@ def sarif(verdict: Verdict, lang: Language) -> Json:
     results = [
         *_over_budget(words),
         *(
-            _result(p.rule, _LEVELS[p.severity], words.message(p), p.path, p.line, p.new)
+            _result(
+                p.rule,
+                level=_LEVELS[p.severity],
+                text=words.message(p),
+                path=p.path,
+                line=p.line,
+                new=p.new,
+            )
             for p in verdict.findings
         ),
     ]
@@ -92,7 +99,14 @@ def _over_budget(words: CheckView) -> Iterator[Json]:
             f"在 {place} 中启动时，仓库给 {host} 的每次请求增加 {tokens} token，"
             f"预算为 {request.budget:,}。{why.zh}。",
         )
-        yield _result(_BUDGET, "error", text, path, line, request.fails if verdict.base else None)
+        yield _result(
+            _BUDGET,
+            "error",
+            text,
+            path=path,
+            line=line,
+            new=request.fails if verdict.base else None,
+        )
 
 
 def _result(

@@ -72,7 +72,7 @@ class AgentFinder:
 
         def reject(name: str, path: str, cause: Phrase, *, is_loss: bool = True) -> None:
             loss = _rejected(path, cause)
-            found.rejected.append(Withheld("agent", name, "invalid", loss.text, path, 1))
+            found.rejected.append(Withheld("agent", name, "invalid", loss.text, path, line=1))
             found.losses.extend([loss] if is_loss else [])
 
         for relative, path, agent in documents(self._tree, folder.places("agents")):

@@ -42,8 +42,16 @@ def auto_memory(tree: Tree, folder: str, family: Family) -> tuple[Instructions, 
     sent = "\n".join(whole.split("\n")[:_MAX_LINES])
     if (start := clip(sent, _MAX_CHARACTERS, "")) != sent:
         sent = clip(sent, _MAX_CHARACTERS + 1, "").rpartition("\n")[0] or start
-    sizes = parsed.size, byte_size(sent), count(sent, vocabulary)
-    file = InstructionFile(path, parsed.real, "local", parsed.text, sent, *sizes)
+    file = InstructionFile(
+        path,
+        parsed.real,
+        "local",
+        text=parsed.text,
+        sent=sent,
+        bytes=parsed.size,
+        sent_bytes=byte_size(sent),
+        tokens=count(sent, vocabulary),
+    )
     quoted = path + re.sub("(?m)^(?!> )", "> ", sent)
     size, tokens = family.memory
     size, tokens = size + byte_size(quoted), tokens + count(quoted, vocabulary)

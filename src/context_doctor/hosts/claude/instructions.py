@@ -169,6 +169,15 @@ def _price(
     path: str, scope: Scope, parsed: Parsed, unsent: tuple[Import, ...], vocabulary: Vocabulary
 ) -> tuple[InstructionFile, int]:
     """The file, and the tokens of its path."""
-    sizes = parsed.size, byte_size(parsed.sent), count(parsed.sent, vocabulary)
-    file = InstructionFile(path, parsed.real, scope, parsed.text, parsed.sent, *sizes, unsent)
+    file = InstructionFile(
+        path,
+        parsed.real,
+        scope,
+        text=parsed.text,
+        sent=parsed.sent,
+        bytes=parsed.size,
+        sent_bytes=byte_size(parsed.sent),
+        tokens=count(parsed.sent, vocabulary),
+        unsent_imports=unsent,
+    )
     return file, count(path, vocabulary)

@@ -157,7 +157,16 @@ def _listed(row: _Row, settings: Settings, *, described: bool) -> tuple[Skill, i
             share = row.extra / (settings.family.skills[row.name].length - len(row.bare))
             size = bare.bytes + row.extra - 1 + byte_size("…")
             tokens = bare.tokens + round((tokens - bare.tokens) * share)
-        return Skill(row.name, BUILT_IN, "", "", tokens, tokens - bare.tokens, stock=True), size
+        built_in = Skill(
+            row.name,
+            BUILT_IN,
+            description="",
+            sent="",
+            tokens=tokens,
+            description_tokens=tokens - bare.tokens,
+            stock=True,
+        )
+        return built_in, size
     found = row.candidate
     description, origin = found.description, found.origin
     line, text, sent = f"{row.bare}\n", "", ""
@@ -187,4 +196,4 @@ def _name_only(skill: Skill, budget: int) -> LeftOut:
         f"The listing is over its budget of {budget:,} characters, so only the name is sent.",
         f"技能列表超出 {budget:,} 个字符的预算，因此只发送了名称。",
     )
-    return LeftOut("skill", skill.origin.path, skill.name, "truncated", reason, skill.line)
+    return LeftOut("skill", skill.origin.path, skill.name, "truncated", reason, line=skill.line)

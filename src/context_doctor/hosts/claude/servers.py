@@ -75,7 +75,10 @@ def find_servers(
         *settings.joined("disabledMcpjsonServers"),
         *strings(own.get("disabledMcpjsonServers")),
     }
-    found, addresses = Servers({}, set(), [], [], [], set()), set[object]()
+    found = Servers(
+        configured={}, always_loaded=set(), losses=[], not_modelled=[], withheld=[], named=set()
+    )
+    addresses = set[object]()
     for source in _sources(settings, state, project_files, plugins):
         found.losses.extend(_file_losses(source))
         for key, entry in source.servers.items():
@@ -97,7 +100,7 @@ def find_servers(
                 found.withheld.append(Withheld("server", name, *cause, source.file.path, line))
                 continue
             if not enabled:
-                off = Withheld("server", name, "hidden", _TURNED_OFF, source.file.path, line)
+                off = Withheld("server", name, "hidden", _TURNED_OFF, source.file.path, line=line)
                 found.withheld.append(off)
             folder = source.plugin.folder.path if source.plugin else None
             found.configured[name] = Configured(

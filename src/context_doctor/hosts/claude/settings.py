@@ -96,7 +96,7 @@ class Settings:
                         f"permissions.deny 中有规则 {rule}。请从 {layer.file.path} 中删除。",
                     )
                     line = line_with(layer.file.text, f'"{rule}"')
-                    return Withheld(kind, name, "hidden", reason, layer.file.path, line)
+                    return Withheld(kind, name, "hidden", reason, layer.file.path, line=line)
         reason = Phrase(
             "A setting or a CLAUDE_CODE_ variable turns off the feature that it belongs to.",
             "某项设置或 CLAUDE_CODE_ 环境变量关闭了它所属的功能。",

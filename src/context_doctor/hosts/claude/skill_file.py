@@ -67,11 +67,11 @@ def read_skill(
     description = own or _first_line(document.body) or fallback
     hidden, scoped = None, kind == "skill" and document.scoped
     if document.text(HIDE).lower() in ("true", "yes", "on", "1"):
-        hidden = LeftOut("skill", path, name, "hidden", _HIDDEN, document.key_line(HIDE))
+        hidden = LeftOut("skill", path, name, "hidden", _HIDDEN, line=document.key_line(HIDE))
     elif scoped:
-        hidden = LeftOut("skill", path, name, "hidden", _SCOPED, document.key_line("paths"))
+        hidden = LeftOut("skill", path, name, "hidden", _SCOPED, line=document.key_line("paths"))
     elif folder.source == "plugin" and not own and not when:
-        hidden = LeftOut("skill", path, name, "hidden", _UNDESCRIBED, 1)
+        hidden = LeftOut("skill", path, name, "hidden", _UNDESCRIBED, line=1)
     source = folder.source if kind == "skill" else f"{folder.source}-command"
     yield ClaudeCandidate(
         name,

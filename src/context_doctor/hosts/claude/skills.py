@@ -70,7 +70,9 @@ class SkillFinder:
         loaded = load(self._tree, path)
         if isinstance(loaded, Loaded):
             real_path = real_child(self._tree, real, "SKILL.md")
-            yield from read_skill(folder, "skill", name, path, real_path, loaded.data)
+            yield from read_skill(
+                folder, "skill", name, path=path, real_path=real_path, data=loaded.data
+            )
             if len(loaded.data) == loaded.size:  # A cut can split a character.
                 yield from omissions.garbled(path, loaded.data, folder.prefix + name)
         elif loaded:
@@ -81,7 +83,9 @@ class SkillFinder:
     def _not_a_skill(self, folder: Folder, entry: str, name: str) -> Iterator[_Item]:
         tree = self._tree
         if misspelt := next(omissions.misspelt(tree, entry, "SKILL.md"), None):
-            yield LeftOut("skill", misspelt, name, "invalid", omissions.letter_case("SKILL.md"), 1)
+            yield LeftOut(
+                "skill", misspelt, name, "invalid", omissions.letter_case("SKILL.md"), line=1
+            )
         elif kind_of(tree, entry) is None and isinstance(dangling := load(tree, entry), Phrase):
             yield LeftOut("skill", entry, name, "invalid", dangling)
         elif not is_plugin(tree, entry):
@@ -103,7 +107,12 @@ class SkillFinder:
                     name = stem[len(place) + 1 :].replace(os.sep, ":") or os.path.basename(stem)
                     if isinstance(loaded := load(self._tree, path), Loaded):
                         yield from read_skill(
-                            folder, "command", name, path, files[path], loaded.data
+                            folder,
+                            "command",
+                            name,
+                            path=path,
+                            real_path=files[path],
+                            data=loaded.data,
                         )
 
     def _read_workflows(self, folder: Folder) -> Iterator[_Item]:

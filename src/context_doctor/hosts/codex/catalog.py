@@ -198,4 +198,4 @@ def _omitted(candidate: CodexCandidate, budget: int) -> LeftOut:
         f"The skills before it use up the catalog's budget of {budget:,} tokens.",
         f"排在前面的技能已用完技能目录 {budget:,} token 的预算。",
     )
-    return LeftOut("skill", candidate.origin.path, candidate.name, "dropped", reason, 1)
+    return LeftOut("skill", candidate.origin.path, candidate.name, "dropped", reason, line=1)

@@ -63,7 +63,9 @@ def _read(tree: Tree, key: str, root: str, entry: PluginEntry) -> Plugin:
     paths = (os.path.join(root, folder, "plugin.json") for folder in MANIFEST_FOLDERS)
     if not (path := next((path for path in paths if kind_of(tree, path)), None)):
         if kind_of(tree, os.path.join(root, "plugin.json")):  # A format that was not recorded.
-            return Plugin(key, key, (), {}, "", ("plugin.json",))
+            return Plugin(
+                key, key, skill_folders=(), servers={}, hooks="", other_keys=("plugin.json",)
+            )
         raise InputError(Phrase("it has no plugin.json", "缺少 plugin.json"))
     manifest = read_json(tree, path, Table)
 

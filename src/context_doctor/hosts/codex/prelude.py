@@ -68,7 +68,9 @@ def predict_prelude(
         system += model.base_prompt - model.personality * (table.get("personality") == "none")
     own_tools = effects.changed_tools(model.tools, active)
     with_roles = effects.changed_tools(own_tools, _role_effects(roles.text, own_tools))
-    served = predict_tools(setup, configs, layered, model, with_roles, plugins.installed)
+    served = predict_tools(
+        setup, configs, layered, model=model, own_tools=with_roles, plugins=plugins.installed
+    )
     others = (*choice.unknown, *rules.unknown, *served.other_names)
     files = [layer.path for layer in layered.layers] + [part.path for part in parts if part.path]
     files += (os.path.join(it, name) for it in layered.folders for name in _ALSO_READ)

@@ -112,7 +112,7 @@ class SkillFinder:
         name = os.path.basename(folder)
 
         def skip(state: State, reason: Phrase, line: int = 1) -> None:
-            found.left_out.append(LeftOut("skill", path, name, state, reason, line))
+            found.left_out.append(LeftOut("skill", path, name, state, reason, line=line))
 
         if not path.endswith("SKILL.md"):
             return skip("invalid", omissions.letter_case("SKILL.md"))

@@ -109,7 +109,9 @@ def _spec(name: str, server: McpServer, environ: Mapping[str, str]) -> ServerSpe
     if token := environ.get(server.bearer_token_env_var or ""):
         headers["Authorization"] = f"Bearer {token}"
     env, headers = env | (server.env or {}), (server.http_headers or {}) | headers
-    spec = ServerSpec(name, server.command, server.args, env, server.cwd, server.url, headers)
+    spec = ServerSpec(
+        name, server.command, server.args, env=env, cwd=server.cwd, url=server.url, headers=headers
+    )
     return replace(spec, drops_invalid_list=True)
 
 
@@ -179,7 +181,7 @@ class _Pricer:
             it = server.configured
             name = f"mcp__{identifier(it.spec.name)}__{identifier(tool['name'])}"
             reason = NOT_FOR_THE_MODEL if hidden else _FILTERED
-            self.withheld.append(Withheld("tool", name, "hidden", reason, it.path, it.line))
+            self.withheld.append(Withheld("tool", name, "hidden", reason, it.path, line=it.line))
 
 
 def _definition(tool: dict[str, Any], plugin: str | None) -> dict[str, Any]:

@@ -70,7 +70,7 @@ def in_skill_folder(tree: Tree, folder: str) -> Iterator[LeftOut]:
     name = os.path.basename(folder)
     misspelt = list(omissions.misspelt(tree, folder, "SKILL.md"))
     for path in misspelt:
-        yield LeftOut("skill", path, name, "invalid", omissions.letter_case("SKILL.md"), 1)
+        yield LeftOut("skill", path, name, "invalid", omissions.letter_case("SKILL.md"), line=1)
     if nested := omissions.skill_count(tree, folder):
         reason = Phrase(
             f"DSH looks only one level deep, so it misses the {nested:,} in this folder.",

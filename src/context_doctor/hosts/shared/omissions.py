@@ -25,7 +25,9 @@ def instruction(
     blame: str | None = None,
 ) -> LeftOut:
     name = os.path.basename(path)
-    return LeftOut("instruction", path, name, state, reason, line, lost_tokens, blame)
+    return LeftOut(
+        "instruction", path, name, state, reason, line=line, lost_tokens=lost_tokens, blame=blame
+    )
 
 
 def garbled(path: str, data: bytes, skill: str | None = None) -> Iterator[LeftOut]:
@@ -41,7 +43,7 @@ def garbled(path: str, data: bytes, skill: str | None = None) -> Iterator[LeftOu
         if skill is None:
             yield instruction(path, "invalid", reason, line)
         else:
-            yield LeftOut("skill", path, skill, "invalid", reason, line)
+            yield LeftOut("skill", path, skill, "invalid", reason, line=line)
 
 
 def letter_case(name: str) -> Phrase:

@@ -100,7 +100,17 @@ def tool_section(
         if with_text[:1] == [name] and len(with_text) > 1:
             saves -= shared_tokens
         origin = listings[name].origin if name in listings else None
-        servers.append(Server(name, origin, saves, server.path, server.line, server.off, own))
+        servers.append(
+            Server(
+                name,
+                origin,
+                saves,
+                path=server.path,
+                line=server.line,
+                off=server.off,
+                own_tokens=own,
+            )
+        )
         items += tools
     tokens = sum(tool.tokens for tool in items) + sum(server.own_tokens for server in servers)
     withheld = [_turned_off(server) for server in configured if not server.enabled]
@@ -115,4 +125,4 @@ def _turned_off(server: Configured) -> Withheld:
             f"The key {keys} in {server.off.file} turns it off. Change that to use it.",
             f"{server.off.file} 中的 {keys} 关闭了它。如需使用，请修改该键。",
         )
-    return Withheld("server", server.spec.name, "hidden", reason, server.path, server.line)
+    return Withheld("server", server.spec.name, "hidden", reason, server.path, line=server.line)

@@ -47,4 +47,4 @@ def shadowed_skill(name: str, loser: Origin, winner: Origin) -> LeftOut:
         f"Another skill of this name, from {winner.source}, comes first.",
         f"来自 {winner.source} 的同名技能优先。",
     )
-    return LeftOut("skill", loser.path, name, "shadowed", reason, 1)
+    return LeftOut("skill", loser.path, name, "shadowed", reason, line=1)

@@ -102,7 +102,14 @@ def _items(context: Context, real: Callable[[str], str]) -> Iterator[_Item]:
         if not skill.stock and (path := skill.origin.path):
             folder, name = os.path.split(path)
             marks = (skill.name, os.path.basename(folder)) if name == "SKILL.md" else (skill.name,)
-            yield _Item("skill", skill.name, path, real(path), marks, " ".join(skill.body.split()))
+            yield _Item(
+                "skill",
+                skill.name,
+                path,
+                real_path=real(path),
+                marks=marks,
+                body=" ".join(skill.body.split()),
+            )
 
 
 def _keys(item: _Item) -> tuple[tuple[str, str], ...]:

@@ -37,7 +37,15 @@ def changed_items(
         tokens = item.tokens - (was.tokens if was else 0)
         if not was or tokens or old_name or was.content != item.content:
             action: Action = "renamed" if old_name else "edited" if was else "added"
-            yield Change(kind, action, _shown(item), {host: tokens}, name, item.line, old_name)
+            yield Change(
+                kind,
+                action,
+                path=_shown(item),
+                tokens={host: tokens},
+                name=name,
+                line=item.line,
+                old_name=old_name,
+            )
     for (kind, name), item in old.items():
         exists = bool(item.path and comparison.after.text_of(item.path))
         yield Change(

@@ -101,7 +101,14 @@ class Tiles(Words):
         for use in directory.files:
             state = "" if use.state == "sent" else STATE_NAMES[use.state].say(self.lang)
             marks: list[Mark] = ["cut"] if use.cut_line else ["unsent"] if state else []
-            yield Row(use.path, self.figure(use.tokens), share(use.tokens), state, marks, use.path)
+            yield Row(
+                use.path,
+                figure=self.figure(use.tokens),
+                share=share(use.tokens),
+                remark=state,
+                marks=marks,
+                target=use.path,
+            )
         others = [
             (self.say("Skill catalog", "技能目录"), directory.skill_tokens),
             *((self._server_name(server), server.tokens) for server in directory.servers),

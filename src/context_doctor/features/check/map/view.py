@@ -103,10 +103,24 @@ class _Page(CheckView):
             over = [request for request in requests if request.over_budget]
             worst = max(over, key=lambda r: r.tokens - (r.budget or 0)).directory if over else ""
             label = self.say("Over budget", "超出预算")
-            yield Row(label, f"{len(over):,}", 0, of_all, ["over"] if over else [], worst)
+            yield Row(
+                label,
+                figure=f"{len(over):,}",
+                share=0,
+                remark=of_all,
+                marks=["over"] if over else [],
+                target=worst,
+            )
         cut = [d.directory for d in host.directories if any(use.cut_line for use in d.files)]
         label = self.say("Cut by the host", "被宿主截断")
-        yield Row(label, f"{len(cut):,}", 0, of_all, ["cut"] if cut else [], cut[0] if cut else "")
+        yield Row(
+            label,
+            figure=f"{len(cut):,}",
+            share=0,
+            remark=of_all,
+            marks=["cut"] if cut else [],
+            target=cut[0] if cut else "",
+        )
 
     def _labels(self) -> Labels:
         say = self.say

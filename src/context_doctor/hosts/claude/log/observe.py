@@ -163,4 +163,13 @@ def _files(pieces: Sequence[Piece], today: Context) -> Iterator[InstructionFile]
         else:
             real = os.path.realpath(path) if "\0" not in path else path
             scope = _SCOPES.get(entry.origin, "global")
-            yield InstructionFile(path, real, scope, text, text, size, size, entry.tokens)
+            yield InstructionFile(
+                path,
+                real,
+                scope,
+                text=text,
+                sent=text,
+                bytes=size,
+                sent_bytes=size,
+                tokens=entry.tokens,
+            )

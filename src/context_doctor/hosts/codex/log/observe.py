@@ -115,7 +115,9 @@ def _skills(text: str, today: Catalog) -> Iterator[Skill]:
     for name, description, path, tokens in listed_skills(text):
         stock = _SYSTEM_SKILLS in path
         origin = BUILT_IN if stock else Origin("unknown", "filesystem", path)
-        gone = Skill(name, origin, description, "", 0, 0, stock=stock)
+        gone = Skill(
+            name, origin, description, sent="", tokens=0, description_tokens=0, stock=stock
+        )
         skill = by_path.get(path) or by_name.get((name, stock), gone)
         yield replace(
             skill,

@@ -24,7 +24,7 @@ _HIDDEN = Phrase(
 
 
 def hidden(name: str, path: str | None, line: int) -> LeftOut:
-    return LeftOut("skill", path, name, "hidden", _HIDDEN, line)
+    return LeftOut("skill", path, name, "hidden", _HIDDEN, line=line)
 
 
 def build_catalog(candidates: Iterable[Candidate], max_length: int) -> BuiltCatalog:

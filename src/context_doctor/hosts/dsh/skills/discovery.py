@@ -141,7 +141,7 @@ def _load(tree: Tree, origin: Origin, path: str, size: int, found: Found) -> Ite
         )
     elif not os.path.basename(path).upper().startswith("README") or data.startswith(b"---"):
         found.left_out.append(
-            LeftOut("skill", path, _name(path), "invalid", skill.reason, skill.line)
+            LeftOut("skill", path, _name(path), "invalid", skill.reason, line=skill.line)
         )
 
 

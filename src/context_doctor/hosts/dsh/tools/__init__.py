@@ -77,7 +77,12 @@ def observe_tools(
     prompt, system = prompt_of(profile), observed.system[-1] if observed.system else ""
     configured = server_rows(profile)
     draft = dissect(
-        observed.line, observed.model, system, observed.tools, configured, prompt.suffixes
+        observed.line,
+        observed.model,
+        system,
+        observed.tools,
+        configured=configured,
+        suffixes=prompt.suffixes,
     )
     request = observed_request(prompt, draft, observed, offered)
     draft, predicted = request.sent, prompt.draft(observed.cwd)

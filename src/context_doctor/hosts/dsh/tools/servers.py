@@ -91,7 +91,17 @@ def learn_servers(profile: Profile, setup: Setup) -> Sources:
         if (to := _connection(profile, rows[name])) is None:
             continue
         env = {k: v for k, v in setup.environ.items() if not re.search(_WITHHELD, k)} | to.env
-        specs.append(ServerSpec(name, to.command, to.args, env, to.cwd or None, to.url, to.headers))
+        specs.append(
+            ServerSpec(
+                name,
+                to.command,
+                to.args,
+                env=env,
+                cwd=to.cwd or None,
+                url=to.url,
+                headers=to.headers,
+            )
+        )
     off = {server.name for server in profile.servers_turned_off} - rows.keys()
     listings, failures = learn(setup, specs, off)
     prompt = prompt_of(profile)
@@ -188,8 +198,8 @@ def _logged(prompt: Prompt, wanted: set[str]) -> dict[str, Offer]:
             profile.model,
             logged.system,
             logged.header.tools,
-            server_rows(profile),
-            prompt.suffixes,
+            configured=server_rows(profile),
+            suffixes=prompt.suffixes,
         )
         draft = with_waiting(draft, unsized(listed), profile.line, server_rows(profile))
         day = time.strftime("%Y-%m-%d", time.localtime(logged.time / 1000))
