@@ -21,7 +21,10 @@ _EMPTY_FOLDER = "context-doctor-probe"  # A host may treat imports differently i
 
 
 class _WithoutSkills(Overlay):
-    """Skills take most of a prediction's time, and have no effect on the instructions."""
+    """A tree that hides skills.
+
+    They take most of a prediction's time, and instructions ignore them.
+    """
 
     def entries(self, path: str) -> list[str]:
         has_skills = os.path.basename(path) == "skills" and not is_rule(path)
@@ -29,13 +32,16 @@ class _WithoutSkills(Overlay):
 
 
 class DiskForecast:
-    """It walks the disk because an audit starts no program, not even git. It probes no server."""
+    """A `Forecast` from the disk. Like the audit, it starts neither git nor any server."""
 
     def __init__(self, audited: Context) -> None:
         self._audited = audited
 
     def readers(self, path: str) -> list[Reader]:
-        """Empty for a file that is merely imported, or in a project too large to search."""
+        """The requests that hold the file.
+
+        Empty if it is only imported, or the project is too large.
+        """
         parts = os.path.relpath(path, self._audited.root).split(os.sep)
         if self._landmarks.isdisjoint(parts):
             return []
@@ -55,7 +61,7 @@ class DiskForecast:
 
     @cached_property
     def _tokens_before(self) -> int:
-        """A session may hold older text, so its saving is that of the next session."""
+        """The instructions' tokens on disk today. A session may still hold older text."""
         if self._audited.host.source == "disk":
             return self._audited.instructions.block_tokens
         return self._instruction_tokens({})
@@ -69,7 +75,7 @@ class DiskForecast:
 
     @cached_property
     def _hosts(self) -> dict[str, LenientHost]:
-        """All of them, since any may be a colleague's."""
+        """Every host, since a colleague may use any of them."""
         return {name: LenientHost(name, repository_only(Disk())) for name in HOSTS}
 
     @cached_property
@@ -87,7 +93,7 @@ class DiskForecast:
         ]
 
     def _distinct_folders(self) -> list[str]:
-        """Those whose request can differ from their parent's; none if there are too many."""
+        """The folders whose request can differ from their parent's; none if there are too many."""
         root = self._audited.root
         found: list[str] = []
         for n, (folder, subfolders, files) in enumerate(os.walk(root)):

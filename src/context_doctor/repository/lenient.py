@@ -17,7 +17,7 @@ T = TypeVar("T")
 
 
 def require_parsed(context: Context) -> Context:
-    """For callers that need the host's real settings, where an audit gives a finding."""
+    """Raise `InputError` if a config could not be parsed. An audit gives a finding instead."""
     for loss in context.losses:
         if loss.unparsed:
             raise InputError(loss.text, loss.path)
@@ -25,7 +25,10 @@ def require_parsed(context: Context) -> Context:
 
 
 class LenientHost:
-    """For config that the user need not repair: that of a past commit, or of an unused host."""
+    """A host that skips broken configs.
+
+    For a past commit, or a host that the project does not use.
+    """
 
     def __init__(self, name: str, setup: Setup) -> None:
         self.skipped: set[str] = set()

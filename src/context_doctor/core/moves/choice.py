@@ -35,7 +35,7 @@ class Candidate(NamedTuple):
 
 
 def obstacle(mover: Mover, path: str, section: Section) -> Phrase | None:
-    """Why the section must stay, here or in a twin."""
+    """Why the section cannot be moved from this file or from its identical copy, if it cannot."""
     if not (directory_of(path) or is_rule(path)):
         return IMPORTED
     if len(split_sections(mover.text(path))) > _MOST_HEADINGS + 1:
@@ -55,7 +55,7 @@ def obstacle(mover: Mover, path: str, section: Section) -> Phrase | None:
 
 
 def _secret_near(text: str, section: Section) -> int | None:
-    """A diff prints the whole section, and some lines on each side."""
+    """The line of a secret that a diff of the section would print, context lines included."""
     start, end = section.start, section.end
     for _ in range(_DIFF_CONTEXT):
         start, end = (
@@ -82,7 +82,7 @@ def price(mover: Mover, path: str, section: Section, vocabulary: Vocabulary) -> 
 
 
 def in_order(candidates: Iterable[Candidate]) -> list[Candidate]:
-    """Reference sections, the dearest first; then mixed ones, those with fewer rules first."""
+    """Sort for moving: reference sections, largest first, then mixed ones, fewest rules first."""
     return sorted(
         candidates,
         key=lambda c: (c.kind != "reference" and 1 + int(c.rule_share * 5), -c.saving, c.path),
@@ -90,7 +90,7 @@ def in_order(candidates: Iterable[Candidate]) -> list[Candidate]:
 
 
 def main_sections(text: str) -> list[Section]:
-    """The outermost sections, but for a title, whose introduction stays."""
+    """The outermost sections. Under a single title, those one level down."""
     sections = split_sections(text)
     outermost = [section for section in sections if len(section.headings) == 1]
     if len(sections) > _MOST_HEADINGS + 1:
@@ -132,7 +132,7 @@ def candidates(
 
 
 def _crosses_a_tag(parts: Iterable[Content]) -> bool:
-    """Where tags such as `<TESTING>` divide a file, the text after one is not about the heading."""
+    """Whether a tag such as `<TESTING>` starts another topic inside the section."""
     prose = "\n".join(b.text for part in parts for b in part.blocks if b.kind != "code")
     unmatched: list[re.Match[str]] = []
     for tag in re.finditer(_TAG_LINE, prose) if "<" in prose else ():

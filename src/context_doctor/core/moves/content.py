@@ -68,7 +68,7 @@ def rule_share(parts: Iterable[Content]) -> float:
 
 
 def contents(text: str) -> list[Content]:
-    """One for each of `split_sections(text)`."""
+    """The `Content` of each section in `split_sections(text)`."""
     return [_content(text, section) for section in split_sections(text)]
 
 

@@ -28,7 +28,7 @@ def linked_anchors(text: str) -> frozenset[str]:
 
 
 def relocated(text: str, section: Section, source: str) -> str:
-    """The section as it reads in a file from which `source` is the relative path to `text`."""
+    """The section with its links rewritten for its new file. `source` leads back to the old one."""
     body = text[section.start : section.end]
     lowered = _as_label(body)
     used = (

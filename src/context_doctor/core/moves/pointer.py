@@ -79,7 +79,7 @@ def language_of(text: str) -> Language:
 
 
 def pointer(parts: Sequence[Content], link: str, language: Language) -> str:
-    """`parts` are the section and its subsections. `link` is labelled with its whole path."""
+    """The sentence that links to a moved section. `parts` are the section and its subsections."""
     when, terms = _occasions(parts), _terms(parts)
     forms = dict.fromkeys(_form(block) for part in parts for block in part.blocks)
     named = [_FORMS[form].say(language) for form in forms if form in _FORMS]
@@ -159,7 +159,7 @@ def _without(heading: str, *word_lists: str) -> str:
 
 @cache
 def _words(word_lists: tuple[str, ...]) -> tuple[set[str], list[str]]:
-    """All of them, and the Chinese ones with the longest first."""
+    """The words of the lists as a set, and the Chinese ones as a list with the longest first."""
     listed = " ".join(word_lists).split()
     words = {form for word in listed for form in (word.rstrip("?"), word.removesuffix("s?"))}
     return words, sorted((w for w in listed if not w.isascii()), key=len, reverse=True)
@@ -205,14 +205,14 @@ def _identifiers(blocks: Iterable[Block]) -> Iterator[str]:
 
 
 def _usable(terms: Iterable[str]) -> list[str]:
-    """Code keeps its marks. Half of a rule would mislead, so none is quoted."""
+    """The terms that may be quoted. A rule never is, since part of one would mislead."""
     cleaned = (t.strip() if re.fullmatch(r"`[^`]+` *", t) else topic(t) for t in terms)
     short = (t for t in cleaned if 1 < len(t) <= _LONGEST_TERM and not t.isdigit())
     return list(dict.fromkeys(term for term in short if not has_hard_rule(term)))
 
 
 def _listed(terms: list[str]) -> Phrase:
-    """An empty last term stands for the rest."""
+    """Join the terms into a list. An empty last term becomes "and more"."""
     *first, last = terms
     if not first:
         return Phrase(last, last)

@@ -39,7 +39,10 @@ class Mover:
     def __init__(
         self, tree: Tree, root: str, read: Callable[[str], str], anchors: Iterable[str] = ()
     ) -> None:
-        """`read` gives "" for a file that must not change. Other files link to `anchors`."""
+        """`read` returns "" for a file that must not change.
+
+        `anchors` are those that others link to.
+        """
         self._tree, self._root, self._read, self._anchors = tree, root, read, frozenset(anchors)
         self.moves: list[Move] = []
         self._replaced: dict[str, dict[Section, str]] = defaultdict(dict)
@@ -53,7 +56,7 @@ class Mover:
         return _relative(path, self._root)
 
     def copies(self, path: str, section: Section) -> dict[str, Section]:
-        """A host sends equal twins once, so a section that both hold must leave both."""
+        """The section here and in an identical sibling file. A move must take it out of both."""
         found, own = {path: section}, _whole(self.text(path), section)
         for name in _TWINS if os.path.basename(path) in _TWINS else ():
             twin = os.path.join(os.path.dirname(path), name)
@@ -98,7 +101,7 @@ class Mover:
         return {path: self._rewritten(path) for path in self._replaced}
 
     def texts(self) -> dict[str, str]:
-        """Those, and the linked files."""
+        """The new texts of the instruction files and of the linked files."""
         linked = {m.target: self._linked_text(m.path, m.section, m.target) for m in self.moves}
         return self.shortened() | linked
 
@@ -143,7 +146,7 @@ def _remainder(text: str, section: Section, href: str, label: str, anchors: froz
 def _subsections(
     text: str, parts: Sequence[Content], href: str, anchors: Container[str]
 ) -> Iterator[str]:
-    """A subheading stays above a rule, and where a link points to it."""
+    """What stays of the subsections: each heading that has a rule below it or a link to it."""
     waiting: list[Section] = []
     for part in parts:
         section, name = part.section, anchor(part.section.headings[-1])

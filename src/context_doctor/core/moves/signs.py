@@ -69,7 +69,7 @@ _ENGLISH_WORDS = "the and of to is are for with in that this use"
 
 @lru_cache(maxsize=4096)
 def has_hard_rule(text: str) -> bool:
-    """Must, never, always, do not, and words of the same force."""
+    """Whether it has "must", "never", "always", "do not" or words of the same force."""
     words = _words(text)
     spaced = f" {' '.join(words).lower()} ".replace("_", " ").replace("  ", " ")
     return bool(
@@ -123,7 +123,7 @@ def is_exception(text: str) -> bool:
 
 
 def gives_advice(text: str) -> bool:
-    """An instruction without the force of a hard rule: "Prefer small functions"."""
+    """Whether it gives an instruction that is weaker than a hard rule: "Prefer small functions"."""
     return bool(re.search(_ADVICE, text)) or _has_mark(text, _ADVICE_MARKS)
 
 

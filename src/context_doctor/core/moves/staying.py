@@ -25,9 +25,9 @@ _TAG = r"<(/?)(?!(?:br|hr|img|source|input)\b)[A-Za-z][\w-]*(?:\s[^<>]*)?(?<!/)>
 
 
 def staying(blocks: Sequence[Block], also: Iterable[int] = ()) -> dict[int, str]:
-    """By index, the text that stays of each block. `blocks` lie between two headings.
+    """The text that stays of each block, by the block's index.
 
-    The blocks at `also` stay like hard rules.
+    `blocks` lie between two headings.
     """
     return _Staying(blocks).find(also)
 
@@ -38,7 +38,7 @@ def announces_rules(blocks: Sequence[Block]) -> bool:
 
 
 def is_label(block: Block) -> bool:
-    """A line in bold that serves as a heading."""
+    """Whether the block is a bold line that serves as a heading."""
     return block.kind == "paragraph" and bool(re.fullmatch(_LABEL, block.text))
 
 
@@ -99,7 +99,10 @@ class _Staying:
                 break
 
     def _keep_lead_ins(self) -> None:
-        """From the end, since a lead-in may need one too."""
+        """Keep the text that introduces each kept block.
+
+        Works backwards, as that may need one too.
+        """
         needs_label = has_rule = False
         for n in reversed(range(len(self._blocks))):
             block, first = self._blocks[n], self._group[n].start
@@ -118,7 +121,7 @@ class _Staying:
                 self._keep(self._group[first - 1])
 
     def _keep_markup(self) -> None:
-        """A pair of tags in different blocks moves only if nothing between them stays."""
+        """Keep a pair of tags in different blocks if anything between them stays."""
         opened = depth = 0
         for n, block in enumerate(self._blocks):
             if block.kind != "code" and re.search(_PINNED, re.sub(r"`[^`\n]*`", "`", block.text)):

@@ -25,7 +25,7 @@ _LOGIN_REACH = 60  # In characters.
 
 @lru_cache(maxsize=64)
 def secret_lines(text: str) -> set[int]:
-    """Counted from 0. Words like `sub-100ms` must not hold a diff back."""
+    """The 0-based numbers of the lines that may hold a secret. `sub-100ms` does not count."""
     lines = text.split("\n")
     ends = list(accumulate(len(line) + 1 for line in lines))
     spans = (
@@ -51,7 +51,7 @@ def _words_after_logins(text: str) -> Iterator[int]:
 
 
 def _looks_random(word: str) -> bool:
-    """Of the words that look like a password, those that could hardly be anything else."""
+    """Whether a password-like word is so random that it can hardly be anything else."""
     if _is_identifier(word):
         return False
     is_random = re.match(_MIXED, word) or word.isalpha() or is_generated(word)
@@ -59,7 +59,7 @@ def _looks_random(word: str) -> bool:
 
 
 def _is_identifier(word: str) -> bool:
-    """Such as `fileURLToPath`: several pronounceable words, and at most one acronym."""
+    """Whether it is like `fileURLToPath`: pronounceable words, and at most one acronym."""
     if not word.isalpha():
         return False
     parts = re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", word)

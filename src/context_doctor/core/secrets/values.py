@@ -58,7 +58,7 @@ _SYMBOLS = frozenset("!@#$%^&*?+~()")
 
 
 def is_reference(value: str) -> bool:
-    """It says where the secret is: a variable, a call, a path or a blank to fill in."""
+    """Whether it only points to a secret: a variable, a call, a path or a placeholder."""
     return bool(re.match(_REFERENCE, value))
 
 
@@ -68,7 +68,7 @@ def is_example(value: str) -> bool:
 
 
 def is_generated(value: str) -> bool:
-    """Generated values keep changing between digits, capitals and small letters; names do not."""
+    """Whether it looks random: it often switches between digits, capitals and lower case."""
     if len(value) < 24 and not any(map(str.isdigit, value)):
         return False
     parts = _parts(value)
@@ -83,7 +83,7 @@ def is_opaque(value: str) -> bool:
 
 
 def is_key(value: str) -> bool:
-    """Enough to report, beside a word such as "token" that also names much else."""
+    """Whether it looks enough like a key to report beside a vague keyword such as "token"."""
     return (
         len(value) >= 12
         and (is_generated(value) or is_strong_password(value, symbol=True))
@@ -162,7 +162,7 @@ def _is_unpronounceable(word: str) -> bool:
 
 
 def _is_known(value: str) -> bool:
-    """A reference, code, an address or a technical term."""
+    """Whether it is harmless: a reference, code, an address or a technical term."""
     if is_reference(value) or re.search(_CODE, value[:200]):
         return True
     return any(re.fullmatch(pattern, value[:200]) for pattern in (_ADDRESS, _TERM))

@@ -16,7 +16,7 @@ Hunk = list[tuple[str, int, int, int, int]]
 
 
 def _lines_of(text: str) -> list[str]:
-    """Git ends a line at LF only; `splitlines` would also cut at a form feed or U+2028."""
+    """Split at LF only, as git does. `splitlines` would also split at a form feed or U+2028."""
     return re.findall(r"[^\n]*\n|[^\n]+", text)
 
 
@@ -31,7 +31,7 @@ def first_secret_shown(old: str, new: str) -> int | None:
 
 
 def file_diff(path: str, old: str | None, new: str) -> str:
-    """`path` is relative to the root, with forward slashes. `old` is None for a new file."""
+    """One file's patch. `path` is git's, relative to the root. `old` is None for a new file."""
     a, b = _quoted(f"a/{path}"), _quoted(f"b/{path}")
     before, after = _lines_of(old or ""), _lines_of(new)
     lines = (line for hunk in _hunks(old or "", new) for line in _hunk_lines(hunk, before, after))
@@ -107,7 +107,7 @@ def _span(start: int, end: int) -> str:
 
 
 def _quoted(path: str) -> str:
-    """As git quotes a name that holds more than plain characters."""
+    """The path, quoted as git does if it has special characters."""
     if re.fullmatch(r"[\w./@+-]+", path):
         return path
     escaped = (

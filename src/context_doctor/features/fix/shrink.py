@@ -34,7 +34,7 @@ _INSIDE = Phrase("It is part of another section that moves.", "它属于另一�
 
 
 def shrink(plan: Plan, request: Request, place: Place, settings: Settings, lang: Language) -> Fix:
-    """What the user names comes first, and a target chooses the rest."""
+    """Apply the moves and hides that the user named, then more moves until the target is met."""
     work = _Shrinker(plan, place)
     for name in request.skills:
         require_skill(plan.start, name)
@@ -85,7 +85,7 @@ class _Shrinker:
         self._apply(mover, chosen, refusals)
 
     def move_until(self, goal: int) -> None:
-        """If the proof refuses the moves of a file, the others make up for it."""
+        """Move sections until the goal is met. If one file's moves are refused, try the others."""
         refused: set[str] = set()
         while not meets(self.context, goal):
             chosen = self._enough(self._candidates(refused), goal)
@@ -138,7 +138,7 @@ class _Shrinker:
         return mover
 
     def _candidates(self, refused: set[str]) -> list[Candidate]:
-        """In order, and each section that twins share only once."""
+        """The movable sections, best first. One that identical files share is listed once."""
         survey = self._plan.survey
         sent = (file.real_path for file in self.context.instructions.files)
         paths = dict.fromkeys([*sent, *map(os.path.realpath, cut_files(self.context))])

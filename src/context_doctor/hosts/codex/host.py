@@ -132,7 +132,10 @@ class Codex:
         return built._replace(left_out=(*built.left_out, *left_out))
 
     def _disabled(self, candidate: CodexCandidate) -> LeftOut | None:
-        """The last matching rule in the user's config decides. A project's rules are ignored."""
+        """Whether the user's config disables the skill.
+
+        The last matching rule wins; a project's are ignored.
+        """
         configs, enabled = self._configs, True
         for rule in configs.user.config.skills.config:
             path = rule.path and self._setup.tree.real(configs.resolve(configs.home, rule.path))
@@ -145,7 +148,10 @@ class Codex:
 def _sharing_roots(
     candidates: list[CodexCandidate], real_roots: dict[Root, str], home: str
 ) -> Iterator[CodexCandidate]:
-    """Codex lists a plugin's only skill under the marketplace's folder. Updates `real_roots`."""
+    """List a plugin's only skill under its marketplace's folder, as Codex does.
+
+    Updates `real_roots`.
+    """
     sizes = Counter(it.root for it in candidates if it.root.source == PLUGIN)
     for it in candidates:
         if sizes[it.root] == 1:
