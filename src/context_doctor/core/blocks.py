@@ -31,7 +31,7 @@ class Block(Value, frozen=True):
     end: int  # The next block's start: a block owns the blank lines after it, so counts add up.
     line: int
     text: str  # Without those blank lines.
-    headings: tuple[str, ...]  # Those that enclose it, outermost first.
+    headings: tuple[str, ...]  # The enclosing headings, outermost first.
 
 
 @lru_cache(maxsize=128)

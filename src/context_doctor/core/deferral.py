@@ -13,8 +13,8 @@ WORTH_SAVING = 500  # Tokens. A smaller saving is not advised.
 class Plan(NamedTuple):
     """A new value of the setting. `switch.saves_tokens` is the drop in a new session's total."""
 
-    tools: tuple[str, ...]  # Those that it moves.
-    patterns: tuple[str, ...]  # The whole value.
+    tools: tuple[str, ...]  # The tools that it moves.
+    patterns: tuple[str, ...]  # The setting's whole new value.
     switch: "OffSwitch"
 
 

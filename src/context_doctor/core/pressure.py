@@ -10,7 +10,7 @@ class Display(Value, frozen=True):
     name: Phrase
     tokens: int
     window: int
-    outdated: bool = False  # It still rests on the prompt from before the last compaction.
+    outdated: bool = False  # It is still based on the prompt before the last compaction.
 
 
 class Remedies(Value, frozen=True):
@@ -31,7 +31,7 @@ class Pressure(Value, frozen=True):
 
     resident: int = 0  # The audit's total for this request.
     resent: int = 0  # What the host sends again after a compaction, with its framing.
-    last_message: int = 0  # A compaction keeps it.
+    last_message: int = 0  # The size of the last message, which a compaction keeps.
     unsent: int = 0  # The part of `used` that was added after the last request.
     per_turn: int | None = None
     billed: bool = True  # False if the provider's usage is of no use, so `used` is counted.
@@ -46,7 +46,7 @@ class Pressure(Value, frozen=True):
     auto_compact: int | None = None
     meter: int = 0  # The host's estimate of `used`, which also starts its automatic compaction.
     meter_per_turn: int | None = None
-    meter_only: bool = False  # The host has no usage, so nothing else starts it.
+    meter_only: bool = False  # Without usage, only `meter` starts automatic compaction.
     display: Display | None = None
 
     conversation: Conversation | None = None  # As counted; the guard fits it to `used`.

@@ -14,7 +14,7 @@ class Section(NamedTuple):
     Offsets count characters, and fall at line starts or the end.
     """
 
-    headings: tuple[str, ...]  # Those that enclose it, then its own.
+    headings: tuple[str, ...]  # The enclosing headings, then its own.
     level: int  # 0 for the text before the first heading.
     line: int
     start: int

@@ -84,5 +84,5 @@ class Session(Value, frozen=True):
     stretches: tuple[Stretch, ...] = ()
     uses: tuple[Use, ...] = ()
     problems: tuple[Phrase, ...] = ()
-    asides: tuple[Request, ...] = ()  # Beside the conversation, with a load that is not logged.
+    asides: tuple[Request, ...] = ()  # Side requests, whose resident context is not logged.
     lacks: tuple[Phrase, ...] = ()  # What the log does not record, such as "tool schemas".

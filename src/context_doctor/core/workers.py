@@ -74,7 +74,8 @@ def _ask(worker: subprocess.Popen[bytes], value: object) -> Any:
         result = pickle.load(worker.stdout)
     except (EOFError, OSError, pickle.UnpicklingError) as error:
         cause = Phrase(
-            "a worker process ended early; is memory short?", "工作进程提前结束，是否内存不足？"
+            "a worker process ended early; the machine may be out of memory",
+            "工作进程提前结束，是否内存不足？",
         )
         raise InputError(cause) from error
     if isinstance(result, InputError):

@@ -75,7 +75,7 @@ def run(params: Params) -> Answer | Resend:
     if params.conversation:
         pressure = replace(pressure, conversation=tracker.conversation())
     if params.subagent:
-        pressure = replace(pressure, remedies=None)  # No setting gives it the command.
+        pressure = replace(pressure, remedies=None)  # No setting gives a subagent /compact.
     if pressure.display and params.ring_tokens is not None:
         pressure = replace(pressure, display=replace(pressure.display, tokens=params.ring_tokens))
     report = guard_report(pressure, host="dsh", threshold=params.threshold_ratio, lang=params.lang)

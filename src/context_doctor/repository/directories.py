@@ -3,6 +3,9 @@
 import os
 from collections.abc import Iterable, Iterator
 
+# The name of a made-up subdirectory, which stands for any that has no agent files.
+PLAIN_FOLDER = "context-doctor-probe"
+
 
 def distinct_directories(root: str, paths: Iterable[str], landmarks: Iterable[str]) -> set[str]:
     """`root`, and each directory of git's `paths` that holds an entry named as a landmark."""

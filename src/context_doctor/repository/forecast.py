@@ -10,6 +10,7 @@ from context_doctor.core.repeats import is_rule
 from context_doctor.core.tree import Disk
 from context_doctor.hosts import HOSTS, open_host
 from context_doctor.hosts.interface import Setup
+from context_doctor.repository.directories import PLAIN_FOLDER
 from context_doctor.repository.hosts import repository_only
 from context_doctor.repository.lenient import LenientHost
 from context_doctor.rules.proof import Reader
@@ -17,7 +18,6 @@ from context_doctor.rules.proof import Reader
 _MOST_FOLDERS = 20_000
 _MOST_PLACES = 500
 _INSTALLED = frozenset((".git", "node_modules", ".venv"))
-_EMPTY_FOLDER = "context-doctor-probe"  # A host may treat imports differently in a subfolder.
 
 
 class _WithoutSkills(Overlay):
@@ -85,7 +85,8 @@ class DiskForecast:
     @cached_property
     def _requests(self) -> list[Reader]:
         folders = self._distinct_folders()
-        folders += [os.path.join(folder, _EMPTY_FOLDER) for folder in folders]
+        # A host may treat imports differently in a subfolder.
+        folders += [os.path.join(folder, PLAIN_FOLDER) for folder in folders]
         return [
             Reader(name, HOSTS[name].title, HOSTS[name].own_rules, host.predict(folder))
             for name, host in self._hosts.items()

@@ -19,7 +19,7 @@ _LABEL = r"\*\*[^*]{1,60}\*\*|[^:：`]{1,60}(?:: |：)"
 _NEGATIONS = frozenset(
     ("not", "no", "never", "cannot", "without", "avoid", "不", "禁", "勿", "别", "无", "没")
 )
-# What stands in the place of a negation, or beside one: "must not" and "always" frame one verb.
+# Words that replace or accompany a negation, as "always" and "must" do.
 _MODALS = frozenset(
     ("always", "must", "should", "shall", "do", "does", "can", "may", "will", "please", "to")
 ) | frozenset("要得能应该可以必须需请严止切务允许始终总是")

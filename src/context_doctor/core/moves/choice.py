@@ -99,7 +99,7 @@ def main_sections(text: str) -> list[Section]:
         return outermost
     title = outermost[0]
     if title.own_end - title.start > max(_LONGEST_INTRODUCTION, (title.end - title.start) / 2):
-        return outermost  # That is no introduction, but the file's main text.
+        return outermost  # The text under the title is too long to be an introduction.
     return [s for s in sections if len(s.headings) == 2 and s.start < title.end] + outermost[1:]
 
 

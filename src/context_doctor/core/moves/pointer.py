@@ -83,7 +83,7 @@ def pointer(parts: Sequence[Content], link: str, language: Language) -> str:
     when, terms = _occasions(parts), _terms(parts)
     forms = dict.fromkeys(_form(block) for part in parts for block in part.blocks)
     named = [_FORMS[form].say(language) for form in forms if form in _FORMS]
-    # Names picked out of the prose say less than "the commands" does.
+    # A summary such as "the commands" says more than names from the prose.
     if terms and not (named and terms[0].startswith("`") and "table" not in forms):
         holds = Phrase(f"It covers {_listed(terms).en}.", f"内容包括：{_listed(terms).zh}。")
     elif named:

@@ -95,7 +95,7 @@ class _Staying:
                 self._keep(self._group[following])
             else:
                 break
-            if has_hard_rule(after.text):  # Its own turn comes next.
+            if has_hard_rule(after.text):  # The loop will keep it as a rule of its own.
                 break
 
     def _keep_lead_ins(self) -> None:

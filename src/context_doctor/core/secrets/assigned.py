@@ -46,7 +46,7 @@ def assigned_to(text: str, keyword: Keyword) -> Iterator[Secret]:
     pattern = re.compile(_ASSIGNED)
     if match := pattern.match(text, keyword.end):
         yield from _judged(keyword, match)
-        # What passed for a qualifier may be the value, as in `--password VALUE host:22`.
+        # What matched as a qualifier may be the value, as in `--password VALUE host:22`.
         if (match["gap"] or "").strip() and (
             first := pattern.match(text, keyword.end, match.end("gap"))
         ):

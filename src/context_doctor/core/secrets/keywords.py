@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
-# What a keyword leads us to expect. A "name" is a key that may as well be a cache's or a map's.
+# The kind of value that a keyword announces. A "name" may be a harmless key, as of a cache.
 Kind = Literal["password", "key", "login", "name"]
 _ENGLISH: dict[Kind, str] = {
     "password": "password passwords passwd passphrase passcode pass pwd pw psk pin secret mnemonic",
@@ -29,7 +29,7 @@ _SECRET_KEYS = (
     *("api", "access", "secret", "priv", "auth", "app", "license", "licence", "sign", "crypt"),
     *("master", "account", "admin", "service", "shared"),
 )
-# A name that ends so holds a fact about a secret, not the secret.
+# A name with one of these endings describes a secret, and does not hold one.
 _ABOUT = (
     *("file", "path", "dir", "name", "id", "url", "uri", "length", "len", "hash", "env", "type"),
     *("field", "policy", "ref", "rate", "ttl"),

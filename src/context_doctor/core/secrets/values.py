@@ -41,7 +41,7 @@ _BLANKS = (
     *("placeholder", "redacted", "masked", "replace", "xxxx", "****", "...", "_here", "-here"),
 )
 _SEQUENCES = ("123456", "abcdef")
-# A value made only of these words and of counting is what manuals write for a password.
+# A value made only of these words and of digits in order is a placeholder password.
 _STOCK_WORDS = (
     r"(?:pass(?:word|wd|phrase)?|pwd?|secret|secure|strong|super|test(?:ing)?|demo|dev|local|my|new"
     r"|old|wrong|user|admin|root|guest|default|postgres|mysql|redis|mongo|minio|key|token|value|db"

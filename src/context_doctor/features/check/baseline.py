@@ -63,7 +63,7 @@ class Baseline:
         for number, key in unmatched:  # Text that moved to another file is still old.
             by_content[key] -= 1
             new[number] = by_content[key] < 0
-            if after.findings[number].rule in _TOTALS:  # A longer name may tip it over the limit.
+            if after.findings[number].rule in _TOTALS:  # A longer path may push it over the limit.
                 new[number] &= not comparison.only_names_grew(before.context, after.context)
         return new
 

@@ -8,7 +8,7 @@ from context_doctor.core.tree import upward
 from context_doctor.repository.hosts import ROOT
 
 _SIMILAR = 0.5  # The share of its bytes that a renamed file must keep, as in git.
-_COMMON = 50  # A line that more files hold says nothing about which one was renamed.
+_COMMON = 50  # A line in more files than this is too common to identify one.
 
 Contents = Mapping[str, bytes]
 

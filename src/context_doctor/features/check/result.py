@@ -177,6 +177,6 @@ class Verdict(Value, frozen=True):
     changes: tuple[Change, ...] = ()
     gone: tuple[Gone, ...] = ()
     loosened: tuple[Loosened, ...] = ()
-    other_hosts: tuple[str, ...] = ()  # Served by the repository, though no setting names them.
+    other_hosts: tuple[str, ...] = ()  # Not checked, though the repository has files for them.
     unmatched_patterns: tuple[str, ...] = ()  # In `exclude` or `budgets`.
     breakdown: list[HostBreakdown] | None = None  # Only if asked for.

@@ -8,8 +8,7 @@ from context_doctor.core.tree import chain, upward
 from context_doctor.features.explain.entries import Entry
 from context_doctor.features.explain.result import Reach
 from context_doctor.features.explain.verdicts import Judge
-
-_PLAIN = "context-doctor-probe"  # Stands for any directory without agent files.
+from context_doctor.repository.directories import PLAIN_FOLDER
 
 
 class Change(NamedTuple):
@@ -37,7 +36,7 @@ def changes(judge: Judge) -> Iterator[Change]:
         inherited = next((below[above] for above in upward(directory) if above in below), None)
         if _outcome(own := judge.at(directory)) == _outcome(inherited):
             continue
-        plain = judge.at(os.path.join(directory, _PLAIN))
+        plain = judge.at(os.path.join(directory, PLAIN_FOLDER))
         if _outcome(plain) == _outcome(own):
             yield Change(directory, "tree", own)
         else:

@@ -11,7 +11,7 @@ from context_doctor.repository.git import Git, is_repository
 def begin_listing(git: Git) -> Callable[[], list[str]]:
     """Start listing the files that git does not ignore. If git fails, the disk is walked."""
     if not os.path.exists(os.path.join(git.root, ".git")):
-        return list  # Each directory is then a project of its own, and this one may be the home.
+        return list  # Without a repository, list nothing: this directory may be the home.
     listing = None
     if is_repository(git.root):
         with suppress(InputError):

@@ -21,7 +21,7 @@ from context_doctor.output.terminal import short_path, width
 from context_doctor.rules.wording import figure
 
 _ROWS, _AREAS, _PLACES = 20, 4, 3
-_HEADING_WIDTH = 35  # What 80 columns leave.
+_HEADING_WIDTH = 35  # The room that is left on an 80-column screen.
 _KINDS = {
     "instruction": Phrase("file", "文件"),
     "skill": Phrase("skill", "技能"),

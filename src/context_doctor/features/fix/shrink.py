@@ -121,7 +121,7 @@ class _Shrinker:
             texts = self._mover_for(pool[:number]).shortened()
             return meets(self._plan.survey.preview(texts, self._place), goal)
 
-        # The sections' own savings usually tell, and spare the search its predictions.
+        # The sum of the sections' savings is usually right, which avoids a slow search.
         totals = list(accumulate(candidate.saving for candidate in pool))
         guess = min(len(pool), bisect_left(totals, added_tokens(self.context) - goal) + 1)
         if not suffice(guess):

@@ -14,10 +14,8 @@ from context_doctor.core.tree import chain, is_within, upward
 from context_doctor.features.fix.project import Project
 from context_doctor.hosts import HOSTS, open_host
 from context_doctor.hosts.interface import Host, Setup
-from context_doctor.repository.directories import distinct_directories
+from context_doctor.repository.directories import PLAIN_FOLDER, distinct_directories
 from context_doctor.repository.lenient import LenientHost, require_parsed
-
-_PLAIN = "context-doctor-probe"  # Stands for any directory without instructions.
 
 
 class Place(NamedTuple):
@@ -82,7 +80,7 @@ class Survey:
             below = [
                 directory for folder in imported for directory in chain(place.directory, folder)
             ]
-            for directory in (place.directory, os.path.join(place.directory, _PLAIN), *below):
+            for directory in (place.directory, os.path.join(place.directory, PLAIN_FOLDER), *below):
                 found.add(place._replace(directory=directory))
         return sorted(found)
 

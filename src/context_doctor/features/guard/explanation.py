@@ -126,7 +126,7 @@ def _turns(advice: Advice) -> Phrase | None:
     if (advice.used_tokens or 0) > (advice.limit_tokens or 0):
         return Phrase("The session is already past its limit.", "本会话已经超出上限。")
     if turns == 0:
-        return Phrase("The next turn is likely to get there.", "下一轮很可能就会到达。")
+        return Phrase("The next turn is likely to reach it.", "下一轮很可能就会到达。")
     left = "1 turn is" if turns == 1 else f"{turns:,} turns are"
     return Phrase(
         f"At the recent pace, about {left} left.", f"按最近的增速，大约还剩 {turns:,} 轮。"

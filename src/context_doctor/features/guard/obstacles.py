@@ -29,7 +29,7 @@ def find_obstacle(
     if resent + kept > wall:
         return "last-message"
 
-    # One more message makes the last one part of the summary, and gives that to the new model.
+    # After one more message, the last one can be summarised too, and by the new model.
     fits_after_a_message = used < min(wall, pressure.summary_wall)
     now = pressure.summary_wall if pressure.summary_wall_now is None else pressure.summary_wall_now
     if used - kept > now and fits_after_a_message:

@@ -10,7 +10,7 @@ from context_doctor.core.sessions import Load, Session
 from context_doctor.output.plural import counted
 
 REGULAR_SHARE = 0.25
-MIN_SESSIONS = 3  # Before "most sessions" means anything.
+MIN_SESSIONS = 3  # With fewer sessions, no advice is given.
 
 
 class Advice(NamedTuple):
@@ -31,7 +31,7 @@ class Habits:
             return
         self._sessions += 1
         first, last = _tools(session.stretches[0].load), _tools(session.stretches[-1].load)
-        # A name that the model made up is conversation text.
+        # Skip names that the model made up: a report holds no conversation text.
         self._calling.update(last & {use.name for use in session.uses if use.kind == "tool"})
         if LOAD_TOOLS in first:
             self._with_index += 1
@@ -62,7 +62,7 @@ class Habits:
         was, it = ("was", "it") if len(plan.tools) == 1 else ("were", "them")
         return Phrase(
             f"{', '.join(plan.tools)} {was} loaded in at least {least:,} of {total:,} sessions. "
-            f"Sending {it} from the start spares that step, and adds {it} to every request.",
+            f"Sending {it} from the start saves that step, and adds {it} to every request.",
             f"{total:,} 个会话中至少有 {least:,} 个加载过 {'、'.join(plan.tools)}。"
             "改为始终发送可省去加载这一步，但每次请求都会带上。",
         )

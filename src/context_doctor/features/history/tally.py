@@ -13,7 +13,7 @@ from context_doctor.features.history.repeats import Seen
 
 DAY = 86_400_000
 
-_QUARTER_HOUR = 900_000  # Every time zone's midnight falls on one.
+_QUARTER_HOUR = 900_000  # Milliseconds. Midnight falls on a quarter hour in every time zone.
 _IN_USE = 7 * DAY
 
 

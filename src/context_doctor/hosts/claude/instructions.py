@@ -116,7 +116,7 @@ def _with_agents_files(
     if mode == "claude-md" or (rival and mode != "claude-md-and-agents-md"):
         heads = [entry for entry in fresh if entry.path == entry.head]
         losses = _shadowed(heads, entries, rival) if rival and mode != "claude-md" else ()
-        # One that is imported in vain needs the import's remedy, not the advice to import it.
+        # Skip files that are already imported: the import that failed has its own finding.
         causes = {item.path: item.reason for item in own.left_out if item.state == "not-read"}
         passed_over = (_passed_over(entry.path, rival, causes.get(entry.path)) for entry in heads)
         return entries, [*own.left_out, *passed_over], [*own.losses, *losses]

@@ -44,7 +44,7 @@ class Launcher:
         if (probe := self._setup.probe) is None:
             return ServerSpec(name)
         approved = self._approves(name) if shared else not self._is_untrusted(plugin_folder)
-        # The project's `env` and its folder can make any command run the project's code.
+        # With the project's `env` or directory, any command could run the project's code.
         in_project = self._trusted or shared or not approved
         env = self._settings.env if in_project else self._own_env()
         env = env | {"CLAUDE_PROJECT_DIR": probe.cwd}

@@ -35,7 +35,7 @@ def unknowns(
         yield Unknown(
             Phrase(f"The prompt and vocabulary of the model {name}", f"模型 {name} 的提示词和词表"),
             Phrase(
-                f"It was not recorded, so a Claude model stands in. {_HOW_TO_CHECK.en}",
+                f"It was not recorded, so a Claude model's figures are used. {_HOW_TO_CHECK.en}",
                 f"未记录过这个模型，因此以 Claude 模型代替。{_HOW_TO_CHECK.zh}",
             ),
             rough=True,

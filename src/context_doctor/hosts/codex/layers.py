@@ -69,7 +69,7 @@ class Configs:
 
     def trust(self, directory: str, root: str) -> str | None:
         if self._setup.repository_only:
-            return "trusted"  # As it is for those who work in it.
+            return "trusted"  # Assume that the team trusts its own repository.
         if not (projects := self.user.config.projects):
             return None
         levels = {os.path.normcase(path): entry.trust_level for path, entry in projects.items()}

@@ -30,7 +30,7 @@ _LISTS_RULES = ("on-request", "auto-review", "granular")
 
 class Prelude(NamedTuple):
     system_tokens: int
-    cwd_mentions: int  # The working directory's own tokens come on top, so many times.
+    cwd_mentions: int  # How often the prompt names the working directory.
     system_parts: tuple[PromptPart, ...]
     tools: Tools
     stock_tokens: int

@@ -34,7 +34,7 @@ class _Message(Value, frozen=True):
 
 
 class Snapshot(Value, frozen=True):
-    log_version: int  # The only mark of the host's line that both lines show a plugin.
+    log_version: int  # Tells the DSH release, which a plugin cannot otherwise see.
     cwd: PathText
     model: str
     system: tuple[str, ...]

@@ -12,7 +12,7 @@ from context_doctor.features.check.sections import Priced, priced_sections
 from context_doctor.features.check.texts import Texts, bare_words, statements
 
 _REWORDED = 0.6  # The share of its words that a reworded line keeps.
-_COMMON = 50  # A word that more new lines hold says nothing about which one replaced a line.
+_COMMON = 50  # A word in more new lines than this is too common to identify one.
 
 
 class SectionDiff(NamedTuple):

@@ -85,7 +85,7 @@ class _Judge:
     def harm(self, before: Context, after: Context) -> Phrase | None:
         if self._loses_text(before.instructions.files, after.instructions.files):
             return _LOSES_TEXT
-        # Moves that make room under a host's budget rightly let more text in.
+        # Moves that make room under a host's budget may let more text in.
         grows = after.tokens > before.tokens and not cut_files(before)
         return _GROWS if grows else None
 

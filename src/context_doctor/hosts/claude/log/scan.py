@@ -108,7 +108,7 @@ class _Events:
         self.asides: dict[str, Request] = {}
         self.uses: dict[str, Use] = {}
         self._requests: dict[str, dict[str, Request]] = {}  # Where each is kept, by id.
-        self._typed: list[Use] = []  # They count with the next reply, unless that is a copy.
+        self._typed: list[Use] = []  # Skills that the user typed, counted with the next reply.
         self._prompt: Record | None = None
         self._compacted = False
 

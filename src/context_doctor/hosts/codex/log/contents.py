@@ -30,7 +30,7 @@ class Transcript:
     def feed(self, event: Piece | Payload | Billed) -> None:
         self._pending.append(event)
 
-    def settle(self) -> None:
+    def flush(self) -> None:
         for event in self._pending:
             if isinstance(event, Billed):  # Reasoning is encrypted, so only the bill has its size.
                 reasoning = event.usage.reasoning_output_tokens

@@ -36,7 +36,7 @@ _SYSTEM_SKILLS = os.path.join("", "skills", ".system", "")
 _NO_SCHEMAS = Unknown(
     Phrase("The tools that the session sent", "该会话发送的工具"),
     Phrase(
-        "Codex does not log them for this model or version, so today's prediction stands in. "
+        "Codex does not log them for this model or version, so today's prediction is used. "
         "Run without --session, and with --probe-mcp, to count MCP tools.",
         "对这个模型或版本，Codex 不记录工具，这里使用当前的预测。"
         "去掉 --session 并加上 --probe-mcp 即可统计 MCP 工具。",

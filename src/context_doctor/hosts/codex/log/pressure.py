@@ -81,7 +81,7 @@ class _Gauge:
         )
         if last is None and not self._rejected:
             return limits
-        transcript.settle()
+        transcript.flush()
         used = meter = context.tokens + transcript.contents.tokens
         if usage:
             billed = usage.input_tokens + usage.output_tokens

@@ -25,7 +25,7 @@ def without_ours(file: Path, *, installed: bool) -> str | None:
     if not file.is_file() or ROW.encode() not in file.read_bytes():
         return None
     text = original = read_input(Disk(), str(file), FILE_LIMIT)
-    # Parsing again after each cut also proves that the rest stands without it.
+    # Parsing again after each removal also proves that the rest is still valid.
     while (root := _parse(file, text)) and (entry := _our_entry(root, installed)):
         text = _cut(text, root, *entry)
     if text == original:

@@ -197,7 +197,7 @@ def _global_labels(settings: InstructionSettings, homes: Homes, line: Line) -> d
         shown = f"~/{folder}" if home == os.path.join(homes.user, folder) else variable
         return os.path.join(home, "AGENTS.md"), f"{shown}/AGENTS.md"
 
-    if line == "0.1.5":  # Only this line lets the row name a home of its own.
+    if line == "0.1.5":  # Only this release lets the row name a home of its own.
         return dict([labelled(homes.resolve(settings.dsh_home or homes.dsh), ".dsh", "$DSH_HOME")])
     labels = dict([labelled(homes.dsh, ".dsh", "$DSH_HOME")])
     labels.setdefault(*labelled(homes.agents, ".agents", "$DSH_AGENTS_HOME"))

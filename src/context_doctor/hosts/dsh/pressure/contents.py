@@ -37,7 +37,7 @@ class Transcript:
         self._open_calls: dict[str, turns.Call] = {}
         self._turn_number = 0
         self._framing = Framing("")  # That of the counts so far.
-        self._contents: Contents | None = None  # None once it holds what is no longer sent.
+        self._contents: Contents | None = None  # None when it is out of date and must be rebuilt.
         self._counted = 0  # How many messages of the surface are in `_contents`.
         self._counted_turn = 0
         self._end: str | None = None  # Of those messages; see `turns.join`.

@@ -79,7 +79,7 @@ def distinct(tree: Tree, candidates: list[Candidate]) -> list[Candidate]:
 def _unique(tree: Tree, items: list[LeftOut]) -> list[LeftOut]:
     firsts: dict[str, LeftOut] = {}
     for item in items:
-        folder, name = os.path.split(item.path or "")  # Two links to nothing are two faults.
+        folder, name = os.path.split(item.path or "")  # Keep two dangling links apart.
         firsts.setdefault(os.path.join(tree.real(folder), name), item)
     return list(firsts.values())
 

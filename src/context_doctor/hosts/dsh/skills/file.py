@@ -61,7 +61,7 @@ _recent_header = lru_cache(maxsize=4096)(_header)
 
 def _fields(yaml: str) -> dict[Any, Any]:
     """The mapping as the host's parser, JavaScript's `yaml`, reads it."""
-    if "\r" in yaml:  # To it a bare CR, like U+2028, is blank but ends no line.
+    if "\r" in yaml:  # For that parser a bare CR, like U+2028, is a space and not a line end.
         yaml = re.sub("\r(?!\n)", "\u2028", yaml)
     yaml = yaml.removeprefix("\ufeff")
     try:

@@ -94,7 +94,7 @@ class Recorded:
         changes |= {f"tool:{name}": None for name, index in changes.items() if index is None}
         untried = set(map(_plugin, scene.vital - rows.keys())) - services
         lacking = set(map(_plugin, set(absent) - self._tool_keys))
-        if lacking and services - set(map(_plugin, _keys(scene))):  # One may do the same job.
+        if lacking and services - set(map(_plugin, _keys(scene))):  # Another plugin may provide it.
             untried |= lacking
         if any(changes[name] is not None for name in clashes):
             untried.update(map(_plugin, absent))

@@ -45,7 +45,7 @@ def _request_in(path: str, line: Line) -> Logged | None:
     for batch in log.batches():
         for event in batch:
             latest[event.type] = event
-            # Only here is each tool either sent or in the index: that never lists a later server.
+            # Only in this request is every tool sent or indexed: the index omits later servers.
             if event.type == "request/header" and _has_index(header_of(event)):
                 return _logged(latest)
         if log.offset > MAX_BYTES_PER_LOG and "request/header" in latest:
