@@ -5,7 +5,6 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cache, cached_property
 
 from context_doctor.core.model import Context
-from context_doctor.core.overlay import Overlay
 from context_doctor.core.repeats import is_rule
 from context_doctor.core.tree import Disk
 from context_doctor.hosts import HOSTS, open_host
@@ -13,6 +12,7 @@ from context_doctor.hosts.interface import Setup
 from context_doctor.repository.directories import PLAIN_FOLDER
 from context_doctor.repository.hosts import repository_only
 from context_doctor.repository.lenient import LenientHost
+from context_doctor.repository.overlay import Overlay
 from context_doctor.rules.proof import Reader
 
 _MOST_FOLDERS = 20_000

@@ -10,7 +10,6 @@ from msgspec.structs import replace
 
 from context_doctor.core.errors import InputError
 from context_doctor.core.model import Catalog, Context, Finding, Instructions, Tools, Unknown
-from context_doctor.core.overlay import Overlay
 from context_doctor.core.settings import Settings
 from context_doctor.core.tree import is_within, kind_of, read_if_there
 from context_doctor.features.check.tool_lists import ToolLists
@@ -18,6 +17,7 @@ from context_doctor.hosts import open_host
 from context_doctor.repository.directories import distinct_directories
 from context_doctor.repository.hosts import ROOT, mounted, repository_only, team_hosts
 from context_doctor.repository.lenient import LenientHost
+from context_doctor.repository.overlay import Overlay
 from context_doctor.repository.scope import Scope
 from context_doctor.repository.view import View
 from context_doctor.rules import Review

@@ -9,13 +9,13 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from context_doctor.core.model import Context, Phrase
-from context_doctor.core.overlay import Overlay
 from context_doctor.core.tree import chain, is_within, upward
 from context_doctor.features.fix.project import Project
 from context_doctor.hosts import HOSTS, open_host
 from context_doctor.hosts.interface import Host, Setup
 from context_doctor.repository.directories import PLAIN_FOLDER, distinct_directories
 from context_doctor.repository.lenient import LenientHost, require_parsed
+from context_doctor.repository.overlay import Overlay
 
 
 class Place(NamedTuple):

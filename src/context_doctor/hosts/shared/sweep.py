@@ -84,7 +84,7 @@ def sweep(
     if processes < 2:
         scanned: Iterator[list[Session]] = map(scanner, batches)
     else:
-        from context_doctor.core.workers import parallel_map
+        from context_doctor.hosts.shared.workers import parallel_map
 
         scanned = parallel_map(scanner, batches, processes)
     for batch, sessions in zip(batches, scanned, strict=True):

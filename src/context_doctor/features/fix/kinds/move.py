@@ -9,12 +9,12 @@ from context_doctor.core.moves.choice import obstacle
 from context_doctor.core.moves.content import subtree
 from context_doctor.core.moves.links import linked_anchors
 from context_doctor.core.moves.rewrite import Move, Mover
-from context_doctor.core.overlay import Overlay
 from context_doctor.core.sections import Section
 from context_doctor.features.fix.edit import Edit, EditKind, Refusal
 from context_doctor.features.fix.project import BOM
 from context_doctor.features.fix.survey import Place, Survey, cut_files
 from context_doctor.features.wording import grouped
+from context_doctor.repository.overlay import Overlay
 from context_doctor.rules.movable import unusable_target
 from context_doctor.rules.wording import shown
 
