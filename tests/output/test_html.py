@@ -149,7 +149,7 @@ def test_cuts_and_budgets_are_marked_for_the_chosen_host(mapped):
         assert "web" not in marked(".tile.over")
         assert marked(".tile.cut") == []
 
-        page.locator(".panel").get_by_role("link", name=re.compile("^api")).click()
+        page.locator(".row[data-target=api]").click()
         page.get_by_role("radio", name="Codex").check()
         expect(page.locator(".remarks")).to_contain_text("The host cuts")
         page.locator(".panel").locator(".row", has_text="api/AGENTS.md").click()

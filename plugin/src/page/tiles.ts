@@ -4,6 +4,7 @@ import { folderOf, idOf, NOTE_STYLES, type Node } from './data'
 import { classes, el } from './dom'
 
 const HEADER = 22
+const LETTER = 7
 const GAP = { folder: 3, file: 3, part: 1 }
 const PADDING = { folder: 3, file: 0, part: 0 }
 const squarify = treemapSquarify.ratio(1.3)
@@ -47,7 +48,9 @@ export function drawTiles(box: HTMLElement, focus: Node): Map<Node, HTMLElement>
     const isOpen = Boolean(node.value && node.children) && width >= 48 && height >= room
     const hasLabel = !isAlone && width >= (kind === 'part' ? 54 : 40) && height >= HEADER - 2
     if (hasLabel) {
-      const hasFigure = isOpen ? width >= 7 * Math.min(name.length, 8) + 56 : height >= 40
+      // A figure is shown whole or not at all: beside the name in a header, and else below it.
+      const letters = figure.length + (isOpen ? Math.min(name.length, 8) + 1 : 0)
+      const hasFigure = width >= LETTER * letters + 12 && (isOpen || height >= 40)
       element.append(el('div', 'label', el('span', '', name), hasFigure && el('b', '', figure)))
       if (kind === 'part' && height >= 56) element.classList.add('tall')
     }

@@ -35,7 +35,8 @@ def section(part: Section) -> str:
     heading = element("h2", escaped(part.heading))
     if part.folded:
         return f'<details class="card"><summary>{heading}</summary>{content}</details>'
-    return element("section", heading + content, "card" if heading else None)
+    is_remark = not heading and all(isinstance(block, str | Text) for block in part.blocks)
+    return element("section", heading + content, None if is_remark else "card")
 
 
 def blocks(content: Iterable[Block]) -> str:
@@ -96,5 +97,6 @@ def _cell(column: Column, cell: Cell, tag: str = "td") -> str:
         bar = f'<rect width="{min(max(cell.share, 0), 1):.1%}" height="100%" rx="3"/>'
         return f'<td{_classes("bar", cell.style)}><svg aria-hidden="true">{bar}</svg></td>'
     text, style = (cell, None) if isinstance(cell, str) else (cell.text, cell.style)
-    classes = _classes("right" * column.right, "path" * column.shorten, style)
+    indented = text.startswith(" ")
+    classes = _classes("right" * column.right, "path" * column.shorten, "inner" * indented, style)
     return f"<{tag}{classes}>{escaped(text)}</{tag}>"
