@@ -198,12 +198,18 @@ def test_a_log_damaged_in_the_middle_gives_no_all_clear(cli, workspace):
     assert f"{log}: damaged data" in outcome.err
 
 
-@pytest.mark.parametrize("row", [1, -2], ids=["the header", "the last reply"])
-def test_a_lost_row_gives_no_all_clear(advice, row):
-    session = Session().turns(20_000, 600_000)
-    session.events[row] = "not an event"
+@pytest.mark.parametrize("row", [1, 3, -2])
+@pytest.mark.parametrize("copies", [0, 2, "damaged"])
+def test_a_lost_or_repeated_row_gives_no_all_clear(cli, workspace, row, copies):
+    """DSH refuses to resume such a log, even if later rows hold all the figures."""
+    session = Session().turns(20_000, 30_000)
+    event = session.events[row]
+    session.events[row : row + 1] = ["not an event"] if copies == "damaged" else [event] * copies
 
-    assert not advice(session)["known"]
+    outcome = cli("guard", "--session", session.save(workspace.root))
+
+    assert (outcome.status, outcome.out) == (2, "")
+    assert "DSH refuses to resume" in outcome.err
 
 
 def test_a_header_of_the_wrong_shape_leaves_the_limits_unknown(advice):

@@ -269,6 +269,60 @@ def test_inputs_that_are_not_understood_are_named_together(workspace, patch, mon
     )
 
 
+REFUSED_AT_START = [
+    {"id": "compaction-basic", "config": {"thresholdRatio": 0.15}},
+    {"id": "tool-result-pruner", "config": {"thresholdChars": 5158}},
+    {"id": "plan-mode", "config": {"section": "Plan first.", "sections": []}},
+]
+
+
+def test_rows_that_refuse_their_config_as_they_start_are_findings(workspace, patch, headless):
+    patch(REFUSED_AT_START)
+
+    report, run = audit(workspace.root, profile="headless"), headless()
+
+    assert all(f"\n{row['id']} (" in run.stderr for row in REFUSED_AT_START)
+    assert (report.total.tokens, rules(report)) == (total(run), ["rejected-config"] * 3)
+
+
+@pytest.mark.parametrize(
+    ("row", "config", "refused"),
+    [
+        ("compaction-basic", {"thresholdRatio": 0.15, "retainTokens": 9000}, False),
+        ("compaction-basic", {"retainRatio": 0.1, "retainTokens": 9000}, True),
+        ("compaction-basic", {"summarizationModel": "deepseek-flash"}, True),
+        ("tool-result-pruner", {"thresholdChars": 5159}, False),
+        ("llm-deepseek", {"thinking": "disabled", "reasoningEffort": "off"}, False),
+        ("llm-deepseek", {"thinking": "disabled", "reasoningEffort": "max"}, True),
+        ("llm-deepseek", {"models": [{"id": "a"}, {"id": "a"}]}, True),
+        ("llm-deepseek", {"protocol": "messages"}, True),
+    ],
+)
+def test_values_are_checked_together(workspace, patch, row, config, refused):
+    patch([{"id": row, "config": config}])
+
+    report = audit(workspace.root, profile="headless")
+
+    assert rules(report) == ["rejected-config"] * refused
+    assert report.total.exact != (refused and row == "llm-deepseek")
+
+
+def test_the_default_model_needs_its_provider(workspace, patch):
+    patch(off("llm-deepseek"))
+
+    report = audit(workspace.root)
+
+    assert (report.total.exact, rules(report)) == (False, ["rejected-config"])
+
+
+def test_a_time_that_no_timer_can_hold_is_unknown(workspace, patch):
+    patch(
+        [{"id": "tool-fs-search", "config": {"sampleOverCapGlobResults": False, "graceMs": 2**31}}]
+    )
+
+    assert not audit(workspace.root, profile="headless").total.exact
+
+
 def test_the_key_that_was_changed_is_the_one_named(workspace, patch):
     config = {"provider": "spawn", "toolName": "subagent_fork"}
     patch([{"id": "tool-subagent-fork", "config": config}])

@@ -96,6 +96,12 @@ class Layers:
                 line = entry.file.row_line(entry.id)
                 yield Withheld("server", name, "hidden", reason, entry.file.path, line)
 
+    def if_turned_off(self, row_id: str, text: Phrase) -> Iterator[Loss]:
+        for entry in self._off:
+            if entry.id == row_id and entry.file:
+                line = entry.file.row_line(row_id)
+                yield Loss("rejected-config", text, entry.file.path, line, row_id)
+
     def _is_stray(self, row_id: str, file: YamlFile) -> bool:
         """The home's patch also serves other profiles, and a bundle's may serve any."""
         if os.path.dirname(file.path) != self._homes.dsh:

@@ -41,6 +41,10 @@ from context_doctor.hosts.interface import Setup
 MCP_CLIENT = "mcp-client"
 
 _SDK_MODEL = "deepseek-v4-flash"  # What DeepSeek's SDK asks for, unless its caller chooses.
+_NO_PROVIDER = Phrase(
+    "DSH sends no request: this row is off, and the default model needs it.",
+    "DSH 不会发出请求：该配置行已关闭，而默认模型需要它。",
+)
 T = TypeVar("T")
 
 
@@ -137,6 +141,9 @@ def load_profile(setup: Setup, line: Line | None = None) -> Profile:
         if not profile.other_plugins:  # Else the folders are likely theirs.
             layers.unmodelled += unmodelled.folders(setup.tree, home.dsh, "$DSH_HOME")
     unknown += unmodelled_inputs(layers.unmodelled)
+    if provider == OFFICIAL and not (profile.row("llm-deepseek") or profile.other_plugins):
+        layers.starts = False
+        layers.losses += layers.if_turned_off("llm-deepseek", _NO_PROVIDER)
     if not layers.starts:
         unknown.append(NOT_STARTING)
     return replace(

@@ -14,6 +14,7 @@ from context_doctor.hosts.shared.understood import read_understood
 
 _OWN_PREFIXES = ("DSH_", "DEEPSEEK_")
 _MAY_BE_EMPTY = ("maxBytes", "persona", "prefix", "suffix")  # Modelled, also as 0 or "".
+_LONGEST_TIMER = 2**31 - 1
 _PRESET_ONLY = ("persona", "agent-tool-presentation")
 _SINGLE = (
     *("agent-default-model", "agent-instructions", "skill-filesystem"),
@@ -29,8 +30,8 @@ def row_keys(row: Row, stock: Sequence[tuple[str, Json]], line: Line) -> Iterato
     own_first = [config for _, config in sorted(stock, key=lambda it: it[0] != row.id)]
     changed = min((_changed(row, config, line) for config in own_first or [{}]), key=len)
     known = read_understood(__file__)["rows"]
-    # A row that fails to start takes its tools with it, and on 0.1.5 the whole host.
-    fragile = line == "0.1.5" or row.kind not in known
+    # A row that fails to start takes its tools with it, its preset, and on 0.1.5 the whole host.
+    fragile = line == "0.1.5" or row.in_preset or row.kind not in known
     unchecked = schema(line, row.kind) is None  # Then it may require a key that was left out.
     for key, value in changed.items():
         odd = value == "" or (value is None and unchecked) or _is_odd_number(key, value)
@@ -53,7 +54,9 @@ def _is_odd_number(key: str, value: Any) -> bool:
     """One that a plugin may refuse as it starts, although its schema allows it."""
     if type(value) not in (int, float):
         return False
-    return not 0 < value <= 1 if key.endswith("Ratio") else bool(value <= 0 or value % 1)
+    if key.endswith("Ratio"):
+        return not 0 < value <= 1
+    return bool(value <= 0 or value % 1 or (key.endswith("Ms") and value > _LONGEST_TIMER))
 
 
 def _changed(row: Row, stock: Json, line: Line) -> Json:

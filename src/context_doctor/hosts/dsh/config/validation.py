@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from context_doctor.core.model import Loss, Phrase
-from context_doctor.hosts.dsh.config.rows import Row
+from context_doctor.hosts.dsh.config.rows import Json, Row
 from context_doctor.hosts.dsh.config.script import KEY, Script, Scripts
+from context_doctor.hosts.dsh.config.start_checks import STRICT, refusals
 from context_doctor.hosts.dsh.settings import Line
 from context_doctor.hosts.dsh.stock import TEXT, Rule, schema
 
@@ -25,7 +26,10 @@ _SKIPPED = Phrase("DSH runs without that row", "DSH 会跳过该配置行")
 
 def rejection(row: Row, scripts: Scripts, line: Line) -> Loss | None:
     rule = schema(line, row.kind) if row.file else None
-    fault = rule and _fault(scripts.resolve(row.config), rule, "")
+    config = scripts.resolve(row.config)
+    fault = rule and _fault(config, rule, "")
+    if row.file and not fault and line == "0.2.1" and isinstance(config, dict):
+        fault = next(_start_faults(row, config, line), None)
     if not fault:
         return None
     effect = _NO_PRESET if row.in_preset else _NO_START if line == "0.1.5" else _SKIPPED
@@ -34,6 +38,15 @@ def rejection(row: Row, scripts: Scripts, line: Line) -> Loss | None:
         f"配置行 {row.name} 中，{fault.zh}，因此 {effect.zh}。",
     )
     return row.loss("rejected-config", text)
+
+
+def _start_faults(row: Row, config: Json, line: Line) -> Iterator[Phrase]:
+    strays = list(ignored_keys(row, line)) if row.kind in STRICT else []
+    if row.kind == "plan-mode":  # It has no schema.
+        strays = [str(key) for key in row.config if key not in ("section", KEY)]
+    for key in strays:
+        yield Phrase(f"there is no setting {key}", f"没有 {key} 这个设置")
+    yield from refusals(row.kind, config)
 
 
 def ignored_keys(row: Row, line: Line) -> Iterator[str]:

@@ -126,8 +126,8 @@ class LoggedSession:
     def _follow(self, event: Event) -> None:
         if event.type not in KNOWN_KINDS and not event.ignorable:
             raise InputError(_unknown_event(event.type[:60]), self._log.path)
-        if event.seq > self._next_seq:
-            self._tracker.miss_event()
+        if event.seq != self._next_seq:
+            raise InputError(_out_of_sequence(self._next_seq), self._log.path)
         self._next_seq = event.seq + 1
         if event.type in KINDS:
             self._tracker.feed(event)
@@ -177,6 +177,13 @@ def _unknown_event(kind: str) -> Phrase:
         "If a newer DSH wrote it, upgrade context-doctor",
         f"未知事件 {kind!r}：日志含有不认识的事件时，DSH 会拒绝继续该会话。"
         "如果它由更新的 DSH 写入，请升级 context-doctor",
+    )
+
+
+def _out_of_sequence(expected: int) -> Phrase:
+    return Phrase(
+        f"event {expected} is missing, damaged or out of order: DSH refuses to resume this session",
+        f"事件 {expected} 缺失、损坏或顺序有误：DSH 会拒绝继续该会话",
     )
 
 
