@@ -315,6 +315,16 @@ def test_the_default_model_needs_its_provider(workspace, patch):
     assert (report.total.exact, rules(report)) == (False, ["rejected-config"])
 
 
+def test_a_default_preset_that_is_gone_does_not_stop_the_audit(workspace, patch):
+    config = {"default": "standard", "selectedDefault": "mine"}
+    patch([{"id": "agent-preset-registry", "config": config}], "web")
+
+    report = audit(workspace.root)
+
+    assert (report.host.preset, report.total.exact) == ("standard", False)
+    assert rules(report) == ["rejected-config"]
+
+
 def test_a_time_that_no_timer_can_hold_is_unknown(workspace, patch):
     patch(
         [{"id": "tool-fs-search", "config": {"sampleOverCapGlobResults": False, "graceMs": 2**31}}]

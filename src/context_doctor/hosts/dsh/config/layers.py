@@ -143,16 +143,20 @@ class Layers:
         name = asked or str(config.get("selectedDefault") or config.get("default"))
         declared = {str(row.config.get("id")): row for row in rows if row.kind == "agent-preset"}
         folders = self._preset_folders(config) if registries[-1].kind == "agent-presets" else {}
+        known = [*declared, *folders]
+        if not asked and known and name not in known:
+            self._lacks_default(registries[-1], name, known[0])
+            name = known[0]
         composition = Composition()
         if row := declared.get(name):
             composition.add(row.config.get("plugins"), row.file)
         elif name not in folders:
             source = f"--preset {name}" if asked else f"profile {self._name}, default {name}"
-            known = ", ".join([*declared, *folders])
+            names = ", ".join(known)
             raise InputError(
                 Phrase(
-                    f"{source}: no such preset; the profile has {known}",
-                    f"没有预设 {name}；配置档 {self._name} 中有 {known}",
+                    f"{source}: no such preset; the profile has {names}",
+                    f"没有预设 {name}；配置档 {self._name} 中有 {names}",
                 )
             )
         elif path := folders[name]:
@@ -163,6 +167,16 @@ class Layers:
         own = list(active(composition.entries, self.scripts, in_preset=True))
         self.losses += self._beside_preset(name, {row.id for row in own})
         return name, row, own
+
+    def _lacks_default(self, registry: Row, name: str, stand_in: str) -> None:
+        """DSH starts, but cannot open a session until another preset is chosen."""
+        self.starts = False
+        text = Phrase(
+            f"The default preset {name} is not in this profile, so the figures are those of "
+            f"{stand_in}. Install it, or choose another.",
+            f"该配置档中没有默认预设 {name}，因此数字来自 {stand_in}。请安装它，或改选其他预设。",
+        )
+        self.losses.append(registry.loss("rejected-config", text))
 
     def _beside_preset(self, preset: str, ids: set[str]) -> Iterator[Loss]:
         for entry in self._off:
