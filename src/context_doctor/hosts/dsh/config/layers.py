@@ -103,7 +103,10 @@ class Layers:
                 yield Loss("rejected-config", text, entry.file.path, line, row_id)
 
     def _is_stray(self, row_id: str, file: YamlFile) -> bool:
-        """The home's patch also serves other profiles, and a bundle's may serve any."""
+        """Whether an unmatched patch is a mistake.
+
+        The home's or a bundle's may be for another profile.
+        """
         if os.path.dirname(file.path) != self._homes.dsh:
             return os.path.dirname(file.path) == self._folder
         profiles = set(entries(self._setup.tree, os.path.dirname(self._folder)))
@@ -113,7 +116,7 @@ class Layers:
 
     @cached_property
     def stock_configs(self) -> dict[str, list[tuple[str, Json]]]:
-        """By plugin: each config that the stock bundles and presets give it, with its row's id."""
+        """For each plugin, the configs that DSH's own bundles and presets give it."""
         found: dict[str, list[tuple[str, Json]]] = {}
         plugins: dict[str, str] = {}
         for row in _rows_in([msgspec.json.decode(layer) for layer in self._stock_layers]):

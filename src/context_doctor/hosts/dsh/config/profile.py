@@ -68,7 +68,7 @@ class Profile(Value, frozen=True, eq=False):  # Hashed by identity, so it can ke
 
     @property
     def other_plugins(self) -> list[str]:
-        """Those whose effect on the request was not recorded."""
+        """The loaded plugins whose effect on the request was not recorded."""
         known = {*shipped(self.line).plugins, PACKAGE, f"@deepseek-ai/dsh-{MCP_CLIENT}"}
         # The desktop app turns on more parts of the page, and its telemetry.
         rows = (r for r in self.rows if r.file or not r.kind.startswith(("client-", "host-")))
@@ -102,7 +102,7 @@ class Profile(Value, frozen=True, eq=False):  # Hashed by identity, so it can ke
 
 
 def load_profile(setup: Setup, line: Line | None = None) -> Profile:
-    """`line` is for a caller that knows it from a log or a live host."""
+    """Read the profile. Pass DSH's release `line` if a log or a live host has told it."""
     agents = setup.folder("DSH_AGENTS_HOME", ".agents", tilde=True)
     home = Homes(setup.home, host_home("dsh", setup), agents)
     installed = _installed_release(setup, line)
@@ -156,7 +156,7 @@ def load_profile(setup: Setup, line: Line | None = None) -> Profile:
 
 
 def default_profile(setup: Setup) -> str:
-    """The web's, unless only the desktop app has been used."""
+    """The web profile, unless only the desktop app has been used."""
     folder = os.path.join(host_home("dsh", setup), "profiles")
     used = (name for name in ("web", DESKTOP) if kind_of(setup.tree, os.path.join(folder, name)))
     return "web" if setup.repository_only else next(used, "web")

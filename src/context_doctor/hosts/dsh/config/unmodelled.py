@@ -42,7 +42,7 @@ def row_keys(row: Row, stock: Sequence[tuple[str, Json]], line: Line) -> Iterato
 
 
 def misplaced_rows(rows: Sequence[Row]) -> Iterator[str]:
-    """Rows whose settings are read as if each were the only one of its kind, in its usual place."""
+    """Rows that are repeated or in an unusual place, which the prediction does not model."""
     for row in rows:
         if row.file and row.kind in (*_SINGLE, *_PRESET_ONLY):
             rivals = sum(other.kind == row.kind for other in rows) - 1
@@ -51,7 +51,7 @@ def misplaced_rows(rows: Sequence[Row]) -> Iterator[str]:
 
 
 def _is_odd_number(key: str, value: Any) -> bool:
-    """One that a plugin may refuse as it starts, although its schema allows it."""
+    """Whether a plugin may refuse this number at startup, although its schema allows it."""
     if type(value) not in (int, float):
         return False
     if key.endswith("Ratio"):
