@@ -3,6 +3,7 @@ import { test } from 'node:test'
 import { withoutPattern, withPattern } from '../src/client/on-demand/selection'
 import type { Agent, SessionEvent, ToolSchema } from '../src/host/dsh'
 import { OnDemand } from '../src/host/on-demand'
+import { answer, namesIn } from '../src/host/on-demand/lookup'
 import { matches } from '../src/patterns'
 
 const tool = (name: string): ToolSchema => ({ name, description: 'Does it.', parameters: {} })
@@ -69,4 +70,39 @@ test('a switch spells out a wider pattern, and replaces narrower ones', () => {
   assert.deepEqual(withoutPattern(['job_*', 'ralph'], 'job_kill', tools), ['ralph', 'job_list'])
   assert.deepEqual(withoutPattern(['mcp__*'], 'mcp__a__*', tools), ['mcp__b__x'])
   assert.deepEqual(withPattern(['mcp__a__x', 'ralph'], 'mcp__a__*'), ['ralph', 'mcp__a__*'])
+})
+
+const TOOLS = ['web_search', 'mcp__git__git_add', 'mcp__git__git_log', 'mcp__a__go', 'mcp__b__go']
+const ask = (names: unknown) => answer(namesIn({ names }) ?? [], TOOLS.map(tool))
+
+test('names load in the forms that models write them', () => {
+  const both = 'Loaded: mcp__git__git_add, mcp__git__git_log.'
+  for (const names of ['git_add, git_log', '["git_add", "git_log"]', ['git_*'], ['MCP__GIT__*']]) {
+    assert.equal(ask(names), both)
+  }
+  assert.equal(ask(['Web_Search']), 'Loaded: web_search.')
+  assert.equal(namesIn({ names: [''] }), undefined)
+})
+
+test('a name that two servers have loads neither, and shows both', () => {
+  assert.deepEqual(ask(['go']).split('\n').slice(1), [
+    '- mcp__a__go: Does it.',
+    '- mcp__b__go: Does it.',
+  ])
+})
+
+test('the name of a server lists all of its tools, and that of no server lists none', () => {
+  for (const name of ['git', 'mcp__git']) {
+    assert.equal(
+      ask([name]),
+      `"${name}" is a server. Load the tools that you need by name: mcp__git__git_add, mcp__git__git_log.`,
+    )
+  }
+  assert.match(ask(['mcp__slack__*']), /None is similar/)
+})
+
+test('a search result gives the first line of a description, and marks a cut', () => {
+  const described = (description: string) => answer(['page'], [{ ...tool('x_page'), description }])
+  assert.match(described('Make a page\nErrors: 400'), /: Make a page$/)
+  assert.match(described('long '.repeat(30)), /…$/)
 })

@@ -19,6 +19,9 @@ export function loader(tools: ToolSchema[]): ToolSchema {
   return { name: LOAD_TOOLS, description, parameters }
 }
 
+/** `mcp__git__`, or empty for a tool that is no server's. */
+export const prefixOf = ({ name }: ToolSchema) => SERVER.exec(name)?.[0] ?? ''
+
 /** Another plugin may have a tool of the same name. */
 export const isOurs = (tool: ToolSchema) => tool.description.startsWith('Load tools before')
 
@@ -26,7 +29,7 @@ export const isOurs = (tool: ToolSchema) => tool.description.startsWith('Load to
 export function indexOf(tools: ToolSchema[]): string {
   const groups = new Map<string, string[]>()
   for (const tool of tools.toSorted((a, b) => (a.name < b.name ? -1 : 1))) {
-    const prefix = SERVER.exec(tool.name)?.[0] ?? ''
+    const prefix = prefixOf(tool)
     if (!groups.has(prefix)) groups.set(prefix, [])
     groups.get(prefix)?.push(entry(tool, prefix))
   }
