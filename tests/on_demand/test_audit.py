@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from tests.on_demand.rig import EVERYDAY, Project, call, index, load, run_cli, schemas
+from tests.on_demand.rig import EVERYDAY, Project, call, index, load, run_cli, schemas, server_row
 from tests.rig.dsh_oracle import find_dsh, record
 from tests.rig.encoder import render_prompt
 from tests.rig.plugin import mcp_tool, resident_tokens, tool_results
@@ -151,6 +151,15 @@ def test_a_wrong_value_is_named_and_every_tool_is_counted(installed, value):
 def test_an_entry_that_matches_no_tool_is_named(installed):
     installed.set_on_demand(["workflw", "schedule_*", "job_*"])
     assert advice(audit(installed), "ignored-key")["text"].startswith("No tool matches workflw in")
+
+
+def test_the_entry_of_a_server_that_is_turned_off_is_no_fault(workspace):
+    rows = [{"id": "mcp-wiki", "disabled": True}]
+    project = Project(workspace.root, workspace.home)
+    project.install(find_dsh(), rows=[server_row("wiki", ["wiki"]), *rows])
+    project.set_on_demand(["mcp__wiki__*", "mcp__wikki__*"])
+    found = advice(audit(project), "ignored-key")
+    assert found["text"].startswith("No tool matches mcp__wikki__* in")
 
 
 def test_turning_off_a_tool_that_is_on_demand_saves_only_what_is_still_sent(installed):

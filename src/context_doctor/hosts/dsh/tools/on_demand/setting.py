@@ -68,11 +68,14 @@ def with_faults(context: Context, profile: Profile) -> Context:
 
 def _losses(context: Context, profile: Profile, row: Row, value: object) -> Iterator[Loss]:
     path, line = (row.file.path, row.file.row_line(row.id)) if row.file else (None, None)
+    # A server that is turned off keeps its entry, for when it is turned on again.
+    elsewhere = tuple(f"mcp__{server.name}__" for server in profile.servers_turned_off)
     if row.file is None or KEY not in row.file.text:
+        elsewhere = ("mcp__",)  # Every profile reads this file, and each has its own servers.
         path, line = os.path.join(profile.homes.dsh, "settings.yaml"), None
     if not _is_right(value):
         yield Loss("rejected-config", _WRONG, path, line, subject=KEY)
-    elif idle := _matching_nothing(profile, context):
+    elif idle := [p for p in _matching_nothing(profile, context) if not p.startswith(elsewhere)]:
         names = ", ".join(idle[:_NAMED]) + ", …" * (len(idle) > _NAMED)
         text = Phrase(
             f"No tool matches {names} in onDemand. Correct the name or remove it; a server's "
