@@ -42,6 +42,8 @@ export interface CardEntry {
   line: number | null
   savesTokens: number
   switches: Switch[]
+  /** The shell command that `text` says to run, or empty. */
+  command: string
 }
 
 /** All findings of one rule. */

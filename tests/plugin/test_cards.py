@@ -9,6 +9,7 @@ import pytest
 from context_doctor.engine import audit, history, usage
 from context_doctor.features.audit.switches import switches_of
 from tests.history.logs import repeat_in_the_past
+from tests.plugin.first_cards import follow_first_cards
 from tests.plugin.site import LARGE_SERVER
 from tests.rig.dsh_oracle import record
 from tests.rig.installed import LINES, dsh_command, unpack
@@ -39,19 +40,23 @@ def apply(switch):
     file.write_bytes(text.encode())
 
 
-@pytest.mark.parametrize(
-    ("repo", "server", "earlier_sessions", "whole_card"),
-    [("deer-flow", "notion", 0, True), ("ruflo", None, 50, False), ("plate", None, 50, True)],
-)
-def test_following_the_first_card_with_a_setting_saves_its_figure(
-    corpus, tmp_path, home, repo, server, earlier_sessions, whole_card
+def test_the_first_two_cards_of_a_new_user_save_their_figures(corpus, home):
+    tools, sections = follow_first_cards("deer-flow", home.parent)
+
+    assert (tools.rule, sections.rule) == ("on-demand", "instructions-size")
+    assert tools.saved == tools.promised > 4_000
+    assert sections.saved == sections.promised > 1_000
+
+
+@pytest.mark.parametrize(("repo", "whole_card"), [("ruflo", False), ("plate", True)])
+def test_following_the_historys_first_card_saves_its_figure(
+    corpus, tmp_path, home, repo, whole_card
 ):
     root, dsh = unpack(repo, tmp_path.resolve()), dsh_command(LINES[0])
-    listing = server and json.loads((corpus / "mcp" / f"{server}.json").read_bytes())["tools"]
-    install_into(home, dsh, "headless", mcp_tools=server and {server: listing})
+    install_into(home, dsh, "headless")
     before = resident_tokens(record(root, home=home, dsh=dsh).requests[0])
     [log] = home.glob(".dsh/sessions/*/*/session*.zstd")
-    repeat_in_the_past(log, earlier_sessions)
+    repeat_in_the_past(log, 50)
 
     cards = cards_with_history(root)
     card = next(card for card in cards if card.entries[0].switches)

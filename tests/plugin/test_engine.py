@@ -183,3 +183,16 @@ def test_an_error_is_in_chinese_in_the_engine_and_the_terminal(workspace, cli):
 
     assert reply["error"]["message"] == f"{missing}: 目录不存在"
     assert reply["error"]["message"] in cli(missing, "--lang", "zh").err
+
+
+def test_a_long_command_is_given_whole_to_the_model_and_in_the_terminal(workspace, cli):
+    heading = "Where each of the many parts of the shop is kept"
+    rows = "".join(f"- `src/part{n}/` holds the code of part {n}.\n" for n in range(100))
+    workspace.write("AGENTS.md", "".join(f"## {heading} {n}\n\n{rows}\n" for n in range(3)))
+
+    [reply] = serve(audit_line(workspace, {}))
+
+    [command] = (s["command"] for s in reply["result"]["report"]["suggestions"] if s["command"])
+    assert command.count(heading) == 3
+    assert command in reply["result"]["text"].splitlines()
+    assert command in map(str.strip, cli(workspace.root).out.splitlines())

@@ -449,5 +449,9 @@ class TestStandardPreset:
         card = panel.locator("[data-rule=instructions-size]")
         if card.get_by_role("button").first.get_attribute("aria-expanded") == "false":
             card.get_by_role("button").first.click()
+        whole = files.locator(".cdr-figure").first.inner_text()
+        expect(card).to_contain_text(f"Instructions cost {whole} tokens")
+        command = "context-doctor fix --move 'AGENTS.md#Layout'"
+        assert site.copy(card, "command") == command
         card.get_by_role("button", name="Ask the agent").click()
-        expect(site.page.locator(COMPOSER)).to_contain_text("fix --move 'AGENTS.md#Layout'")
+        expect(site.page.locator(COMPOSER)).to_contain_text(command)

@@ -43,9 +43,9 @@ def followed(suggestion: dict[str, Any]) -> Iterator[None]:
 
 @contextmanager
 def _moved(suggestion: dict[str, Any]) -> Iterator[None]:
-    """Run the command that the text gives, at the project root."""
+    """Run its command at the project root."""
     root = next(p for p in Path(suggestion["path"]).parents if (p / ".git").exists())
-    command = shlex.split(suggestion["text"][suggestion["text"].index("`context-doctor") + 1 : -1])
+    command = shlex.split(suggestion["command"])
     argv = [sys.executable, "-m", "context_doctor", *command[1:]]
     diff = subprocess.run(argv, cwd=root, capture_output=True, check=True).stdout
     subprocess.run(["git", "apply"], cwd=root, input=diff, check=True)

@@ -306,6 +306,7 @@ class Finding(Value, frozen=True):
     edits: tuple[LineEdit, ...] = ()  # What `text` says to do, where that needs no judgement.
     moves: tuple[str, ...] = ()  # The sections that `text` says to move, as FILE#HEADING.
     setting: str = ""  # YAML that `text` says to put in the file.
+    command: str = ""  # The shell command that `text` says to run.
 
 
 def worst_first(findings: Iterable[Finding]) -> list[Finding]:

@@ -45,9 +45,11 @@ def with_moves(
     files, least = context.instructions.files, 1 if over_limit else WORTH_MOVING
     if not (plan := dearest_moves(context, files, tree, open_forecast, least=least)):
         return findings
-    text = _advice(context, plan.moves, plan.saving)
+    text, command = _advice(context, plan.saving), mask(move_command(plan.moves))
     finding = over_limit or Finding(RULE, "low", text, plan.first.path, plan.first.section.line)
-    advice = replace(finding, text=text, saves_tokens=plan.saving, moves=plan.moves)
+    advice = replace(
+        finding, text=text, saves_tokens=plan.saving, moves=plan.moves, command=command
+    )
     return [advice, *(other for other in findings if other is not over_limit)]
 
 
@@ -131,15 +133,12 @@ def _dearest(
     return chosen
 
 
-def _advice(context: Context, moves: tuple[str, ...], saving: int) -> Phrase:
+def _advice(context: Context, saving: int) -> Phrase:
     size, saved = size_sentence(context), figure(saving, context.host.vocabulary)
-    command = move_command(moves)
-    en = (
-        f"{size.en} Move the dearest sections that few tasks need to linked files, and save "
-        f"{saved}; their hard rules stay. At the project root, this prints the diff: `{command}`"
+    return Phrase(
+        f"{size.en} Move large sections that few tasks need to linked files, and save {saved}; "
+        "their hard rules stay. At the project root, the command below prints the diff. "
+        "Add `| git apply` to apply it.",
+        f"{size.zh}把较大且只有少数任务用到的章节移到被链接的文件，可节省 {saved}；"
+        "硬性规则保留在原处。在项目根目录运行下方的命令可查看 diff，加上 `| git apply` 即可应用。",
     )
-    zh = (
-        f"{size.zh}把开销最大、只有少数任务用到的章节移到被链接的文件，可节省 {saved}；"
-        f"硬性规则保留在原处。在项目根目录运行此命令可得到 diff：`{command}`"
-    )
-    return Phrase(mask(en), mask(zh))

@@ -51,7 +51,8 @@ def may_be_worth_moving(context: Context) -> bool:
 
 def size_sentence(context: Context) -> Phrase:
     sizes, vocabulary = [f.tokens for f in context.instructions.files], context.host.vocabulary
-    total, part = figure(sum(sizes), vocabulary), figure(max(sizes), vocabulary)
+    total = figure(context.instructions.block_tokens, vocabulary)  # As in the table of parts.
+    part = figure(max(sizes), vocabulary)
     share = Phrase("", "")
     if max(sizes) < sum(sizes) and sum(sizes) > INSTRUCTION_TOKENS:
         share = Phrase(f", {part} of them here", f"，此文件占 {part}")
@@ -82,9 +83,9 @@ def catalog_size(tree: Tree, context: Context) -> Iterator[Finding]:
     en, zh = zip(*remedies or [_ALL_NAMED], strict=True)
     text = Phrase(
         f"{len(added):,} skills cost {total} tokens a request, over the limit of "
-        f"{CATALOG_TOKENS:,}; this one costs {part}. {' '.join(en)}",
+        f"{CATALOG_TOKENS:,}; {top.name} costs {part}. {' '.join(en)}",
         f"{len(added):,} 个技能在每次请求中占 {total} token，超过 {CATALOG_TOKENS:,} 的上限；"
-        f"此技能占 {part}。{''.join(zh)}",
+        f"{top.name} 占 {part}。{''.join(zh)}",
     )
     names = (top.name,) if hideable else ()
     yield Finding("catalog-size", "medium", text, top.origin.path, top.line, names=names)

@@ -26,12 +26,18 @@ def tool_sizes(tools: Tools, vocabulary: Vocabulary) -> Iterator[Finding]:
         tokens = sum(tool.tokens for tool in own)
         if name and (tokens > SERVER_TOKENS or len(own) > SERVER_TOOLS):
             server = _server(tools, name)
-            cost = figure(server.saves_tokens or tokens, vocabulary)
+            cost, more = figure(tokens, vocabulary), Phrase("", "")
+            if server.saves_tokens > tokens:
+                whole = figure(server.saves_tokens, vocabulary)
+                more = Phrase(
+                    f", or {whole} with what the host adds for it",
+                    f"，连同宿主为它添加的内容共 {whole}",
+                )
             text = Phrase(
                 f"The MCP server {name} adds {len(own):,} tools and {cost} tokens to every "
-                f"request. {first.en}Turn it off where you do not need it, or have it list fewer "
-                "tools.",
-                f"MCP 服务器 {name} 给每次请求增加 {len(own):,} 个工具、{cost} token。"
+                f"request{more.en}. {first.en}Turn it off where you do not need it, or have it "
+                "list fewer tools.",
+                f"MCP 服务器 {name} 给每次请求增加 {len(own):,} 个工具、{cost} token{more.zh}。"
                 f"{first.zh}请在用不到的地方关闭它，或让它少提供一些工具。",
             )
             yield _turn_off(server, "server-size", text, subject=name)

@@ -14,14 +14,14 @@ interface State {
   writable: boolean
   saving: boolean
   refused: boolean
-  /** What the latest change replaced, while the page lives. */
+  /** What this page's latest change replaced, unless the setting has changed again elsewhere. */
   previous?: string[]
   change(patterns: string[]): void
   undo(): void
 }
 
 const Shared = createContext<State | undefined>(undefined)
-let previous: string[] | undefined
+let latest: { before?: string[]; after: string[] } | undefined
 
 export const useOnDemand = () => useContext(Shared)
 
@@ -37,12 +37,13 @@ export function OnDemandProvider({ report, onSaved, children }: Props) {
   // A page that is opened from another machine cannot read the settings.
   const patterns = (writable && patternsOf(value)) || report.onDemand.patterns
   const isOnDemand = useMemo(() => matcher(patterns), [patterns])
+  const previous = String(latest?.after) === String(patterns) ? latest?.before : undefined
 
   async function save(next: string[], replaced?: string[]): Promise<void> {
     if (status === 'saving') return
     setStatus('saving')
     const saved = await saveSetting('onDemand', next)
-    if (saved) previous = replaced
+    if (saved) latest = { before: replaced, after: next }
     setStatus(saved ? undefined : 'refused')
     onSaved()
   }

@@ -6,7 +6,7 @@ import { figure, place } from '../format'
 import { useSay } from '../locale'
 import { List, Name, Prose, Row } from './lists'
 import { usePanelSession } from './session'
-import { Setting, takesEffect } from './setting'
+import { Copyable, Setting, takesEffect } from './setting'
 
 interface AdviceProps {
   report: Audit
@@ -137,7 +137,8 @@ function Footer({ entries, children }: { entries: CardEntry[]; children?: ReactN
 }
 
 function Entry({ entry, showSaving }: { entry: CardEntry; showSaving: boolean }) {
-  const { text, path, line, savesTokens, switches } = entry
+  const say = useSay()
+  const { text, path, line, savesTokens, switches, command } = entry
   const { root } = usePanelSession()
   return (
     <>
@@ -149,6 +150,11 @@ function Entry({ entry, showSaving }: { entry: CardEntry; showSaving: boolean })
       <p>
         <Prose text={text} /> {showSaving && savesTokens > 0 && <b>−{figure(savesTokens)}</b>}
       </p>
+      {command && (
+        <div className="cdr-snippet">
+          <Copyable text={command} label={say('Copy the command', '复制命令')} />
+        </div>
+      )}
       {switches.map((off) => (
         <Setting key={off.file + off.setting} off={off} />
       ))}
@@ -161,13 +167,13 @@ function Entry({ entry, showSaving }: { entry: CardEntry; showSaving: boolean })
 function request(entries: CardEntry[], say: Say): string {
   // In backticks: to the host, a word that starts with a slash names a skill.
   const quoted = (path: string, line?: number | null) => `\`${path}${line ? `:${line}` : ''}\``
-  const findings = entries.map(({ text, path, line, switches }) =>
+  const findings = entries.map(({ text, path, line, switches, command }) =>
     switches.length
       ? [
           text,
           ...switches.map(({ file, how, setting }) => `${quoted(file)}\n${how}\n${setting}`),
         ].join('\n')
-      : [path && quoted(path, line), text].filter(Boolean).join('\n'),
+      : [path && quoted(path, line), text, command].filter(Boolean).join('\n'),
   )
   const opening = say(
     'Please act on this advice from Context Doctor, and show me what you changed.',

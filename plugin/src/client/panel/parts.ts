@@ -15,6 +15,8 @@ import { counted, figure, shortPath } from '../format'
 export interface Item {
   name: string
   tokens: number
+  /** Left out of the request until they are loaded. */
+  onDemandTokens?: number
   /** The whole of what `name` shortens, or where it comes from. */
   title?: string | null
   tag?: string
@@ -38,18 +40,19 @@ export interface Part {
   items: Item[]
 }
 
-const byCost = (items: Item[]) => items.toSorted((a, b) => b.tokens - a.tokens)
+const byCost = (items: Item[]) =>
+  items.toSorted((a, b) => b.tokens - a.tokens || (b.onDemandTokens ?? 0) - (a.onDemandTokens ?? 0))
 
 /** What the user added, most tokens first. */
 export function heaviestOf(parts: Part[]): Item[] {
   return byCost(parts.flatMap(({ items }) => items).filter(({ stock, tokens }) => !stock && tokens))
 }
 
+const onDemandTag = (tokens: number, say: Say) =>
+  say(`${figure(tokens)} tokens on demand`, `按需 ${figure(tokens)} token`)
+
 function toolTag(name: string, onDemandTokens: number | undefined, say: Say): string | undefined {
-  if (onDemandTokens) {
-    const tokens = figure(onDemandTokens)
-    return say(`${tokens} on demand`, `按需 ${tokens}`)
-  }
+  if (onDemandTokens) return onDemandTag(onDemandTokens, say)
   return ['context_audit', 'load_tools'].includes(name) ? say('this plugin', '本插件') : undefined
 }
 
@@ -84,6 +87,7 @@ export function partsOf(report: Audit, usage: Uses[], say: Say): Part[] {
     pattern: name === 'load_tools' ? undefined : name,
     kind: say('tool', '工具'),
     tokens,
+    onDemandTokens,
     stock,
     ...about('tool', name),
   })
@@ -91,10 +95,15 @@ export function partsOf(report: Audit, usage: Uses[], say: Say): Part[] {
     const items = byCost((toolsOf.get(server) ?? []).map(toolItem))
     const empty = items.length ? undefined : say('offers no tools', '未提供任何工具')
     const warning = turnedOff ? say('turned off since this request', '此次请求之后已关闭') : empty
-    const tag = items.length ? counted(say, items.length, 'tool', '个工具') : undefined
+    const onDemandTokens = items.reduce((sum, item) => sum + (item.onDemandTokens ?? 0), 0)
+    const tags = [
+      items.length && counted(say, items.length, 'tool', '个工具'),
+      onDemandTokens && onDemandTag(onDemandTokens, say),
+    ]
     const row = {
       name: server,
-      tag,
+      tag: tags.filter(Boolean).join(say(', ', '，')),
+      onDemandTokens,
       kind: 'MCP',
       warning,
       tokens: schemaTokens,

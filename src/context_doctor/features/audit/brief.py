@@ -22,12 +22,26 @@ def brief(report: Report, lang: Language = "en") -> str:
     sections = [(f"\n## {title}", rows) for title, rows in _sections(outline) if rows]
     room = DEVELOPER_TOKENS if report.receipt else SUMMARY_TOKENS
     room -= sum(map(_tokens, head)) + sum(_tokens(title) + _MORE_TOKENS for title, _ in sections)
-    taken = _take_in_turns([rows for _, rows in sections], room)
+    snippets = list(_snippets(outline, room // 2))
+    taken = _take_in_turns([rows for _, rows in sections], room - sum(map(_tokens, snippets)))
     for (title, rows), lines in zip(sections, taken, strict=True):
         head += [title, *lines]
         if len(lines) < len(rows):
             head.append(f"-{outline.more(len(rows) - len(lines))}")
-    return "\n".join(head)
+    return "\n".join([*head, *snippets])
+
+
+def _snippets(outline: Outline, room: int) -> Iterator[str]:
+    """A setting or a command is of no use in part, so it is given whole or left to the panel."""
+    for title, code in outline.snippets():
+        text = "\n".join([f"\n## {title}", *map(plain, code.text.split("\n"))])
+        if _tokens(text) > room:
+            where = outline.say(
+                "Too long to give here: see the panel.", "内容过长，请在面板中查看。"
+            )
+            text = f"\n## {title}\n{where}"
+        room -= _tokens(text)
+        yield text
 
 
 def _sections(outline: Outline) -> Iterator[tuple[str, list[str]]]:

@@ -86,6 +86,7 @@ def _suggestion(finding: Finding, lang: Language) -> r.Suggestion:
         moves=finding.moves,
         names=finding.names,
         setting=finding.setting,
+        command=finding.command,
     )
 
 

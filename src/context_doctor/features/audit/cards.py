@@ -19,6 +19,7 @@ class Entry(Value, frozen=True):
     line: int | None = None
     saves_tokens: int = 0
     switches: tuple[Switch, ...] = ()  # The settings that `text` says to apply.
+    command: str = ""  # The shell command that `text` says to run.
 
 
 class Card(Value, frozen=True):
@@ -58,7 +59,9 @@ def cards_of(suggestions: Iterable[Suggestion], switches: Iterable[Switch] = ())
             return Entry(found.text, found.path, found.line)
         advised.update(keys)
         settings = tuple(by_name[key] for key in keys if key in by_name)
-        return Entry(found.text, found.path, found.line, found.saves_tokens, settings)
+        return Entry(
+            found.text, found.path, found.line, found.saves_tokens, settings, found.command
+        )
 
     return in_order(
         card(group[0].rule, group[0].title, group[0].severity, [*map(entry, group)])

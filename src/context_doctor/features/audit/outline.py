@@ -8,7 +8,7 @@ from context_doctor.features.audit.cards import Card, cards_of
 from context_doctor.features.audit.result import Colour, Report
 from context_doctor.features.wording import STATE_NAMES, Words, grouped
 from context_doctor.hosts import HOSTS
-from context_doctor.output.document import Note
+from context_doctor.output.document import Code, Note
 from context_doctor.output.terminal import short_path
 from context_doctor.rules.wording import figure
 
@@ -196,6 +196,16 @@ class Outline(Words):
             (self.say("What to do first", "优先处理"), self._advice(fold=fold)),
         ]
         return [(title, notes) for title, notes in titled if notes]
+
+    def snippets(self) -> Iterator[tuple[str, Code]]:
+        """The settings and commands that the advice refers to, by their titles."""
+        for found in self.report.suggestions:
+            if found.setting:
+                title = self.say(f"Setting: {found.title}", f"设置：{found.title}")
+                yield title, Code(found.setting, "yaml", indent=1)
+            if found.command:
+                title = self.say(f"Command: {found.title}", f"命令：{found.title}")
+                yield title, Code(found.command, "sh", indent=1)
 
     @property
     def heaviest_title(self) -> str:

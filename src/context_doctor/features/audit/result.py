@@ -170,6 +170,7 @@ class Suggestion(Value, frozen=True):
     names: tuple[str, ...] = ()  # The servers, or the skill, that `text` says to turn off.
     moves: tuple[str, ...] = ()  # The arguments of `fix --move` that give `saves_tokens`.
     setting: str = ""  # YAML that `text` says to put in the file.
+    command: str = ""  # The shell command that `text` says to run.
 
 
 class FileReceipt(Value, frozen=True):

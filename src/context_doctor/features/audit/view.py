@@ -6,7 +6,6 @@ from context_doctor.features.audit.result import Report
 from context_doctor.output.document import (
     Bar,
     Cell,
-    Code,
     Column,
     Document,
     Items,
@@ -41,14 +40,7 @@ def view(report: Report, lang: Language, *, fold: bool = False) -> Document:
             Section("", [Text(remark, indent=1) for remark in outline.remarks()]),
             _costs(outline, outline.heaviest_title, outline.heaviest()[: most or _HEAVIEST]),
             *(Section(title, [Items(notes)]) for title, notes in lists.items()),
-            *(
-                Section(
-                    outline.say(f"Setting: {s.title}", f"设置：{s.title}"),
-                    [Code(s.setting, "yaml", indent=1)],
-                )
-                for s in report.suggestions
-                if s.setting
-            ),
+            *(Section(title, [code]) for title, code in outline.snippets()),
             *(_costs(outline, title, costs) for title, costs in outline.details().items()),
             Section("", closing),
         ],

@@ -387,11 +387,12 @@ function loader(tools) {
 ${indexOf(tools)}` : introduction;
   return { name: LOAD_TOOLS, description, parameters };
 }
+var prefixOf = ({ name: name2 }) => SERVER.exec(name2)?.[0] ?? "";
 var isOurs = (tool) => tool.description.startsWith("Load tools before");
 function indexOf(tools) {
   const groups = /* @__PURE__ */ new Map();
   for (const tool of tools.toSorted((a, b) => a.name < b.name ? -1 : 1)) {
-    const prefix = SERVER.exec(tool.name)?.[0] ?? "";
+    const prefix = prefixOf(tool);
     if (!groups.has(prefix)) groups.set(prefix, []);
     groups.get(prefix)?.push(entry(tool, prefix));
   }
@@ -926,18 +927,22 @@ var MAX_NEAREST = 8;
 var SUMMARY_CHARACTERS = 80;
 var USAGE = `names must be a list of 1 to ${MAX_NAMES} tool names or patterns, each of at most ${MAX_NAME_CHARACTERS} characters`;
 function namesIn(args) {
-  const names = [args?.names].flat();
-  const isName = (name2) => typeof name2 === "string" && name2.length <= MAX_NAME_CHARACTERS;
+  const given = [args?.names].flat();
+  if (!given.every((entry2) => typeof entry2 === "string")) return void 0;
+  const names = given.flatMap((entry2) => entry2.replace(/[[\]"]/g, "").split(",")).map((name2) => name2.trim()).filter(Boolean);
   const fits = names.length > 0 && names.length <= MAX_NAMES;
-  return fits && names.every(isName) ? names.map((name2) => name2.trim()) : void 0;
+  return fits && names.every(({ length }) => length <= MAX_NAME_CHARACTERS) ? names : void 0;
 }
 function matching(name2, tools) {
-  const matches = matcher([name2]);
-  const found = tools.filter((tool) => matches(tool.name));
-  if (found.length) return found;
-  const short = tools.filter((tool) => tool.name.endsWith(`__${name2}`));
-  return short.length === 1 ? short : [];
+  const exact = tools.find((tool) => tool.name === name2);
+  if (exact) return [exact];
+  const matches = matcher([name2.toLowerCase()]);
+  const whole = tools.filter((tool) => matches(tool.name.toLowerCase()));
+  if (whole.length) return whole;
+  const short = tools.filter((tool) => matches(shortName(tool).toLowerCase()));
+  return new Set(short.map(prefixOf)).size === 1 ? short : [];
 }
+var shortName = (tool) => tool.name.slice(prefixOf(tool).length);
 function loadedBy(names, tools) {
   return names.map((name2) => matching(name2, tools)).filter((found) => found.length <= MAX_LOADED_BY_PATTERN).flatMap((found) => found.map((tool) => tool.name));
 }
@@ -946,30 +951,42 @@ function answer(names, tools) {
   const notes = [...new Set(names)].flatMap((name2) => {
     const found = matching(name2, tools);
     if (found.length > MAX_LOADED_BY_PATTERN) return tooMany(name2, found);
-    return found.length ? [] : unknown(name2, tools);
+    return found.length ? [] : server(name2, tools) ?? unknown(name2, tools);
   });
   return [...loaded.length ? [`Loaded: ${loaded.join(", ")}.`] : [], ...notes].join("\n\n");
 }
 function tooMany(pattern, found) {
-  const names = found.slice(0, MAX_LISTED).map((tool) => tool.name);
-  const rest = found.length > MAX_LISTED ? `, and ${found.length - MAX_LISTED} more` : "";
-  return `${JSON.stringify(pattern)} matches ${found.length} tools, too many to load at once. Choose by name, or search with words: ${names.join(", ")}${rest}.`;
+  return `${JSON.stringify(pattern)} matches ${found.length} tools, too many to load at once. Choose by name, or search with words: ${listOf(found)}.`;
+}
+function listOf(tools) {
+  const names = tools.slice(0, MAX_LISTED).map((tool) => tool.name);
+  const rest = tools.length > MAX_LISTED ? `, and ${tools.length - MAX_LISTED} more` : "";
+  return names.join(", ") + rest;
+}
+function server(name2, tools) {
+  const prefix = `mcp__${name2.toLowerCase().replace(/^mcp__|__$/g, "")}__`;
+  const own = tools.filter((tool) => prefixOf(tool).toLowerCase() === prefix);
+  if (!own.length) return void 0;
+  return `${JSON.stringify(name2)} is a server. Load the tools that you need by name: ${listOf(own)}.`;
 }
 function unknown(query, tools) {
-  const lines = nearest(query, tools).map(({ name: name2, description }) => {
-    const summary = [...description.slice(0, 400).replace(/\s+/g, " ").trim()];
-    return `- ${name2}: ${summary.slice(0, SUMMARY_CHARACTERS).join("")}`;
-  });
+  const lines = nearest(query, tools).map((tool) => `- ${tool.name}: ${summaryOf(tool)}`);
   const opening = `No tool is named ${JSON.stringify(query)}.`;
   if (!lines.length) return `${opening} None is similar; try other words.`;
   return [`${opening} The nearest, to load by name:`, ...lines].join("\n");
 }
+function summaryOf({ description }) {
+  const [line = ""] = description.slice(0, 400).trim().split("\n", 1);
+  const characters = [...line.replace(/\s+/g, " ").trim()];
+  const cut = characters.length > SUMMARY_CHARACTERS ? "…" : "";
+  return characters.slice(0, SUMMARY_CHARACTERS).join("") + cut;
+}
 function nearest(query, tools) {
-  const wanted = query.toLowerCase();
+  const wanted = query.toLowerCase().replace(/^mcp__/, "");
   const pairs = pairsOf(wanted);
   const scored = tools.map((tool) => {
-    const name2 = tool.name.toLowerCase();
-    const forms = [name2, name2.replace(/^mcp__.+?__/, "")];
+    const name2 = tool.name.toLowerCase().replace(/^mcp__/, "");
+    const forms = [name2, shortName(tool).toLowerCase()];
     const likeness = Math.max(...forms.map((form) => similarity(pairs, pairsOf(form))));
     const text = tool.description.toLowerCase();
     return { tool, name: name2, text, score: likeness > 0.5 ? 8 * likeness : 0 };
