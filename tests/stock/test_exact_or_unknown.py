@@ -384,6 +384,15 @@ def test_a_file_with_the_wrong_name_or_place_is_a_finding(workspace, host, path)
     assert file.is_relative_to(finding.path)
 
 
+@pytest.mark.parametrize("host", ["dsh", "codex"])
+def test_the_global_file_among_dotfiles_is_not_misplaced(workspace, host):
+    (workspace.home / f".{host}").mkdir(exist_ok=True)
+    file = workspace.write(f".{host}/AGENTS.md", "Be brief.")
+    (workspace.home / f".{host}/AGENTS.md").symlink_to(file)
+
+    assert audit(workspace.root, host=host).suggestions == []
+
+
 def test_patches_that_do_nothing_are_findings(workspace, patch, monkeypatch):
     monkeypatch.setenv("PATH", str(dsh_command("0.2.1").parent))
     rows = [

@@ -80,7 +80,7 @@ class Codex:
                 *prelude.losses,
                 *self._configs.untrusted_files(cwd, root),
                 *misnamed,
-                *omissions.misnamed_instructions(setup.tree, files.left_out, "codex"),
+                *omissions.misnamed_instructions(setup, files.left_out, "codex"),
             ),
         )
 

@@ -106,7 +106,7 @@ class Dsh:
             losses=(
                 *profile.losses,
                 *unread.losses((*left_out, *found.left_out), self.skill_roots(cwd)),
-                *misnamed_instructions(tree, left_out, "dsh"),
+                *misnamed_instructions(self.setup, left_out, "dsh"),
                 *(() if self.setup.repository_only else patches),
             ),
         )

@@ -5,7 +5,7 @@ from collections.abc import Container, Iterable, Iterator
 
 from context_doctor.core.model import LeftOut, Loss, Phrase, State, Unknown
 from context_doctor.core.tree import Tree, kind_of
-from context_doctor.hosts import HOSTS
+from context_doctor.hosts import HOSTS, host_home
 from context_doctor.hosts.interface import Setup
 from context_doctor.hosts.shared.files import MAX_BYTES, entries
 
@@ -85,7 +85,7 @@ def unread_instructions(
             yield instruction(path, "not-read", _other_name(host))
 
 
-def misnamed_instructions(tree: Tree, left_out: Iterable[LeftOut], host: str) -> Iterator[Loss]:
+def misnamed_instructions(setup: Setup, left_out: Iterable[LeftOut], host: str) -> Iterator[Loss]:
     """The unread files that can only be meant for this host: by letter case, or by their folder."""
     entry = HOSTS[host]
     misspellings = [letter_case(name) for name in entry.instruction_names]
@@ -96,15 +96,19 @@ def misnamed_instructions(tree: Tree, left_out: Iterable[LeftOut], host: str) ->
     )
     for item in left_out:
         if item.kind == "instruction" and item.state == "not-read" and item.path:
-            folder = os.path.dirname(item.path)
-            beside = os.path.join(os.path.dirname(folder), item.name)
             if item.reason in misspellings:
                 yield Loss("ignored-file", item.reason, item.path, 1)
-            elif item.reason == _other_name(host) and os.path.basename(folder) == entry.home_folder:
-                # Beside an AGENTS.md it is often a supplement, which that file points to.
-                yield from (
-                    () if kind_of(tree, beside) else [Loss("ignored-file", move, item.path, 1)]
-                )
+            elif item.reason == _other_name(host) and _is_misplaced(setup, item.path, host):
+                yield Loss("ignored-file", move, item.path, 1)
+
+
+def _is_misplaced(setup: Setup, path: str, host: str) -> bool:
+    """Not if it may supplement a file above it, or be the global file, kept among dotfiles."""
+    tree, (folder, name) = setup.tree, os.path.split(path)
+    if setup.repository_only or os.path.basename(folder) != HOSTS[host].home_folder:
+        return False
+    is_global = tree.real(path) == tree.real(os.path.join(host_home(host, setup), name))
+    return not (is_global or kind_of(tree, os.path.join(os.path.dirname(folder), name)))
 
 
 def _other_name(host: str) -> Phrase:
