@@ -34,7 +34,7 @@ class Group(Value, frozen=True):
 
 
 class Results(Value, frozen=True):
-    """The results of one tool for one file or command, together."""
+    """The combined results of one tool's calls for one file or command."""
 
     tool: str
     target: str  # A path, or a masked and shortened command; empty if the call has neither.
@@ -75,7 +75,7 @@ class Conversation(Value, frozen=True):
 
 
 class Call(NamedTuple):
-    """The call that a result answers."""
+    """The tool call to which a result belongs."""
 
     tool: str
     path: str = ""
@@ -111,7 +111,10 @@ class Contents:
     def add(
         self, kind: PartKind, tokens: int, *, call: Call | None = None, key: Hashable = None
     ) -> None:
-        """Give a tool result its `call`. `key` names the part's message for `retain`."""
+        """Add a part.
+
+        A tool result needs its `call`. `key` names the part's message for `retain`.
+        """
         call = call._replace(command="") if call and call.path else call
         self._take(_Part(kind, tokens, self._turn, key, call))
 

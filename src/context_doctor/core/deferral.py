@@ -11,7 +11,7 @@ WORTH_SAVING = 500  # Tokens. A smaller saving is not advised.
 
 
 class Plan(NamedTuple):
-    """A new value of the setting. `switch.saves_tokens` is the drop in a new session's total."""
+    """A proposed value of the `onDemand` setting, with the switch that applies it."""
 
     tools: tuple[str, ...]  # The tools that it moves.
     patterns: tuple[str, ...]  # The setting's whole new value.

@@ -30,5 +30,5 @@ def features(text: str, ids: Sequence[int]) -> list[float]:
 
 
 def estimate(text: str, ids: Sequence[int], vocabulary: str) -> int:
-    """`ids` are the cl100k tokens of `text`."""
+    """Estimate Claude's token count for `text`, whose cl100k tokens are `ids`."""
     return round(sum(map(mul, WEIGHTS[vocabulary], features(text, ids))))

@@ -22,7 +22,10 @@ def has_generated_mark(text: str) -> bool:
 
 @lru_cache(maxsize=16)
 def generated_regions(text: str) -> list[range]:
-    """Spans between comments such as `BEGIN x` and `END x`. A mark outside them covers the file."""
+    """The generated spans, between comments such as `BEGIN x` and `END x`.
+
+    A "generated" mark outside such comments covers the whole file.
+    """
     regions: list[range] = []
     opened: list[int] = []
     previous = 0  # An `END` without a `BEGIN` closes what the last comment opened.

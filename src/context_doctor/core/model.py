@@ -164,7 +164,7 @@ class Server(Value, frozen=True):
 
 
 class Withheld(Value, frozen=True):
-    """A sub-agent, tool or server that is set up, and that the model is not offered."""
+    """A sub-agent, tool or server that is configured, but not offered to the model."""
 
     kind: Literal["agent", "tool", "server"]
     name: str
@@ -188,7 +188,7 @@ class Agents(Value, frozen=True):
 
 
 class Tools(Value, frozen=True):
-    """`tokens` is the whole tool section: the items and, once, the provider's preamble."""
+    """A request's tools. `tokens` includes the provider's preamble, which is sent once."""
 
     items: tuple[Tool, ...] = ()
     servers: tuple[Server, ...] = ()

@@ -25,9 +25,9 @@ def _tokenizer(vocabulary: Vocabulary) -> splintr.AnyTokenizer:
 
 
 def prepare(vocabulary: Vocabulary) -> None:
-    """Build the merge table on another core while the caller goes on starting up.
+    """Start building the tokenizer's merge table in a thread, while the caller starts up.
 
-    It is built for the first word that needs merging, and only a batch lets go of the GIL.
+    It is built for the first word that needs merging, and only a batch releases the GIL.
     """
     Thread(target=_tokenizer(vocabulary).encode_batch, args=(["xqzjkvw"],)).start()
 

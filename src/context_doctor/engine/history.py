@@ -1,4 +1,4 @@
-"""A project's history. The plugin asks a second engine for it, so a long scan delays nothing."""
+"""Method `history`. The plugin runs it in a second engine, so a long scan delays nothing."""
 
 from context_doctor.core.model import Language, Value
 from context_doctor.features.history.result import History

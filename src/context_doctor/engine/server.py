@@ -39,7 +39,7 @@ def serve(requests: IO[bytes], replies: IO[bytes]) -> None:
 
 
 def _lines(stream: IO[bytes]) -> Iterator[bytes]:
-    """Yield each non-blank line. An overlong one is cut just past the limit."""
+    """Yield each non-blank line. An overlong one is cut just past the limit, to be refused."""
     while line := stream.readline(MAX_LINE_BYTES + 1):
         rest = line
         while rest and not rest.endswith(b"\n"):

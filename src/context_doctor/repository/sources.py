@@ -40,7 +40,7 @@ class Source(Protocol):
 
 
 class _Stored:
-    """Files that git has stored, by mode and object name."""
+    """A source of files that git has stored, each known by its mode and object name."""
 
     marked = True
     _git: Git

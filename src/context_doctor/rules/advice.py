@@ -151,7 +151,7 @@ def _proposals(
 def _removable_everywhere(
     repeats: list[Repeat], readers: Sequence[Reader], root: str, tree: Tree
 ) -> list[Repeat]:
-    """The test that `fix` applies: in every request that holds it, the section adds nothing."""
+    """Whether the section is redundant in every request that has it. `fix` uses the same test."""
     path = repeats[0].file.path
     lines = {repeat.section.line for repeat in repeats if repeat.obstacle is None}
     for files in {reader.context.instructions.files for reader in readers} if lines else ():

@@ -1,4 +1,4 @@
-"""What goes to the provider with every request, though nobody meant to send it."""
+"""Finds secrets and invisible characters in the text that every request sends to the provider."""
 
 from collections.abc import Iterable, Iterator
 from functools import lru_cache

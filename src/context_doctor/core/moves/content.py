@@ -73,7 +73,7 @@ def contents(text: str) -> list[Content]:
 
 
 def subtree(text: str, section: Section) -> list[Content]:
-    """The section and its subsections. The rest of the file is not examined."""
+    """The `Content` of the section and of its subsections."""
     return [_content(text, s) for s in _between(split_sections(text), section.start, section.end)]
 
 
@@ -114,9 +114,9 @@ def _announced(text: str) -> list[range]:
 
 
 def _habits(section: Section, blocks: Sequence[Block]) -> list[int]:
-    """Short everyday rules: "Use pnpm", and the items under a heading such as "Code style".
+    """The short everyday rules, such as "Use pnpm", which stay when the section moves.
 
-    A few cost little. A long list of them is a style guide, which a pointer can stand for.
+    A few cost little. A long list of them is a style guide, and is moved.
     """
     short = {
         n: block

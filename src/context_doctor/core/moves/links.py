@@ -59,7 +59,7 @@ def _definitions(text: str) -> list[re.Match[str]]:
 
 
 def _as_label(text: str) -> str:
-    """Markdown ignores the letter case and spacing of a link's label."""
+    """A link label in normal form: Markdown ignores its letter case and spacing."""
     return " ".join(text.lower().split())
 
 

@@ -101,7 +101,7 @@ def pointer(parts: Sequence[Content], link: str, language: Language) -> str:
 
 
 def _opening(parts: Sequence[Content]) -> Phrase:
-    """Quotes the first words that leave, for a section without names to list."""
+    """Quote the first words of the moved text, for a section without terms to list."""
     leaving = (b for p in parts for n, b in enumerate(p.blocks) if n not in p.staying)
     first = next((b.text for b in leaving if b.kind in ("paragraph", "item", "quote")), "")
     words = re.sub(r"^(?:[-+>]|\d+[.)]) |[<>\[\]@\"“”]", "", plain(first[: _LONGEST_TERM * 8]))
@@ -121,7 +121,7 @@ def topic(heading: str) -> str:
 
 
 def _occasions(parts: Sequence[Content]) -> Phrase:
-    """A subsection on another subject, such as the architecture under "Commands", adds its own."""
+    """When to read the section. A subsection on another subject adds an occasion of its own."""
     own, known = _occasion(parts[0].section.headings), _OCCASIONS.values()
     depth = len(parts[0].section.headings) + 1
     children = (p for p in parts[1:] if len(p.section.headings) == depth and not p.staying)

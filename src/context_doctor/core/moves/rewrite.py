@@ -34,7 +34,7 @@ class Move(NamedTuple):
 
 
 class Mover:
-    """Collects moves. Sections are those of the texts that `read` gives, without a BOM."""
+    """Collects moves, and produces the new texts. `read` gives the texts, without a BOM."""
 
     def __init__(
         self, tree: Tree, root: str, read: Callable[[str], str], anchors: Iterable[str] = ()
@@ -97,7 +97,7 @@ class Mover:
         return self.moves[-1]
 
     def shortened(self) -> dict[str, str]:
-        """The new text of each instruction file. A request depends on nothing else."""
+        """The new text of each instruction file, which is all that a prediction needs."""
         return {path: self._rewritten(path) for path in self._replaced}
 
     def texts(self) -> dict[str, str]:
@@ -106,7 +106,7 @@ class Mover:
         return self.shortened() | linked
 
     def _is_taken(self, path: str) -> bool:
-        """In any letter case, since a colleague's file system may ignore it."""
+        """Whether the file name is in use in any letter case, which some file systems ignore."""
         folder, name = os.path.split(path)
         names = self._tree.entries(folder) if kind_of(self._tree, folder) == "directory" else ()
         return path in self._targets or name in map(str.lower, names)
@@ -163,7 +163,7 @@ def _subsections(
 
 
 def _kept(text: str, part: Content) -> Iterator[str]:
-    """The blocks that stay. Neighbours keep their spacing, and a tight list stays tight."""
+    """The text of the blocks that stay, with their original spacing."""
     run, last = "", None
     for n, kept in _with_gaps_marked(part, language_of(text)).items():
         if last is not None:

@@ -1,4 +1,4 @@
-"""Recognises rules by their wording, in English and Chinese. A false alarm only keeps text."""
+"""Recognises rules by their wording, in English and Chinese. A false match only keeps text."""
 
 import re
 from functools import lru_cache, reduce
@@ -113,7 +113,7 @@ def heads_conventions(heading: str) -> bool:
 
 
 def is_habit(text: str) -> bool:
-    """Advice that holds for every task: "Use pnpm"."""
+    """Whether it is advice that holds for every task, such as "Use pnpm"."""
     return bool(re.match(_HABIT, text))
 
 

@@ -25,7 +25,7 @@ MASK = "[masked]"
 
 
 def find_secrets(text: str) -> list[Secret]:
-    """What a format, a keyword or its place marks as a secret. In order, and never overlapping."""
+    """The secrets found by their format, a keyword or their position. Sorted, without overlaps."""
     finders = (by_format, in_urls, by_syntax, _by_keyword, unlabelled_passwords)
     return _merged(chain.from_iterable(find(text) for find in finders))
 

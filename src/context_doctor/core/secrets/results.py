@@ -13,7 +13,7 @@ _Result = TypeVar("_Result")
 
 
 class Masked(Value, frozen=True):
-    """A result that is made only of masked parts, so that nothing searches it again."""
+    """Marks a result whose parts are already masked, so that it is not searched again."""
 
 
 def mask_names(result: _Result) -> _Result:

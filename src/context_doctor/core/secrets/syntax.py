@@ -1,4 +1,4 @@
-"""Secrets that their place gives away: in a URL, a header, or a well-known command."""
+"""Finds secrets by their position: in a URL, a header, or a well-known command."""
 
 import re
 from collections.abc import Iterator

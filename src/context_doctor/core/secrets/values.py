@@ -77,7 +77,7 @@ def is_generated(value: str) -> bool:
 
 
 def is_opaque(value: str) -> bool:
-    """Holds a long run that is no word: it has a digit, or many capitals among small letters."""
+    """Whether it has a long run that is no word: with a digit, or with many inner capitals."""
     runs = (part for part in _parts(value) if len(part) >= 12)
     return any(not r.isalpha() or 4 <= sum(map(str.isupper, r)) < len(r) for r in runs)
 
@@ -92,7 +92,7 @@ def is_key(value: str) -> bool:
 
 
 def is_password(value: str, *, literal: bool = False) -> bool:
-    """Enough to report, where a password is expected.
+    """Whether to report the value where a password is expected.
 
     Plain words count only as a `literal`: in quotes, or in a place that holds nothing else.
     """
@@ -113,7 +113,7 @@ def is_password(value: str, *, literal: bool = False) -> bool:
 
 
 def is_strong_password(value: str, *, symbol: bool = False) -> bool:
-    """Looks like a password even without a label: letters, digits, and a symbol or capitals."""
+    """Whether it looks like a password by itself: letters, digits, and a symbol or capitals."""
     if len(value) < 8 or not (re.search(r"\d", value) and re.search(r"[A-Za-z]", value)):
         return False
     marked = re.search(r"[A-Za-z0-9][!@#$%^&*]|^[!$%^&][A-Za-z0-9]", value.strip("*"))
@@ -124,7 +124,7 @@ def is_strong_password(value: str, *, symbol: bool = False) -> bool:
 
 
 def unlabelled_passwords(text: str) -> Iterator[Secret]:
-    """Words with both cases, a digit and a symbol, which little but a password has."""
+    """Words with both cases, a digit and a symbol, which are almost always passwords."""
     for symbol in re.finditer(r"[!#$@](?<=[A-Za-z0-9].)", text):
         before = text[max(0, symbol.start() - 24) : symbol.start()]
         start = symbol.start() - len(before) + len(before.rstrip(_LETTERS_AND_DIGITS))

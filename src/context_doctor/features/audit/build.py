@@ -1,4 +1,4 @@
-"""From a Context and its findings to the report."""
+"""Builds the audit's report from a Context and its findings."""
 
 from collections.abc import Sequence
 

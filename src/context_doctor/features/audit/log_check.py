@@ -22,7 +22,7 @@ _NOT_USED = Phrase(
 
 
 def checked_against_log(predicted: Context, logs: SessionLogs) -> Context:
-    """The prediction, or where a log differs from it, the log's figures for the host's own part.
+    """The prediction, with the host's own part corrected from a recent log if that differs.
 
     Instructions and skill files stay as predicted: they may have been edited since.
     """

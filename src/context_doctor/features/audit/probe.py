@@ -1,4 +1,4 @@
-"""The user's request to start MCP servers, which one host's audit and the comparison share."""
+"""Turns `--probe-mcp` and `--probe-server` into a `Probe`, for the audit and the comparison."""
 
 from collections.abc import Callable, Iterable
 

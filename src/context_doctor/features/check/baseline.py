@@ -16,7 +16,7 @@ _TOTALS = ("instructions-size", "catalog-size", "tool-count")
 
 
 class _Identity(NamedTuple):
-    """Two ways to recognise a finding. Neither depends on its line."""
+    """Two keys that recognise a finding across revisions. Neither depends on its line."""
 
     by_file: Hashable
     by_content: Hashable

@@ -27,7 +27,7 @@ _LONGEST_TEXT = 8 * 1024 * 1024
 
 
 class Start(NamedTuple):
-    """Where a session starts."""
+    """A host, and the directory in which its session starts."""
 
     host: str
     directory: str
@@ -103,7 +103,7 @@ class Reading:
         return parts
 
     def is_needed_elsewhere(self, finding: Finding) -> bool:
-        """Whether it reports an ignore comment as unused that another directory or host uses."""
+        """Whether the finding calls an ignore comment unused that another request does use."""
         return finding.rule == "unused-ignore" and (finding.path, finding.line) not in self._unused
 
     @cached_property
@@ -118,7 +118,7 @@ class Reading:
         return {place for place, times in unused.items() if times >= sent[place[0]]}
 
     def broken_configs(self) -> list[str]:
-        """The config files that the base was read without."""
+        """The base's config files that could not be parsed, and were skipped."""
         hosts = (host for host in self.hosts.values() if isinstance(host, LenientHost))
         return sorted(self._prefix + shown(path, ROOT) for host in hosts for path in host.skipped)
 

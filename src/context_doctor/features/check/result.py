@@ -61,7 +61,7 @@ class Change(Value, frozen=True):
 
 
 class Gone(Value, frozen=True):
-    """Lines of one section, or a skill, that some hosts got at the base and cannot get now."""
+    """Lines of one section, or a skill, that reached some hosts at the base and no longer do."""
 
     kind: Literal["text", "skill"]
     why: Why
@@ -76,7 +76,7 @@ class Gone(Value, frozen=True):
 
 
 class Loosened(Value, frozen=True):
-    """A way in which the change makes the check less strict."""
+    """A change to the settings, or an ignore comment, that makes the check less strict."""
 
     kind: Literal["budget", "fail-on", "disable", "hosts", "exclude", "tools", "ignore"]
     name: str | None = None  # The directory pattern, rule, host or tool list.

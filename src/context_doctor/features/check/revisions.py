@@ -49,7 +49,7 @@ def choose_revisions(git: Git, ref: str | None, *, staged: bool) -> Revisions:
 
 
 def _push(git: Git) -> _Push | None:
-    """What pre-commit says is being pushed. It gives no range if the push has the first commit."""
+    """The push that pre-commit describes. It has no range if it includes the first commit."""
     ref = os.environ.get("PRE_COMMIT_TO_REF") or os.environ.get("PRE_COMMIT_LOCAL_BRANCH")
     if not ref:
         return None

@@ -29,7 +29,7 @@ class Texts:
 
 @lru_cache(maxsize=256)
 def statements(text: str) -> dict[str, int]:
-    """Each line that says something, with spaces collapsed, and where it first occurs."""
+    """Each line with content, its spaces collapsed, and the line number where it first occurs."""
     found: dict[str, int] = {}
     says_nothing = re.compile(_NO_STATEMENT).fullmatch
     for number, line in enumerate(text.removeprefix("\ufeff").split("\n"), 1):

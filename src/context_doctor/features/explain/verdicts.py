@@ -1,4 +1,4 @@
-"""What one request does with a subject, and why."""
+"""Decides what one request does with the explained file, skill or tool, and why."""
 
 import os
 from collections.abc import Iterator

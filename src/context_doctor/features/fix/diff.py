@@ -52,7 +52,7 @@ def _matcher(old: str, new: str) -> SequenceMatcher[str]:
 
 
 class _Matcher(SequenceMatcher[str]):
-    """Compares the stretches between lines that each text has once. difflib alone is quadratic."""
+    """A faster `difflib` matcher, which anchors on lines that occur once in each text."""
 
     def __init__(self, old: list[str], new: list[str]) -> None:
         super().__init__()

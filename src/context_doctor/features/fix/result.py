@@ -29,7 +29,7 @@ class Declined(Value, frozen=True):
 
 
 class Saving(Value, frozen=True):
-    """How each request of one host, started in one directory on this machine, will change."""
+    """The change in the requests of one host in one directory, on this machine."""
 
     directory: str
     host: str

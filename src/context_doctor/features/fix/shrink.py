@@ -114,7 +114,7 @@ class _Shrinker:
             excess = added_tokens(self.context) - goal
 
     def _enough(self, pool: list[Candidate], goal: int) -> list[Candidate]:
-        """The fewest from the start of `pool` that meet the goal, or all of them."""
+        """The shortest prefix of `pool` whose moves meet the goal, or else all of it."""
 
         @cache
         def suffice(number: int) -> bool:
@@ -162,7 +162,7 @@ class _Shrinker:
     def _apply(
         self, mover: Mover, chosen: Sequence[Candidate], refusals: Sequence[Refusal] = ()
     ) -> set[str]:
-        """Proves and records the moves. Gives the files whose moves were refused."""
+        """Prove and record the moves. Returns the files whose moves were refused."""
         plan, root = self._plan, self._plan.survey.root
         sent = [file.real_path for file in self.context.instructions.files]
         lines = [plan.line_on_disk(c.path, c.section.line) for c in chosen]

@@ -25,7 +25,7 @@ class Judged(NamedTuple):
 
 
 class Cut(NamedTuple):
-    """One setting, the items that it turns off, and the weakest evidence among them."""
+    """A setting that would turn off unused items, with the weakest evidence among them."""
 
     off: OffSwitch
     items: tuple[Item, ...]
@@ -85,10 +85,10 @@ def _server_is_unused(tool: Item, judged: dict[Key, Judged]) -> bool:
 
 
 def stands(cut: Cut, tallies: Sequence[Tally], tree: Tree, quiet_since: int) -> bool:
-    """Whether no project that the setting reaches has used what it turns off.
+    """Whether the cut is safe: no project that its setting affects has used those items.
 
-    A project's own skill reaches those that link to its file, or whose copy cannot be found. A use
-    after `quiet_since` counts even where the report's span begins later.
+    A project's own skill also affects projects that link to its file, or whose copy cannot be
+    found. A use after `quiet_since` counts even if the report starts later.
     """
 
     def reaches(path: str | None) -> bool:

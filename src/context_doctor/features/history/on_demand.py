@@ -20,7 +20,7 @@ class Advice(NamedTuple):
 
 
 class Habits:
-    """Counts the sessions that a person started, by the tools that they called or loaded."""
+    """Counts, for each tool, the user's sessions that called it or loaded it on demand."""
 
     def __init__(self) -> None:
         self._sessions = self._with_index = 0

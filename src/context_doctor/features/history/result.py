@@ -31,7 +31,7 @@ class Billed(Value, frozen=True):
 
 
 class Idle(Value, frozen=True):
-    """The tools, skills and sub-agents of one verdict, together."""
+    """The totals of the tools, skills and sub-agents that have the same verdict, such as unused."""
 
     tools: int
     skills: int

@@ -79,7 +79,7 @@ class Tally:
         return loads
 
     def latest_logs(self) -> list[str]:
-        """The logs that `current` comes from."""
+        """The logs from which `current` takes its resident contexts."""
         return [path for *_, path in self._latest.values()]
 
     def log_to_defer(self) -> str | None:

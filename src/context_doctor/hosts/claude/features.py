@@ -48,9 +48,9 @@ def own_parts(settings: Settings, also_denied: str | None = None) -> OwnParts:
 
 
 def _effects(settings: Settings, denied: frozenset[str]) -> dict[str, bool]:
-    """Which of the recorded effects apply.
+    """The recorded effects of the settings that are on.
 
-    Where two overlap, the larger was recorded on top of the smaller and also turns that one on.
+    Where two overlap, the larger was recorded on top of the smaller, so both apply.
     """
     get, flag, env = settings.get, settings.flag, settings.env
     no_git = not get("includeGitInstructions", True) or flag("CLAUDE_CODE_DISABLE_GIT_INSTRUCTIONS")

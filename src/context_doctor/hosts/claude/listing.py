@@ -87,7 +87,7 @@ def _overridable(candidate: ClaudeCandidate) -> bool:
 
 
 def _with_alias(candidates: Sequence[ClaudeCandidate], settings: Settings) -> set[str]:
-    """The real paths of the skills whose own `name` is free, and so is shown as an alias."""
+    """The real paths of the skills that are also listed under their front matter's `name`."""
     taken = {*settings.family.skills, *_SLASH_COMMANDS.split(), *(c.name for c in candidates)}
     first = {c.title: c.real_path for c in reversed(candidates) if c.title not in taken}
     return {path for title, path in first.items() if re.fullmatch(r"[\w.:-]+", title)}

@@ -54,7 +54,7 @@ class Entry(NamedTuple):
 
 
 class FileCache:
-    """What the walks of all directories share."""
+    """The parsed files, shared by the walks of all directories."""
 
     def __init__(self, setup: Setup) -> None:
         tree, self.home = setup.tree, setup.home
@@ -74,7 +74,7 @@ class FileCache:
 
 
 class Walk:
-    """Files and their imports, depth first and each real file once."""
+    """Visits instruction files and their imports, depth first and each real file once."""
 
     def __init__(self, files: FileCache, cwd: str, settings: Settings) -> None:
         self._files, self._cwd, self._settings = files, cwd, settings

@@ -1,4 +1,4 @@
-"""From the skills that Codex found to the catalog that its budget allows."""
+"""Builds the catalog from the skills that Codex found, within its budget."""
 
 import os
 from collections.abc import Iterator, Sequence

@@ -57,7 +57,7 @@ def without_ignored(layer: Layer, *, in_project: bool) -> Layer:
 
 
 def _meant(key: str) -> str | None:
-    """The key of which this is a misspelling."""
+    """The known key that this one is a misspelling of."""
     parts = key.split(".")
     if parts[0] == "mcp_servers" and len(parts) > 2:
         parts[1] = "*"

@@ -91,7 +91,7 @@ def predict_prelude(
 
 
 def _own_prompt(setup: Setup, layered: Layered, choice: Choice) -> PromptPart | None:
-    """What replaces the base prompt."""
+    """The user's own prompt, if one replaces Codex's base prompt."""
     config = layered.config
     if path := config.model_instructions_file:
         if not (text := read_input(setup.tree, path, MAX_BYTES).strip()):

@@ -24,7 +24,7 @@ _SCALARS: dict[str, tuple[type, ...]] = {
 
 
 class _UnsupportedError(Exception):
-    """The host types only a small subset of JSON Schema, and calls any other schema `unknown`."""
+    """The schema is outside the subset that DSH can type, so DSH declares it `unknown`."""
 
 
 def split_declarations(system: str) -> tuple[str, dict[str, str]]:

@@ -48,7 +48,7 @@ def host_for(setup: Setup, observed: Observed) -> Dsh:
 
 
 def observe(host: Dsh, observed: Observed, cwd: str | None = None) -> Context:
-    """The session's latest request; in another `cwd`, the prediction with the session's tools."""
+    """The session's latest request. For another `cwd`, a prediction with the session's tools."""
     cwd = cwd or observed.cwd
     context = with_faults(_with_prelude(host, host.predict_files(cwd), observed), host.profile)
     if cwd != observed.cwd:

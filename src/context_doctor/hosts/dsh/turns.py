@@ -1,4 +1,4 @@
-"""How DeepSeek's published encoder frames a conversation, and so what each turn of it costs."""
+"""Counts each turn of a conversation as DeepSeek's published encoder writes it."""
 
 import json
 import re

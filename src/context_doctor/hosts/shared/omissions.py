@@ -31,7 +31,7 @@ def instruction(
 
 
 def garbled(path: str, data: bytes, skill: str | None = None) -> Iterator[LeftOut]:
-    """A file that is not UTF-8 but is sent all the same: the model cannot read those parts."""
+    """Report a file that is sent although it is not UTF-8: the model cannot read those parts."""
     try:
         data.decode()
     except UnicodeDecodeError as error:

@@ -65,7 +65,7 @@ def serve(
     price: Callable[[str, Listing], Priced],
     shared_tokens: int = 0,
 ) -> Served:
-    """The whole tool section, for a host that prices each server without regard to the others."""
+    """Build the request's `Tools`, for a host that prices each server on its own."""
     listings, unknown = learn_enabled(setup, configured)
     priced = {name: price(name, listing) for name, listing in listings.items()}
     return Served(tool_section(stock, configured, listings, priced, shared_tokens), tuple(unknown))

@@ -66,7 +66,7 @@ def _policy(style: str, script: str) -> str:
 
 
 def _treemap(treemap: Treemap) -> str:
-    """Each layer is apart, so that the script parses only the one on show."""
+    """The map's data, one element a layer, so that the script parses only the layer shown."""
     return _data(treemap.labels, 'id="labels"') + "".join(
         _data(layer, f'data-layer="{escaped(layer.name)}" data-title="{escaped(layer.title)}"')
         for layer in treemap.layers

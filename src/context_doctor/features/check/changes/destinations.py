@@ -62,7 +62,7 @@ class Destinations:
                     yield mounted(path)
 
     def _is_reachable(self, host: str, path: str) -> bool:
-        """Whether the host loads the file in some directory or on demand, or is told its name."""
+        """Whether the model can still get to the file: the host loads it, or sent text names it."""
         loaded, skipped, named = self._loaded(host)
         folder = os.path.dirname(path)
         in_skill = any(

@@ -84,7 +84,7 @@ def _longest_rise(numbers: list[int]) -> set[int]:
 
 
 class Rewordings:
-    """The lines that a file has gained, to tell a line that was reworded from one that is gone."""
+    """Indexes a file's added lines, to tell a reworded line from a removed one."""
 
     def __init__(self, old: str, new: str) -> None:
         known = statements(old)

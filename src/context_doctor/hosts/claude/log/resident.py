@@ -70,7 +70,7 @@ class Resident:
         return [piece for attached, piece in self.pieces if attached.kind in kinds]
 
     def listed(self, kind: str) -> list[Entry]:
-        """The entries that a series of additions and removals leaves."""
+        """The entries that are in effect after all additions and removals of this kind."""
         entries: dict[str, Entry] = {}
         for piece in self.of_kind(kind):
             for name in piece.removed:

@@ -58,7 +58,7 @@ def live_pressure(report: bytes, setup: Setup) -> Pressure:
 
 
 def _resident(log: str) -> int:
-    """The bill of the first request, less the user's message. 0 if it is not known."""
+    """The resident tokens: the first request's usage, less the user's message. 0 if unknown."""
     records, typed = read(log), 0
     for record in records:
         if record.is_reply and (usage := record.said.usage):

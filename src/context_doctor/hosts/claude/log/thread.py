@@ -15,7 +15,7 @@ _REMEMBERED_REQUESTS = 256
 
 
 class Attached(NamedTuple):
-    """Text that nobody typed and that every later request carries."""
+    """An attachment: text that nobody typed and that every later request carries."""
 
     kind: str  # The attachment's type.
     record: Record
@@ -31,7 +31,7 @@ class HookOutput(Struct):
 
 
 class Sent(NamedTuple):
-    """The resident context of one request. Older logs have no `shape`."""
+    """The resident context of one request. Older logs lack `shape`, the system prompt and tools."""
 
     model: str
     shape: Record | None

@@ -79,9 +79,9 @@ class Transcript:
 
 
 def _output_text(item: Payload) -> str:
-    """As it is sent: the log keeps all of a long result, but Codex cuts out its middle.
+    """A tool result as it is sent. The log keeps a long one whole, but Codex cuts its middle.
 
-    Images have no text; the bill's remainder holds them.
+    Images have no text, so their tokens end up in the remainder.
     """
     if item.type == "tool_search_output":
         return wire(decoded(item.tools))

@@ -1,4 +1,4 @@
-"""Tells what each text of a message is. Newer logs say so; in older ones, its first words do."""
+"""Classifies each text in a message. Newer logs give its kind; in older ones its first words do."""
 
 from collections.abc import Iterator
 from typing import Literal, NamedTuple

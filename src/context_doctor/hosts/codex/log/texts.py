@@ -30,7 +30,7 @@ class Listed(NamedTuple):
 
 
 class Namespace(NamedTuple):
-    """One definition of a request, which may hold several tools."""
+    """One tool definition in a request. It may group several tools."""
 
     whole: Tool
     tools: tuple[Tool, ...]

@@ -1,4 +1,4 @@
-"""The tools of a logged request. An update is sent beside the definitions that it replaces."""
+"""The tools of a logged request. When they are updated, the old definitions are still sent."""
 
 from msgspec.structs import replace
 

@@ -21,7 +21,7 @@ T = TypeVar("T")
 
 
 class RejectedError(InputError):
-    """A file that the host refuses too. Any other `InputError` is a limit of ours."""
+    """A file that DSH rejects too. Any other `InputError` comes from a limit of our own."""
 
 
 def exists(tree: Tree, path: str) -> bool:

@@ -1,4 +1,4 @@
-"""Configs that a schema lets pass, and that the plugin refuses as it starts."""
+"""Configs that pass their schema, but that the plugin refuses at startup."""
 
 from collections.abc import Iterator
 
@@ -11,7 +11,7 @@ _PRUNING_MARK = 39  # The characters that replace the middle of a result.
 
 
 def refusals(kind: str, config: Json) -> Iterator[Phrase]:
-    """`config` has passed its schema. A value that only the host can know passes here too."""
+    """Why the plugin refuses a config that passed its schema. `!!js` values are not judged."""
     if kind == "compaction-basic":
         yield from _compaction(config)
     elif kind == "compaction-tool-result-pruner":

@@ -1,4 +1,4 @@
-"""The wording of what a profile leaves unknown."""
+"""Messages for the parts of a profile that cannot be predicted."""
 
 from collections.abc import Iterable, Iterator
 

@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple
 
 
 class Change(NamedTuple):
-    """One thing that was done to `path`, or found there and left."""
+    """One step of an install or uninstall: what was done to `path`, or that it was left alone."""
 
     kind: Literal["added", "updated", "current", "removed", "settings-removed", "foreign"]
     path: str

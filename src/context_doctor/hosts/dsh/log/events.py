@@ -149,6 +149,6 @@ class RequestHeader(Value, frozen=True):
 
 
 class HeaderChange(Value, frozen=True):
-    """The `data` of a `request/header`. It holds until the next one."""
+    """The `data` of a `request/header` event, which applies until the next one."""
 
     header: RequestHeader

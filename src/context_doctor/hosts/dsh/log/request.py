@@ -44,7 +44,7 @@ def resident_of(event: Event) -> Resident | None:
 
 
 class Prefix:
-    """Follows a log's events, and knows at each point what the next request would carry."""
+    """Follows a log's events, and tracks the resident context of the next request."""
 
     KINDS = MESSAGE_KINDS | {"request/header", "working-directory/change", "agent-preset/selected"}
 

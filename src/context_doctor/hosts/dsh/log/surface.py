@@ -1,4 +1,4 @@
-"""The list of messages that makes a request, as the host's events build and rewrite it."""
+"""The messages that make up a request (DSH's "surface"), as its events add and replace them."""
 
 from typing import Generic, TypeVar
 

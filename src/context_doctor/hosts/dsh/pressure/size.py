@@ -31,7 +31,7 @@ class _Head(NamedTuple):
 
 
 class Level(NamedTuple):
-    """The size of a prompt, or its growth: in real tokens, and by the host's estimate."""
+    """A size in two units: real tokens, and DSH's own estimate."""
 
     tokens: int
     estimate: int
@@ -102,7 +102,7 @@ class Size:
         return True
 
     def skip_turn(self) -> None:
-        """Leave the current turn out of the pace."""
+        """Leave the current turn out of the mean growth per turn."""
         self._turn_start = None
 
     def end_turn(self) -> None:
@@ -135,7 +135,7 @@ class Size:
 
     @property
     def sent(self) -> int | None:
-        """The last prompt, unless a compaction has changed its messages."""
+        """The size of the last prompt, unless a compaction has since changed its messages."""
         last = self._request
         return last.level.tokens if last and not last.replacements else None
 

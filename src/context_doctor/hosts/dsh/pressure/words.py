@@ -1,4 +1,4 @@
-"""DSH's own names, for the guard's sentences."""
+"""DSH's names for its ring and settings, as the guard's sentences use them."""
 
 from context_doctor.core.model import Phrase
 from context_doctor.core.pressure import Remedies

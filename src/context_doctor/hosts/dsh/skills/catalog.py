@@ -1,4 +1,4 @@
-"""From the skills that DSH found to the catalog that it sends."""
+"""Builds the catalog that DSH sends from the skills that it found."""
 
 from collections.abc import Iterable
 from functools import lru_cache
@@ -50,7 +50,7 @@ def build_catalog(candidates: Iterable[Candidate], max_length: int) -> BuiltCata
 
 
 def with_skills(built: BuiltCatalog, more: Iterable[tuple[Skill, int]]) -> BuiltCatalog:
-    """Add the host's own skills, each with the bytes of its line. One on disk wins its name."""
+    """Add DSH's own skills, each given with its line's bytes. A skill on disk wins a name clash."""
     catalog = built.catalog
     taken = {skill.name for skill in catalog.skills} | {item.name for item in built.left_out}
     added = {skill: size for skill, size in more if skill.name not in taken}

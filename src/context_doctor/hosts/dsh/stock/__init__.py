@@ -56,7 +56,7 @@ Part = Section | StockTool
 
 
 class Scene(Value, frozen=True):
-    """One recorded set of rows, and what DSH sent with each row turned off in turn."""
+    """A measured configuration: its rows, and what DSH sent with each row turned off in turn."""
 
     parts: dict[str, int]
     with_server: Change

@@ -1,4 +1,4 @@
-"""The request that a profile makes before any MCP server: stock parts, personas and our tool."""
+"""A profile's request without MCP servers: the built-in parts, the personas and our own tool."""
 
 import os
 import re

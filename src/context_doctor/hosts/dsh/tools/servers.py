@@ -29,7 +29,7 @@ _WITHHELD = "(?i)KEY|PASSWORD|SECRET|TOKEN|^DSH_"  # The variables that the host
 
 
 class Offer(NamedTuple):
-    """What one server adds; `origin` is None if that is not known."""
+    """The tools and instructions that one server adds. `origin` is None if they are not known."""
 
     origin: Phrase | None = None
     tools: tuple[Placed, ...] = ()
@@ -177,7 +177,7 @@ def _refused(en: str, zh: str) -> Offer:
 
 
 def _logged(prompt: Prompt, wanted: set[str]) -> dict[str, Offer]:
-    """Schemas and declarations cannot be had from each other, so only a log of the same mode.
+    """The servers' tools from recent logs of the same mode, native or code.
 
     A log has only the names of tools that were on demand. Older logs may have their sizes.
     """

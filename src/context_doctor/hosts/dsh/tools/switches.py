@@ -45,7 +45,7 @@ def own_switch(profile: Profile, key: str, value: bool | tuple[str, ...]) -> Off
 
 
 def _without_scheduling(profile: Profile, service: Row) -> OffSwitch:
-    """Disabling the top-level service removes these tools too, without a copy of the preset."""
+    """Turn off the scheduling tools through their top-level service, without copying the preset."""
     rows = filter(None, (service, profile.row("client-ui-schedule")))
     switch = _switch(_patch_file(profile, service), _APPEND, *map(_disable, rows))
     return replace(switch, also_turns_off=Phrase("Automation tasks", "自动化任务"))

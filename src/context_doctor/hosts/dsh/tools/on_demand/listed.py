@@ -29,7 +29,7 @@ def sized(tools: Sequence[Placed], known: Sequence[Placed]) -> list[Placed]:
 def with_waiting(
     sent: Draft, waiting: Iterable[Placed], line: Line, configured: Iterable[str]
 ) -> Draft:
-    """Every tool of the session: `sent` without our own tool, and those that were left out."""
+    """All of the session's tools: those sent, except `load_tools`, and those still on demand."""
     servers = sorted({*sent.servers, *configured}, key=len, reverse=True)
     tools = {p.tool.name: p for p in sent.tools if p.tool.name != LOAD_TOOLS}
     for placed in waiting:

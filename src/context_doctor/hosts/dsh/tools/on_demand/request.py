@@ -23,7 +23,7 @@ class Request(NamedTuple):
     has_plugin: bool = True
 
     def complete(self, tools: Tools) -> Tools:
-        """Adds what is on demand to the `tools` of `sent`."""
+        """Add the tools that are on demand to the `tools` of the request `sent`."""
         tools = replace(tools, tokens=tools.tokens + self.added_tokens)
         if self.deferral is None:
             return tools
