@@ -1,9 +1,10 @@
-"""Claude Code's logs: `history` on 200 MB beside ccusage, and the status line beside an audit."""
+"""Claude Code's logs: `history` on 200 MB beside ccusage, the status line and the hook."""
 
 import json
 import re
 import shlex
 from collections.abc import Iterator
+from itertools import product
 from pathlib import Path
 
 from benchmarks.measure import COMMAND, Row, ccusage, race, run_once
@@ -49,15 +50,18 @@ def run(scratch: Path) -> Iterator[Row]:
     yield from history_rows(stage, ".claude/projects", scratch)
     small = max(stage.home.glob(".claude/projects/*/*.jsonl"), key=lambda log: log.stat().st_size)
     (large := scratch / "large.jsonl").write_bytes(small.read_bytes() * (BYTES // 430_000))
-    lines = [f"{COMMAND} --host claude"]
+    lines, hooks = [f"{COMMAND} --host claude"], []
     for log in (small, large):
         status = {"transcript_path": str(log), "cwd": str(stage.project)}
         (given := scratch / f"{log.stem}.json").write_text(json.dumps(status))
         lines.append(f"{COMMAND} statusline < {shlex.quote(str(given))}")
+        hooks.append(f"{COMMAND} guard --hook < {shlex.quote(str(given))}")
     (empty := scratch / "empty").mkdir()
-    shells = (["sh", "-c", f"exec {line}"] for line in lines)
+    shells = (["sh", "-c", f"exec {line}"] for line in (*lines, *hooks))
     audit, *runs = race(*(lambda a=argv: run_once(a, stage.project, empty) for argv in shells))
-    for name, (seconds, _) in zip(("0.4 MB", "200 MB"), runs, strict=True):
+    cases = product(("statusline", "guard --hook"), ("0.4 MB", "200 MB"))
+    for (command, size), (seconds, _) in zip(cases, runs, strict=True):
         ratio = seconds / audit.seconds
         measured = f"{seconds * 1_000:.0f} ms, {ratio:.2f}x a cold audit"
-        yield Row(f"statusline on a log of {name}", measured, "at most 0.5x", ratio <= 0.5)
+        target = ("at most 0.5x", ratio <= 0.5) if command == "statusline" else ("", None)
+        yield Row(f"{command} on a log of {size}", measured, *target)

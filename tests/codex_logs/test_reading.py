@@ -7,6 +7,7 @@ import pytest
 import zstandard
 
 from context_doctor import InputError, advise_session, audit, usage_history, watch_session
+from context_doctor.hosts.codex.log import records
 from context_doctor.hosts.shared import jsonl
 from tests.codex_logs.stories import o200k
 
@@ -100,6 +101,13 @@ def test_another_file_is_refused_by_name(workspace):
 
     with pytest.raises(InputError, match=r"notes\.jsonl: not a Codex session log"):
         audit(workspace.root, host="codex", session=path)
+
+
+def test_a_long_file_of_another_kind_is_not_read_to_its_end(workspace):
+    log = records.read(str(workspace.write("notes.jsonl", '{"type": "user"}\n' * 10_000)))
+
+    assert log.first() is None
+    assert log.line <= 100
 
 
 def test_the_guard_follows_a_growing_log(played, logs):

@@ -53,5 +53,4 @@ def _writer_of(log: str, setup: Setup) -> str:
     for name in hosts:
         if is_within(log, host_home(name, setup)):
             return name
-    others = (name for name in hosts if name != DEFAULT_HOST)
-    return next((name for name in others if open_logs(name, setup).scan(log).id), DEFAULT_HOST)
+    return next((name for name in hosts if open_logs(name, setup).wrote(log)), DEFAULT_HOST)

@@ -1,9 +1,11 @@
 """Claude Code's `SessionLogs`. Each method imports its own reader, so a command loads only one."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from context_doctor.core.errors import InputError
 from context_doctor.core.model import Context
 from context_doctor.hosts import host_home
 from context_doctor.hosts.claude.log.find import find_session, list_logs
@@ -28,6 +30,13 @@ class Sessions:
 
     def list_logs(self, root: str | None) -> list[str]:
         return list_logs(self._home, root)
+
+    def wrote(self, log: str) -> bool:
+        from context_doctor.hosts.claude.log.records import read
+
+        with suppress(InputError):
+            return bool(next((record.session_id for record in read(log) if record.cwd), ""))
+        return False
 
     def last_request(self, log: str, cwd: str) -> Context:
         from context_doctor.hosts.claude.log.request import last_request

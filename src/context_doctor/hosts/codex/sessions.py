@@ -40,6 +40,11 @@ class Sessions:
             return logs
         return [log for log, header in _headers(logs) if not header or self._is_in(root, header)]
 
+    def wrote(self, log: str) -> bool:
+        from context_doctor.hosts.codex.log.records import header_of
+
+        return header_of(log) is not None
+
     def last_request(self, log: str, cwd: str) -> Context:
         from context_doctor.hosts.codex.log.request import last_request
 

@@ -33,6 +33,13 @@ class Sessions:
     def list_logs(self, root: str | None) -> list[str]:
         return list_logs(self._folders, root)
 
+    def wrote(self, log: str) -> bool:
+        from context_doctor.hosts.dsh.log.reader import Log
+
+        with suppress(InputError):
+            return bool(Log(log).header)
+        return False
+
     def last_request(self, log: str, cwd: str) -> Context:
         from context_doctor.hosts.dsh.log.request import latest_request
         from context_doctor.hosts.dsh.overlay import host_for, observe

@@ -3,6 +3,7 @@
 import os
 import stat
 from collections.abc import Callable, Iterator
+from math import inf
 from typing import IO, Generic, TypeVar
 
 from msgspec import DecodeError, ValidationError
@@ -16,6 +17,7 @@ _T = TypeVar("_T")
 MAX_LINE_BYTES = 32 << 20
 _BUFFER_BYTES = 1 << 18
 _NAMED_LINES = 3
+_OPENING_LINES = 100
 _TORN = Phrase("not valid JSON", "不是合法的 JSON")
 _UNKNOWN = Phrase("a record of an unknown form", "记录格式未知")
 _HUGE = Phrase(f"over {MAX_LINE_BYTES >> 20} MiB", f"超过 {MAX_LINE_BYTES >> 20} MiB")
@@ -54,11 +56,18 @@ class Records(Generic[_T]):
         self._unfinished = False
 
     def __iter__(self) -> Iterator[_T]:
+        return self._read()
+
+    def first(self) -> _T | None:
+        """The record that opens the log. A file of another kind is not read to its end."""
+        return next(self._read(last_line=_OPENING_LINES), None)
+
+    def _read(self, last_line: float = inf) -> Iterator[_T]:
         decode, self._unfinished = self._decode, False
         with self._open(self.path) as file:
             if self.offset:
                 file.seek(self.offset)
-            while data := file.readline(MAX_LINE_BYTES):
+            while self.line < last_line and (data := file.readline(MAX_LINE_BYTES)):
                 whole = data[-1] == 10
                 if self._inside_line or len(data) == MAX_LINE_BYTES:
                     self._pass_over(data, whole=whole)

@@ -160,7 +160,7 @@ def read(path: str) -> Records[Record]:
 def header_of(path: str) -> Record | None:
     """The `session_meta` record that opens a log. None if the file is not a Codex log."""
     with suppress(InputError, OSError):
-        first = next(iter(read(path)), None)
+        first = read(path).first()
         if first and first.type == "session_meta" and first.payload.id:
             return first
     return None

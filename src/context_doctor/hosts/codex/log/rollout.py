@@ -28,7 +28,7 @@ class Rollout:
 
     def __init__(self, path: str, store: Store) -> None:
         self._path, self._store, self._records = path, store, read(path)
-        first = next(iter(self._records), None)
+        first = self._records.first()
         if not (first and first.type == "session_meta" and first.payload.id):
             raise InputError(NOT_A_LOG, path)
         self.header, self.id = first.payload, first.payload.id
