@@ -61,6 +61,10 @@ def environment(home: Path) -> dict[str, str]:
     return {"PATH": os.environ["PATH"], "HOME": str(home), **offline}
 
 
+def on_one_core(argv: Sequence[str]) -> list[str]:
+    return ["taskset", "--cpu-list", str(min(os.sched_getaffinity(0))), *argv]
+
+
 def run_once(argv: Sequence[str | Path], cwd: Path, home: Path) -> Run:
     """Wall time and peak memory of a cold process. Exit 1 is a verdict, not a failure."""
     # GNU time reports the child's own peak; wait4 would include this process's, from the fork.

@@ -10,7 +10,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 import context_doctor
-from benchmarks.measure import COMMAND, FLOOR, Row, peer, race, run_once, timings
+from benchmarks.measure import COMMAND, FLOOR, Row, on_one_core, peer, race, run_once, timings
 from context_doctor.hosts.dsh.tokens import count
 from tests.history.logs import frames
 from tests.rig.dsh_probe import greet
@@ -45,19 +45,23 @@ def cold_command(scratch: Path, host: str, vocabulary: str) -> Iterator[Row]:
             folder.mkdir(parents=True, exist_ok=True)
             (folder / f"file{n}.txt").touch()
     ours = [COMMAND, "--host", host]
-    cold, among, floor, lint = race(
+    tokenizer = [sys.executable, "-c", FLOOR.format(vocabulary)]
+    cold, among, floor, cold_on_one, floor_on_one, lint = race(
         partial(run_once, ours, plain, home),
         partial(run_once, ours, crowded, home),
-        partial(run_once, [sys.executable, "-c", FLOOR.format(vocabulary)], plain, home),
+        partial(run_once, tokenizer, plain, home),
+        partial(run_once, on_one_core(ours), plain, home),
+        partial(run_once, on_one_core(tokenizer), plain, home),
         partial(run_once, [peer("contextlint"), "audit", "."], plain, home),
         rounds=31,
     )
-    for what, base, limit, target in [
-        ("the tokenizer's floor", floor, 2, "at most 2x"),
-        ("contextlint", lint, 1 / 3, "at most 1/3"),
+    for what, command, base, limit, target in [
+        ("the tokenizer's floor", cold, floor, 1.35, "at most 1.35x"),
+        ("the floor, both on one core", cold_on_one, floor_on_one, 1.7, "at most 1.7x"),
+        ("contextlint", cold, lint, 1 / 3, "at most 1/3"),
     ]:
-        ratio = cold.seconds / base.seconds
-        measured = f"{ratio:.2f}x ({_ms(cold.seconds)} to {_ms(base.seconds)})"
+        ratio = command.seconds / base.seconds
+        measured = f"{ratio:.2f}x ({_ms(command.seconds)} to {_ms(base.seconds)})"
         yield Row(f"{host}: cold command to {what}", measured, target, ratio <= limit)
     yield Row(
         f"{host}: peak memory", f"{cold.megabytes:.0f} MB", "under 200 MB", cold.megabytes < 200

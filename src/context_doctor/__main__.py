@@ -1,17 +1,16 @@
 """The process's entry point."""
 
 import gc
-import sys
+import os
 
 
 def run() -> None:
-    # Starting up makes many objects and no garbage, and the exit frees them all at once.
-    gc.set_threshold(100_000)
+    gc.set_threshold(100_000)  # Starting up makes many objects and no garbage.
     from context_doctor.cli import main
 
-    status = main()
-    gc.freeze()
-    sys.exit(status)
+    # `main` has flushed the output. A normal exit would free every object and the tokenizer's
+    # table, which takes a twentieth of an audit's time.
+    os._exit(main())
 
 
 if __name__ == "__main__":

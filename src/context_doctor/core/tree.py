@@ -101,13 +101,6 @@ def read_if_there(tree: Tree, path: str, limit: int) -> str:
     return data.decode("utf-8-sig", "replace")
 
 
-def expand_home(path: str, home: str) -> str:
-    """The absolute form of a configured path, which may start with `~`."""
-    if path == "~" or path.startswith(("~/", "~\\")):
-        path = f"{home}{os.sep}{path[2:]}"
-    return os.path.abspath(path)
-
-
 def upward(directory: str) -> Iterator[str]:
     """`directory`, then each one above it."""
     yield directory

@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
 from context_doctor.core.errors import InputError
+from context_doctor.core.homes import chosen_folder, user_home
 
 if TYPE_CHECKING:
     from context_doctor.core.model import Vocabulary
@@ -106,12 +107,14 @@ def host_home(name: str, setup: Setup) -> str:
 
 
 def hosts_set_up() -> list[str]:
-    """The hosts whose home folder exists."""
-    from context_doctor.core.tree import Disk
-    from context_doctor.hosts.interface import Setup
+    """The hosts whose home folder exists. It runs before the model, which is slow to load."""
+    home = user_home(os.environ)
 
-    setup = Setup(Disk(), os.environ)
-    return [name for name in HOSTS if os.path.isdir(host_home(name, setup))]
+    def folder(entry: HostEntry) -> str:
+        value = os.environ.get(entry.home_variable, "")
+        return chosen_folder(value, home, entry.home_folder, tilde=entry.expands_tilde)
+
+    return [name for name, entry in HOSTS.items() if os.path.isdir(folder(entry))]
 
 
 def likely_host() -> str:

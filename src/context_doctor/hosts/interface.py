@@ -1,11 +1,11 @@
 """The interfaces through which features use a host: its prediction and its session logs."""
 
-import os
 from collections.abc import Callable, Iterator, Mapping
 from typing import TYPE_CHECKING, Protocol
 
+from context_doctor.core.homes import chosen_folder, user_home
 from context_doctor.core.model import Context, Instructions, Phrase, Value
-from context_doctor.core.tree import Tree, expand_home
+from context_doctor.core.tree import Tree
 
 if TYPE_CHECKING:
     from context_doctor.core.pressure import Pressure
@@ -38,15 +38,12 @@ class Setup(Value, frozen=True):
 
     @property
     def home(self) -> str:
-        variable = "USERPROFILE" if os.name == "nt" else "HOME"
-        return os.path.abspath(self.environ.get(variable) or os.path.expanduser("~"))
+        return user_home(self.environ)
 
     def folder(self, variable: str, default: str, *, tilde: bool) -> str:
         """The folder that a variable names; if it is blank, `default` in the user's home."""
         value = "" if self.repository_only else self.environ.get(variable, "")
-        if not value.strip():
-            return os.path.join(self.home, default)
-        return expand_home(value, self.home) if tilde else os.path.abspath(value)
+        return chosen_folder(value, self.home, default, tilde=tilde)
 
 
 class Host(Protocol):
@@ -81,6 +78,9 @@ class SessionLogs(Protocol):
 
     def list_logs(self, root: str | None) -> list[str]:
         """All logs, newest first. With `root`, it may skip those of other projects."""
+
+    def wrote(self, log: str) -> bool:
+        """Whether the file begins like one of this host's logs. Never raises."""
 
     def last_request(self, log: str, cwd: str) -> Context:
         """What the session's last request carried. `cwd` is used if the log names no directory."""

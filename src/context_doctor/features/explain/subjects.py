@@ -7,8 +7,9 @@ from functools import lru_cache
 from typing import NamedTuple, get_args
 
 from context_doctor.core.errors import InputError
+from context_doctor.core.homes import expand_home
 from context_doctor.core.model import Context, Phrase
-from context_doctor.core.tree import expand_home, kind_of
+from context_doctor.core.tree import kind_of
 from context_doctor.features.explain.entries import Entry, entries
 from context_doctor.features.explain.project import Project
 from context_doctor.features.explain.result import Kind

@@ -3,9 +3,10 @@
 import os
 import re
 
+from context_doctor.core.homes import expand_home
 from context_doctor.core.model import InstructionFile, Instructions, LeftOut, Phrase
 from context_doctor.core.tokens import byte_size, count
-from context_doctor.core.tree import Tree, expand_home
+from context_doctor.core.tree import Tree
 from context_doctor.hosts.claude.memory_file import Parsed, parse
 from context_doctor.hosts.claude.settings import Settings
 from context_doctor.hosts.claude.stock import Family

@@ -4,7 +4,6 @@ import json
 import re
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from hashlib import sha256
 from typing import Any
 
 from context_doctor.core.model import Tool, Tools
@@ -44,6 +43,8 @@ def price_tool(tool: Schema, model: str = "") -> Tool:
 
 @lru_cache(maxsize=2048)
 def _price_line(name: str, line: str) -> Tool:
+    from hashlib import sha256  # Slow to load, and the stock tools are priced already.
+
     signature = line[line.index(', "description": ') :].encode()
     return Tool(name, count(line), byte_size(line), sha256(signature).hexdigest())
 

@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
+from context_doctor.core.homes import expand_home
 from context_doctor.core.model import Value
-from context_doctor.core.tree import expand_home
 
 # A release line: the DSH versions that behave like one recorded release.
 Line = Literal["0.2.1", "0.1.5"]
