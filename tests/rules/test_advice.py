@@ -6,7 +6,7 @@ import pytest
 
 from context_doctor import audit
 from tests.rig import client_oracle, client_request
-from tests.rig.repository import OTHER, skill
+from tests.rig.repository import OTHER, git, skill
 
 RULE = "Always run the whole test suite and the linter before you open a pull request."
 
@@ -53,6 +53,48 @@ def test_the_advice_to_hide_spares_a_skill_that_sent_text_names(workspace, name,
 
     assert "task-0" not in suggestion.path
     assert "(1): task-0. `context-doctor fix --hide task-" in suggestion.text
+
+
+def write_folders(workspace):
+    """More than the audit walks through."""
+    for n in range(110):
+        workspace.write(f"lib{n}/index.js", "")
+
+
+@pytest.mark.parametrize("is_large", [False, True])
+@pytest.mark.parametrize(
+    "files",
+    [
+        {"web/app/AGENTS.md": "Run /task-0."},
+        {"web/app/CLAUDE.md": "@../release.md", "web/release.md": "Run /task-0."},
+        {"web/.claude/rules/release.md": "Run /task-0."},
+        {"web/agent-docs/release.md": "Run /task-0."},
+    ],
+)
+def test_the_advice_spares_a_skill_that_another_directory_names(workspace, files, is_large):
+    write_large_catalog(workspace)
+    for name, text in files.items():
+        workspace.write(name, text)
+    if is_large:
+        write_folders(workspace)
+        git(workspace.root, "init")
+        git(workspace.root, "add", "web")
+
+    [suggestion] = found(workspace, rule="catalog-size")
+
+    assert len(suggestion.names) == 1
+    assert "task-0" not in (*suggestion.names, Path(suggestion.path).parent.name)
+
+
+def test_in_a_project_too_large_to_search_only_fix_may_hide_a_skill(workspace):
+    write_large_catalog(workspace)
+    write_folders(workspace)
+
+    [suggestion] = found(workspace, rule="catalog-size")
+
+    assert not suggestion.names
+    assert "disable-model-invocation" not in suggestion.text
+    assert "fix --hide task-0` hides it, unless" in suggestion.text
 
 
 def test_the_stated_setting_hides_a_skill_from_the_real_codex(workspace):

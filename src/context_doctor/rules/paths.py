@@ -2,6 +2,8 @@
 
 import os
 import re
+import sys
+from collections.abc import Iterable
 from functools import lru_cache
 
 from context_doctor.core.tree import Tree, chain, kind_of, read_if_there
@@ -54,7 +56,24 @@ def git_tracks(tree: Tree, path: str, root: str) -> bool:
     return b"%c%b\0" % (len(name) % 256, name) in listing
 
 
-def _git_index(tree: Tree, root: str) -> bytes | None:
+def tracked_paths(tree: Tree, root: str, parts: Iterable[str], limit: int) -> list[str] | None:
+    """Those that hold one of `parts`. None without an index of whole names within `limit` bytes."""
+    listing = _git_index(tree, root, limit + 1) or b""
+    # Version 4 shortens the names, and a split index keeps them in another file.
+    if len(listing) > limit or listing[4:8] not in (b"\0\0\0\2", b"\0\0\0\3"):
+        return None
+    if b"\0link\0" in listing:
+        return None
+    names = set()
+    for part in map(os.fsencode, parts):
+        end = 0
+        while (at := listing.find(part, end)) >= 0 and (end := listing.find(b"\0", at)) >= 0:
+            name = listing[listing.rfind(b"\0", 0, at) + 1 : end]
+            names.add(name[1:] if name[0] == len(name) - 1 else name)  # It follows its length.
+    return [os.path.normpath(os.path.join(root, os.fsdecode(name))) for name in sorted(names)]
+
+
+def _git_index(tree: Tree, root: str, limit: int = sys.maxsize) -> bytes | None:
     """None without a repository."""
     folder = os.path.join(root, ".git")
     if (link := read_if_there(tree, folder, 4_096)).startswith("gitdir:"):  # A linked work tree.
@@ -62,7 +81,7 @@ def _git_index(tree: Tree, root: str) -> bytes | None:
     if not kind_of(tree, os.path.join(folder, "HEAD")):
         return None
     index = os.path.join(folder, "index")
-    return tree.read(index, tree.stat(index).size) if kind_of(tree, index) else b""
+    return tree.read(index, min(tree.stat(index).size, limit)) if kind_of(tree, index) else b""
 
 
 def _git_name(path: str, root: str) -> bytes:

@@ -18,6 +18,7 @@ from context_doctor.core.secrets import find_secrets, mask
 from context_doctor.core.settings import Settings
 from context_doctor.core.tree import Tree, chain, read_if_there
 from context_doctor.rules import exposure, ignores, left_out, losses, size, skills, tools
+from context_doctor.rules.all_instructions import all_instructions
 from context_doctor.rules.copies import copies
 from context_doctor.rules.imports import unsent_imports
 from context_doctor.rules.missing_skills import missing_skills
@@ -37,6 +38,7 @@ class Review:
         self._tree, self._disabled = tree, settings.disable
         self._missing = cache(lambda file, root: list(missing_references(tree, file, root)))
         self._ships_alone = cache(partial(ships_alone, tree))
+        self._all_instructions = cache(partial(all_instructions, tree))
         self._comments = cache(self._read_comments)
 
     def find(self, context: Context) -> list[Finding]:
@@ -61,7 +63,7 @@ class Review:
             yield from self._missing(file, root)
         yield from repeated_plugin_text(context)
         yield from exposure.in_plugin_texts(context.plugin_texts)
-        yield from size.catalog_size(self._tree, context)
+        yield from size.catalog_size(self._tree, context, self._all_instructions)
         yield from _in_catalog(context.catalog, vocabulary, standalone)
         yield from tools.tool_sizes(context.tools, vocabulary)
         yield from tools.repeated_tools(context.tools)

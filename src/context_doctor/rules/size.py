@@ -4,7 +4,7 @@ import os
 import re
 import shlex
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from itertools import pairwise
 
@@ -26,6 +26,7 @@ _ALL_NAMED = Phrase(
     "The instructions name them all, so merge related skills and update those names.",
     "指令提到了所有这些技能，请合并相关的技能，并更新指令中的名称。",
 )
+_MERGE = Phrase("Merge related skills.", "请合并相关的技能。")
 _SEARCHED_BYTES = 1 << 20
 _NAMES_SHOWN = 3
 _WORD = "[a-z0-9-]+"
@@ -62,7 +63,9 @@ def size_sentence(context: Context) -> Phrase:
     )
 
 
-def catalog_size(tree: Tree, context: Context) -> Iterator[Finding]:
+def catalog_size(
+    tree: Tree, context: Context, all_instructions: Callable[[str], str | None]
+) -> Iterator[Finding]:
     """Report a skill catalog that is too large. The host's own skills do not count."""
     catalog, vocabulary = context.catalog, context.host.vocabulary
     added = [skill for skill in catalog.skills if not skill.stock]
@@ -70,24 +73,25 @@ def catalog_size(tree: Tree, context: Context) -> Iterator[Finding]:
     if not added or tokens <= CATALOG_TOKENS:
         return
     named = _named_skills(added, _instruction_texts(tree, context))
-    hideable = [skill for skill in added if skill.name not in named]
-    top = max(hideable or added, key=lambda skill: skill.tokens)
+    dearest = sorted(added, key=lambda skill: -skill.tokens)
+    elsewhere = all_instructions(context.root)  # A skill is hidden for every directory at once.
+    unnamed = (s for s in dearest if s.name not in named and not _names(elsewhere or "", s))
+    hideable = next(unnamed, None)
+    top = hideable or dearest[0]
     total, part = figure(tokens, vocabulary), figure(top.tokens, vocabulary)
     remedies = [_SHORTEN] if any(skill.sent for skill in added) else []
-    remedies += [_how_to_hide(top, named)] if hideable else []
+    is_safe = bool(hideable) and elsewhere is not None
+    remedies += [_how_to_hide(top, named)] if is_safe else []
     if hideable and top.off and not top.off.all_projects:
-        command = f"`context-doctor fix --hide {shlex.quote(top.name)}`"
-        remedies += [
-            Phrase(f"{command} hides it on every host.", f"{command} 可对所有宿主隐藏它。")
-        ]
-    en, zh = zip(*remedies or [_ALL_NAMED], strict=True)
+        remedies += [_command_to_hide(top, is_safe=is_safe)]
+    en, zh = zip(*remedies or [_MERGE if hideable else _ALL_NAMED], strict=True)
     text = Phrase(
         f"{len(added):,} skills cost {total} tokens a request, over the limit of "
         f"{CATALOG_TOKENS:,}; {top.name} costs {part}. {' '.join(en)}",
         f"{len(added):,} 个技能在每次请求中占 {total} token，超过 {CATALOG_TOKENS:,} 的上限；"
         f"{top.name} 占 {part}。{''.join(zh)}",
     )
-    names = (top.name,) if hideable else ()
+    names = (top.name,) if is_safe else ()
     yield Finding("catalog-size", "medium", text, top.origin.path, top.line, names=names)
 
 
@@ -102,6 +106,11 @@ def _named_skills(skills: Iterable[Skill], instructions: Iterable[str]) -> list[
         return bool(mentions(skill.name, text)) or mentions(skill.name, descriptions) > own
 
     return [skill.name for skill in listed if is_named(skill)]
+
+
+def _names(lowered: str, skill: Skill) -> bool:
+    """Whether a long text names the skill. The plain search first spares counting its words."""
+    return skill.name.lower().rpartition(":")[2] in lowered and bool(mentions(skill.name, lowered))
 
 
 def mentions(skill_name: str, lowered: str) -> int:
@@ -125,6 +134,16 @@ def _instruction_texts(tree: Tree, context: Context) -> Iterator[str]:
     for item in context.left_out:
         if item.kind == "instruction" and item.path:
             yield read_if_there(tree, item.path, _SEARCHED_BYTES)
+
+
+def _command_to_hide(skill: Skill, *, is_safe: bool) -> Phrase:
+    command = f"`context-doctor fix --hide {shlex.quote(skill.name)}`"
+    if is_safe:
+        return Phrase(f"{command} hides it on every host.", f"{command} 可对所有宿主隐藏它。")
+    return Phrase(
+        f"If you seldom use it, {command} hides it, unless some directory's instructions name it.",
+        f"如果不常用，{command} 可隐藏它；若某个目录的指令提到了它，则不会隐藏。",
+    )
 
 
 def _how_to_hide(skill: Skill, named: list[str]) -> Phrase:
