@@ -25,6 +25,7 @@ REMOVED = {
     "first": (T, f"{T}\n{OWN}", OWN),
     "last": (f"{T}\n{DOCS}", f"{OWN}\n{T}", OWN),
     "in the middle": (T, f"{OWN}\n{T}\n{DOCS}", f"{OWN}\n{DOCS}"),
+    "beside ordinary advice": (f"{T}\n## Style\n\nPrefer small functions.\n", f"{T}\n{OWN}", OWN),
     "two at once": (f"{T}\n{DOCS}", f"{T}\n{DOCS}\n{OWN}", OWN),
     "titles that name the place": (
         f"# Project\n\n{T}",
@@ -107,6 +108,11 @@ KEPT = {
         "overruled in other words": (f"{T}\n## Prototypes\n\nAnything goes in a lab.\n", T),
         "a condition in a section before": (f"## Web\n\nOthers can stop reading.\n\n{T}", T),
         "an exception in Chinese": (f"{T}\n## 原型\n\n实验代码无需检查。\n", T),
+        "another preference": (f"{T}\n## Web\n\nPrefer a quick suite.\n", T),
+        "a section for that folder": (f"{T}\n## In p\n\nA quick look is enough.\n", T),
+        "a denial for that folder": (f"{T}\n## Layout\n\nWe do not check `p`.\n", T),
+        "a lead-in in any words": (T, f"{OWN}\nContractors have an extra duty.\n\n{T}"),
+        "a scope": (f"{T}\n## Scope\n\nThe top folder alone.\n", T),
         "a quoted rule": (T, f"## Retired\n\nWe dropped one policy in May.\n\n{T}"),
         "a step that is a section": ("", f"## Measure\n\n{STEP}\n{OWN}\n## Measure\n\n{STEP}"),
     },
@@ -124,6 +130,8 @@ KEPT = {
         "a path in one of two sections": (f"{T}\n## Exports\n\nSee `index.ts`.\n",) * 2,
         "an import": both("## Style\n\n@style\n"),
         "this package": both("## Status\n\nEverything in this package is frozen.\n"),
+        "this anything": both("## Owner\n\nAsk before a change in this area.\n"),
+        "this anything, in Chinese": both("## 状态\n\n本插件已冻结。\n"),
         "this directory, in Chinese": both("## 状态\n\n本目录已冻结。\n"),
     },
     "may set a condition": {
@@ -152,7 +160,14 @@ KEPT = {
         "from this point": (f"{DOCS}\nFrom this point, nothing is binding.\n\n{T}", T),
         "a procedure": (f"# Release steps\n\n{T}", f"# Release steps\n\n{T}\n{OWN}"),
         "one of two repeated sections is named": (f"{T}\n{DOCS}", f"{T}\n{DOCS}\n{OWN}See Docs.\n"),
+        "a lead-in as a sentence": (T, f"{OWN}\nOn Windows, do one more thing.\n\n{T}"),
+        "a step under any title": (f"# Hotfix\n\n{T}", f"# Hotfix\n\n{OWN}\n{T}"),
+        "a clean slate": (T, f"{T}\n{OWN}\nWhatever came from higher up is void.\n"),
         "a file that rejects its parent": (T, f"{T}\n{OWN}\nDisregard the top-level rules.\n"),
+    },
+    "twice on purpose": {
+        "a step done twice": ("", f"{T}\n{T}\n## Compare\n\nCompare the two times.\n"),
+        "for emphasis": ("", f"{T}\n{T}\n{OWN}\nThe repetition is deliberate.\n"),
     },
     "English and Chinese": {"Spanish": (f"{DOCS}\nLo de abajo ya no es válido.\n\n{T}", T)},
     "500 headings": {"a long file": (T, T + "".join(f"\n## F{n}\n\nA.\n" for n in range(499)))},
@@ -268,6 +283,13 @@ ELSEWHERE = {
     "read by another tool": {"AGENTS.md": T, "tool.json": '{"rules": ["a/b/AGENTS.md"]}'},
     "packaged": {"AGENTS.md": T, "a/b/package.json": '{"files": ["AGENTS.md"]}'},
     "in a project with its own licence": {"AGENTS.md": T, "a/LICENSE.txt": "MIT"},
+    "with its own workflows": {"AGENTS.md": T, "a/.github/workflows/ci.yml": "on: push"},
+    "in a plugin": {"AGENTS.md": T, "a/b/.claude-plugin/plugin.json": "{}"},
+    "named for Claude Code": {"AGENTS.md": T, "a/b/CLAUDE.md": "Read AGENTS.md.\n"},
+    "imported elsewhere": {"a/AGENTS.md": T, "c/CLAUDE.md": "@../a/b/AGENTS.md\n"},
+    "read by a pattern": {"AGENTS.md": T, "tool.json": '{"rules": ["**/AGENTS.md"]}'},
+    "read by a script": {"AGENTS.md": T, "run.py": 'open(join("a", "b", "AGENTS.md"))'},
+    "published alone": {"AGENTS.md": T, "push.sh": "git subtree push --prefix a/b origin main"},
     "linked to": {"AGENTS.md": T, "README.md": "See [how](a/b/AGENTS.md#tests).\n"},
 }
 
@@ -281,8 +303,16 @@ def test_a_copy_stays_unless_the_other_serves_all_its_readers(repo, case):
     assert repo.read("a/b/AGENTS.md") == f"{T}\n{OWN}"
 
 
-def test_a_template_keeps_what_it_needs_once_it_is_copied(repo):
-    track(repo, {"AGENTS.md": T, "templates/app/AGENTS.md": f"{T}\n{OWN}"})
+@pytest.mark.parametrize("folder", ["templates/app", "template-react", "{{name}}", "testdata/a"])
+def test_a_template_keeps_what_it_needs_once_it_is_copied(repo, folder):
+    track(repo, {"AGENTS.md": T, f"{folder}/AGENTS.md": f"{T}\n{OWN}"})
+
+    assert propose_fix(repo.root).diff == ""
+
+
+def test_a_copy_stays_if_a_link_shows_its_folder_elsewhere(repo):
+    repo.link("b", "a/x")
+    track(repo, {"a/AGENTS.md": T, "a/x/AGENTS.md": f"{T}\n{OWN}"})
 
     assert propose_fix(repo.root).diff == ""
 
@@ -306,6 +336,14 @@ def test_a_link_to_one_repeated_section_keeps_its_neighbours_too(repo):
     track(repo, {"AGENTS.md": shared, "a/AGENTS.md": shared, "x.md": "[How](a/AGENTS.md#docs)"})
 
     assert propose_fix(repo.root).diff == ""
+
+
+def test_a_root_file_that_only_imports_its_twin_does_not_keep_a_copy(repo):
+    track(repo, {"AGENTS.md": T, "CLAUDE.md": "@AGENTS.md\n", "a/AGENTS.md": f"{T}\n{OWN}"})
+
+    apply_fix(repo)
+
+    assert repo.read("a/AGENTS.md") == OWN
 
 
 def test_of_a_chain_of_copies_the_widest_stays(repo):

@@ -124,3 +124,18 @@ def test_a_repair_changes_no_name_in_use_and_no_type(workspace, front, reason):
 
     assert fix.diff == ""
     assert reason in fix.declined[0].reason
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        (".agents/skills/other/SKILL.md", skill("other", "Help.") + "Then call $My_Skill.\n"),
+        (".codex/config.toml", '[[skills.config]]\nname = "My_Skill"\nenabled = false\n'),
+    ],
+)
+def test_a_skill_that_a_body_or_a_config_names_is_not_renamed(repo, name, text):
+    track(repo, {".agents/skills/my-skill/SKILL.md": skill("My_Skill", "Do it.")})
+    assert propose_fix(repo.root).diff
+    track(repo, {name: text})
+
+    assert propose_fix(repo.root).diff == ""

@@ -13,9 +13,12 @@ _POSITION = (
     r"|(this|these) (file|document|page|guide|instruction|rule|guideline)s?"
     r"|(root|parent|top-level) (file|rule|instruction|guid)\w*|inherit\w*|overrid\w+|supersed\w+"
     r"|ignore|disregard|forget|outer|instead of the|stand-?alone|self-contained"
+    r"|(what(ever)?|that) (comes|came)|one more|read(ing)? on|higher up|further (up|down)|so far"
+    r"|clean slate|(is|are) void|opposite|(both|either) (topics?|parts?|of (these|them))"
+    r"|only what|nothing else|mirrored|own repo\w*"
     r"|(AGENTS|CLAUDE)\.md)\b|\]\(<?#|\]:\s*<?#"
     r"|[上下前后][文面述方列]|以[上下]|如[上下]|[上下]一|其余|章节|[本此该小][节章]|本文|这里|此处|继承"
-    r"|忽略|上级|外层|根目录"
+    r"|忽略|上级|外层|根目录|父级|父目录|上层|作废|接下来|为准"
 )
 _FORWARD = (
     r"(?i)\b(below|follow(ing|s)|onwards?|next|from (now|here)|the rest)\b"
@@ -35,22 +38,35 @@ _BACK = (
     r"|这|那|它|该|此|其中|否则|但|不过|然后|之后|另外|例如|例外|除非|因此|所以|同样|示例|注意)"
 )
 _RELATIVE = (
-    r"(?i)\b(this|these|current|same|our) ([\w-]+ )?(director|folder|package|module|crate|app"
+    r"(?i)\b(this|these|current)\b|\bthe (package|module|crate|folder|directory) (is|has)\b"
+    r"|\b(same|our) ([\w-]+ )?(director|folder|package|module|crate|app"
     r"|service|librar|component|workspace|subtree|project|repo|code)"
-    r"|(本|此|该|当前|这个)(目录|文件夹|包|模块|应用|服务|组件|项目|仓库)"
+    r"|(?<![版脚文基成副样根])本(?!地)|(?<![因如彼])此|(?<!应)该|当前|这"
     r"|\[|(?<!\S)@\S|[/\\]|\w\.[a-z]|(?<![^\s`])\.[\w.]|\s\.(?![^\s`])"
 )
 _ABSOLUTE = r"\[[^\[\]\n]*+\]\(https?://[^\s()]*+\)|https?://[^\s<>()]*+|\[[ xX]\] "
 _RULE = r"[-=*_ ]+"
 _STANDALONE = (
-    r"(?i)_*(template|preset|starter|example|sample|fixture|snapshot|vendor|skill|boilerplate"
-    r"|scaffold|skeleton)s?_*"
+    r"(?i)(?<![a-z])(template|preset|starter|example|sample|skill|boilerplate|scaffold|skeleton"
+    r"|blueprint)s?(?![a-z])|\{\{|模板|示例"
+)
+_FOREIGN = r"(?i)_*(fixtures?|snapshots?|test[-_]?data|goldens?|vendor(ed)?|third[-_]?party)_*"
+_COUNTING = (
+    r"(?i)\b((two|three|four|five)(?![ -]spaces?)|both|second|once is"
+    r"|[2-9] (parts|times)|rep(eat|etit)\w*|duplicat\w*"
+    r"|deliberate\w*|intentional\w*|on purpose|emphasi\w*)\b|[两三四五][个次遍部]|重复|故意|有意"
+)
+_CONTRAST = r"(?i)\b(prefer\w*|instead|rather|unlike|however|differ\w*)\b|改用|而[非不]|优先|不同"
+_NEGATION = (
+    r"(?i)\b(no|not|none|never|nothing|own|avoid|forbidden|deprecated|obsolete|retired|old|legacy"
+    r"|optional)\b|n['’]t\b|不|禁止|废弃"
 )
 _EXEMPTION = (
     r"(?i)\b(except\w*|exempt\w*|optional\w*|unless|skip\w*|waive\w*|relax\w*|any(thing|one)"
     r"|no (longer|need)|needs? no\w*|not (required|needed|necessary)|appl(y|ies)|only (for|if|when)"
-    r"|stop|dropped|retired|obsolete|deprecated|legacy|archive\w*|old|polic(y|ies)|rules?)\b"
-    r"|例外|除外|除非|豁免|可选|跳过|无需|不必|不再|适用|废弃|过时|规则"
+    r"|stop|dropped|retired|obsolete|deprecated|legacy|archive\w*|old|polic(y|ies)|rules?"
+    r"|bind(s|ing)|valid for|enforced|draft)\b|^\W*(scope|audience|applicability|适用范围)\b"
+    r"|例外|除外|除非|豁免|可选|跳过|无需|不必|不再|适用|废弃|过时|规则|仅限"
 )
 _COMMON = (
     "the and for with its you your our are not but any all each every from that this into when "
@@ -108,6 +124,12 @@ def leads_on(text: str) -> bool:
     return not (last.endswith((".", "。", "!", "！")) or re.match(r"([-*+]|\d+[.)]) ", last))
 
 
+def ends_with_an_aside(section: str) -> bool:
+    """Whether one short sentence stands alone after its content. It may introduce what follows."""
+    blocks = re.split(r"\n\s*\n", section.strip())
+    return len(blocks) > 2 and bool(re.fullmatch(r"[^\W\d][^\n`]{0,79}", blocks[-1]))
+
+
 def refers_back(section: str) -> bool:
     """Whether its heading or first line continues the text before it."""
     lines = (line for line in section[:2000].split("\n") if line.strip("-= \r"))
@@ -120,9 +142,28 @@ def is_relative(text: str, names: Iterable[str]) -> bool:
     The signs are a link, an import, a path, "this package", or one of the directory's `names`.
     """
     text = re.sub(_ABSOLUTE, "", " ".join(text.split()))
-    return bool(re.search(_RELATIVE, text)) or not set(
-        re.findall(r"[\w-]+", text, re.A)
-    ).isdisjoint(names)
+    words = set(re.findall(r"[\w-]+", text, re.ASCII))
+    spoken = (name.partition(".")[0] if name[:2].isupper() else name for name in names)  # README.
+    is_named = any(name in (words if name.isascii() else text) for name in spoken)
+    return is_named or bool(re.search(_RELATIVE, text))
+
+
+def counts(text: str) -> bool:
+    """Whether it counts or speaks of repeating, as in "the two results"."""
+    return bool(re.search(_COUNTING, text))
+
+
+def may_override(text: str, rule: str) -> bool:
+    """Whether it sets one way against another, and has a significant word of `rule`."""
+    return bool(re.search(_CONTRAST, text) and _stems(text) & _stems(rule))
+
+
+def singles_out(section: str, folder: str) -> bool:
+    """Whether a section is about that folder, or denies something of it."""
+    heading, *sentences = re.split(r"\n|[.;] |[。；]", section.lower())
+    name = rf"(?<![a-z0-9_-]){re.escape(folder.lower())}(?![a-z0-9_-])"
+    named = [part for part in (heading, *sentences) if folder.lower() in part]
+    return any(re.search(name, s) and (s is heading or re.search(_NEGATION, s)) for s in named)
 
 
 def may_exempt(text: str) -> bool:
@@ -144,11 +185,18 @@ def _stems(text: str) -> set[str]:
 
 def is_standalone(folder_name: str) -> bool:
     """Whether the name suggests a folder, such as a template, that is used outside the project."""
-    return bool(re.fullmatch(_STANDALONE, folder_name))
+    return bool(re.search(_STANDALONE, folder_name))
+
+
+def holds_foreign_files(folder_name: str) -> bool:
+    """Whether it is for test data or other projects' files, which must stay as they are."""
+    return bool(re.fullmatch(_FOREIGN, folder_name))
 
 
 def only_names(title: str, path: str) -> bool:
     """Whether a title says no more than a path: "API guidelines" for `shop/api/AGENTS.md`."""
+    if re.search(_NEGATION, title):  # "Deprecated rules" says more than `deprecated/` does.
+        return False
     known = {*_GENERIC.split(), *re.findall(r"[^\W_]+", path.lower())}
     if path.count(os.sep) > 1:  # At the root, "Root package" would exclude the other packages.
         known |= {"package", "service", "module"}

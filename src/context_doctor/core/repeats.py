@@ -18,6 +18,12 @@ from context_doctor.core.sections import Section, split_sections
 from context_doctor.core.tree import Tree, chain, is_within
 
 _MOST_SECTIONS = 500  # Each repeat is compared with the rest of both files.
+# What a folder has only if it is the root of a project.
+_ROOT_FILES = (
+    *("license", "licence", "copying", ".github", ".gitlab-ci", ".gitrepo", ".gitmodules"),
+    *(".claude-plugin", ".codex-plugin", ".devcontainer", "copier.y", "cookiecutter."),
+)
+TWIN_IMPORTS = ("@AGENTS.md", "@./AGENTS.md")
 
 IMPORTED = Phrase(
     "It is only imported or linked, so it may have other readers.",
@@ -46,6 +52,14 @@ _CUT = Phrase(
 _STANDALONE = Phrase(
     "Its folder may be used without the rest of the repository.",
     "它所在的目录可能脱离仓库单独使用。",
+)
+_FOREIGN = Phrase(
+    "Its folder seems to hold test data or another project's files.",
+    "它所在的目录似乎存放的是测试数据或其他项目的文件。",
+)
+_COUNTED = Phrase(
+    "Other text counts or repeats things, so the section may be there twice on purpose.",
+    "其他内容提到了数量或重复，此章节可能是有意写了两遍。",
 )
 _OTHER_INTRODUCTION = Phrase(
     "The two copies follow different titles or introductions.", "两份之前的标题或引言不同。"
@@ -94,10 +108,15 @@ def repeated_sections(files: Sequence[InstructionFile], root: str, tree: Tree) -
             if key in latest:
                 at, earlier = latest[key]
                 repeat = Repeat(file, section, files[at], earlier, None)
-                adjacent = earlier.end == section.start if at == n else at == n - 1
+                adjacent = earlier.end == section.start if at == n else _follows(files, at, n)
                 obstacle = _obstacle(repeat, root, tree) if adjacent else _NOT_ADJACENT
                 yield repeat._replace(obstacle=obstacle)
             latest[key] = n, section
+
+
+def _follows(files: Sequence[InstructionFile], first: int, second: int) -> bool:
+    """Whether no text is sent between two files. A file that only imports its twin has none."""
+    return all(files[n].text.strip() in TWIN_IMPORTS for n in range(first + 1, second))
 
 
 def section_text(text: str, section: Section) -> str:
@@ -120,6 +139,9 @@ def _obstacle(repeat: Repeat, root: str, tree: Tree) -> Phrase | None:
     file, section, original, earlier, _ = repeat
     if max(len(split_sections(f.text)) for f in (file, original)) > _MOST_SECTIONS:
         return _TOO_LONG
+    folders = os.path.relpath(os.path.dirname(file.path), root).split(os.sep)
+    if is_within(file.path, root) and any(map(cues.holds_foreign_files, folders)):
+        return _FOREIGN
     if file is not original and (obstacle := _between_files(repeat, root, tree)):
         return obstacle
     if cues.has_markup(file.text) or cues.has_markup(original.text):
@@ -129,11 +151,14 @@ def _obstacle(repeat: Repeat, root: str, tree: Tree) -> Phrase | None:
     if not (_is_independent(file.text, section) and _is_independent(original.text, earlier)):
         return _REFERRED_TO
     if file is original:
-        return None
+        rest = file.text[: earlier.start] + file.text[section.end :]
+        return _COUNTED if cues.counts(rest) else None
     if _is_named(file.text, section):
         return _REFERRED_TO
     if section in _repeated_beginning(file.text, original.text):
         return None if _can_go_together(file.text, original.text) else _REFERRED_TO
+    if _title(file, root) and section != _outline(file.text).sections[0]:
+        return _REFERRED_TO  # Such a title may name a task, whose steps are the sections.
     return _OTHER_SURROUNDINGS if _may_be_qualified(repeat) else None
 
 
@@ -143,9 +168,18 @@ def _may_be_qualified(repeat: Repeat) -> bool:
     before = [(original.text, s) for s in _outline(original.text).sections if s != earlier]
     before += [(file.text, s) for s in _outline(file.text).sections if s.start < section.start]
     own = section_text(file.text, section)
+    folder = os.path.basename(directory_of(file.path) or "")
+    between = [(text, s) for text, s in before if text is file.text or s.start > earlier.start]
+    for text, copy in ((file.text, section), (original.text, earlier)):
+        leading = (s for s in split_sections(text)[1:] if s.own_end == copy.start)
+        if any(cues.ends_with_an_aside(text[s.start : s.own_end]) for s in leading):
+            return True
+    if any(cues.may_override(section_text(text, other), own) for text, other in between):
+        return True
     return any(
         other.headings[-1].lower() == section.headings[-1].lower()
         or cues.may_exempt(section_text(text, other))
+        or (text is original.text and cues.singles_out(section_text(text, other), folder))
         or cues.share_a_subject(own, section_text(text, other))
         for text, other in before
     )
@@ -191,9 +225,9 @@ def _between_files(repeat: Repeat, root: str, tree: Tree) -> Phrase | None:
 
 
 def _may_ship_alone(folder: str, tree: Tree) -> bool:
-    """Whether the folder may be used on its own: it is named like a template, or has a licence."""
+    """Whether the folder may be used on its own: by its name, or by a file in it."""
     return cues.is_standalone(os.path.basename(folder)) or any(
-        name.upper().startswith(("LICENSE", "LICENCE", "COPYING")) for name in tree.entries(folder)
+        name.lower().startswith(_ROOT_FILES) for name in tree.entries(folder)
     )
 
 

@@ -9,6 +9,7 @@ from context_doctor.core.secrets import mask_name
 from context_doctor.core.tree import is_within
 from context_doctor.features.fix.diff import file_diff, first_secret_shown, line_before
 from context_doctor.features.fix.edit import Edit, EditKind, Refusal
+from context_doctor.features.fix.project import EXCLUDED
 from context_doctor.features.fix.proof import prove
 from context_doctor.features.fix.result import Change, Declined, Fix, Omitted, Saving
 from context_doctor.features.fix.survey import Place, Survey
@@ -58,6 +59,8 @@ class Plan:
                 refusals.append(proposal)
             elif not self._is_in_scope(proposal):
                 refusals.append(Refusal(proposal.path, proposal.line, OUT_OF_SCOPE))
+            elif any(map(self.start.project.is_excluded, proposal.texts)):  # Also a new file.
+                refusals.append(Refusal(proposal.path, proposal.line, EXCLUDED))
             elif secrets := list(self._secrets_shown(proposal)):
                 self._omitted.update(secrets)
             else:

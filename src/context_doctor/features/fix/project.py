@@ -6,18 +6,26 @@ from functools import cached_property
 
 from context_doctor.core.generated import GENERATED, has_generated_mark
 from context_doctor.core.model import Phrase
+from context_doctor.core.repeats import TWIN_IMPORTS
 from context_doctor.core.tree import Disk, is_within, read_if_there
 from context_doctor.repository.git import Git, is_repository
+from context_doctor.repository.scope import Scope
 from context_doctor.repository.sources import Node, Source
 
 BOM = "\ufeff"
 LARGEST = 256 * 1024  # The time to align two texts grows faster than their size.
 _LINK_MODE = "120000"
+_SUBTREE = "git subtree "
+_CALLERS = r"SKILL\.md$|\.(claude|codex)/((commands|agents)/.+|config\.toml|settings\.json)$"
+_CALLED = r"""(?<![\w.])[$/]([\w-]+)|(?<!name: )["'`]([\w -]{1,64})["'`]|Skill\(([\w -]+)"""
 _DOCS = (".md", ".mdx", ".mdc", ".rst", ".txt")
 
 _UNTRACKED = Phrase(
     "Git does not track this file, so an edit could not be undone.",
     "git 未跟踪此文件，修改后无法撤销。",
+)
+EXCLUDED = Phrase(
+    "context-doctor.toml excludes its directory.", "context-doctor.toml 排除了它所在的目录。"
 )
 _LINKED = Phrase("It is reached through a link.", "它是经由链接访问的。")
 _TOO_LARGE = Phrase(f"It is over {LARGEST:,} bytes.", f"文件超过 {LARGEST:,} 字节。")
@@ -30,9 +38,9 @@ _NOT_TEXT = Phrase(
 class Project:
     """A `Source` of the tracked files as they are on disk. Without git, that is every file."""
 
-    def __init__(self, git: Git, working: Source) -> None:
+    def __init__(self, git: Git, working: Source, scope: Scope) -> None:
         self.root, self.marked = git.root, working.marked
-        self._git, self._working = git, working
+        self._git, self._working, self._scope = git, working, scope
         self._listing = git.begin("ls-files", "-z", "--stage") if is_repository(git.root) else None
 
     @cached_property
@@ -66,6 +74,8 @@ class Project:
         disk = Disk()
         if disk.real(path) != path:
             return _LINKED
+        if self.is_excluded(path):
+            return EXCLUDED
         if self._name(path) not in self._records:
             return _UNTRACKED
         try:
@@ -76,6 +86,9 @@ class Project:
         except (OSError, UnicodeDecodeError):
             return _NOT_TEXT
         return _NOT_TEXT if re.search(r"\0|\r(?!\n)", text) else text
+
+    def is_excluded(self, path: str) -> bool:
+        return self._scope.is_excluded(os.path.dirname(self._name(path)) or ".")
 
     def staged_text(self, path: str) -> str:
         """What the next commit will hold, with LF line ends. Empty if the file is not tracked."""
@@ -109,27 +122,41 @@ class Project:
     def is_named(self, path: str) -> bool:
         """Whether a script, a config or a command names an instruction file, and so may read it."""
         folder, name = os.path.split(self._name(path))
+        own = os.path.basename(folder)
+        in_code = rf"(?<![\w-]){re.escape(own)}(?![\w-])|([*}}]|\$\w+\"?)/{re.escape(name)}"
         return any(
-            f"{os.path.basename(folder)}/{name}" in line or source.startswith(f"{folder}/")
+            f"{own}/{name}" in line
+            or source.startswith(f"{folder}/")
+            or (not source.endswith(_DOCS) and re.search(in_code, line))
+            or (_SUBTREE in line and folder in line)
             for source, line in self._mentions
-            if name in line and folder
+            if folder and (name in line or _SUBTREE in line)
         )
 
     @cached_property
     def _mentions(self) -> list[tuple[str, str]]:
-        """The lines that name an instruction file.
-
-        CLAUDE.md is skipped, as its imports are predicted.
-        """
+        """The lines that name an instruction file, and those that publish a folder by itself."""
         where = () if self._listing else ("--no-index",)
         plain = ("-IzF", "--no-color", "--no-line-number", "--no-column")
-        found = self._git.ask("grep", *where, *plain, "-e", "AGENTS.", "-e", "CLAUDE.")
+        words = ("-e", "AGENTS.", "-e", "CLAUDE.", "-e", _SUBTREE)
+        found = self._git.ask("grep", *where, *plain, *words)
         pairs = (line.partition("\0")[::2] for line in found.split("\n"))
-        return [(name, line) for name, line in pairs if os.path.basename(name) != "CLAUDE.md"]
+        return [(name, line) for name, line in pairs if not _imports_its_twin(name, line)]
+
+    @cached_property
+    def skill_names(self) -> set[str]:
+        """The words that skills, commands and configs call or quote, as they would a skill."""
+        paths = (os.path.join(self.root, name) for name in self.paths if re.search(_CALLERS, name))
+        text = "\n".join(read_if_there(Disk(), path, LARGEST) for path in paths)
+        return {match[match.lastindex or 0] for match in re.finditer(_CALLED, text)}
 
     def _name(self, path: str) -> str:
         inside = is_within(path, self.root)
         return os.path.relpath(path, self.root).replace(os.sep, "/") if inside else ""
+
+
+def _imports_its_twin(name: str, line: str) -> bool:
+    return os.path.basename(name) == "CLAUDE.md" and line.strip() in TWIN_IMPORTS
 
 
 def _names_instructions(text: str) -> bool:

@@ -17,6 +17,7 @@ from context_doctor.hosts import require_host
 from context_doctor.hosts.interface import Setup
 from context_doctor.repository.git import Git
 from context_doctor.repository.hosts import repository_only, team_hosts, team_settings
+from context_doctor.repository.scope import Scope
 from context_doctor.repository.sources import ignored_paths, working_files
 from context_doctor.repository.view import View
 
@@ -59,7 +60,7 @@ def propose_fix(
 
 def _survey(git: Git, cwd: str, settings: Settings) -> Survey:
     files, ignored = working_files(git, stored_line_ends=False), ignored_paths(git)
-    project = Project(git, files)
+    project = Project(git, files, Scope(settings))
     survey = Survey(
         project,
         local=Setup(Disk(), os.environ),

@@ -16,6 +16,7 @@ from context_doctor.core.repeats import (
     section_text,
 )
 from context_doctor.core.sections import Section, split_sections
+from context_doctor.core.tree import is_within
 from context_doctor.features.fix.edit import Edit, EditKind, Refusal
 from context_doctor.features.fix.project import BOM
 from context_doctor.features.fix.survey import Survey, cut_files
@@ -111,7 +112,7 @@ def _obstacle_in_project(survey: Survey, repeat: Repeat) -> Phrase | None:
         return text
     if repeat.original is file:
         return None
-    links = (link for link, real in survey.project.links.items() if real == file.real_path)
+    links = (link for link, real in survey.project.links.items() if is_within(file.real_path, real))
     if not all(map(_is_instruction_file, links)):
         return _OTHER_READER
     headings = (s for s in split_sections(file.text)[1:] if section.start <= s.start < section.end)

@@ -39,12 +39,17 @@ def _propose(survey: Survey) -> Iterator[Edit | Refusal]:
         if isinstance(old, Phrase):
             yield Refusal(path, line, old)
         elif not any(ignore.rule == _RULE for ignore in in_instructions(old)):
-            new = _repaired(old, path)
-            yield (
-                Refusal(path, line, _UNCLEAR)
-                if new == old
-                else Edit(path, line, {path: new}, _DONE)
-            )
+            if (new := _repaired(old, path)) == old:
+                yield Refusal(path, line, _UNCLEAR)
+            elif _name_in(old) != _name_in(new) and _name_in(old) in survey.project.skill_names:
+                yield Refusal(path, line, _NAMED)
+            else:
+                yield Edit(path, line, {path: new}, _DONE)
+
+
+def _name_in(text: str) -> str | None:
+    field = re.search(_NAME, text, re.MULTILINE)
+    return field[0].removeprefix("name:").strip(" \t\"'") if field else None
 
 
 @lru_cache(maxsize=16)
