@@ -1,4 +1,4 @@
-"""Compose a profile's rows from its bundles, its patches and its preset, as the host does."""
+"""Composes a profile's top-level rows from its bundles, patches and saved settings, as DSH does."""
 
 import os
 from collections.abc import Iterator
@@ -50,9 +50,9 @@ class _Manifest(Value, frozen=True):
 
 class Layers:
     def __init__(self, setup: Setup, homes: Homes, line: Line, name: str) -> None:
-        self._setup, self._homes, self._line, self._name = setup, homes, line, name
-        self._stock = shipped(line)
-        self._folder = os.path.join(homes.dsh, "profiles", name)
+        self.setup, self.homes, self._line, self.name = setup, homes, line, name
+        self.stock = shipped(line)
+        self.folder = os.path.join(homes.dsh, "profiles", name)
         environ = {} if setup.repository_only else setup.environ
         dotenv = self._has(os.path.join(homes.dsh, ".env")) or self._has(".env")
         self.scripts = Scripts(environ, name, homes.dsh, dotenv=dotenv)
@@ -61,19 +61,19 @@ class Layers:
         self.losses: list[Loss] = []
         self.unmodelled: list[str] = []
         self.starts = True
-        self._off: list[Entry] = []  # Top-level rows that a patch names, and that are off.
-        self._stock_layers: list[msgspec.Raw] = []
+        self.turned_off: list[Entry] = []  # Top-level rows that a patch names, and that are off.
+        self.stock_layers: list[msgspec.Raw] = []
 
     def top_level(self) -> list[Row]:
         composition = Composition()
         for bundle in self._bundles():
-            if bundle in self._stock.bundles:
-                self._stock_layers.append(self._stock.bundles[bundle])
-                composition.patch(msgspec.json.decode(self._stock.bundles[bundle]), None)
+            if bundle in self.stock.bundles:
+                self.stock_layers.append(self.stock.bundles[bundle])
+                composition.patch(msgspec.json.decode(self.stock.bundles[bundle]), None)
                 continue
             for file in self._patches_of(bundle):
                 composition.patch(file.data, file)
-        for folder in (self._folder, self._homes.dsh):
+        for folder in (self.folder, self.homes.dsh):
             try:
                 if patch := self._optional(os.path.join(folder, PATCH)):
                     composition.patch(patch.data, patch)
@@ -82,11 +82,11 @@ class Layers:
         self.unmodelled += composition.other_keys
         if not self.unread_bundles and not self.losses:  # Else the row may be in an unread layer.
             self.losses += (_unmatched(*it) for it in composition.unmatched if self._is_stray(*it))
-        self._off = [e for e in composition.entries if e.file and e.disabled is True]
+        self.turned_off = [e for e in composition.entries if e.file and e.disabled is True]
         return self._with_saved_settings(list(active(composition.entries, self.scripts)))
 
     def servers_turned_off(self, plugin: str) -> Iterator[Withheld]:
-        for entry in self._off:
+        for entry in self.turned_off:
             name = entry.config.get("serverName") if isinstance(entry.config, dict) else None
             if entry.plugin == plugin and entry.file and isinstance(name, str):
                 reason = Phrase(
@@ -97,7 +97,7 @@ class Layers:
                 yield Withheld("server", name, "hidden", reason, entry.file.path, line)
 
     def if_turned_off(self, row_id: str, text: Phrase) -> Iterator[Loss]:
-        for entry in self._off:
+        for entry in self.turned_off:
             if entry.id == row_id and entry.file:
                 line = entry.file.row_line(row_id)
                 yield Loss("rejected-config", text, entry.file.path, line, row_id)
@@ -107,11 +107,11 @@ class Layers:
 
         The home's or a bundle's may be for another profile.
         """
-        if os.path.dirname(file.path) != self._homes.dsh:
-            return os.path.dirname(file.path) == self._folder
-        profiles = set(entries(self._setup.tree, os.path.dirname(self._folder)))
-        stock = b"".join(self._stock.bundles.values())
-        alone = profiles <= {self._name, "node_modules"}
+        if os.path.dirname(file.path) != self.homes.dsh:
+            return os.path.dirname(file.path) == self.folder
+        profiles = set(entries(self.setup.tree, os.path.dirname(self.folder)))
+        stock = b"".join(self.stock.bundles.values())
+        alone = profiles <= {self.name, "node_modules"}
         return alone and f'"id":"{row_id}"'.encode(errors="replace") not in stock
 
     @cached_property
@@ -119,7 +119,7 @@ class Layers:
         """For each plugin, the configs that DSH's own bundles and presets give it."""
         found: dict[str, list[tuple[str, Json]]] = {}
         plugins: dict[str, str] = {}
-        for row in _rows_in([msgspec.json.decode(layer) for layer in self._stock_layers]):
+        for row in _rows_in([msgspec.json.decode(layer) for layer in self.stock_layers]):
             plugin = plugins[row["id"]] = row.get("name") or plugins.get(row["id"], "")
             if isinstance(config := row.get("config", {}), dict) and row.keys() & {
                 "name",
@@ -128,120 +128,55 @@ class Layers:
                 found.setdefault(plugin, []).append((row["id"], config))
         return found
 
-    def preset(self, rows: list[Row]) -> tuple[str | None, Row | None, list[Row]]:
-        """The preset's name, the row that declares it if one does, and its own rows."""
-        asked = self._setup.preset
-        registries = [row for row in rows if row.kind in ("agent-preset-registry", "agent-presets")]
-        if not registries:
-            if asked:
-                raise InputError(
-                    Phrase(
-                        f"--preset {asked}: the profile {self._name} has no presets",
-                        f"--preset {asked}：配置档 {self._name} 没有预设",
-                    )
-                )
-            return None, None, []
-        self._stock_layers += self._stock.presets.values()
-        config = self.scripts.resolve(registries[-1].config)
-        name = asked or str(config.get("selectedDefault") or config.get("default"))
-        declared = {str(row.config.get("id")): row for row in rows if row.kind == "agent-preset"}
-        folders = self._preset_folders(config) if registries[-1].kind == "agent-presets" else {}
-        known = [*declared, *folders]
-        if not asked and known and name not in known:
-            self._lacks_default(registries[-1], name, known[0])
-            name = known[0]
-        composition = Composition()
-        if row := declared.get(name):
-            composition.add(row.config.get("plugins"), row.file)
-        elif name not in folders:
-            source = f"--preset {name}" if asked else f"profile {self._name}, default {name}"
-            names = ", ".join(known)
-            raise InputError(
-                Phrase(
-                    f"{source}: no such preset; the profile has {names}",
-                    f"没有预设 {name}；配置档 {self._name} 中有 {names}",
-                )
-            )
-        elif path := folders[name]:
-            file = self._yaml(path)
-            composition.add(file.data, file)
-        else:
-            composition.add(msgspec.json.decode(self._stock.presets[name]), None)
-        own = list(active(composition.entries, self.scripts, in_preset=True))
-        self.losses += self._beside_preset(name, {row.id for row in own})
-        return name, row, own
-
-    def _lacks_default(self, registry: Row, name: str, stand_in: str) -> None:
-        """DSH starts, but cannot open a session until another preset is chosen."""
-        self.starts = False
-        text = Phrase(
-            f"The default preset {name} is not in this profile, so the figures are those of "
-            f"{stand_in}. Install it, or choose another.",
-            f"该配置档中没有默认预设 {name}，因此数字来自 {stand_in}。请安装它，或改选其他预设。",
-        )
-        self.losses.append(registry.loss("rejected-config", text))
-
-    def _beside_preset(self, preset: str, ids: set[str]) -> Iterator[Loss]:
-        for entry in self._off:
-            if entry.id in ids and entry.file and entry.file.path.startswith(self._folder + os.sep):
-                text = Phrase(
-                    f"This patch of row {entry.id} does nothing: the preset {preset} has its own "
-                    "row of that id. Make the change in a copy of the preset.",
-                    f"对配置行 {entry.id} 的补丁不起作用：预设 {preset} 有自己的同名配置行。"
-                    "请在该预设的副本中修改。",
-                )
-                line = entry.file.row_line(entry.id)
-                yield Loss("ignored-key", text, entry.file.path, line, entry.id)
-
     def _reject(self, error: InputError, effect: Phrase) -> None:
         text = Phrase(f"{effect.en}: {error.cause.en}.", f"{effect.zh}：{error.cause.zh}。")
         self.losses.append(Loss("rejected-config", text, error.path, subject=error.cause.en))
         self.starts &= effect != _NO_START
 
-    def _yaml(self, path: str) -> YamlFile:
+    def read_yaml(self, path: str) -> YamlFile:
         self.files.append(path)
-        return YamlFile(self._setup.tree, path)
+        return YamlFile(self.setup.tree, path)
 
     def _manifest(self, path: str) -> _Section:
         self.files.append(path)
-        return read_json(self._setup.tree, path, _Manifest).dsh
+        return read_json(self.setup.tree, path, _Manifest).dsh
 
     def _has(self, path: str) -> bool:
-        return not self._setup.repository_only and exists(self._setup.tree, path)
+        return not self.setup.repository_only and exists(self.setup.tree, path)
 
     def _optional(self, path: str) -> YamlFile | None:
-        return self._yaml(path) if self._has(path) else None
+        return self.read_yaml(path) if self._has(path) else None
 
     def _bundles(self) -> tuple[str, ...] | list[str]:
-        manifest = os.path.join(self._folder, "package.json")
-        if not {"/", "\\"} & set(self._name) and self._has(manifest):
+        manifest = os.path.join(self.folder, "package.json")
+        if not {"/", "\\"} & set(self.name) and self._has(manifest):
             try:
                 return self._manifest(manifest).profile.bundles
             except RejectedError as error:
                 self._reject(error, _NO_START)
-                return self._stock.profiles.get(self._name, self._stock.profiles["web"])
-        if self._name == DESKTOP:
-            return self._stock.profiles["web"]
-        if self._name not in self._stock.profiles:
-            folder, stock = os.path.dirname(self._folder), ", ".join(self._stock.profiles)
+                return self.stock.profiles.get(self.name, self.stock.profiles["web"])
+        if self.name == DESKTOP:
+            return self.stock.profiles["web"]
+        if self.name not in self.stock.profiles:
+            folder, stock = os.path.dirname(self.folder), ", ".join(self.stock.profiles)
             cause = Phrase(
-                f"--profile {self._name}: no such profile in {folder}; the stock ones are {stock}",
-                f"--profile {self._name}：{folder} 中没有这个配置档；内置的有 {stock}",
+                f"--profile {self.name}: no such profile in {folder}; the stock ones are {stock}",
+                f"--profile {self.name}：{folder} 中没有这个配置档；内置的有 {stock}",
             )
             raise InputError(cause)
-        return self._stock.profiles[self._name]
+        return self.stock.profiles[self.name]
 
     def _patches_of(self, bundle: str) -> list[YamlFile]:
         """A bundle's patch files. 0.2.1 skips a broken bundle; 0.1.5 fails to start."""
-        tree = self._setup.tree
-        places = (os.path.join(up, "node_modules", bundle) for up in upward(self._folder))
+        tree = self.setup.tree
+        places = (os.path.join(up, "node_modules", bundle) for up in upward(self.folder))
         package = next((place for place in places if kind_of(tree, place)), None)
         if package is None and bundle.startswith("@deepseek-ai/"):
             self.unread_bundles.append(bundle)  # Perhaps it is inside the host.
             return []
         try:
             if package is None:
-                manifest = os.path.join(self._folder, "package.json")
+                manifest = os.path.join(self.folder, "package.json")
                 cause = Phrase(f"the bundle {bundle} is not installed", f"插件包 {bundle} 未安装")
                 raise InputError(cause, manifest)
             manifest = os.path.join(package, "package.json")
@@ -253,7 +188,7 @@ class Layers:
                 )
                 raise InputError(cause, manifest)
             names = (declared.patch,) if isinstance(declared.patch, str) else declared.patch
-            files = [self._yaml(os.path.normpath(os.path.join(package, n))) for n in names]
+            files = [self.read_yaml(os.path.normpath(os.path.join(package, n))) for n in names]
             for file in files:
                 Composition().patch(file.data, file)
         except InputError as error:
@@ -265,7 +200,7 @@ class Layers:
         if not any(row.id == "settings" for row in rows):
             return rows
         try:
-            file = self._optional(os.path.join(self._homes.dsh, "settings.yaml"))
+            file = self._optional(os.path.join(self.homes.dsh, "settings.yaml"))
             if file and not isinstance(file.data, dict | None):
                 cause = Phrase("it must be a YAML mapping", "必须是 YAML 映射")
                 raise RejectedError(cause, file.path)
@@ -281,26 +216,6 @@ class Layers:
             else row
             for row in rows
         ]
-
-    def _preset_folders(self, config: Json) -> dict[str, str | None]:
-        """0.1.5's presets: the file of each, or None for a shipped one. The first root wins."""
-        found: dict[str, str | None] = {}
-        if config.get("includeShippedRoot", True):
-            found = dict.fromkeys(self._stock.presets)
-        listed = config.get("roots") if isinstance(config.get("roots"), list) else []
-        roots = [root.get("path") for root in listed or () if isinstance(root, dict)]
-        if config.get("includeUserRoot", True):
-            roots.append(os.path.join(self._homes.dsh, ".agent-presets"))
-        tree = self._setup.tree
-        for root in (self._homes.resolve(root) for root in roots if isinstance(root, str)):
-            try:
-                names = sorted(tree.entries(root))
-            except (OSError, ValueError):
-                continue
-            for name in names:
-                if kind_of(tree, os.path.join(root, name)) == "directory":
-                    found.setdefault(name, os.path.join(root, name, "agent.cordis.yml"))
-        return found
 
 
 def _merged(under: Any, over: Any) -> Any:

@@ -15,6 +15,7 @@ from context_doctor.hosts import host_home
 from context_doctor.hosts.dsh import version as versions
 from context_doctor.hosts.dsh.config import unmodelled
 from context_doctor.hosts.dsh.config.layers import DESKTOP, PATCH, Layers
+from context_doctor.hosts.dsh.config.presets import choose_preset
 from context_doctor.hosts.dsh.config.rows import Json, Row
 from context_doctor.hosts.dsh.config.script import Script, Scripts
 from context_doctor.hosts.dsh.config.unknowns import (
@@ -110,7 +111,7 @@ def load_profile(setup: Setup, line: Line | None = None) -> Profile:
     line, name = versions.nearest_release(version), setup.profile or default_profile(setup)
     layers = Layers(setup, home, line, name)
     rows = layers.top_level()
-    preset, preset_row, preset_rows = layers.preset(rows)
+    preset, preset_row, preset_rows = choose_preset(layers, rows)
     rows = [row for row in rows if row.kind != "agent-preset"] + preset_rows
     recorded = version == shipped(line).release
     accepted = partial(_accepted, layers=layers, line=line, recorded=recorded, sure=bool(installed))
