@@ -28,7 +28,7 @@ def team_hosts(settings: Settings) -> tuple[str, ...]:
 
 
 def hosts_served(tree: Tree, root: str) -> list[str]:
-    """The hosts whose folder the root has, or an instruction file that not every host reads."""
+    """The hosts that the repository has files for, apart from files that every host reads."""
     common = set.intersection(*(set(host.instruction_names) for host in HOSTS.values()))
     return [
         name

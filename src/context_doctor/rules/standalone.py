@@ -1,4 +1,4 @@
-"""Folders that ship alone, such as project templates. They repeat the root's text on purpose."""
+"""Finds folders that are used on their own, such as templates, and may repeat the root's text."""
 
 import os
 from collections.abc import Callable, Iterable, Sequence

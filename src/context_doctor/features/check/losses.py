@@ -51,7 +51,7 @@ class Losses:
     def _left_out(
         self, before: Context, after: Context, others: list[Context]
     ) -> Iterator[LostText]:
-        """Lines in the files, or ends of files, that the host knows and does not send."""
+        """The lost lines in files, or ends of files, that the host finds and does not send."""
         was_sent, is_sent = _sent(before), _sent(after)
         was_unsent = Texts(part.text for part in _unsent(self._comparison.before, before))
         elsewhere = _sent(*others)

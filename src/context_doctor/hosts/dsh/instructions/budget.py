@@ -23,7 +23,7 @@ class Size(NamedTuple):
 
 
 class Fit(NamedTuple):
-    """The first `omitted` sections are left out; `cut` is what remains of a truncated last one."""
+    """What fits the budget. The first `omitted` files go; `cut` is what is left of the last one."""
 
     size: Size
     omitted: int = 0

@@ -37,7 +37,7 @@ class Surface(Generic[T]):
         return []
 
     def _run(self, operation: Replace) -> slice:
-        """Find the range by position: after a replacement, sequence numbers are out of order."""
+        """Find a replaced range by position, as replacements disorder the sequence numbers."""
         try:
             start = self.seqs.index(operation.start_seq)
             return slice(start, self.seqs.index(operation.end_seq, start) + 1)
