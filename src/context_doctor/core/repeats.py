@@ -163,7 +163,7 @@ def _obstacle(repeat: Repeat, root: str, tree: Tree) -> Phrase | None:
 
 
 def _may_be_qualified(repeat: Repeat) -> bool:
-    """Whether a section sent before this copy may limit one copy, or override the first."""
+    """Whether a section sent before this copy may restrict or override one of the two copies."""
     file, section, original, earlier, _ = repeat
     before = [(original.text, s) for s in _outline(original.text).sections if s != earlier]
     before += [(file.text, s) for s in _outline(file.text).sections if s.start < section.start]
@@ -232,7 +232,7 @@ def _may_ship_alone(folder: str, tree: Tree) -> bool:
 
 
 def directory_of(path: str) -> str | None:
-    """The directory that a file applies to. None for a rule or an import, which has a topic."""
+    """The directory that an instruction file applies to. None for a rule file or an import."""
     folder, name = os.path.split(path)
     if not re.fullmatch(r"(AGENTS|CLAUDE)(\.local|\.override)?\.md", name):
         return None

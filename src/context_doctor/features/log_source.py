@@ -13,7 +13,7 @@ from context_doctor.hosts.interface import Setup
 def choose_host(
     host: str | None, setup: Setup, cwd: str | None, *, feature: str, session: str = "latest"
 ) -> str:
-    """`host`; else DSH if it has the session, else the host with the newest.
+    """The host to read: `host` if given, else DSH if it has the session, else the newest's.
 
     With no `cwd`, the sessions of every project count.
     """

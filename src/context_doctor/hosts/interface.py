@@ -86,8 +86,9 @@ class SessionLogs(Protocol):
         """What the session's last request carried. `cwd` is used if the log names no directory."""
 
     def opening(self, predicted: Context, since: float) -> Opening | None:
-        """From the newest session of that project, profile, preset and model begun after `since`.
+        """The first request of a recent session like `predicted`, to check the prediction.
 
+        From the newest session of that project, profile, preset and model begun after `since`.
         Every plain audit calls it, so it reads only the start of a log, and never raises.
         """
 

@@ -1,4 +1,4 @@
-"""Names the dearest movable sections, the command that moves them, and its measured saving."""
+"""Names the largest movable sections, the command that moves them, and its measured saving."""
 
 import os
 import shlex
@@ -38,12 +38,12 @@ def with_moves(
     tree: Tree,
     open_forecast: Callable[[Context], Forecast],
 ) -> list[Finding]:
-    """Under the size limit, a saving that is worth having gets a finding of its own."""
+    """Add the moves to the size finding or, under the size limit, to a finding of their own."""
     over_limit = next((finding for finding in findings if finding.rule == RULE), None)
     if not over_limit and any(finding.edits for finding in findings):
         return findings  # A repeated section is better removed than moved.
     files, least = context.instructions.files, 1 if over_limit else WORTH_MOVING
-    if not (plan := dearest_moves(context, files, tree, open_forecast, least=least)):
+    if not (plan := best_moves(context, files, tree, open_forecast, least=least)):
         return findings
     text, command = _advice(context, plan.saving), mask(move_command(plan.moves))
     finding = over_limit or Finding(RULE, "low", text, plan.first.path, plan.first.section.line)
@@ -53,16 +53,16 @@ def with_moves(
     return [advice, *(other for other in findings if other is not over_limit)]
 
 
-def dearest_moves(
+def best_moves(
     context: Context,
     files: Iterable[InstructionFile],
     tree: Tree,
     open_forecast: Callable[[Context], Forecast],
     least: int = 1,
 ) -> Moves | None:
-    """Among some of the request's files. None unless they save at least `least` tokens."""
+    """The moves in `files` that save the most. None unless they save at least `least` tokens."""
     mover = Mover(tree, context.root, cache(lambda path: _text(tree, path, context.root)))
-    chosen, saving = _dearest(mover, context, files, tree), 0
+    chosen, saving = _best(mover, context, files, tree), 0
     if sum(candidate.saving for candidate in chosen) >= least:
         with suppress(InputError, OSError):  # A config or a file that has just changed.
             saving = open_forecast(context).saving(mover.shortened())
@@ -89,7 +89,7 @@ def unusable_target(tree: Tree, target: str, root: str) -> Phrase | None:
 
 
 def _text(tree: Tree, path: str, root: str) -> str:
-    """With any BOM. Empty unless `fix` may edit the file."""
+    """The file's text, with any BOM. Empty unless `fix` may edit the file."""
     if not is_within(path, root) or tree.is_link(path):
         return ""
     try:
@@ -100,10 +100,10 @@ def _text(tree: Tree, path: str, root: str) -> str:
         return ""
 
 
-def _dearest(
+def _best(
     mover: Mover, context: Context, files: Iterable[InstructionFile], tree: Tree
 ) -> list[Candidate]:
-    """Makes the moves too. The search ends where sections are too short to be among the dearest."""
+    """Choose the sections that save the most, and record their moves in `mover`."""
     sections = [
         (
             file.tokens * (section.end - section.start) / (len(file.sent) or 1),

@@ -17,7 +17,7 @@ def entries(tree: Tree, folder: str) -> list[str]:
 
 
 def git_ignores(tree: Tree, path: str, root: str) -> bool:
-    """Such a file is made by a build or by each developer. When in doubt, this says yes."""
+    """Whether a .gitignore covers the path. When in doubt, this says yes."""
     for folder in chain(root, os.path.dirname(path)):
         listing = read_if_there(tree, os.path.join(folder, ".gitignore"), 65_536)
         relative = "/" + path.removeprefix(os.path.join(folder, "")).replace(os.sep, "/") + "/"
@@ -74,7 +74,7 @@ def tracked_paths(tree: Tree, root: str, parts: Iterable[str], limit: int) -> li
 
 
 def _git_index(tree: Tree, root: str, limit: int = sys.maxsize) -> bytes | None:
-    """None without a repository."""
+    """The bytes of git's index. None without a repository."""
     folder = os.path.join(root, ".git")
     if (link := read_if_there(tree, folder, 4_096)).startswith("gitdir:"):  # A linked work tree.
         folder = os.path.join(root, link.removeprefix("gitdir:").strip())

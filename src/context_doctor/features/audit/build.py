@@ -46,7 +46,9 @@ def build_report(
         total=_total(context),
         injected=injected,
         left_out=[
-            r.Omission(i.kind, i.path, i.name, i.state, i.reason.say(lang), i.line)
+            r.Omission(
+                i.kind, i.path, i.name, state=i.state, reason=i.reason.say(lang), line=i.line
+            )
             for i in context.left_out
         ],
         unknown=[r.Gap(u.what.say(lang), u.why.say(lang), u.rough) for u in context.unknown],
@@ -94,11 +96,13 @@ def _instructions(context: Context, repeats: list[rules.DuplicateBlock]) -> r.In
     block = context.instructions
     return r.InstructionCosts(
         context.root,
-        sum(file.tokens for file in block.files),
-        block.block_bytes,
-        block.block_tokens,
-        [r.FileCost(f.path, f.bytes, f.sent_bytes, f.tokens, f.superseded) for f in block.files],
-        [r.Repeat(repeat.tokens, repeat.paths) for repeat in repeats],
+        total_tokens=sum(file.tokens for file in block.files),
+        block_bytes=block.block_bytes,
+        block_tokens=block.block_tokens,
+        files=[
+            r.FileCost(f.path, f.bytes, f.sent_bytes, f.tokens, f.superseded) for f in block.files
+        ],
+        duplicate_blocks=[r.Repeat(repeat.tokens, repeat.paths) for repeat in repeats],
     )
 
 
@@ -108,20 +112,20 @@ def _skills(context: Context, bodies: int | None) -> r.SkillCosts:
     for skill in catalog.skills:
         sources.setdefault(skill.origin.source, []).append(skill)
     return r.SkillCosts(
-        len(catalog.skills),
-        sum(skill.description_tokens for skill in catalog.skills),
-        catalog.block_bytes,
-        catalog.block_tokens,
-        [
+        catalog_count=len(catalog.skills),
+        catalog_description_tokens=sum(skill.description_tokens for skill in catalog.skills),
+        block_bytes=catalog.block_bytes,
+        block_tokens=catalog.block_tokens,
+        items=[
             r.SkillCost(s.name, s.origin.source, s.origin.path, s.tokens, s.stock)
             for s in catalog.skills
         ],
-        [
+        by_source=[
             r.SourceCost(source, len(skills), sum(skill.description_tokens for skill in skills))
             for source, skills in sources.items()
         ],
-        rules.duplicate_descriptions(context),
-        None if bodies is None else _bodies(context, catalog, bodies),
+        duplicate_descriptions=rules.duplicate_descriptions(context),
+        bodies=None if bodies is None else _bodies(context, catalog, bodies),
     )
 
 
@@ -144,24 +148,26 @@ def _tools(tools: Tools, lang: Language) -> r.ToolCosts:
     servers = [
         r.ServerCost(
             name,
-            len(items),
-            own.get(name, 0) + sum(tool.tokens for tool in items),
-            sum(tool.on_demand_tokens for tool in items),
-            savings.get(name, 0),
-            listings.get(name),
-            name in turned_off,
+            tools=len(items),
+            schema_tokens=own.get(name, 0) + sum(tool.tokens for tool in items),
+            on_demand_tokens=sum(tool.on_demand_tokens for tool in items),
+            saves_tokens=savings.get(name, 0),
+            listing=listings.get(name),
+            turned_off=name in turned_off,
         )
         for name, items in served.items()
     ]
     mcp = r.McpCosts(servers, sum(s.tools for s in servers), sum(s.schema_tokens for s in servers))
     return r.ToolCosts(
-        len(tools.items),
-        tools.tokens,
-        len(tools.items) - mcp.total_tools,
-        tools.tokens - mcp.total_tokens,
-        mcp,
-        [r.ToolCost(t.name, t.tokens, t.server, t.stock, t.on_demand_tokens) for t in tools.items],
-        sum(tool.on_demand_tokens for tool in tools.items),
+        visible_count=len(tools.items),
+        schema_tokens=tools.tokens,
+        native_count=len(tools.items) - mcp.total_tools,
+        native_tokens=tools.tokens - mcp.total_tokens,
+        mcp=mcp,
+        items=[
+            r.ToolCost(t.name, t.tokens, t.server, t.stock, t.on_demand_tokens) for t in tools.items
+        ],
+        on_demand_tokens=sum(tool.on_demand_tokens for tool in tools.items),
     )
 
 

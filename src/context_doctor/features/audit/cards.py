@@ -60,7 +60,12 @@ def cards_of(suggestions: Iterable[Suggestion], switches: Iterable[Switch] = ())
         advised.update(keys)
         settings = tuple(by_name[key] for key in keys if key in by_name)
         return Entry(
-            found.text, found.path, found.line, found.saves_tokens, settings, found.command
+            found.text,
+            found.path,
+            found.line,
+            saves_tokens=found.saves_tokens,
+            switches=settings,
+            command=found.command,
         )
 
     return in_order(

@@ -9,7 +9,7 @@ from context_doctor.features.explain.result import Contents, Item
 from context_doctor.features.explain.sections import section_rows, sections_of
 from context_doctor.features.explain.subjects import is_markdown
 from context_doctor.repository.forecast import DiskForecast
-from context_doctor.rules.movable import dearest_moves, move_command
+from context_doctor.rules.movable import best_moves, move_command
 
 
 def with_contents(item: Item, project: Project, text: str) -> Item:
@@ -27,7 +27,7 @@ def with_contents(item: Item, project: Project, text: str) -> Item:
             else:
                 rows = sections_of(file, vocabulary)
             contents = Contents(vocabulary)
-            if plan := dearest_moves(context, [file], project.tree, DiskForecast):
+            if plan := best_moves(context, [file], project.tree, DiskForecast):
                 moves = tuple(map(mask, plan.moves))
                 contents = Contents(vocabulary, moves, plan.saving, move_command(moves))
             return replace(item, sections=rows, contents=contents)

@@ -110,7 +110,7 @@ class Project:
 
     @cached_property
     def references(self) -> str:
-        """The paragraphs of the project's docs that name an instruction file, in lower case."""
+        """The lower-cased paragraphs of the project's docs that name an instruction file."""
         paths = (os.path.join(self.root, name) for name in self.paths if name.endswith(_DOCS))
         texts = (read_if_there(Disk(), path, LARGEST).lower() for path in paths)
         return "\n".join(

@@ -94,7 +94,7 @@ class Layers:
                     f"它的配置行 {entry.id} 设置了 disabled: true。请删除这一行。",
                 )
                 line = entry.file.row_line(entry.id)
-                yield Withheld("server", name, "hidden", reason, entry.file.path, line)
+                yield Withheld("server", name, "hidden", reason, entry.file.path, line=line)
 
     def if_turned_off(self, row_id: str, text: Phrase) -> Iterator[Loss]:
         for entry in self.turned_off:
