@@ -5,7 +5,7 @@ import random
 import pytest
 
 from context_doctor import propose_fix
-from context_doctor.core import repeats
+from context_doctor.edits import repeats
 from context_doctor.features.fix.diff import file_diff
 from tests.fix.projects import check_seed
 from tests.rig.repository import git

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from context_doctor import audit, propose_fix
-from context_doctor.core.moves import content
 from context_doctor.core.tokens import count
+from context_doctor.edits.moves import content
 from tests.fix.conftest import track
 from tests.fix.move_hosts import halve
 from tests.fix.move_projects import check_seed

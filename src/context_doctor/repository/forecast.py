@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cache, cached_property
 
 from context_doctor.core.model import Context
-from context_doctor.core.repeats import is_rule
 from context_doctor.core.tree import Disk
+from context_doctor.edits.repeats import is_rule
 from context_doctor.hosts import HOSTS, open_host
 from context_doctor.hosts.interface import Setup
 from context_doctor.repository.directories import PLAIN_FOLDER

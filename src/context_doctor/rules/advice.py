@@ -9,13 +9,13 @@ from itertools import count, islice
 
 from msgspec.structs import replace
 
-from context_doctor.core import cues
 from context_doctor.core.blocks import split_blocks
 from context_doctor.core.errors import InputError
 from context_doctor.core.model import Context, Finding, InstructionFile, LineEdit, Phrase
-from context_doctor.core.repeats import Repeat, repeated_sections
 from context_doctor.core.sections import Section
 from context_doctor.core.tree import Tree, is_within, kind_of
+from context_doctor.edits import cues
+from context_doctor.edits.repeats import Repeat, repeated_sections
 from context_doctor.rules.copies import REPEATS
 from context_doctor.rules.line_edits import edited_texts, line_ranges, removals
 from context_doctor.rules.passages import current_files

@@ -73,11 +73,11 @@ def catalog_size(
     if not added or tokens <= CATALOG_TOKENS:
         return
     named = _named_skills(added, _instruction_texts(tree, context))
-    dearest = sorted(added, key=lambda skill: -skill.tokens)
+    largest = sorted(added, key=lambda skill: -skill.tokens)
     elsewhere = all_instructions(context.root)  # A skill is hidden for every directory at once.
-    unnamed = (s for s in dearest if s.name not in named and not _names(elsewhere or "", s))
+    unnamed = (s for s in largest if s.name not in named and not _names(elsewhere or "", s))
     hideable = next(unnamed, None)
-    top = hideable or dearest[0]
+    top = hideable or largest[0]
     total, part = figure(tokens, vocabulary), figure(top.tokens, vocabulary)
     remedies = [_SHORTEN] if any(skill.sent for skill in added) else []
     is_safe = bool(hideable) and elsewhere is not None

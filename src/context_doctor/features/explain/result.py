@@ -3,7 +3,7 @@
 from typing import Literal
 
 from context_doctor.core.model import State, Value, Vocabulary
-from context_doctor.core.moves.content import Kind as SectionKind
+from context_doctor.edits.moves.content import Kind as SectionKind
 
 Kind = Literal["instruction", "skill", "agent", "tool", "server"]
 Outcome = Literal["sent", "unknown"] | State

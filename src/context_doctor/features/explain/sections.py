@@ -4,9 +4,9 @@ from collections import defaultdict, deque
 from functools import lru_cache
 
 from context_doctor.core.model import InstructionFile, Phrase, Vocabulary
-from context_doctor.core.moves.content import price_sections
-from context_doctor.core.moves.names import plain
 from context_doctor.core.sections import split_sections
+from context_doctor.edits.moves.content import price_sections
+from context_doctor.edits.moves.names import plain
 from context_doctor.features.explain.result import SectionRow
 from context_doctor.rules.wording import preview
 

@@ -6,9 +6,9 @@ from difflib import get_close_matches
 
 from context_doctor.core.errors import InputError
 from context_doctor.core.model import Phrase
-from context_doctor.core.moves.names import name_of, sections_named
 from context_doctor.core.sections import Section, split_sections
 from context_doctor.core.tree import is_within, kind_of, read_input
+from context_doctor.edits.moves.names import name_of, sections_named
 from context_doctor.features.fix.project import BOM, LARGEST
 from context_doctor.features.fix.survey import Survey
 from context_doctor.rules.wording import shown

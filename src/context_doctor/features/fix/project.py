@@ -4,10 +4,10 @@ import os
 import re
 from functools import cached_property
 
-from context_doctor.core.generated import GENERATED, has_generated_mark
 from context_doctor.core.model import Phrase
-from context_doctor.core.repeats import TWIN_IMPORTS
 from context_doctor.core.tree import Disk, is_within, read_if_there
+from context_doctor.edits.generated import GENERATED, has_generated_mark
+from context_doctor.edits.repeats import TWIN_IMPORTS
 from context_doctor.repository.git import Git, is_repository
 from context_doctor.repository.scope import Scope
 from context_doctor.repository.sources import Node, Source

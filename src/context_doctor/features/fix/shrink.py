@@ -9,11 +9,11 @@ from itertools import accumulate
 from msgspec.structs import replace
 
 from context_doctor.core.model import Context, Language, Phrase
-from context_doctor.core.moves.choice import Candidate, candidates, in_order, main_sections, price
-from context_doctor.core.moves.names import name_of
-from context_doctor.core.moves.rewrite import Mover
 from context_doctor.core.settings import Settings
 from context_doctor.core.tree import is_within
+from context_doctor.edits.moves.choice import Candidate, candidates, in_order, main_sections, price
+from context_doctor.edits.moves.names import name_of
+from context_doctor.edits.moves.rewrite import Mover
 from context_doctor.features.fix.edit import Refusal
 from context_doctor.features.fix.kinds import copy, hide, move
 from context_doctor.features.fix.lookup import find_section, require_skill

@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Mapping
 
 from context_doctor.core.deferral import WORTH_SAVING
-from context_doctor.core.generated import GENERATED, generated_regions
 from context_doctor.core.model import Context, InstructionFile, Language, Phrase, is_estimate
-from context_doctor.core.moves.content import contents
-from context_doctor.core.moves.signs import is_foreign
-from context_doctor.core.repeats import IMPORTED, directory_of, is_rule
 from context_doctor.core.secrets.lines import secret_lines
 from context_doctor.core.sections import split_sections
 from context_doctor.core.tree import is_within
+from context_doctor.edits.generated import GENERATED, generated_regions
+from context_doctor.edits.moves.content import contents
+from context_doctor.edits.moves.signs import is_foreign
+from context_doctor.edits.repeats import IMPORTED, directory_of, is_rule
 from context_doctor.features.audit.switches import Switch, switch_groups, switches_of
 from context_doctor.features.fix.kinds.move import movable_text
 from context_doctor.features.fix.plan import OUT_OF_SCOPE, Plan

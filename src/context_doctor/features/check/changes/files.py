@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from context_doctor.core.model import Context, InstructionFile
-from context_doctor.core.moves.signs import has_hard_rule
 from context_doctor.core.secrets import find_secrets
+from context_doctor.edits.moves.signs import has_hard_rule
 from context_doctor.features.check.changes.destinations import Destinations
 from context_doctor.features.check.changes.sections import (
     Rewordings,

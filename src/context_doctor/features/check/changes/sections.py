@@ -7,7 +7,7 @@ from collections.abc import Callable, Hashable, Iterator
 from typing import NamedTuple
 
 from context_doctor.core.model import Vocabulary
-from context_doctor.core.moves.signs import has_hard_rule
+from context_doctor.edits.moves.signs import has_hard_rule
 from context_doctor.features.check.sections import Priced, priced_sections
 from context_doctor.features.check.texts import Texts, bare_words, statements
 

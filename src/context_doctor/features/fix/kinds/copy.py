@@ -6,7 +6,9 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 
 from context_doctor.core.model import Context, InstructionFile, Phrase
-from context_doctor.core.repeats import (
+from context_doctor.core.sections import Section, split_sections
+from context_doctor.core.tree import is_within
+from context_doctor.edits.repeats import (
     IMPORTED,
     PART_OF_A_SECTION,
     Repeat,
@@ -15,8 +17,6 @@ from context_doctor.core.repeats import (
     repeated_sections,
     section_text,
 )
-from context_doctor.core.sections import Section, split_sections
-from context_doctor.core.tree import is_within
 from context_doctor.features.fix.edit import Edit, EditKind, Refusal
 from context_doctor.features.fix.project import BOM
 from context_doctor.features.fix.survey import Survey, cut_files

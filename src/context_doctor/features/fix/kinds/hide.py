@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 
 from context_doctor.core.model import Context, OffSwitch, Phrase, Skill
-from context_doctor.core.moves.signs import FOLDER
 from context_doctor.core.setting_syntax import Setting
 from context_doctor.core.tree import is_within, read_if_there
+from context_doctor.edits.moves.signs import FOLDER
 from context_doctor.features.fix.edit import Edit, EditKind, Refusal
 from context_doctor.features.fix.project import BOM, LARGEST
 from context_doctor.features.fix.survey import Survey

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from functools import cache, partial
 
 from context_doctor.core.model import Context, InstructionFile, Phrase
-from context_doctor.core.moves.choice import obstacle
-from context_doctor.core.moves.content import subtree
-from context_doctor.core.moves.links import linked_anchors
-from context_doctor.core.moves.rewrite import Move, Mover
 from context_doctor.core.sections import Section
+from context_doctor.edits.moves.choice import obstacle
+from context_doctor.edits.moves.content import subtree
+from context_doctor.edits.moves.links import linked_anchors
+from context_doctor.edits.moves.rewrite import Move, Mover
 from context_doctor.features.fix.edit import Edit, EditKind, Refusal
 from context_doctor.features.fix.project import BOM
 from context_doctor.features.fix.survey import Place, Survey, cut_files

@@ -10,14 +10,14 @@ from typing import NamedTuple
 from urllib.parse import quote
 
 from context_doctor.core.model import Language, Phrase
-from context_doctor.core.moves.content import Content, subtree
-from context_doctor.core.moves.links import linked_anchors, relocated
-from context_doctor.core.moves.names import anchor
-from context_doctor.core.moves.pointer import language_of, pointer, topic
-from context_doctor.core.moves.signs import FOLDER, has_hard_rule
-from context_doctor.core.repeats import directory_of
 from context_doctor.core.sections import Section, split_sections
 from context_doctor.core.tree import Tree, kind_of
+from context_doctor.edits.moves.content import Content, subtree
+from context_doctor.edits.moves.links import linked_anchors, relocated
+from context_doctor.edits.moves.names import anchor
+from context_doctor.edits.moves.pointer import language_of, pointer, topic
+from context_doctor.edits.moves.signs import FOLDER, has_hard_rule
+from context_doctor.edits.repeats import directory_of
 
 _BOM = "\ufeff"
 _TWINS = ("AGENTS.md", "CLAUDE.md")

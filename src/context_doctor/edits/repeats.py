@@ -12,10 +12,10 @@ from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
-from context_doctor.core import cues
 from context_doctor.core.model import InstructionFile, Phrase
 from context_doctor.core.sections import Section, split_sections
 from context_doctor.core.tree import Tree, chain, is_within
+from context_doctor.edits import cues
 
 _MOST_SECTIONS = 500  # Each repeat is compared with the rest of both files.
 # What a folder has only if it is the root of a project.

@@ -8,7 +8,9 @@ from typing import Literal, NamedTuple, TypeVar
 
 from context_doctor.core.blocks import Block, split_blocks
 from context_doctor.core.model import Vocabulary
-from context_doctor.core.moves.signs import (
+from context_doctor.core.sections import Section, split_sections
+from context_doctor.core.tokens import count
+from context_doctor.edits.moves.signs import (
     concerns_every_task,
     gives_advice,
     has_hard_rule,
@@ -18,9 +20,7 @@ from context_doctor.core.moves.signs import (
     is_habit,
     sets_a_persona,
 )
-from context_doctor.core.moves.staying import announces_rules, staying
-from context_doctor.core.sections import Section, split_sections
-from context_doctor.core.tokens import count
+from context_doctor.edits.moves.staying import announces_rules, staying
 
 T = TypeVar("T", Block, Section)
 Kind = Literal["reference", "mixed", "rules"]

@@ -4,7 +4,7 @@ import re
 from itertools import groupby, pairwise
 
 from context_doctor.core.blocks import Block
-from context_doctor.core.moves.signs import has_hard_rule, is_exception
+from context_doctor.edits.moves.signs import has_hard_rule, is_exception
 
 _SHORT_CODE = 500  # In characters.
 _DEEPEST_LIST = 4

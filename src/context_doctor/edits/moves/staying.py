@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 from context_doctor.core.blocks import Block
-from context_doctor.core.moves.excerpts import excerpt
-from context_doctor.core.moves.signs import FOLDER, has_hard_rule, heads_hard_rules, is_exception
+from context_doctor.edits.moves.excerpts import excerpt
+from context_doctor.edits.moves.signs import FOLDER, has_hard_rule, heads_hard_rules, is_exception
 
 _SHORT_LEAD_IN, _SHORT_PROCEDURE = 160, 1_000  # In characters.
 _LABEL = r"(\*\*|__)[^\n]{1,100}?\1 ?(?:[(（][^\n]*[)）])?[:：]?"

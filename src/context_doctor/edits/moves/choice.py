@@ -4,15 +4,15 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from context_doctor.core.generated import GENERATED, generated_regions
 from context_doctor.core.model import Phrase, Vocabulary
-from context_doctor.core.moves.content import Content, Kind, kind_of_content, rule_share, subtree
-from context_doctor.core.moves.rewrite import Mover
-from context_doctor.core.moves.signs import FOLDER, sets_a_persona
-from context_doctor.core.repeats import IMPORTED, directory_of, is_rule
 from context_doctor.core.secrets.lines import secret_lines
 from context_doctor.core.sections import Section, split_sections
 from context_doctor.core.tokens import count
+from context_doctor.edits.generated import GENERATED, generated_regions
+from context_doctor.edits.moves.content import Content, Kind, kind_of_content, rule_share, subtree
+from context_doctor.edits.moves.rewrite import Mover
+from context_doctor.edits.moves.signs import FOLDER, sets_a_persona
+from context_doctor.edits.repeats import IMPORTED, directory_of, is_rule
 
 _LEAST_SAVING = 60  # In tokens. A smaller one is not worth a file.
 _LARGE = 2_500  # In tokens. The model should not have to read more to find one fact.

@@ -7,10 +7,10 @@ from functools import cache, lru_cache
 
 from context_doctor.core.blocks import Block, split_blocks
 from context_doctor.core.model import Language, Phrase
-from context_doctor.core.moves.content import Content
-from context_doctor.core.moves.names import plain
-from context_doctor.core.moves.signs import has_hard_rule
-from context_doctor.core.moves.staying import is_label
+from context_doctor.edits.moves.content import Content
+from context_doctor.edits.moves.names import plain
+from context_doctor.edits.moves.signs import has_hard_rule
+from context_doctor.edits.moves.staying import is_label
 
 _HAN_LEAD_BYTES = range(0xE4, 0xEA)  # In UTF-8. A pattern for them is slow to compile.
 _MOST_TERMS, _LONGEST_TERM = 8, 60

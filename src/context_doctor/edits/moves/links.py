@@ -8,8 +8,8 @@ from itertools import groupby
 from urllib.parse import unquote
 
 from context_doctor.core.blocks import split_blocks
-from context_doctor.core.moves.names import anchor
 from context_doctor.core.sections import Section, split_sections
+from context_doctor.edits.moves.names import anchor
 
 _CODE = r"^[ \t>]*+(?P<fence>`{3,}+|~{3,}+)[^`\n]*\n(?s:.*?)(?:^[ \t>]*(?P=fence)|\Z)"
 _CODE += r"|(?P<ticks>`++)[^\n]{0,2000}?(?<!`)(?P=ticks)(?!`)"
