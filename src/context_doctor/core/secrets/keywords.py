@@ -24,7 +24,8 @@ _NAME_CHARACTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ01234567
 _ORDINARY = ("bypass", "compass", "surpass", "monkey", "hotkey", "turnkey")
 ALSO_VERBS = ("pass", "pin")
 # One search of the text for each: "pass" also finds "password".
-_STEMS = [w for w in _KINDS if not any(o != w and len(o) > 2 and o in w for o in _KINDS)]
+_INNER = [word for word in _KINDS if len(word) > 3 or word in _GLUED]
+_STEMS = [word for word in _KINDS if not any(o != word and o in word for o in _INNER)]
 _SECRET_KEYS = (
     *("api", "access", "secret", "priv", "auth", "app", "license", "licence", "sign", "crypt"),
     *("master", "account", "admin", "service", "shared"),
@@ -47,17 +48,25 @@ class Keyword(NamedTuple):
 
 
 def find_keywords(text: str) -> Iterator[Keyword]:
-    lowered = text.replace("İ", "I").lower()  # The one letter that lower() makes longer.
+    lowered = text.encode("ascii", "replace").lower().decode()  # Same offsets, faster to search.
     for stem in _STEMS:
-        end = 0
-        while (start := lowered.find(stem, end)) >= 0:
+        searched, end = lowered if stem.isascii() else text, 0
+        if stem[0] not in searched:  # One character is found many times faster than a word.
+            continue
+        while (start := searched.find(stem, end)) >= 0:
             end = start + len(stem)
             if not stem.isascii():
                 yield Keyword(start, end, _KINDS[stem])
-            elif len(stem) > 3 or stem in _GLUED or not text[end : end + 1].islower():
+            elif len(stem) > 3 or stem in _GLUED or _is_a_word(text, start, end):
                 start, end = _name_around(text, start, end)
                 if kind := _kind_of(text[start:end], text[max(0, start - 16) : start]):
                     yield Keyword(start, end, kind)
+
+
+def _is_a_word(text: str, start: int, end: int) -> bool:
+    """Whether a short stem stands apart, unlike the "sk" of "task" or "skill"."""
+    continues = text[start].islower() and "a" <= text[start - 1 : start].lower() <= "z"
+    return not (continues or text[end : end + 1].islower())
 
 
 def _name_around(text: str, start: int, end: int) -> tuple[int, int]:

@@ -44,13 +44,23 @@ _PLACES = (
         for call in ("auth=", "Auth", ".login")
     ),
 )
+# Starts that are common in harmless text, and what must follow one of them.
+_NEEDED = {
+    "echo ": ("sudo -S", "chpasswd", "--password-stdin"),
+    "curl": ("-u", "-U"),
+    "zip": ("-P",),
+    "mongo": ("-p",),
+    " login": ("-p",),
+    "Auth": ("('", '("'),
+}
+_LONGEST_COMMAND = 500
 _SCHEMES = ("Bearer ", "bearer ", "Basic ")
 _PARAMETERS = "key|token|secret|sig|signature|auth|pass|password|pwd|appid|ak"
 _QUERY = rf"(?i)[?&][\w-]{{0,30}}(?:{_PARAMETERS})=([\w%+.~!@$*=-]+)"
 
 
 def in_urls(text: str) -> Iterator[Secret]:
-    if "://" in text and "@" in text:
+    if "@" in text and any("@" in url.partition(" ")[0] for url in text.split("://")[1:]):
         # A password may hold an `@` of its own: the host starts after the last one.
         pattern = r"""://(?:[^\s/:"\\]*+:(?!\d+/)([^\s/"\\]{1,300}|[\w+=/]{8,99})|([^\s/:@"\\]++))@(?=[\w\[$<{])"""
         for match in re.finditer(pattern, text):
@@ -58,7 +68,7 @@ def in_urls(text: str) -> Iterator[Secret]:
                 yield Secret(*match.span(1), is_password(password, literal=True))
             elif (user := match[2]) and (is_key(user) or is_opaque(user)):
                 yield Secret(*match.span(2), is_key(user))
-    if "?" in text and "=" in text:
+    if "?" in text and any("=" in part[:45] for part in text.replace("&", "?").split("?")[1:]):
         for match in re.finditer(_QUERY, text, re.ASCII):
             if len(match[1]) >= 8 and not is_reference(match[1]):
                 yield Secret(*match.span(1), is_key(match[1]))
@@ -66,7 +76,9 @@ def in_urls(text: str) -> Iterator[Secret]:
 
 def by_syntax(text: str) -> Iterator[Secret]:
     for start, rest in _PLACES:
-        for match in re.finditer(re.escape(start) + rest, text) if start in text else ():
+        if not _may_hold_password(text, start):
+            continue
+        for match in re.finditer(re.escape(start) + rest, text):
             group = match.lastindex or 0
             if not is_reference(value := match[group]) and not re.fullmatch(
                 r"[\d.:]{1,5}|[\d.]+:[\d:]+", value
@@ -83,6 +95,15 @@ def by_syntax(text: str) -> Iterator[Secret]:
     if ":5432:" in text:  # A line of .pgpass.
         for match in re.finditer(r":5432:[\w*-]+:[\w*-]+:([!-_a-~]+)", text):
             yield Secret(*match.span(1), is_password(match[1], literal=True))
+
+
+def _may_hold_password(text: str, start: str) -> bool:
+    """Whether `start` occurs with what its pattern needs close by. This spares compiling it."""
+    needed, position = _NEEDED.get(start, ("",)), 0
+    while position := text.find(start, position) + 1:
+        if any(part in text[position : position + _LONGEST_COMMAND] for part in needed):
+            return True
+    return False
 
 
 def _is_login(encoded: str) -> bool:
