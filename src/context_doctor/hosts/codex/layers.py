@@ -37,7 +37,7 @@ class Layered:
             self.losses.append(self.loss("rejected-config", key, stops_codex(cause)))
 
     def source(self, *key: str) -> Layer:
-        """The last file that sets a key, or a name in the table of that key."""
+        """The last file that sets a key, or that sets a given name inside that key's table."""
         holders = (layer for layer in reversed(self.layers) if key[0] in layer.table)
         return next(it for it in holders if len(key) == 1 or key[1] in it.table[key[0]])
 

@@ -24,7 +24,7 @@ def shares(block: Block) -> Iterator[tuple[str, int]]:
 def carried(blocks: Sequence[Block]) -> Iterator[Carried]:
     """Each text that plugins added.
 
-    A section, unlike a message, is outdated by a later namesake.
+    A section becomes outdated when a later block has one of the same name. A message never does.
     """
     named = [block for block in blocks if block.pieces]
     newest = {piece.name: n for n, block in enumerate(named) for piece in block.pieces}

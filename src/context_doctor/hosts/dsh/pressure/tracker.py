@@ -58,7 +58,7 @@ class Tracker:
     def miss_event(self) -> None:
         """Note an unreadable event.
 
-        The size is unknown until the next usage, and DSH's estimate for good.
+        The size is unknown until the provider next reports usage. DSH's own estimate stays unknown.
         """
         self._known = self._complete = False
         self._size.skip_turn()
