@@ -59,6 +59,14 @@ def kind_of(tree: Tree, path: str) -> str | None:
         return None
 
 
+def entries(tree: Tree, directory: str) -> list[str]:
+    """A folder's names, in the file system's order. One that cannot be listed counts as empty."""
+    try:
+        return tree.entries(directory)
+    except (OSError, ValueError):
+        return []
+
+
 def read_input(tree: Tree, path: str, limit: int) -> str:
     """Read a required config or data file. Any failure is an `InputError`."""
     try:

@@ -4,8 +4,8 @@ import os
 import re
 from collections import deque
 
-from context_doctor.core.tree import Tree, is_within, read_if_there
-from context_doctor.rules.paths import entries, tracked_paths
+from context_doctor.core.tree import Tree, entries, is_within, read_if_there
+from context_doctor.rules.paths import tracked_paths
 
 _MOST_FOLDERS, _MOST_ENTRIES, _MOST_FILES = 100, 2_000, 300
 _MOST_BYTES, _LARGEST_INDEX = 2 << 20, 4 << 20

@@ -9,13 +9,6 @@ from functools import lru_cache
 from context_doctor.core.tree import Tree, chain, kind_of, read_if_there
 
 
-def entries(tree: Tree, folder: str) -> list[str]:
-    try:
-        return tree.entries(folder)
-    except (OSError, ValueError):
-        return []
-
-
 def git_ignores(tree: Tree, path: str, root: str) -> bool:
     """Whether a .gitignore covers the path. When in doubt, this says yes."""
     for folder in chain(root, os.path.dirname(path)):

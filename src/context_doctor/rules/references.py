@@ -9,9 +9,9 @@ from itertools import islice, takewhile
 from typing import NamedTuple
 
 from context_doctor.core.model import Finding, InstructionFile, Phrase
-from context_doctor.core.tree import Tree, chain, is_within, kind_of
+from context_doctor.core.tree import Tree, chain, entries, is_within, kind_of
 from context_doctor.rules.passages import sent_blocks
-from context_doctor.rules.paths import entries, git_ignores
+from context_doctor.rules.paths import git_ignores
 from context_doctor.rules.wording import preview
 
 _LINK_OR_CODE = r"\]\(([^\s()#?]++)[^\s()]*+\)|`([^`]++)`"

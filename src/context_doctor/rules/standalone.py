@@ -4,8 +4,7 @@ import os
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
-from context_doctor.core.tree import Tree, is_within, kind_of, read_if_there
-from context_doctor.rules.paths import entries
+from context_doctor.core.tree import Tree, entries, is_within, kind_of, read_if_there
 
 T = TypeVar("T")
 

@@ -6,13 +6,12 @@ import re
 from context_doctor.core.homes import expand_home
 from context_doctor.core.model import InstructionFile, Instructions, LeftOut, Phrase
 from context_doctor.core.tokens import byte_size, count
-from context_doctor.core.tree import Tree
+from context_doctor.core.tree import Tree, entries
 from context_doctor.hosts.claude.memory_file import Parsed, parse
 from context_doctor.hosts.claude.settings import Settings
 from context_doctor.hosts.claude.stock import Family
 from context_doctor.hosts.interface import Setup
 from context_doctor.hosts.shared import omissions
-from context_doctor.hosts.shared.files import entries
 from context_doctor.hosts.shared.javascript import clip
 
 _MAX_LINES, _MAX_CHARACTERS, _MAX_SLUG = 200, 25_000, 200

@@ -4,9 +4,9 @@ import os
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from context_doctor.core.tree import Tree, kind_of
+from context_doctor.core.tree import Tree, entries, kind_of
 from context_doctor.hosts.claude.markdown import Document, parse_document
-from context_doctor.hosts.shared.files import Loaded, entries, load, real_child
+from context_doctor.hosts.shared.files import Loaded, load, real_child
 
 _MAX_DEPTH = 100
 

@@ -4,10 +4,9 @@ import os
 from collections.abc import Iterator, Mapping
 
 from context_doctor.core.model import Loss, Phrase
-from context_doctor.core.tree import Tree
+from context_doctor.core.tree import Tree, entries
 from context_doctor.hosts.claude.folders import Folder, files_below
 from context_doctor.hosts.claude.markdown import Document
-from context_doctor.hosts.shared.files import entries
 from context_doctor.hosts.shared.understood import plain_spelling
 
 _FOLDERS = {

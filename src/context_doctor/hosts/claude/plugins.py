@@ -5,11 +5,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from context_doctor.core.model import Loss, Phrase
-from context_doctor.core.tree import Tree, is_within, kind_of
+from context_doctor.core.tree import Tree, entries, is_within, kind_of
 from context_doctor.hosts.claude.config_file import ConfigFile, Json, read_config, strings, table
 from context_doctor.hosts.claude.folders import Folder
 from context_doctor.hosts.claude.settings import Settings
-from context_doctor.hosts.shared.files import entries
 
 _MANIFEST = os.path.join(".claude-plugin", "plugin.json")
 _CATALOG = os.path.join(".claude-plugin", "marketplace.json")

@@ -5,13 +5,13 @@ import sys
 from functools import cache
 
 from context_doctor.core.model import Phrase
-from context_doctor.core.tree import kind_of
+from context_doctor.core.tree import entries, kind_of
 from context_doctor.hosts import host_home
 from context_doctor.hosts.claude.config_file import ConfigFile, read_config
 from context_doctor.hosts.claude.schema import check_settings
 from context_doctor.hosts.claude.settings import Layer, Settings
 from context_doctor.hosts.interface import Setup
-from context_doctor.hosts.shared.files import entries, main_checkout
+from context_doctor.hosts.shared.files import main_checkout
 
 MANAGED_FOLDER = {
     "darwin": "/Library/Application Support/ClaudeCode",

@@ -6,12 +6,12 @@ from functools import cache
 from typing import NamedTuple
 
 from context_doctor.core.model import LeftOut, Loss, Phrase
-from context_doctor.core.tree import Tree, kind_of
+from context_doctor.core.tree import Tree, entries, kind_of
 from context_doctor.hosts.claude.folders import Folder, files_below
 from context_doctor.hosts.claude.plugins import is_plugin
 from context_doctor.hosts.claude.skill_file import ClaudeCandidate, read_skill, read_workflow
 from context_doctor.hosts.shared import omissions
-from context_doctor.hosts.shared.files import Loaded, entries, load, real_child
+from context_doctor.hosts.shared.files import Loaded, load, real_child
 from context_doctor.hosts.shared.javascript import dictionary_order
 
 _Item = ClaudeCandidate | LeftOut | Loss

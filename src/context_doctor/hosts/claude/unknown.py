@@ -4,12 +4,11 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 
 from context_doctor.core.model import Phrase, Unknown
-from context_doctor.core.tree import Tree, kind_of
+from context_doctor.core.tree import Tree, entries, kind_of
 from context_doctor.hosts.claude import settings_reader
 from context_doctor.hosts.claude.folders import Folder
 from context_doctor.hosts.claude.plugins import Plugin
 from context_doctor.hosts.claude.settings import AGENTS_MD_PLUGIN, FALSE, TRUE, Settings
-from context_doctor.hosts.shared.files import entries
 from context_doctor.hosts.shared.omissions import hook_output
 from context_doctor.hosts.shared.understood import not_modelled, read_understood
 

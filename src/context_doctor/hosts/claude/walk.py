@@ -11,7 +11,7 @@ from context_doctor.core.model import (
     Phrase,
     Scope,
 )
-from context_doctor.core.tree import is_within
+from context_doctor.core.tree import entries, is_within
 from context_doctor.hosts.claude import instruction_losses
 from context_doctor.hosts.claude.config_file import strings, table
 from context_doctor.hosts.claude.folders import files_below
@@ -21,7 +21,6 @@ from context_doctor.hosts.claude.memory_file import Parsed, parse
 from context_doctor.hosts.claude.settings import Settings
 from context_doctor.hosts.interface import Setup
 from context_doctor.hosts.shared import omissions
-from context_doctor.hosts.shared.files import entries
 
 _MAX_HOPS = 4
 

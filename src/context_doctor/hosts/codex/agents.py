@@ -7,11 +7,11 @@ from typing import NamedTuple
 from context_doctor.core.errors import InputError
 from context_doctor.core.formats import parse_toml
 from context_doctor.core.model import Loss, Phrase
-from context_doctor.core.tree import Tree, kind_of, read_input
+from context_doctor.core.tree import Tree, entries, kind_of, read_input
 from context_doctor.hosts.codex.config import Layer, Table
 from context_doctor.hosts.codex.layers import Layered
 from context_doctor.hosts.codex.validation import constraints, without_rejected
-from context_doctor.hosts.shared.files import MAX_BYTES, entries
+from context_doctor.hosts.shared.files import MAX_BYTES
 
 _OWN_KEYS = ("name", "description", "nickname_candidates")
 _MAX_DEPTH = 8

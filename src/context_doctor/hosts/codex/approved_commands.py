@@ -9,11 +9,10 @@ from typing import NamedTuple
 from context_doctor.core.errors import InputError
 from context_doctor.core.model import Loss, Phrase, PromptPart
 from context_doctor.core.tokens import count
-from context_doctor.core.tree import Tree, kind_of, read_input
+from context_doctor.core.tree import Tree, entries, kind_of, read_input
 from context_doctor.hosts.codex.config import stops_codex
 from context_doctor.hosts.codex.ignored import ignored_file
 from context_doctor.hosts.codex.stock import stock
-from context_doctor.hosts.shared.files import entries
 
 _MAX_PREFIXES, _MAX_CHARACTERS = 100, 5_000
 _MAX_BYTES = 1_048_576  # A syntax tree takes far more memory than its source.

@@ -4,10 +4,9 @@ import os
 from collections.abc import Iterator
 
 from context_doctor.core.model import Loss, Phrase
-from context_doctor.core.tree import Tree, kind_of
+from context_doctor.core.tree import Tree, entries, kind_of
 from context_doctor.hosts.codex.config import Layer, ignores, value_at
 from context_doctor.hosts.codex.validation import constraints
-from context_doctor.hosts.shared.files import entries
 from context_doctor.hosts.shared.understood import plain_spelling, read_understood
 
 _USER_ONLY = (

@@ -8,11 +8,11 @@ import msgspec
 
 from context_doctor.core.errors import InputError
 from context_doctor.core.model import Loss, Phrase
-from context_doctor.core.tree import Tree, kind_of, read_if_there
+from context_doctor.core.tree import Tree, entries, kind_of, read_if_there
 from context_doctor.hosts.codex.config import McpServer, PluginEntry, Table
 from context_doctor.hosts.codex.layers import Layered
 from context_doctor.hosts.codex.skills import MANIFEST_FOLDERS
-from context_doctor.hosts.shared.files import MAX_BYTES, checked, entries, read_json
+from context_doctor.hosts.shared.files import MAX_BYTES, checked, read_json
 from context_doctor.hosts.shared.understood import read_understood
 
 

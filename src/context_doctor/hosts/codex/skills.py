@@ -9,12 +9,12 @@ from typing import NamedTuple
 import msgspec
 
 from context_doctor.core.model import LeftOut, Origin, Phrase, State
-from context_doctor.core.tree import kind_of
+from context_doctor.core.tree import entries, kind_of
 from context_doctor.hosts.codex.config import SYSTEM_FOLDER
 from context_doctor.hosts.codex.skill_file import Flaw, read_skill
 from context_doctor.hosts.interface import Setup
 from context_doctor.hosts.shared import front_matter, omissions
-from context_doctor.hosts.shared.files import DANGLING, Loaded, entries, load, real_child
+from context_doctor.hosts.shared.files import DANGLING, Loaded, load, real_child
 from context_doctor.hosts.shared.skills import Candidate, Root
 
 PLUGIN = "user-plugin"

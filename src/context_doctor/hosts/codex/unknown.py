@@ -5,14 +5,14 @@ import re
 from collections.abc import Iterable, Iterator
 
 from context_doctor.core.model import Phrase, Unknown
-from context_doctor.core.tree import Tree, read_if_there
+from context_doctor.core.tree import Tree, entries, read_if_there
 from context_doctor.hosts.codex.config import SYSTEM_FOLDER, Table, value_at
 from context_doctor.hosts.codex.effects import PROFILES
 from context_doctor.hosts.codex.layers import Layered
 from context_doctor.hosts.codex.plugins import Plugins
 from context_doctor.hosts.codex.stock import stock
 from context_doctor.hosts.interface import Setup
-from context_doctor.hosts.shared.files import MAX_BYTES, entries
+from context_doctor.hosts.shared.files import MAX_BYTES
 from context_doctor.hosts.shared.omissions import hook_output
 from context_doctor.hosts.shared.understood import not_modelled, read_understood
 

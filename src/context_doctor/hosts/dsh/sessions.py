@@ -10,12 +10,11 @@ from msgspec.structs import replace
 
 from context_doctor.core.errors import InputError
 from context_doctor.core.model import Context
-from context_doctor.core.tree import read_if_there
+from context_doctor.core.tree import entries, read_if_there
 from context_doctor.hosts import host_home
 from context_doctor.hosts.dsh.log.find import find_session, list_logs
 from context_doctor.hosts.dsh.settings import LOG_ROW, log_folder
 from context_doctor.hosts.interface import Opening, Setup
-from context_doctor.hosts.shared.files import entries
 
 if TYPE_CHECKING:
     from context_doctor.core.pressure import Pressure

@@ -4,10 +4,9 @@ import os
 from collections.abc import Collection, Iterable, Iterator
 
 from context_doctor.core.model import LeftOut, Loss, Phrase
-from context_doctor.core.tree import Tree, kind_of
+from context_doctor.core.tree import Tree, entries, kind_of
 from context_doctor.hosts import HOSTS
 from context_doctor.hosts.shared import omissions
-from context_doctor.hosts.shared.files import entries
 from context_doctor.hosts.shared.skills import Root
 
 IMPORTED = Phrase(

@@ -37,14 +37,6 @@ def load(tree: Tree, path: str, limit: int = MAX_BYTES) -> Loaded | Phrase | Non
         return Phrase(f"It cannot be read ({error.strerror}).", f"无法读取（{error.strerror}）。")
 
 
-def entries(tree: Tree, directory: str) -> list[str]:
-    """A folder's names, in the file system's order. One that cannot be listed counts as empty."""
-    try:
-        return tree.entries(directory)
-    except (OSError, ValueError):
-        return []
-
-
 def real_child(tree: Tree, real_directory: str, name: str) -> str:
     """The real path of an entry, without resolving its directory again."""
     path = f"{real_directory}{os.sep}{name}"

@@ -4,10 +4,10 @@ import os
 from collections.abc import Container, Iterable, Iterator
 
 from context_doctor.core.model import LeftOut, Loss, Phrase, State, Unknown
-from context_doctor.core.tree import Tree, kind_of
+from context_doctor.core.tree import Tree, entries, kind_of
 from context_doctor.hosts import HOSTS, host_home
 from context_doctor.hosts.interface import Setup
-from context_doctor.hosts.shared.files import MAX_BYTES, entries
+from context_doctor.hosts.shared.files import MAX_BYTES
 
 # Each name that some host reads, and the one of an agent that is not a host here.
 _INSTRUCTION_NAMES = dict.fromkeys(

@@ -9,7 +9,7 @@ import msgspec
 
 from context_doctor.core.errors import InputError
 from context_doctor.core.model import Loss, Phrase, Value, Withheld
-from context_doctor.core.tree import kind_of, upward
+from context_doctor.core.tree import entries, kind_of, upward
 from context_doctor.hosts.dsh.config import unmodelled
 from context_doctor.hosts.dsh.config.files import RejectedError, YamlFile, exists, read_json
 from context_doctor.hosts.dsh.config.rows import Composition, Entry, Json, Row, active
@@ -17,7 +17,6 @@ from context_doctor.hosts.dsh.config.script import Scripts
 from context_doctor.hosts.dsh.settings import Homes, Line
 from context_doctor.hosts.dsh.stock import shipped
 from context_doctor.hosts.interface import Setup
-from context_doctor.hosts.shared.files import entries
 
 PATCH = "cordis.patch.yml"
 DESKTOP = "desktop"  # The desktop app's profile, which starts as a copy of the web's.

@@ -7,10 +7,9 @@ import msgspec
 
 from context_doctor.core.errors import InputError
 from context_doctor.core.model import Loss, Phrase
-from context_doctor.core.tree import kind_of
+from context_doctor.core.tree import entries, kind_of
 from context_doctor.hosts.dsh.config.layers import Layers
 from context_doctor.hosts.dsh.config.rows import Composition, Json, Row, active
-from context_doctor.hosts.shared.files import entries
 
 
 def choose_preset(layers: Layers, rows: list[Row]) -> tuple[str | None, Row | None, list[Row]]:

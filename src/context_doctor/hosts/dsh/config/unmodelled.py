@@ -4,12 +4,11 @@ import os
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from context_doctor.core.tree import Tree
+from context_doctor.core.tree import Tree, entries
 from context_doctor.hosts.dsh.config.rows import Json, Row
 from context_doctor.hosts.dsh.config.script import KEY
 from context_doctor.hosts.dsh.settings import Line
 from context_doctor.hosts.dsh.stock import canonical, schema
-from context_doctor.hosts.shared.files import entries
 from context_doctor.hosts.shared.understood import read_understood
 
 _OWN_PREFIXES = ("DSH_", "DEEPSEEK_")

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from context_doctor.core.errors import InputError
 from context_doctor.core.model import Context
-from context_doctor.core.tree import kind_of, project_root, upward
+from context_doctor.core.tree import entries, kind_of, project_root, upward
 from context_doctor.hosts.dsh.host import Dsh
 from context_doctor.hosts.dsh.log.events import MalformedError
 from context_doctor.hosts.dsh.log.reader import Log
@@ -17,7 +17,6 @@ from context_doctor.hosts.dsh.observed import Observed
 from context_doctor.hosts.dsh.overlay import observe_host_part
 from context_doctor.hosts.dsh.skills.catalog import stock_tokens
 from context_doctor.hosts.interface import Opening
-from context_doctor.hosts.shared.files import entries
 
 MAX_LOGS = 8
 _MAX_BYTES = 1 << 20  # As stored, of each log.
