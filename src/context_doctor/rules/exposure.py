@@ -77,7 +77,7 @@ def _in_plugin_text(text: str) -> tuple[Finding, ...]:
 def _secrets(path: str | None, text: str, sent: str) -> Iterator[Finding]:
     if not (secrets := [secret for secret in find_secrets(text) if secret.certain]):
         return
-    leaving = {sent[s.start : s.end] for s in (secrets if sent == text else find_secrets(sent))}
+    leaving = {sent[secret.start : secret.end] for secret in find_secrets(sent)}
     line_of, by_line = line_finder(text), dict[int, list[str]]()
     for start, end, _ in secrets:
         if text[start:end] in leaving:

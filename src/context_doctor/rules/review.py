@@ -86,14 +86,9 @@ class Review:
 
 def _masked(findings: list[Finding]) -> list[Finding]:
     """Mask secrets in the messages, which may quote names and be posted on a pull request."""
-    if not _has_secret("\n\n".join({text: None for f in findings for text in f.text})):
+    if not find_secrets("\n\n".join({text: None for f in findings for text in f.text})):
         return findings  # One scan for them all.
     return [replace(finding, text=Phrase(*map(mask, finding.text))) for finding in findings]
-
-
-@lru_cache(maxsize=64)
-def _has_secret(text: str) -> bool:
-    return bool(find_secrets(text))
 
 
 @lru_cache(maxsize=128)

@@ -1,6 +1,7 @@
 """Finds credentials in text, so that a rule can report them and no output shows them."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import chain
 
 from context_doctor.core.secrets.assigned import assigned_to
@@ -24,6 +25,7 @@ __all__ = [
 MASK = "[masked]"
 
 
+@lru_cache(maxsize=32)  # The rules and the search for moves scan the same files.
 def find_secrets(text: str) -> list[Secret]:
     """The secrets found by their format, a keyword or their position. Sorted, without overlaps."""
     finders = (by_format, in_urls, by_syntax, _by_keyword, unlabelled_passwords)

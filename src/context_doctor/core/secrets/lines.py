@@ -24,12 +24,15 @@ _LOGIN_REACH = 60  # In characters.
 
 
 @lru_cache(maxsize=64)
-def secret_lines(text: str) -> set[int]:
-    """The 0-based numbers of the lines that may hold a secret. `sub-100ms` does not count."""
+def secret_lines(whole: str, start: int = 0, end: int | None = None) -> set[int]:
+    """The lines of `whole[start:end]`, from 0, that may hold a secret. `sub-100ms` is none."""
+    text = whole[start:end]
     lines = text.split("\n")
     ends = list(accumulate(len(line) + 1 for line in lines))
     spans = (
-        (bisect_right(ends, s.start), bisect_right(ends, s.end - 1)) for s in find_secrets(text)
+        (bisect_right(ends, s.start - start), bisect_right(ends, s.end - 1 - start))
+        for s in find_secrets(whole)  # One scan serves all parts of a file.
+        if start < s.end and s.start < start + len(text)
     )
     found = {line for first, last in spans for line in range(first, last + 1)}
     after_logins = (bisect_right(ends, at) for at in _words_after_logins(text))

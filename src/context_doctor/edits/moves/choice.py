@@ -62,7 +62,7 @@ def _secret_near(text: str, section: Section) -> int | None:
             text.rfind("\n", 0, max(0, start - 1)) + 1,
             text.find("\n", end) + 1 or len(text),
         )
-    lines = secret_lines(text[start:end])
+    lines = secret_lines(text, start, end)
     return section.line - text.count("\n", start, section.start) + min(lines) if lines else None
 
 
