@@ -23,6 +23,15 @@ def test_an_empty_repository_adds_nothing_on_any_host(repo, check):
     assert verdict["unknown"] == verdict["findings"] == []
 
 
+def test_a_directorys_name_alone_costs_nothing_on_any_host(repo, check):
+    folder = "packages/a-very-long-name"
+    repo.add({f"{folder}/main.py": "", "context-doctor.toml": f'[budgets]\n"{folder}" = 0\n'})
+
+    requests = check("--host", "all")["requests"]
+
+    assert [r["tokens"] for r in requests if r["directory"] == folder] == [0, 0, 0]
+
+
 def test_the_worst_directory_of_a_monorepo_comes_first_with_the_audits_figure(repo, check):
     repo.add({"AGENTS.md": PARAGRAPH, "a/AGENTS.md": OTHER, "b/c/CLAUDE.md": prose(300)})
     repo.add({"b/c/src/main.py": "", ".dsh/skills/deploy/SKILL.md": skill("deploy")})

@@ -24,6 +24,7 @@ def _tokenizer(vocabulary: Vocabulary) -> splintr.AnyTokenizer:
     return splintr.Tokenizer.from_pretrained(_BUNDLED.get(vocabulary, _ESTIMATE_BASE))
 
 
+@cache
 def prepare(vocabulary: Vocabulary) -> None:
     """Start building the tokenizer's merge table in a thread, while the caller starts up.
 

@@ -58,10 +58,11 @@ def add_language(parser: ArgumentParser) -> None:
 
 
 def prepare_tokenizer(host: str | None = None) -> None:
-    """Start loading the tokenizer. Call this first, so that it loads during the other imports."""
+    """Start loading a host's tokenizer, or "all". Call this first: it loads during the imports."""
     from context_doctor.core.tokens import prepare
 
-    prepare(HOSTS.get(host or DEFAULT_HOST, HOSTS[DEFAULT_HOST]).vocabulary)
+    for name in HOSTS if host == "all" else [host or DEFAULT_HOST]:
+        prepare(HOSTS.get(name, HOSTS[DEFAULT_HOST]).vocabulary)
 
 
 def shows_every_row(args: Namespace) -> bool:

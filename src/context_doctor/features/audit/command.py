@@ -75,8 +75,7 @@ def configure(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     asks_for_dsh = args.profile or args.preset
     chosen = args.host or (DEFAULT_HOST if asks_for_dsh else likely_host())
-    for host in HOSTS if chosen == "all" else [chosen]:
-        options.prepare_tokenizer(host)
+    options.prepare_tokenizer(chosen)
     if isinstance(args.skill_bodies, str):
         args.skill_bodies, args.path = _number_or_path(args.skill_bodies, args.path)
     arguments = {name: value for name, value in vars(args).items() if name != "format"}

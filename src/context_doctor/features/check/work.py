@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from context_doctor.core.errors import InputError
 from context_doctor.core.model import Language, Phrase, Severity
 from context_doctor.core.settings import FILE_NAME
+from context_doctor.core.tokens import prepare
 from context_doctor.core.tree import Disk, kind_of, project_root, upward
 from context_doctor.features.arguments import StrPath, require_choice, tool_files, working_directory
 from context_doctor.features.check.result import Verdict
@@ -64,6 +65,8 @@ def check_repository(
             fail_on=fail_on or written.fail_on,
             hosts=tuple(HOSTS) if host == "all" else (host,) if host else written.hosts,
         )
+        for name in settings.hosts or ():
+            prepare(HOSTS[name].vocabulary)
         view = View(revisions.files, ROOT, as_checkout=True)
         lists = tool_lists(view, root, settings, tool_files(tools))
         reading = Reading(view, os.path.join(root, ""), settings, lists)

@@ -45,8 +45,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    for host in HOSTS if args.host == "all" else [args.host]:
-        options.prepare_tokenizer(host)
+    options.prepare_tokenizer(args.host)
     from context_doctor.features.explain.view import view
     from context_doctor.features.explain.work import explain
 

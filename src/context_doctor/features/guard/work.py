@@ -5,13 +5,14 @@ import time
 from collections.abc import Iterator
 
 from context_doctor.core.model import Language
+from context_doctor.core.tokens import prepare
 from context_doctor.core.tree import Disk
 from context_doctor.features.arguments import StrPath, working_directory
 from context_doctor.features.guard.decision import check_threshold
 from context_doctor.features.guard.explanation import guard_report
 from context_doctor.features.guard.result import GuardReport
 from context_doctor.features.log_source import choose_host
-from context_doctor.hosts import open_logs
+from context_doctor.hosts import HOSTS, open_logs
 from context_doctor.hosts.interface import Setup
 
 POLL_SECONDS = 0.25
@@ -50,6 +51,7 @@ def watch_session(
     check_threshold(threshold)
     setup, cwd = Setup(Disk(), os.environ, profile), working_directory(path)
     host = choose_host(host, setup, cwd, feature="guard", session=os.fspath(session))
+    prepare(HOSTS[host].vocabulary)
     logs = open_logs(host, setup)
     log = logs.find(cwd, os.fspath(session))
     latest = None

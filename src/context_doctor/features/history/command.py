@@ -64,7 +64,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    options.prepare_tokenizer(args.host or likely_host())
+    options.prepare_tokenizer(likely_host() if args.host in (None, "all") else args.host)
     from context_doctor.features.history import comparison
     from context_doctor.features.history.view import view
     from context_doctor.features.history.work import compare_history, usage_history
