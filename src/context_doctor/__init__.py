@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from context_doctor.features.guard.work import advise_session, watch_session
     from context_doctor.features.history.work import compare_history, usage_history
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "InputError",
     "Report",

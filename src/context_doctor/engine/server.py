@@ -1,6 +1,6 @@
 """The plugin's engine: one JSON object a line each way, answered in order.
 
-    -> {"id": 1, "version": "0.1.0", "method": "audit", "params": {...}}
+    -> {"id": 1, "version": "0.2.0", "method": "audit", "params": {...}}
     <- {"id": 1, "result": ...}
     <- {"id": 1, "error": {"kind": "input" | "version" | "internal", "message": "..."}}
 

@@ -270,7 +270,7 @@ var Engine = class {
   async #ask(method, params) {
     if (this.#closed) throw unloaded();
     const { callMs, idleMs } = this.limits;
-    const line = JSON.stringify({ id: ++this.#lastId, version: "0.1.0", method, params });
+    const line = JSON.stringify({ id: ++this.#lastId, version: "0.2.0", method, params });
     this.#child ??= this.#start();
     this.#child.stdin.write(`${line}
 `);
@@ -334,8 +334,8 @@ var failed = (exception) => new Fault(
 );
 var otherVersion = (version) => new Fault(
   "version",
-  `The Context Doctor plugin is ${"0.1.0"}, but its engine is ${version}. Run \`context-doctor install\` again, then restart DSH.`,
-  `Context Doctor 插件的版本是 ${"0.1.0"}，引擎却是 ${version}。请重新运行 \`context-doctor install\`，然后重启 DSH。`
+  `The Context Doctor plugin is ${"0.2.0"}, but its engine is ${version}. Run \`context-doctor install\` again, then restart DSH.`,
+  `Context Doctor 插件的版本是 ${"0.2.0"}，引擎却是 ${version}。请重新运行 \`context-doctor install\`，然后重启 DSH。`
 );
 
 // ../src/context_doctor/hosts/dsh/tools/on_demand/load_tools.json
