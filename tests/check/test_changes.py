@@ -45,7 +45,7 @@ EDITS = {
     "retitled": (WHOLE.replace("Deployment", "Release"), {("Release", "renamed", None)}, []),
     "rewrapped": (WHOLE.replace(", and to", ",\nand to"), {("Deployment", "edited", None)}, []),
     "reworded": (WHOLE.replace("a day", "one week"), {("Deployment", "edited", None)}, []),
-    "negation dropped": (WHOLE.replace("Never p", "P"), {("Rules", "edited", None)}, ["Rules"]),
+    "ban reworded": (WHOLE.replace("Never", "Do not"), {("Rules", "edited", None)}, []),
     "deleted": (INTRO + RULES, {("Deployment", "removed", None)}, ["Deployment"]),
     "added": (f"{WHOLE}## Style\n\nUse tabs.\n", {("Style", "added", None)}, []),
 }
@@ -62,6 +62,73 @@ def test_each_kind_of_edit_is_named_and_only_a_loss_is_gone(repo, check, edit):
     assert sections(verdict) == expected
     assert gone(verdict) == [(name, "deleted", ["dsh"]) for name in lost]
     assert verdict["passed"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (RULE, RULE.replace("Never p", "P")),
+        (RULE, RULE.replace("Never", "Always")),
+        ("You must sign each commit.\n", "You must not sign each commit.\n"),
+        ("禁止直接推送到主分支。\n", "必须直接推送到主分支。\n"),
+    ],
+)
+def test_a_weakened_or_reversed_rule_is_quoted_before_and_after(repo, cli, old, new):
+    repo.commit({"AGENTS.md": INTRO + old})
+    repo.write("AGENTS.md", INTRO + new)
+
+    page = cli("check", repo.root, "--base", "main", "--format", "markdown").out
+
+    assert f'(weakened or reversed): "{old.strip()}" It now reads: "{new.strip()}"' in page
+
+
+@pytest.mark.parametrize(
+    ("files", "alert"),
+    [
+        ({"AGENTS.md": WHOLE + LINK}, None),
+        ({"AGENTS.md": INTRO + RULES}, "takes away text"),
+        (
+            {"AGENTS.md": INTRO + DEPLOY, "context-doctor.toml": ""},
+            "loosens the check and takes away a rule",
+        ),
+    ],
+)
+def test_a_harmful_change_that_passes_says_so_at_the_top(repo, cli, files, alert):
+    repo.commit({"AGENTS.md": WHOLE, "context-doctor.toml": "budget = 900"})
+    repo.add(files)
+
+    outcome = cli("check", repo.root, "--base", "main")
+
+    title, line, *_ = outcome.out.splitlines()
+    assert outcome.status == 0
+    assert title == "Context check passed" + (", but needs a review" if alert else "")
+    assert line.startswith(f"This change {alert}." if alert else "Checked")
+
+
+def test_a_file_that_moves_whole_is_one_row_and_does_not_hide_other_losses(repo, cli, check):
+    many = "".join(f"## Part {n}\n\n{numbered(f'p{n}', 1)}\n" for n in range(12))
+    repo.commit({"AGENTS.md": WHOLE, "api/AGENTS.md": many})
+    repo.git("mv", "api/AGENTS.md", "api/NOTES.md")
+    repo.write("AGENTS.md", INTRO)
+
+    changes = check("--base", "main")["changes"]
+    page = cli("check", repo.root, "--base", "main", "--format", "markdown").out
+
+    assert [c["movedTo"] for c in changes if c["path"] == "api/AGENTS.md"] == ["api/NOTES.md"]
+    assert RULE.strip() in page
+    assert STEPS.strip() in page
+
+
+@pytest.mark.parametrize("change", [8, -8], ids=["less room", "more room"])
+def test_a_line_that_the_host_cuts_in_a_word_is_not_called_deleted(repo, check, change):
+    long_words = "".join(f"{'w' * 90}{n} ends.\n" for n in range(340))
+    repo.commit({"AGENTS.md": "Hello.\n" + numbered("root", 9), "a/AGENTS.md": long_words})
+    repo.write("AGENTS.md", "Hello.\n" + numbered("root", 9 + change))
+
+    verdict = check("--base", "main", "--host", "codex")
+
+    causes = {item["why"] for item in verdict["gone"] if item["path"] == "a/AGENTS.md"}
+    assert causes == ({"unsent"} if change > 0 else set())
 
 
 MOVES = {

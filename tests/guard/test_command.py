@@ -245,6 +245,13 @@ def test_watching_starts_before_the_log_has_a_first_row(workspace):
     assert next(watch).compact
 
 
+def test_watching_cannot_be_one_page(guard):
+    outcome = guard(Session(), "--watch", "--format", "html")
+
+    assert (outcome.status, outcome.out) == (2, "")
+    assert "--format html prints one page" in outcome.err
+
+
 def test_watch_prints_a_line_for_each_change(workspace):
     session = Session().turns(500_000)
     log = session.save(workspace.root)

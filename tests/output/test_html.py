@@ -160,6 +160,19 @@ def test_cuts_and_budgets_are_marked_for_the_chosen_host(mapped):
         expect(page.locator(".panel .note p").first).to_contain_text("the model never sees")
 
 
+def test_a_shared_finding_has_each_hosts_own_figures(cli, repo, mapped):
+    files = {"AGENTS.md": f"# All\n\n{prose(12_000)}"}
+    with mapped(files, "--host", "all") as seen:
+        texts = set()
+        for host, title in (("dsh", "DSH"), ("codex", "Codex")):
+            alone = json.loads(cli("check", repo.root, "--host", host, "--format", "json").out)
+            (text,) = (f["text"] for f in alone["findings"] if f["rule"] == "instructions-cut")
+            seen.page.get_by_role("radio", name=title).press("Space")
+            expect(seen.page.locator(".panel")).to_contain_text(text)
+            texts.add(text)
+        assert len(texts) == 2
+
+
 def test_a_file_that_the_host_skips_is_marked_with_the_reason(mapped):
     files = {"AGENTS.md": prose(90), "AGENTS.override.md": prose(60)}
     with mapped(files, "--host", "codex") as seen:

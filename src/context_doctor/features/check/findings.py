@@ -33,6 +33,7 @@ class Distinct(NamedTuple):
     directory: str
     hosts: list[str]
     new: bool
+    by_host: tuple["Distinct", ...] = ()  # The worst of each host.
 
 
 _Found = tuple[Start, Finding, bool]
@@ -53,11 +54,13 @@ def distinct_findings(
             finding = replace(finding, path=reading.view.real(finding.path))
         found = Distinct(finding, start.directory, [start.host], new)
         groups[finding.rule, finding.path, finding.line, finding.subject].append(found)
-    merged = (
-        min(group, key=_rank)._replace(hosts=list(dict.fromkeys(d.hosts[0] for d in group)))
-        for group in groups.values()
-    )
-    return sorted(merged, key=_rank)
+    return sorted(map(_merged, groups.values()), key=_rank)
+
+
+def _merged(group: list[Distinct]) -> Distinct:
+    hosts = list(dict.fromkeys(found.hosts[0] for found in group))
+    by_host = tuple(min((d for d in group if d.hosts == [host]), key=_rank) for host in hosts)
+    return min(by_host, key=_rank)._replace(hosts=hosts, by_host=by_host)
 
 
 def _rank(found: Distinct) -> tuple[bool, int, int]:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from context_doctor.core.model import Context, LeftOut, State
 from context_doctor.features.check.comparison import Comparison
 from context_doctor.features.check.reading import Reading, Start
-from context_doctor.features.check.texts import Texts, statements, word_start
+from context_doctor.features.check.texts import Texts, cut_offset, statements
 from context_doctor.repository.hosts import ROOT
 
 _CUT = ("truncated", "dropped")
@@ -148,8 +148,7 @@ def _unsent(reading: Reading, context: Context) -> Iterator[_Unsent]:
         if item.path not in sent:
             yield _Unsent(item, reading.text_of(item.path), 0)
         elif item.state == "truncated":
-            text, kept = sent[item.path].text, sent[item.path].sent.removeprefix("\ufeff")
-            cut = word_start(text, len(kept.rstrip("\ufffd")))  # It may split a character.
+            text, cut = sent[item.path].text, cut_offset(sent[item.path])
             yield _Unsent(item, text[cut:], text.count("\n", 0, cut))
 
 

@@ -8,7 +8,8 @@ from context_doctor.core.settings import FILE_NAME
 # "sent" and "unsent": the file stays as it is in the repository, and a host sends more of
 # it, or none. "cut": a host's own budget takes it.
 Action = Literal["added", "removed", "edited", "renamed", "moved", "sent", "unsent", "cut"]
-Why = Literal["deleted", "moved", "unsent"]
+# "weakened": a line is still there, but without its "must" or "never", or with the opposite sense.
+Why = Literal["deleted", "weakened", "moved", "unsent"]
 
 
 class Base(Value, frozen=True):
@@ -73,6 +74,7 @@ class Gone(Value, frozen=True):
     has_rule: bool = False  # Whether that line says "must", "never" or the like.
     moved_to: str | None = None
     directory: str = "."  # The first in which it is gone.
+    now: str | None = None  # A masked preview of what a weakened `example` has become.
 
 
 class Loosened(Value, frozen=True):
@@ -85,6 +87,15 @@ class Loosened(Value, frozen=True):
     directories_over: int = 0  # Those that are over the budget of the base.
     path: str = FILE_NAME
     line: int | None = None
+
+
+class OnHost(Value, frozen=True):
+    """A shared finding as one host has it."""
+
+    host: str
+    severity: Severity
+    text: str
+    directory: str
 
 
 class Problem(Value, frozen=True):
@@ -101,6 +112,7 @@ class Problem(Value, frozen=True):
     hosts: list[str]
     new: bool | None  # None without a base.
     fails: bool
+    differs: tuple[OnHost, ...] = ()  # The hosts that have other figures, or have it elsewhere.
 
 
 class Gap(Value, frozen=True):

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
+from context_doctor.core.model import InstructionFile
+
 _RUN = 4  # A line was only rewrapped if each run of this many words is in the text.
 _CJK = "\u2e80-\ua4cf"  # Written without spaces, so each character counts as a word.
 _WORD = rf"[^\W{_CJK}]+|[^\s>]"  # Without `>`, which starts each line of a wrapped quotation.
@@ -48,8 +50,10 @@ def word_runs(text: str) -> list[int]:
     return list(_runs(bare_words(text), _RUN))
 
 
-def word_start(text: str, offset: int) -> int:
-    """The start of the word in which `offset` lies."""
+def cut_offset(file: InstructionFile) -> int:
+    """Where a host cuts a truncated file's text, moved back to the start of the word."""
+    kept = file.sent.removeprefix("\ufeff").rstrip("\ufffd")  # The cut may split a character.
+    text, offset = file.text, len(kept)
     while offset and re.fullmatch(rf"[^\W{_CJK}]{{2}}", text[offset - 1 : offset + 1]):
         offset -= 1
     return offset

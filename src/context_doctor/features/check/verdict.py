@@ -12,7 +12,7 @@ from context_doctor.core.settings import Settings
 from context_doctor.features.check.comparison import Comparison
 from context_doctor.features.check.findings import distinct_findings
 from context_doctor.features.check.reading import Reading, Start
-from context_doctor.features.check.result import Gap, Problem, Request, Verdict
+from context_doctor.features.check.result import Gap, OnHost, Problem, Request, Verdict
 from context_doctor.features.check.revisions import Revisions
 from context_doctor.features.check.tool_lists import at_base
 from context_doctor.hosts import open_host
@@ -126,7 +126,12 @@ def _problems(
     reading: Reading, comparison: Comparison | None, settings: Settings, lang: Language
 ) -> Iterator[Problem]:
     failing = SEVERITIES[: SEVERITIES.index(settings.fail_on) + 1]
-    for finding, directory, hosts, new in distinct_findings(reading, comparison, settings):
+    for finding, directory, hosts, new, by_host in distinct_findings(reading, comparison, settings):
+        differs = (
+            OnHost(host, own.severity, own.text.say(lang), shown(start, ROOT))
+            for own, start, (host,), *_ in by_host
+            if (own.severity, own.text, start) != (finding.severity, finding.text, directory)
+        )
         yield Problem(
             severity=finding.severity,
             rule=finding.rule,
@@ -139,6 +144,7 @@ def _problems(
             hosts=hosts,
             new=new if comparison else None,
             fails=new and finding.severity in failing,
+            differs=tuple(differs),
         )
 
 

@@ -13,6 +13,7 @@ from context_doctor.output.document import (
     Items,
     Note,
     Section,
+    Style,
 )
 from context_doctor.output.plural import counted
 
@@ -33,15 +34,22 @@ class CheckView(VerdictWords):
         verdict, lists = self.verdict, self._lists()
         passed = self.say("Context check passed", "上下文检查通过")
         failed = self.say("Context check failed", "上下文检查未通过")
+        alerts, changes = self._changes()
+        summary = list(self._summary())
+        if alerts:
+            listed = " and ".join(filter(None, [", ".join(alerts[:-1]), alerts[-1]]))
+            passed += self.say(", but needs a review", "，但需要审阅")
+            summary.insert(-1, self.say(f"This change {listed}.", f"此改动{'，'.join(alerts)}。"))
+        style: Style | None = "yellow" if alerts else None if verdict.unknown else "green"
         sizes = SizesView(verdict, self.lang)
         notes = [Section(title, [Items(notes)]) for title, notes in lists.items()]
         return Document(
             title=passed if verdict.passed else failed,
-            style="red" if not verdict.passed else None if verdict.unknown else "green",
-            summary=list(self._summary()),
+            style=style if verdict.passed else "red",
+            summary=summary,
             sections=[
                 notes[0],
-                *self._changes(),
+                *changes,
                 sizes.section(),
                 *notes[1:],
                 Section("", list(self._closing(sizes, sum(map(len, lists.values()))))),
@@ -74,12 +82,13 @@ class CheckView(VerdictWords):
             )
         yield self._scope()
 
-    def _changes(self) -> list[Section]:
+    def _changes(self) -> tuple[list[str], list[Section]]:
         if not self.verdict.base:
-            return []
+            return [], []
         from context_doctor.features.check.changes.view import ChangesView
 
-        return ChangesView(self.verdict, self.lang).sections()
+        changes = ChangesView(self.verdict, self.lang)
+        return changes.alerts(), changes.sections()
 
     def _scope(self) -> str:
         verdict = self.verdict

@@ -11,6 +11,8 @@ examples:
 import sys
 from argparse import ArgumentParser, Namespace
 
+from context_doctor.core.errors import InputError
+from context_doctor.core.model import Phrase
 from context_doctor.features import options
 from context_doctor.features.guard.result import DEFAULT_THRESHOLD
 from context_doctor.hosts import likely_host
@@ -55,6 +57,13 @@ def run(args: Namespace) -> int:
 
         run_hook(host=args.host, threshold=args.threshold, lang=args.lang)
         return 0
+    if args.watch and args.format == "html":
+        raise InputError(
+            Phrase(
+                "--watch prints each change, and --format html prints one page: use one of them",
+                "--watch 会输出每次变化，而 --format html 只输出一个页面：请二选一",
+            )
+        )
     options.prepare_tokenizer(args.host or likely_host())
     from context_doctor.features.guard.view import view, watch_line
     from context_doctor.features.guard.work import advise_session, watch_session

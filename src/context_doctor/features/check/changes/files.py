@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from context_doctor.core.model import Context, InstructionFile
 from context_doctor.core.secrets import find_secrets
 from context_doctor.edits.moves.signs import has_hard_rule
@@ -12,10 +14,11 @@ from context_doctor.features.check.changes.sections import (
     Rewordings,
     SectionDiff,
     changed_sections,
+    keeps_force,
 )
 from context_doctor.features.check.comparison import Comparison
 from context_doctor.features.check.result import Action, Change, Gone, Why
-from context_doctor.features.check.texts import Texts, statements
+from context_doctor.features.check.texts import Texts, cut_offset, statements
 from context_doctor.repository.hosts import ROOT
 from context_doctor.rules.wording import preview, shown
 
@@ -59,7 +62,7 @@ class FileChange:
         self._comparison, self._destinations = comparison, destinations
         self._pair, self._context, self._host = pair, context, context.host.name
         self._path = shown(pair.path, ROOT)
-        self._old, self._new = (file.sent if file else "" for file in pair)
+        self._old, self._new = map(_whole_words_sent, pair)
         self._diffs = list(changed_sections(self._old, self._new, context.host.vocabulary))
         self._written = Texts([comparison.after.text_of(pair.path)])
         self._moves = {
@@ -72,17 +75,25 @@ class FileChange:
     def changes(self) -> Iterator[Change]:
         """The file's change, then its sections'.
 
-        An added or removed file lists only moved sections.
+        An added or removed file lists only moved sections, and none if all went to one file.
         """
         before, after = self._pair
         action = self._action()
         source = before.real_path if before and before.real_path != self._pair.path else None
         old_name = source and shown(source, ROOT)
-        yield Change("file", action, self._path, {self._host: self._pair.tokens}, old_name=old_name)
-        for diff in self._diffs if action not in ("cut", "sent") else ():
-            change = self._section(diff)
-            if (before and after) or change.action == "moved":
-                yield change
+        file = Change(
+            "file", action, self._path, {self._host: self._pair.tokens}, old_name=old_name
+        )
+        diffs = self._diffs if action not in ("cut", "sent") else ()
+        if not (before and after):
+            diffs = [diff for diff in diffs if diff.missing]
+        sections = list(map(self._section, diffs))
+        places = {section.moved_to for section in sections}
+        if action == "removed" and len(sections) > 1 and len(places) == 1 and None not in places:
+            yield replace(file, action="moved", moved_to=places.pop())
+            return
+        yield file
+        yield from (s for s in sections if (before and after) or s.action == "moved")
 
     def _action(self) -> Action:
         before, after = self._pair
@@ -137,6 +148,7 @@ class FileChange:
                 example = next(filter(has_hard_rule, lines), lines[0])
                 # A line alone may not look like a secret, as in the middle of a private key.
                 has_secret = bool(find_secrets(diff.before.text))
+                now = rewordings.of(example)[0] if why == "weakened" and not has_secret else None
                 yield Gone(
                     "text",
                     why,
@@ -147,6 +159,7 @@ class FileChange:
                     example=None if has_secret else preview(example),
                     has_rule=has_hard_rule(example),
                     moved_to=moved_to,
+                    now=now and preview(now),
                 )
 
     def _why_gone(self, line: str, rewordings: Rewordings) -> tuple[Why, str | None] | None:
@@ -159,7 +172,17 @@ class FileChange:
                 for item in self._context.left_out
             )
             return None if on_demand else ("unsent", None)
-        return None if rewordings.cover(line) else ("deleted", None)
+        if not (matches := rewordings.of(line)):
+            return "deleted", None
+        return None if any(keeps_force(line, new) for new in matches) else ("weakened", None)
+
+
+def _whole_words_sent(file: InstructionFile | None) -> str:
+    """The text sent, less a word that the host cuts in half, which would look like an edit."""
+    if not file:
+        return ""
+    is_cut = file.text.startswith(file.sent.removeprefix("\ufeff").rstrip("\ufffd"))
+    return file.text[: cut_offset(file)] if is_cut else file.sent
 
 
 def first_new_line(comparison: Comparison, path: str, start: int = 1) -> int | None:

@@ -13,6 +13,10 @@ from context_doctor.features.check.texts import Texts, bare_words, statements
 
 _REWORDED = 0.6  # The share of its words that a reworded line keeps.
 _COMMON = 50  # A word in more new lines than this is too common to identify one.
+_NEGATION = (
+    r"(?i)(?<![a-z-])(?:never|not?|cannot|dont|avoid|refrain|forbid\w*|prohibited|banned"
+    r"|disallowed)(?![a-z-])|n['’]t|[不勿禁别別忌❌🚫⛔✗]|杜绝"
+)
 
 
 class SectionDiff(NamedTuple):
@@ -93,15 +97,22 @@ class Rewordings:
             for word in () if line in known else _vocabulary(line):
                 self._holders[word].append(line)
 
-    def cover(self, line: str) -> bool:
-        """Whether a new line rewords this one. One that drops its "must" or "never" does not."""
+    def of(self, line: str) -> list[str]:
+        """The new lines that keep most of this one's words, the closest first."""
         own = _vocabulary(line)
         rare = (lines for word in own if len(lines := self._holders.get(word, [])) <= _COMMON)
-        return any(
-            len(own & _vocabulary(match)) >= _REWORDED * len(own)
-            and (has_hard_rule(match) or not has_hard_rule(line))
+        return [
+            match
             for match, _ in Counter(new for lines in rare for new in lines).most_common(3)
-        )
+            if len(own & _vocabulary(match)) >= _REWORDED * len(own)
+        ]
+
+
+def keeps_force(old: str, new: str) -> bool:
+    """Whether a rewording leaves a hard rule hard, a ban a ban, and a duty a duty."""
+    if not has_hard_rule(old):
+        return True
+    return has_hard_rule(new) and bool(re.search(_NEGATION, old)) == bool(re.search(_NEGATION, new))
 
 
 def _vocabulary(line: str) -> set[str]:

@@ -1,6 +1,7 @@
 """For a reviewer: what was loosened, what no longer reaches a host, and what changed."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Hashable, Iterator
 
 from context_doctor.core.model import Phrase
 from context_doctor.features.check.result import Action, Change, Gone, Loosened
@@ -35,6 +36,19 @@ class ChangesView(VerdictWords):
             Section(self.say("No longer reaches a host", "宿主不再收到的内容"), self._list(gone)),
             Section(self.say("What changed", "改动内容"), list(self._changes())),
         ]
+
+    def alerts(self) -> list[str]:
+        """What a reviewer must not miss, although it does not fail the check."""
+        gone, found = self.verdict.gone, []
+        if self.verdict.loosened:
+            found.append(self.say("loosens the check", "放宽了检查"))
+        if any(item.has_rule for item in gone):
+            found.append(self.say("takes away a rule", "去掉了规则"))
+        elif any(item.kind == "text" for item in gone):
+            found.append(self.say("takes away text", "去掉了文本"))
+        if any(item.kind == "skill" for item in gone):
+            found.append(self.say("takes away a skill", "去掉了技能"))
+        return found
 
     def _list(self, items: list[str] | list[Note]) -> list[Block]:
         rest = len(items) - _NOTES
@@ -85,10 +99,17 @@ class ChangesView(VerdictWords):
         return self.say(en, zh)
 
     def _gone_groups(self) -> list[list[Gone]]:
-        """Group the lost text into notes: one a section, or one a file if there are too many."""
-        if len(gone := self.verdict.gone) <= _NOTES:
-            return [[item] for item in gone]
-        return grouped(gone, lambda g: (g.kind == "skill" or g.path, g.why, *g.hosts))
+        """One note a section. If there are too many, the files with the most get one note each."""
+
+        def file_of(gone: Gone) -> Hashable:
+            return gone.kind == "skill" or gone.path, gone.why, *gone.hosts
+
+        notes, joined = len(self.verdict.gone), set()
+        for file, sections in Counter(map(file_of, self.verdict.gone)).most_common():
+            if notes > _NOTES:
+                notes -= sections - 1
+                joined.add(file)
+        return grouped(self.verdict.gone, lambda g: file_of(g) if file_of(g) in joined else id(g))
 
     def _gone(self, first: Gone, *alike: Gone) -> Note:
         lines = first.lines + sum(gone.lines for gone in alike)
@@ -100,6 +121,7 @@ class ChangesView(VerdictWords):
             what = self.counted(1 + len(alike), "skill", "个技能")
         why = {
             "deleted": self.say("deleted", "已删除"),
+            "weakened": self.say("weakened or reversed", "被弱化或反转"),
             "unsent": self.say("still in the repository", "仍在仓库中"),
             "moved": self.say(
                 f"moved to {first.moved_to}, which is neither loaded nor named",
@@ -116,6 +138,8 @@ class ChangesView(VerdictWords):
         if first.example:
             such = self.say(", such as", "，例如") if lines > 1 else self.say(":", "：")
             text += self.say(f'{such} "{first.example}"', f"{such}“{first.example}”")
+        if first.now:
+            text += self.say(f' It now reads: "{first.now}"', f"，现为“{first.now}”")
         return Note(tag, head + self.more(len(alike)), text, "yellow")
 
     def _changes(self) -> Iterator[Block]:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from context_doctor.core.model import Language
 from context_doctor.features.check.map.growth import Step, growth
 from context_doctor.features.check.map.tiles import Tiles
-from context_doctor.features.check.result import HostBreakdown, Request, Verdict
+from context_doctor.features.check.result import HostBreakdown, Problem, Request, Verdict
 from context_doctor.features.check.view import CheckView
 from context_doctor.hosts import HOSTS
 from context_doctor.output.document import Cell, Column, Document, Section, Table, Text
@@ -21,6 +21,13 @@ def map_view(verdict: Verdict, lang: Language) -> Document:
     document = page.document()
     sections = [*document.sections, page.every_directory()]
     return replace(document, treemap=page.treemap(), sections=sections)
+
+
+def _on_host(problem: Problem, host: str) -> Problem:
+    for own in problem.differs:
+        if own.host == host:
+            return replace(problem, severity=own.severity, text=own.text, directory=own.directory)
+    return problem
 
 
 class _Page(CheckView):
@@ -47,7 +54,8 @@ class _Page(CheckView):
         tiles = Tiles(host, self)
         for problem in self.verdict.findings:
             if host.host in problem.hosts:
-                tiles.attach(problem, self.message(problem))
+                own = _on_host(problem, host.host)
+                tiles.attach(own, self.message(own))
         steps = growth(host) if HOSTS[host.host].adds_nested else []
         tiles.root.tables = [self._growth_rows(steps, tiles), *tiles.root.tables]
         at_root = self.say("A session at the root", "在根目录启动的会话")
