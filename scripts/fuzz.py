@@ -18,9 +18,11 @@ from ctypes import c_longlong
 from pathlib import Path
 
 from tests.conftest import Workspace
-from tests.robustness.fuzzing import TARGETS, Fuzzer
+from tests.rig.client_sessions import Stage
+from tests.robustness import client_logs
+from tests.robustness.fuzzing import CLIENT_TARGETS, TARGETS, ClientFuzzer, Fuzzer
 
-SLOW_CPU_SECONDS = 3  # A round takes some milliseconds, and no input is over 128 KiB.
+SLOW_CPU_SECONDS = 3  # A round takes some milliseconds, and inputs are small.
 STUCK_SECONDS = 300  # In native code, which no signal interrupts.
 MEMORY_BYTES = 4 * 2**30
 
@@ -33,7 +35,7 @@ def _too_slow(*_: object) -> None:
     raise SlowInput
 
 
-def fuzz(target: str, folder: Path, seed: c_longlong, seconds: float) -> None:
+def fuzz(target: str, folder: Path, seed: c_longlong, seconds: float, stage: Stage | None) -> None:
     workspace = Workspace(folder / "project", folder / "home")
     (workspace.root / ".git").mkdir(parents=True)
     os.chdir(workspace.root)
@@ -41,7 +43,8 @@ def fuzz(target: str, folder: Path, seed: c_longlong, seconds: float) -> None:
     os.environ.update(HOME=str(workspace.home), PATH=os.defpath)
     resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_BYTES, MEMORY_BYTES))
     signal.signal(signal.SIGPROF, _too_slow)
-    fuzzer, first, taken, faults = Fuzzer(workspace, target), seed.value, 0, set()
+    fuzzer = ClientFuzzer(workspace, target, stage) if stage else Fuzzer(workspace, target)
+    first, taken, faults = seed.value, 0, set()
     deadline = time.monotonic() + seconds
     while seed.value == first or time.monotonic() < deadline:
         faulthandler.dump_traceback_later(STUCK_SECONDS, exit=True)
@@ -67,18 +70,21 @@ def fuzz(target: str, folder: Path, seed: c_longlong, seconds: float) -> None:
 
 
 def main() -> int:
-    parser = ArgumentParser(description=__doc__)
-    parser.add_argument("targets", nargs="*", metavar="TARGET", help=", ".join(TARGETS))
+    parser, known = ArgumentParser(description=__doc__), [*TARGETS, *CLIENT_TARGETS]
+    parser.add_argument("targets", nargs="*", metavar="TARGET", help=", ".join(known))
     parser.add_argument("--seconds", type=float, default=600)
     parser.add_argument("--seed", type=int, default=0)
     args = parser.parse_args()
-    if unknown := set(args.targets) - set(TARGETS):
+    if unknown := set(args.targets) - set(known):
         parser.error(f"no such target: {', '.join(unknown)}")
     with tempfile.TemporaryDirectory() as scratch:
-        runs = []
-        for target in args.targets or TARGETS:
+        targets, runs = args.targets or known, []
+        clients = {CLIENT_TARGETS[target] for target in targets if target in CLIENT_TARGETS}
+        stages = {client: client_logs.play(client, Path(scratch, client)) for client in clients}
+        for target in targets:
             seed = multiprocessing.RawValue(c_longlong, args.seed)  # It outlives a crash.
-            job = target, Path(scratch, target).resolve(), seed, args.seconds
+            stage = stages.get(CLIENT_TARGETS.get(target))
+            job = target, Path(scratch, target).resolve(), seed, args.seconds, stage
             runs.append((target, seed, multiprocessing.Process(target=fuzz, args=job)))
             runs[-1][2].start()
         for target, seed, process in runs:

@@ -3,13 +3,15 @@
 import io
 import json
 import random
+import re
 from contextlib import redirect_stderr, redirect_stdout
+from unittest.mock import patch
 
 from context_doctor.cli import main
 from context_doctor.engine.server import serve
 from tests.rig.dsh_oracle import zstd
 from tests.rig.plugin import request_line
-from tests.robustness import samples
+from tests.robustness import client_logs, samples
 from tests.robustness.mutation import damage
 
 _AUDITS = [f"audit --host {host} --detail developer" for host in ("dsh", "codex", "claude")]
@@ -26,6 +28,9 @@ _FILE_TARGETS = {
     "logs": ([_LOG], ["audit --session session-1", "audit", "guard", "history", "history --all"]),
 }
 TARGETS = (*_FILE_TARGETS, "engine")
+# The client whose logs each target needs.
+CLIENT_TARGETS = {"claude-logs": "claude", "codex-logs": "codex", "live-input": "claude"}
+_LIVE = ["statusline", "guard --hook"]
 
 
 class Fuzzer:
@@ -56,9 +61,7 @@ class Fuzzer:
         self.input = f"{' '.join(words)}, with {name}", data
         path.write_bytes(data)
         try:
-            screen = io.TextIOWrapper(io.BytesIO(), "utf-8")
-            with redirect_stdout(screen), redirect_stderr(screen):
-                return main(words) != 2
+            return _call(words)[0] != 2
         finally:
             path.write_bytes(sample)
 
@@ -72,6 +75,63 @@ class Fuzzer:
         assert not trace.getvalue(), trace.getvalue()
         assert len(answers) == sum(bool(line.strip()) for line in data.split(b"\n"))
         return any("result" in answer for answer in answers)
+
+
+class ClientFuzzer:
+    """Like `Fuzzer`, for the logs of a played `stage` and the input of the live gauges."""
+
+    def __init__(self, workspace, target, stage):
+        self._target, self._stage = target, stage
+        self._logs = client_logs.copy_home(stage, workspace.home)
+        for log in self._logs:
+            log.write_bytes(client_logs.shortened(log.read_bytes()))
+        self._given = client_logs.client_input(stage, self._logs[0])
+
+    def attempt(self, seed):
+        dice = random.Random(f"{self._target} {seed}")
+        lang = ["--lang", dice.choice(("en", "zh"))]
+        if self._target == "live-input":
+            words, given = dice.choice(_LIVE).split(), damage(dice, self._given)
+            self.input = " ".join(words), given
+            return _call_live([*words, *lang], given)
+        log = dice.choice([self._logs[0], *self._logs])
+        sample = data = log.read_bytes()
+        for _ in range(dice.choice((1, 4, 12))):  # A log has many lines that no command needs.
+            data = damage(dice, data)
+        live = _LIVE if self._stage.client == "claude" else _LIVE[1:]
+        command = dice.choice(["audit --session latest", "audit", "guard", "history", *live])
+        self.input = f"{command}, with {log.name}", data
+        words = [*command.split(), *lang]
+        log.write_bytes(data)
+        try:
+            if command in live:
+                return _call_live(words, self._given)
+            words += [str(self._stage.project), "--host", self._stage.client]
+            return _call([*words, "--format", dice.choice(("text", "json", "markdown"))])[0] != 2
+        finally:
+            log.write_bytes(sample)
+
+
+def _call(words, given=b""):
+    """The command's exit status, output and errors."""
+    out, err = (io.TextIOWrapper(io.BytesIO(), "utf-8", write_through=True) for _ in range(2))
+    stdin = io.TextIOWrapper(io.BytesIO(given))
+    with redirect_stdout(out), redirect_stderr(err), patch("sys.stdin", stdin):
+        status = main(words)
+    return status, out.buffer.getvalue().decode(), err.buffer.getvalue().decode()
+
+
+def _call_live(words, given):
+    """A gauge catches every exception, so its own report of one is the fault here."""
+    status, out, err = _call(words, given)
+    assert status == 0
+    if words[0] == "statusline":
+        assert (len(out.splitlines()), err) == (1, ""), out + err
+    else:
+        assert not out or list(json.loads(out)) == ["systemMessage"], out
+        assert len(err.splitlines()) <= 1, err
+    assert not re.search("internal error|内部错误", out + err), out + err
+    return not (out + err).startswith("context-doctor:")
 
 
 def _requests(workspace):

@@ -18,14 +18,15 @@ _VALUES = [None, True, False, 0, -1, 1, 0.5, 1e308, 2**63, 10**400, float("nan")
 _VALUES += [*_TEXTS, [], {}, [None], [[]], [{}], {"": None}, {"__jsExpr": "x"}, ["\0"], [""]]
 _NUMBERS = [b".nan", b"-.inf", b"nan", b"inf", b"9" * 5_000, b"0x" + b"f" * 5_000]
 _REPEATS = (2, 3, 70, 300, 3_000, 20_000)
-_LARGEST = 128 * 1024
+_LARGEST = 128 * 1024  # Or a quarter more than the sample.
 
 
 def damage(dice, data):
     """`data` after one to four changes. JSON and JSON lines mostly keep their syntax."""
+    largest = max(_LARGEST, len(data) * 5 // 4)
     for _ in range(dice.choice((1, 1, 2, 4))):
         data = (dice.random() < 0.8 and _in_json(dice, data)) or _in_bytes(dice, data)
-    return data[:_LARGEST]
+    return data[:largest]
 
 
 def _in_bytes(dice, data):
