@@ -17,9 +17,15 @@ def main(argv: Sequence[str] | None = None) -> int:
     console.prepare()
     if sys.platform == "win32":  # Else a `git.exe` in the audited directory would be run as git.
         os.environ["NODEFAULTCURRENTDIRECTORYINEXEPATH"] = "1"
+    words = list(sys.argv[1:] if argv is None else argv)
+    status = _run(words)
+    return 1 if status == 2 and "--hook" in words else status  # To a client, 2 means "do not stop".
+
+
+def _run(words: list[str]) -> int:
     try:
         try:
-            return _dispatch(list(sys.argv[1:] if argv is None else argv))
+            return _dispatch(words)
         finally:
             sys.stdout.flush()
     except KeyboardInterrupt:
@@ -52,8 +58,11 @@ def _dispatch(words: list[str]) -> int:
     try:
         args = build_parser(name).parse_args(words)
     except SystemExit as stop:
-        if stop.code and "--hook" in words:  # To a client, exit code 2 means "do not stop".
-            return 1
+        if stop.code and "--hook" in words:
+            return 2
+        if stop.code and name == "statusline":  # Claude Code would show nothing, and no cause.
+            print("context-doctor: wrong option; see context-doctor statusline --help")
+            return 0
         raise
     if getattr(args, "format", "text") != "text":
         console.use_utf8()

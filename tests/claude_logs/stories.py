@@ -6,7 +6,7 @@ from collections import Counter
 
 from context_doctor import advise_session
 from tests.rig.client_provider import Reply
-from tests.rig.client_reports import Filling, at_home, totals_of
+from tests.rig.client_reports import at_home, filling_of, totals_of
 from tests.rig.client_scripts import shell
 from tests.rig.client_sessions import Run, resume
 
@@ -56,7 +56,7 @@ def fill(stage, seed, *, steps=(0.05, 0.19)):
             replies = []
         sent = stage.play(Run("Go on.", resume("claude") if sizes else [], replies))
         if any(map(asks_for_summary, sent)):
-            return Filling(advised, point, sizes[-2], sizes[-1])
+            return filling_of(stage, asks_for_summary, advised, point)
         if not replies:
             raise AssertionError(f"no compaction at {sizes[-1]} with {settings}")
         sizes, size = sizes + path, path[1]

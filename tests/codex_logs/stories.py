@@ -9,7 +9,7 @@ from dataclasses import replace
 from context_doctor import advise_session
 from context_doctor.core.tokens import count
 from tests.rig.client_provider import Reply
-from tests.rig.client_reports import Filling, at_home, totals_of
+from tests.rig.client_reports import at_home, filling_of, totals_of
 from tests.rig.client_scripts import shell
 from tests.rig.client_sessions import Run, resume
 
@@ -65,18 +65,17 @@ def fill(stage, seed, *, steps=(0.04, 0.17)):
     """Let a conversation grow by random turns until Codex compacts it."""
     draw, (settings, room) = random.Random(seed), LIMITS[seed % len(LIMITS)]
     stage.write({"home/.codex/config.toml": settings})
-    size, sizes, advised, point = FIRST_PROMPT, [], None, None
+    size, begun, advised, point = FIRST_PROMPT, False, None, None
     while True:
         step = int(room * draw.uniform(*steps))
         # The last two turns end just below and just above the expected point, to pin it down.
         end = min(size + step, room - 100) if size < room - 100 else room + 100
-        replies = [replace(shell(stage, "true"), tokens=FIRST_PROMPT)] if not sizes else []
+        replies = [replace(shell(stage, "true"), tokens=FIRST_PROMPT)] if not begun else []
         replies += [Reply(tokens=end)] if size < room else []
-        sent = stage.play(Run("Go on.", resume("codex") if sizes else [], replies))
-        if not asks_for_summary(sent[0]):  # Else the previous turn's size caused the compaction.
-            sizes.append(size := end)
+        sent = stage.play(Run("Go on.", resume("codex") if begun else [], replies))
         if any(map(asks_for_summary, sent)):
-            return Filling(advised, point, sizes[-2], sizes[-1])
+            return filling_of(stage, asks_for_summary, advised, point)
+        size, begun = end, True
         assert replies, f"no compaction at {size} with {settings}"
         with at_home(stage):
             advice = advise_session(stage.project, host="codex")

@@ -142,6 +142,24 @@ def test_a_limit_on_the_body_counts_from_the_first_prompt(stage):
     assert list(map(asks_for_summary, sent)) == [False, False, False, True, False]
 
 
+def test_a_resume_raises_the_size_from_which_the_body_counts(stage):
+    scope = 'model_auto_compact_token_limit_scope = "body_after_prefix"'
+    stage.write({"home/.codex/config.toml": f"{scope}\nmodel_auto_compact_token_limit = 20000"})
+    grow = Reply(**vars(shell(stage, "seq 30000")) | {"tokens": 15_000})
+    calls = [
+        Reply(tool="exec", input="1", tokens=size) for size in (27_100, 40_000, 47_000, 47_100)
+    ]
+    sent = stage.play(
+        Run("Go.", replies=[grow, Reply(tokens=27_000)]), Run("Go on.", resume("codex"), calls)
+    )
+    [log] = stage.home.glob(".codex/sessions/*/*/*/*")
+    log.write_bytes(log.read_bytes().partition(b'"input_tokens":47100')[0])
+
+    with at_home(stage):
+        assert advise_session(stage.project).auto_compact_tokens == 47_100
+    assert list(map(asks_for_summary, sent)) == [False] * 6 + [True, False]
+
+
 def test_the_guard_shows_what_fills_the_conversation_and_none_of_its_text(stage, cli):
     stage.furnish().write({"project/big.txt": "A private sentence about the plan.\n" * 400})
     read, password = shell(stage, "cat big.txt"), "hunter2" + "Xy9!qLm3"

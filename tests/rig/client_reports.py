@@ -1,5 +1,6 @@
 """What we report of a `Stage`, in the form in which tests compare it with the provider's record."""
 
+from itertools import takewhile
 from typing import NamedTuple
 from unittest.mock import patch
 
@@ -20,6 +21,12 @@ class Filling(NamedTuple):
     point: int  # As the guard gave it.
     last_size: int  # The largest at which the client sent a request without compacting.
     compacted_at: int
+
+
+def filling_of(stage, is_summary, advised, point):
+    """The sizes come from the provider's record, so they hold wherever the client compacted."""
+    *_, last, full = takewhile(lambda request: not is_summary(request), stage.requests())
+    return Filling(advised, point, last["tokens"], full["tokens"])
 
 
 def at_home(stage):

@@ -61,7 +61,7 @@ class Fuzzer:
         self.input = f"{' '.join(words)}, with {name}", data
         path.write_bytes(data)
         try:
-            return _call(words)[0] != 2
+            return call(words)[0] != 2
         finally:
             path.write_bytes(sample)
 
@@ -107,12 +107,12 @@ class ClientFuzzer:
             if command in live:
                 return _call_live(words, self._given)
             words += [str(self._stage.project), "--host", self._stage.client]
-            return _call([*words, "--format", dice.choice(("text", "json", "markdown"))])[0] != 2
+            return call([*words, "--format", dice.choice(("text", "json", "markdown"))])[0] != 2
         finally:
             log.write_bytes(sample)
 
 
-def _call(words, given=b""):
+def call(words, given=b""):
     """The command's exit status, output and errors."""
     out, err = (io.TextIOWrapper(io.BytesIO(), "utf-8", write_through=True) for _ in range(2))
     stdin = io.TextIOWrapper(io.BytesIO(given))
@@ -123,7 +123,7 @@ def _call(words, given=b""):
 
 def _call_live(words, given):
     """A gauge catches every exception, so its own report of one is the fault here."""
-    status, out, err = _call(words, given)
+    status, out, err = call(words, given)
     assert status == 0
     if words[0] == "statusline":
         assert (len(out.splitlines()), err) == (1, ""), out + err

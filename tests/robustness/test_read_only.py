@@ -53,11 +53,11 @@ def repository(furnished):
     return furnished
 
 
-def trace(workspace, words):
+def trace(workspace, words, **options):
     """The calls that write, those that open a socket, and the programs started, children's too."""
     log = workspace.home.with_name("trace")
     strace = ("strace", "-f", "-qq", "-s500", "-e", "trace=%file,%network", "-o", log)
-    done = run(workspace, words, before=strace)
+    done = run(workspace, words, before=strace, **options)
     assert done.returncode in (0, 1), done.stderr
     assert done.stdout
     calls = re.findall(r"^\d+ +(\w+\(.*)", log.read_text(), re.MULTILINE)

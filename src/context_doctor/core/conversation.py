@@ -3,6 +3,7 @@
 Nothing here holds a conversation's text. Sizes are in tokens.
 """
 
+import re
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable
 from heapq import nlargest
@@ -25,7 +26,14 @@ PartKind = Literal[
 ]
 
 _LISTED = 10
-_TARGET_CHARACTERS = 80
+_TARGET_CHARACTERS, _SCANNED_CHARACTERS, _PATH_CHARACTERS = 80, 2_000, 4_096
+_QUOTED = r""" "(?:\\.|[^"\\])*"? | '[^']*'? """
+# The parts of a shell command that can hold free text.
+_FREE_TEXT = rf"""(?x)
+    (?P<quoted> {_QUOTED} )
+  | (?P<lead> \b(?:echo|printf)\s ) (?: {_QUOTED} | [^;&|>)\s] | \s(?![;&|>]) )*
+  | (?<!\S) \# .*
+"""
 
 
 class Group(Value, frozen=True):
@@ -164,8 +172,17 @@ def _target(call: Call) -> str:
     from context_doctor.core.secrets import mask_name, mask_strictly
 
     if call.path:
-        return mask_name(call.path)
+        return mask_name(call.path[:_PATH_CHARACTERS])
     first, _, rest = call.command.strip().partition("\n")
-    line = " ".join(mask_strictly(first).split())
+    if len(first) > _SCANNED_CHARACTERS:  # Whole words only: half a secret would not be masked.
+        first, rest = first[:_SCANNED_CHARACTERS].rpartition(" ")[0], "more"
+    line = re.sub(_FREE_TEXT, _without_text, " ".join(mask_strictly(first).split())).strip()
     cut = bool(rest) or len(line) > _TARGET_CHARACTERS
-    return line[: _TARGET_CHARACTERS - cut] + "…" * cut
+    return line[: _TARGET_CHARACTERS - 1].removesuffix("…") + "…" if cut else line
+
+
+def _without_text(match: re.Match[str]) -> str:
+    """Leave out a comment, what is printed, and a quoted phrase such as a commit message."""
+    if quoted := match["quoted"]:
+        return quoted if quoted.isascii() and " " not in quoted else f"{quoted[0]}…{quoted[0]}"
+    return f"{match['lead']}…" if match["lead"] else ""

@@ -53,4 +53,5 @@ class Pressure(Value, frozen=True):
 
     saved_threshold: float | None = None  # As the user set it in the host.
     remedies: Remedies | None = None
-    problems: tuple[Phrase, ...] = ()  # Sentences about settings that could not be used.
+    problems: tuple[Phrase, ...] = ()  # Sentences about settings or records that were not used.
+    threshold_problem: Phrase | None = None  # Why there is no `saved_threshold`.

@@ -18,7 +18,7 @@ def guard_report(
     advice = advise(pressure, threshold)
     sentences = [*_situation(advice, pressure.display, HOSTS[host].title), _turns(advice)]
     sentences.append(remedy(advice, pressure) if advice.compact else None)
-    sentences += pressure.problems if threshold is None else ()
+    sentences += pressure.threshold_problem if threshold is None else None, *pressure.problems
     joint = "" if lang == "zh" else " "
     explanation = joint.join(phrase.say(lang) for phrase in sentences if phrase)
     parts = None
@@ -139,7 +139,7 @@ def limits(advice: Advice) -> dict[Limit | None, int]:
         "wall": advice.wall_tokens,
         "summary-wall": advice.summary_wall_tokens,
     }
-    if advice.summary_wall_tokens == advice.context_window != advice.wall_tokens:
+    if (advice.summary_wall_tokens or 0) >= (advice.context_window or 0) > 0:
         del limits["summary-wall"]  # A summary can be written at any size.
     return {limit: tokens for limit, tokens in limits.items() if tokens is not None}
 

@@ -1,30 +1,33 @@
 """The guard as a `Stop` hook. Codex and Claude Code show `systemMessage` to the user only."""
 
 import json
-import sys
+import os
 
-from context_doctor.core.errors import InputError
+from msgspec import Struct
+
 from context_doctor.core.model import Language, Phrase
+from context_doctor.features.client_input import failure, read_client_input
 from context_doctor.features.guard.view import verdict_of
 from context_doctor.features.guard.work import advise_session
 from context_doctor.output.console import print_error
+from context_doctor.output.escape import plain
+
+
+class _Stop(Struct):
+    transcript_path: str | None  # None for a session that keeps no log.
 
 
 def run_hook(*, host: str | None, threshold: float | None, lang: Language) -> None:
-    """Run as the hook.
-
-    A failure goes to standard error, which the client shows only when debugging.
-    """
+    """A failure goes to standard error, which the client shows only when debugging."""
     try:
-        event = json.loads(sys.stdin.buffer.read())
-        log = event["transcript_path"]
-        report = advise_session(host=host, session=log, threshold=threshold, lang=lang)
-    except InputError as error:
-        print_error(error.say(lang))
+        if not (log := read_client_input(_Stop).transcript_path):
+            return
+        # The log names its own project, and the hook's directory may have been deleted.
+        report = advise_session(os.sep, host=host, session=log, threshold=threshold, lang=lang)
     except Exception as error:  # Whatever it is, the client must go on.
-        cause = Phrase("cannot use the hook's input", "无法使用钩子的输入")
-        print_error(f"{cause.say(lang)}: {type(error).__name__}")
-    else:
-        if report.compact:
-            verdict = verdict_of(report)[0].say(lang) + Phrase(". ", "。").say(lang)
-            print(json.dumps({"systemMessage": f"Context Doctor: {verdict}{report.explanation}"}))
+        print_error(failure(error, lang))
+        return
+    if report.compact:
+        verdict = verdict_of(report)[0].say(lang) + Phrase(". ", "。").say(lang)
+        notice = plain(f"Context Doctor: {verdict}{report.explanation}")
+        print(json.dumps({"systemMessage": notice}))

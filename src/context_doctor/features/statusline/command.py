@@ -7,7 +7,6 @@ compact. It always exits with 0. Add this to ~/.claude/settings.json:
 """
 
 import os
-import sys
 from argparse import ArgumentParser, Namespace
 
 from context_doctor.features import options
@@ -27,25 +26,22 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    from context_doctor.core.errors import InputError
-    from context_doctor.core.model import Phrase
+    from msgspec import Raw
+
     from context_doctor.core.tree import Disk
+    from context_doctor.features.client_input import failure, read_client_input
     from context_doctor.features.guard.decision import advise
     from context_doctor.features.statusline.view import status_line
     from context_doctor.hosts import read_status
     from context_doctor.hosts.interface import Setup
+    from context_doctor.output.escape import plain
 
     console.use_utf8()
     try:
-        report = b"" if sys.stdin.isatty() else sys.stdin.buffer.read()
-        advice = advise(read_status(report, Setup(Disk(), os.environ)), args.threshold)
+        pressure = read_status(bytes(read_client_input(Raw)), Setup(Disk(), os.environ))
+        advice = advise(pressure, args.threshold)
         line = status_line(advice, args.lang, colour=not os.environ.get("NO_COLOR"))
-    except InputError as error:
-        line = f"context-doctor: {error.say(args.lang)}"
-    except Exception:  # Whatever it is, the client must get a line.
-        cause = Phrase(
-            "expected Claude Code's JSON on standard input", "标准输入应为 Claude Code 的 JSON"
-        )
-        line = f"context-doctor: {cause.say(args.lang)}"
+    except Exception as error:  # Whatever it is, the client must get a line.
+        line = f"context-doctor: {plain(failure(error, args.lang))}"
     print(line)
     return 0

@@ -37,4 +37,6 @@ def status_line(advice: Advice, lang: Language, *, colour: bool) -> str:
 
 
 def _short(tokens: int) -> str:
+    if tokens >= 999_500:
+        return f"{round(tokens / 10**6, 2):g}M"
     return f"{tokens / 1000:.0f}K" if tokens >= 1000 else str(tokens)

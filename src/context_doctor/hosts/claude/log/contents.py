@@ -37,9 +37,11 @@ class MessageCounter:
 
     def contents(self, messages: Sequence[Record]) -> Contents:
         contents, calls, counted = Contents(), dict[str, Call | None](), {}
+        answered = True
         for previous, record in zip([None, *messages], messages, strict=False):
-            if record.is_prompt:
+            if record.is_prompt and answered:  # A local command or an interruption is no turn.
                 contents.start_turn()
+            answered = record.is_reply or (answered and not record.is_prompt)
             parts = self._parts.get(record.uuid) if record.uuid else None
             counted[record.uuid] = parts = parts or list(self._count(record, previous))
             for kind, tokens, call_id, call in parts:

@@ -14,6 +14,7 @@ from context_doctor.hosts.claude.log.meter import Meter
 from context_doctor.hosts.claude.log.pieces import Pricer, family_of
 from context_doctor.hosts.claude.log.records import NOT_A_LOG, read
 from context_doctor.hosts.claude.log.resident import Resident
+from context_doctor.hosts.claude.log.status import billed_resident
 from context_doctor.hosts.claude.log.thread import Sent, Thread
 from context_doctor.hosts.interface import Setup
 from context_doctor.hosts.shared.logs import skipped_sentences
@@ -22,11 +23,15 @@ _OLD_LOG = Phrase(
     "This log holds no system prompt or tools, so they count as conversation.",
     "这份日志没有记录系统提示词和工具，因此它们被计入了对话。",
 )
+_FROM_BILL = Phrase(
+    "This log holds no system prompt or tools, so the resident figure comes from its first bill.",
+    "这份日志没有记录系统提示词和工具，因此常驻量取自第一次请求的计费。",
+)
 
 
 def follow_pressure(log: str, setup: Setup) -> Iterator[Pressure]:
     records, thread, meter = read(log), Thread(keep_messages=True), Meter()
-    gauge, pressure = _Gauge(thread, meter), Pressure()
+    gauge, pressure = _Gauge(log, thread, meter), Pressure()
     is_ours = False
     while True:
         offset = records.offset
@@ -45,8 +50,8 @@ def follow_pressure(log: str, setup: Setup) -> Iterator[Pressure]:
 
 
 class _Gauge:
-    def __init__(self, thread: Thread, meter: Meter) -> None:
-        self._thread, self._meter, self._pricer = thread, meter, Pricer()
+    def __init__(self, log: str, thread: Thread, meter: Meter) -> None:
+        self._log, self._thread, self._meter, self._pricer = log, thread, meter, Pricer()
         self._counter = MessageCounter("estimate")
 
     def read(self, limits: Pressure) -> Pressure:
@@ -61,12 +66,13 @@ class _Gauge:
         opening = Sent(
             sent.model, sent.shape, tuple(each for each in sent.attached if each.opening)
         )
+        billed = 0 if sent.shape else billed_resident(self._log)
         return replace(
             limits,
             used=meter.used + added,
-            resident=Resident(sent, self._pricer).tokens,
-            resent=Resident(opening, self._pricer).tokens,
+            resident=max(Resident(sent, self._pricer).tokens, billed),
+            resent=max(Resident(opening, self._pricer).tokens, billed),
             unsent=meter.output + added,
-            problems=() if sent.shape else (_OLD_LOG,),
+            problems=() if sent.shape else (_FROM_BILL if billed else _OLD_LOG,),
             conversation=contents.conversation(),
         )

@@ -2,20 +2,24 @@
 
 import os
 from contextlib import suppress
+from typing import Annotated
 
-from msgspec import Struct, field
-from msgspec.json import decode
+from msgspec import Meta, Raw, Struct, field
 from msgspec.structs import replace
 
 from context_doctor.core.errors import InputError
+from context_doctor.core.model import Phrase
 from context_doctor.core.pressure import Pressure
 from context_doctor.hosts.claude.limits import limits_of, settings_at
 from context_doctor.hosts.claude.log.meter import Meter
-from context_doctor.hosts.claude.log.records import Usage, read, text_of
+from context_doctor.hosts.claude.log.records import Usage, parsed, read, text_of
 from context_doctor.hosts.interface import Setup
 
 _END_BYTES = 2 << 20
 _CHARACTERS_PER_TOKEN = 3
+_NOT_A_STATUS = Phrase(
+    "not the JSON of Claude Code's status line", "不是 Claude Code 状态栏的 JSON"
+)
 
 
 class _Model(Struct):
@@ -27,7 +31,7 @@ class _Workspace(Struct):
 
 
 class _Window(Struct):
-    context_window_size: int | None = None
+    context_window_size: Annotated[int, Meta(ge=0, lt=10**9)] | None = None
     current_usage: Usage | None = None
 
 
@@ -41,13 +45,15 @@ class _Status(Struct):
 
 def live_pressure(report: bytes, setup: Setup) -> Pressure:
     """The session's pressure. Claude Code's status-line JSON, `report`, is newer than the log."""
-    status, meter, resident = decode(report, type=_Status), Meter(), 0
+    if not (status := parsed(Raw(report), _Status)):
+        raise InputError(_NOT_A_STATUS)
+    meter, resident = Meter(), 0
     with suppress(InputError, OSError, ValueError):  # There is no log before the first message.
         log = status.transcript_path
         for record in read(log, max(os.path.getsize(log) - _END_BYTES, 0)):
             if not record.is_sidechain:
                 meter.feed(record)
-        resident = _resident(log)
+        resident = billed_resident(log)
     if usage := status.context_window.current_usage:
         meter.used = (usage.hit + usage.miss and usage.hit + usage.miss + usage.output) or None
     meter.smallest = resident
@@ -57,10 +63,13 @@ def live_pressure(report: bytes, setup: Setup) -> Pressure:
     return replace(limits, used=meter.used, resident=resident, resent=resident)
 
 
-def _resident(log: str) -> int:
+def billed_resident(log: str) -> int:
     """The resident tokens: the first request's usage, less the user's message. 0 if unknown."""
-    records, typed = read(log), 0
+    records, typed, begun = read(log), 0, False
     for record in records:
+        if record.parent_uuid and not begun:  # It continues a conversation in another log.
+            break
+        begun = begun or bool(record.uuid)
         if record.is_reply and (usage := record.said.usage):
             return max(usage.hit + usage.miss - typed // _CHARACTERS_PER_TOKEN, 0)
         if record.is_boundary or records.offset > _END_BYTES:

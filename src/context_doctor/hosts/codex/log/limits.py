@@ -10,13 +10,40 @@ def whole_window(logged: int) -> int:
     return -(-logged * 100 // _USABLE_PERCENT)
 
 
-def compaction_point(config: Config, whole: int, first_prompt: int) -> int:
-    """Where auto-compaction starts. `first_prompt` is the first since the start or a compaction."""
+class Prefix:
+    """The size from which the scope `body_after_prefix` counts, since the last compaction.
+
+    It is the first prompt that the running Codex sent, so a resume raises it. The log marks no
+    resume, but one shows when Codex goes past its point without compacting.
+    """
+
+    def __init__(self) -> None:
+        self._openings: list[int] = []  # The first prompt of each turn.
+        self._in_turn = False
+        self._size = self._passed = 0  # After the last request; the most that another followed.
+
+    def start_turn(self) -> None:
+        self._in_turn = False
+
+    def billed(self, prompt: int, output: int) -> None:
+        if not self._in_turn:
+            self._openings.append(prompt)
+        self._in_turn = True
+        self._size, self._passed = prompt + output, max(self._passed, self._size)
+
+    def tokens(self, limit: int) -> int | None:
+        """The lowest that fits the log, so that the guard is never late."""
+        fitting = (size for size in self._openings if size + limit > self._passed)
+        return next(fitting, self._openings[-1] if self._openings else None)
+
+
+def compaction_point(config: Config, whole: int, prefix: Prefix, resident: int) -> int:
+    """Where auto-compaction starts."""
     usable = whole * _USABLE_PERCENT // 100
     default, chosen = whole * _DEFAULT_PERCENT // 100, config.model_auto_compact_token_limit
     limit = default if chosen is None else chosen
     if config.model_auto_compact_token_limit_scope == "body_after_prefix":
-        point = min(first_prompt + limit, usable)
+        point = min((prefix.tokens(limit) or resident) + limit, usable)
     else:
         point = min(limit, default)
     if percent := config.model_post_turn_compact_threshold_percent:

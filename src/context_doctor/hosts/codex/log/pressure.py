@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from context_doctor.core.pressure import Pressure
 from context_doctor.hosts.codex.log.contents import Transcript
 from context_doctor.hosts.codex.log.find import Store
-from context_doctor.hosts.codex.log.limits import compaction_point, whole_window
+from context_doctor.hosts.codex.log.limits import Prefix, compaction_point, whole_window
 from context_doctor.hosts.codex.log.observe import Predictions, observe
 from context_doctor.hosts.codex.log.records import Payload, Usage
 from context_doctor.hosts.codex.log.rollout import Rollout
@@ -35,12 +35,12 @@ class _Gauge:
     def __init__(self, thread: Thread) -> None:
         self._thread, self._transcript, self._pace = thread, Transcript(), Pace()
         self._usage: Usage | None = None  # The last, while the conversation has only grown since.
-        self._first_prompt = 0
+        self._prefix = Prefix()
         self._rejected = False
 
     def feed(self, event: Event) -> None:
         if isinstance(event, Compacted):
-            self._transcript, self._usage, self._first_prompt = Transcript(), None, 0
+            self._transcript, self._usage, self._prefix = Transcript(), None, Prefix()
             self._rejected = False
             self._pace.compacted()
             return
@@ -48,7 +48,8 @@ class _Gauge:
         if isinstance(event, Billed):
             self._usage, self._rejected = None, False
             if (usage := event.usage).input_tokens > 0:
-                self._usage, self._first_prompt = usage, self._first_prompt or usage.input_tokens
+                self._usage = usage
+                self._prefix.billed(usage.input_tokens, usage.output_tokens)
                 self._pace.billed(usage.input_tokens, usage.output_tokens)
         elif isinstance(event, Payload):
             self._follow(event)
@@ -56,6 +57,7 @@ class _Gauge:
     def _follow(self, event: Payload) -> None:
         if event.type == "task_started":
             self._pace.end_turn()
+            self._prefix.start_turn()
         elif event.type == "thread_rolled_back":
             self._usage = None
             self._pace.compacted()
@@ -77,7 +79,7 @@ class _Gauge:
             model=sent.model,
             summary_wall=window,
             quiet_share=0.7,
-            auto_compact=compaction_point(config, window, self._first_prompt or context.tokens),
+            auto_compact=compaction_point(config, window, self._prefix, context.tokens),
         )
         if last is None and not self._rejected:
             return limits

@@ -120,7 +120,7 @@ class LoggedSession:
                 f"The default threshold is used ({error.say('en')}).",
                 f"现使用默认的提醒比例（{error.say('zh')}）。",
             )
-            return replace(pressure, problems=(problem, *self._rejected()))
+            return replace(pressure, threshold_problem=problem, problems=self._rejected())
         return replace(pressure, saved_threshold=threshold, problems=self._rejected())
 
     def _follow(self, event: Event) -> None:
