@@ -93,6 +93,73 @@ def test_older_logs_give_bills_and_uses_once_and_say_what_they_lack(workspace):
     assert "tool schemas" in audit(root, session="latest").unknown[0].what
 
 
+def test_no_share_is_given_of_a_resident_context_that_is_logged_in_part(workspace, cli):
+    root = workspace.root
+    listing = {"type": "skill_listing", "content": "- idle: Waits.", "names": ["idle"]}
+    listed = old_line("attachment", "a1", root) | {"attachment": listing}
+    save(workspace, "s", listed, old_reply("m1", root, 20_000))
+
+    history = usage_history(root)
+
+    assert (history.too_new.skills, history.resident_is_partial) == (1, True)
+    assert "%" not in history.headline
+    assert "%" not in cli("history", root, "--host", "all").out
+
+
+@pytest.mark.parametrize(("parent", "resident"), [(None, 17_000), ("elsewhere", 0)])
+def test_an_older_logs_resident_figure_comes_from_its_first_bill(workspace, parent, resident):
+    root = workspace.root
+    asked = old_line("user", "u1", root, parent, content="Go " * 1_000)
+    save(workspace, "s", asked, old_reply("m1", root, 18_000), old_reply("m2", root, 40_000))
+
+    assert advise_session(root).resident_tokens == resident
+
+
+def test_an_interruption_is_not_a_turn(workspace):
+    root = workspace.root
+    first = old_line("user", "u1", root, content="Hi."), old_reply("m1", root, 9_000)
+    stopped = old_line("user", "u2", root, "m1", content="[Request interrupted by user]")
+    second = old_line("user", "u3", root, "u2", content="No."), old_reply("m2", root, 9_100)
+    save(workspace, "s", *first, stopped, *second)
+
+    assert len(advise_session(root).conversation.growth) == 2
+
+
+def test_a_log_of_file_snapshots_alone_is_not_called_damaged(workspace):
+    save(workspace, "s").write_text('{"type":"file-history-snapshot","snapshot":{}}\n' * 3)
+
+    assert totals(workspace.root) == ((0, 0), [])
+
+
+def test_with_no_session_the_error_names_every_hosts_folder(workspace, cli):
+    workspace.write("~/.claude/settings.json", "{}")
+
+    for words in (["guard"], ["--session", "latest"], ["guard", "--session", "abc"]):
+        error = cli(*words, workspace.root).err
+        assert all(folder in error for folder in (".dsh", ".codex", ".claude"))
+    assert usage_history(workspace.root).host == "claude"
+
+
+@pytest.mark.parametrize(
+    ("command", "shown"),
+    [
+        ('git commit -m "Fire Bob" && git push', 'git commit -m "…" && git push'),
+        ("grep -r 'TODO' src  # Before Bob sees it", "grep -r 'TODO' src"),
+        ("echo Fire Bob > plan.txt; ls", "echo … > plan.txt; ls"),
+        ('claude -p "解雇鲍勃"', 'claude -p "…"'),
+        ('python -c "print(1, 2)\nprint(3)"', 'python -c "…"…'),
+    ],
+)
+def test_a_listed_command_leaves_out_free_text(workspace, command, shown):
+    root = workspace.root
+    call = {"type": "tool_use", "id": "t1", "name": "Bash", "input": {"command": command}}
+    result = {"type": "tool_result", "tool_use_id": "t1", "content": "Done."}
+    answer = old_line("user", "u1", root, "m1", content=[result])
+    save(workspace, "s", old_reply("m1", root, 9_000, call), answer, old_reply("m2", root, 9_100))
+
+    assert [row.target for row in advise_session(root).conversation.heaviest] == [shown]
+
+
 def test_a_rewound_turn_no_longer_fills_the_conversation(workspace):
     root = workspace.root
     start = [old_line("user", "u1", root, content="Hi."), old_reply("m1", root, 9_000)]

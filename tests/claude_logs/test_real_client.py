@@ -112,7 +112,7 @@ def test_the_guard_shows_what_fills_the_conversation_and_none_of_its_text(stage,
     first = [Reply(tool="Read", input=read, thinking="Private thought."), *actions(stage)["skill"]]
     second = [
         Reply(tool="Read", input=read | {"offset": 2}),
-        shell(stage, f"echo --password={password}"),
+        shell(stage, f"true --password={password}"),
     ]
     stage.play(
         Run("Private question.", replies=first),
@@ -138,5 +138,5 @@ def test_the_guard_shows_what_fills_the_conversation_and_none_of_its_text(stage,
     assert (parts.heaviest[0].target, parts.heaviest[0].count) == (read["file_path"], 2)
     assert len(parts.growth) == 2
     for text in shown:
-        assert "echo --password=[masked]" in text
+        assert "true --password=[masked]" in text
         assert "rivate" not in text

@@ -163,7 +163,7 @@ def test_a_resume_raises_the_size_from_which_the_body_counts(stage):
 def test_the_guard_shows_what_fills_the_conversation_and_none_of_its_text(stage, cli):
     stage.furnish().write({"project/big.txt": "A private sentence about the plan.\n" * 400})
     read, password = shell(stage, "cat big.txt"), "hunter2" + "Xy9!qLm3"
-    second = [read, shell(stage, f"echo --password={password}"), *actions(stage)["mcp"]]
+    second = [read, shell(stage, f"true --password={password}"), *actions(stage)["mcp"]]
     *_, last = stage.play(
         Run("Private question.", replies=[read, *actions(stage)["skill"]]),
         Run("Again.", resume("codex"), [*second, Reply("Private answer.", tokens=60_000)]),
@@ -184,7 +184,7 @@ def test_the_guard_shows_what_fills_the_conversation_and_none_of_its_text(stage,
     assert "mcp__notes__look_up" in [row.tool for row in parts.heaviest]
     assert len(parts.growth) == 2
     for text in shown:
-        assert "echo --password=[masked]" in text
+        assert "true --password=[masked]" in text
         assert "rivate" not in text
 
 

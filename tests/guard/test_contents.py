@@ -88,7 +88,7 @@ def test_the_parts_add_up_to_every_real_prompt(dsh, workspace, unfitted):
     assert repeated == before.conversation.heaviest[0]
     assert (repeated.tool, repeated.target, repeated.count) == ("read", str(big), 2)
     shown = encode(before).decode()
-    assert "echo hi…" in shown
+    assert "echo …" in shown
     assert SECRET not in shown
     assert "private words" not in shown
     assert groups(compacted).keys() == {"summary", "reply", "note"}

@@ -38,6 +38,7 @@ class Load(Value, frozen=True):
     model: str
     system: str  # Changes when the system prompt does.
     exact: bool = True  # Counted with the model's own vocabulary.
+    partial: bool = False  # The log lacks the system prompt or the tools, so `tokens` is too low.
     can_defer: bool = False  # Our plugin could load its tools on demand.
 
 

@@ -6,8 +6,9 @@ from contextlib import suppress
 from context_doctor.core.errors import InputError
 from context_doctor.core.tree import is_within
 from context_doctor.features.arguments import require_logs
-from context_doctor.hosts import DEFAULT_HOST, HOSTS, host_home, open_logs
+from context_doctor.hosts import DEFAULT_HOST, HOSTS, host_home, likely_host, open_logs
 from context_doctor.hosts.interface import Setup
+from context_doctor.hosts.shared.logs import no_session, unknown_session
 
 
 def choose_host(
@@ -15,7 +16,8 @@ def choose_host(
 ) -> str:
     """The host to read: `host` if given, else DSH if it has the session, else the newest's.
 
-    With no `cwd`, the sessions of every project count.
+    With no `cwd`, the sessions of every project count. If no host has the session, `history` gets
+    the host that is set up, and any other feature an error that names every host's folder.
     """
     if host is not None:
         require_logs(host, feature)
@@ -31,7 +33,10 @@ def choose_host(
                 return name
             with suppress(OSError):
                 newest[name] = os.path.getmtime(log)
-    return max(newest, key=newest.__getitem__, default=DEFAULT_HOST)
+    if newest or feature == "history":
+        return max(newest, key=newest.__getitem__, default=likely_host())
+    homes = ", ".join(host_home(name, setup) for name in hosts_with_logs())
+    raise no_session(homes, cwd or "") if session == "latest" else unknown_session(homes, session)
 
 
 def hosts_with_logs() -> list[str]:

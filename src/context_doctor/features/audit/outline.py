@@ -113,7 +113,8 @@ class Outline(Words):
                 yield Cost(skill.name, skill.tokens, self.say("skill", "技能"))
         for server in parts.tools.mcp.servers:
             if server.schema_tokens:
-                yield Cost(server.server, server.schema_tokens, f"MCP, {self._tools(server.tools)}")
+                note = f"MCP, {self._tools(server.tools)}" if server.tools else "MCP"
+                yield Cost(server.server, server.schema_tokens, note)
         for tool in parts.tools.items:
             if not tool.stock and tool.server is None and tool.tokens:
                 yield Cost(tool.name, tool.tokens, self.say("tool", "工具"))
@@ -254,4 +255,5 @@ class Outline(Words):
         }
 
     def _tools(self, number: int) -> str:
-        return self.counted(number, "tool", "个工具")
+        """Empty for none: a log can name a server without listing its deferred tools."""
+        return self.counted(number, "tool", "个工具") if number else ""

@@ -55,7 +55,9 @@ def build_history(
         root=root,
         since=_moment(here.since) if here.since else None,
         min_days=min_days,
-        headline=words.headline(unused, too_new, requests, resident).say(lang),
+        headline=words.headline(unused, too_new, requests, resident, partial=here.partial).say(
+            lang
+        ),
         sessions=here.sessions,
         subagent_sessions=here.subagent_sessions,
         requests=requests,
@@ -92,6 +94,7 @@ def build_history(
             *(_on_demand(advice, lang) for advice in on_demand),
             *sorted(suggestions, key=lambda s: (-s.saves_tokens, s.names)),
         ),
+        resident_is_partial=here.partial,
         regular_tools=here.habits.regular,
     )
 

@@ -17,14 +17,21 @@ def view(comparison: HistoryComparison, lang: Language) -> Document:
         figures = (figure(history) if history.requests else "-" for history in histories)
         return [say(en, zh), *(f"{n:,}" if isinstance(n, int) else n for n in figures)]
 
+    def resident(en: str, zh: str, figure: Callable[[History], int | str]) -> list[str]:
+        return row(en, zh, lambda h: "?" if h.resident_is_partial else figure(h))
+
     rows = [
         row("Sessions", "会话", lambda h: h.sessions),
         row("Requests", "请求", lambda h: h.requests),
         row("Billed prompt tokens", "计费的提示 token", lambda h: h.billed.tokens),
-        row("  resident", "  常驻上下文", lambda h: percent(h.billed_resident.share)),
-        row("Resident per request", "每次请求的常驻量", lambda h: h.resident_tokens // h.requests),
-        row("  never used", "  从未使用", lambda h: percent(h.unused.share)),
-        row("  not used yet", "  尚未使用", lambda h: percent(h.too_new.share)),
+        resident("  resident", "  常驻上下文", lambda h: percent(h.billed_resident.share)),
+        resident(
+            "Resident per request",
+            "每次请求的常驻量",
+            lambda h: round(h.resident_tokens / h.requests),
+        ),
+        resident("  never used", "  从未使用", lambda h: percent(h.unused.share)),
+        resident("  not used yet", "  尚未使用", lambda h: percent(h.too_new.share)),
         row("Cache breaks", "缓存失效", lambda h: len(h.cache_breaks)),
         row("Suggested settings", "建议的设置", lambda h: len(h.suggestions)),
     ]

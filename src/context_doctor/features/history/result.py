@@ -135,6 +135,7 @@ class History(Value, frozen=True, kw_only=True):
     gaps: tuple[str, ...]  # Sentences on what some logs do not record.
     skipped: tuple[Skipped, ...]
     suggestions: tuple[Suggestion, ...]  # Tools on demand first, then the largest saving.
+    resident_is_partial: bool = False  # Some logs lack a part of it: see `gaps`.
     regular_tools: tuple[str, ...] = ()  # Called in a quarter of the sessions, or loaded in most.
 
 

@@ -26,6 +26,7 @@ class Tally:
         self.requests = Counter[str]()  # By local day.
         self.resident = Counter[str]()  # Resident tokens carried, by local day.
         self.hit = self.miss = self.resident_hit = self.resident_miss = 0
+        self.partial = False  # Some logs hold only a part of the resident context.
         self.breaks: list[CacheBreak] = []
         self.problems: list[tuple[str, Phrase]] = []
         self.estimated_models: set[str] = set()
@@ -60,6 +61,7 @@ class Tally:
                     self._count(request, load.tokens, fresh)
                     self.summaries += stretch.summary
                 fresh = 0
+            self.partial |= load.partial
             if not load.exact:
                 self.estimated_models.add(load.model)
             if not stretch.summary:

@@ -122,10 +122,15 @@ class _Outline(Words):
 
         rows = [
             row(self.say("Whole prompts", "全部提示"), history.billed),
-            row(self.say("Resident context", "常驻上下文"), history.billed_resident),
+            row(self._as_logged("Resident context", "常驻上下文"), history.billed_resident),
         ]
         title = self.say("Billed prompt tokens", "计费的提示 token")
         return Section(title, [_table(titles, rows), *self._caveats()])
+
+    def _as_logged(self, en: str, zh: str) -> str:
+        if self.history.resident_is_partial:
+            return self.say(f"{en}, logged part", f"{zh}（已记录部分）")
+        return self.say(en, zh)
 
     def _too_new(self) -> Iterator[Section]:
         history, days = self.history, self.history.min_days
@@ -235,7 +240,7 @@ class _Outline(Words):
             for d in days
         ]
         table = _table(self.say("|Tokens|Requests", "|Token|请求数"), rows)
-        return Section(self.say("Resident by day", "每日常驻上下文"), [table])
+        return Section(self._as_logged("Resident by day", "每日常驻上下文"), [table])
 
     def _advice(self) -> Iterator[Section]:
         for rule, title in _ADVICE_TITLES.items():

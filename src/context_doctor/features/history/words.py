@@ -40,7 +40,13 @@ def gap(record: Phrase, sessions: int) -> Phrase:
     )
 
 
-def _weight(idle: Idle, requests: int, resident: int) -> Phrase:
+def _weight(idle: Idle, requests: int, resident: int, *, partial: bool) -> Phrase:
+    if partial:  # A share of what is logged would be far too high.
+        they = "it" if idle.count == 1 else "they"
+        return Phrase(
+            f"{they} took at least {idle.carried_tokens:,} tokens in all",
+            f"累计至少占用了 {idle.carried_tokens:,} token",
+        )
     they = "it is" if idle.count == 1 else "they are"
     part, whole = round(idle.carried_tokens / requests), round(resident / requests)
     return Phrase(
@@ -50,19 +56,19 @@ def _weight(idle: Idle, requests: int, resident: int) -> Phrase:
     )
 
 
-def headline(unused: Idle, too_new: Idle, requests: int, resident: int) -> Phrase:
+def headline(unused: Idle, too_new: Idle, requests: int, resident: int, *, partial: bool) -> Phrase:
     if not requests:
         return Phrase("No requests were found in the logs.", "日志中没有找到请求。")
     span = counted(requests, "request")
     if unused.count:
-        one, weight = unused.count == 1, _weight(unused, requests, resident)
+        one, weight = unused.count == 1, _weight(unused, requests, resident, partial=partial)
         these, were = ("This", "was") if one else ("These", "were")
         return Phrase(
             f"{these} {things(unused).en} {were} never used in {span}; {weight.en}.",
             f"这 {things(unused).zh}在 {requests:,} 次请求中从未用过，却{weight.zh}。",
         )
     if too_new.count:
-        one, weight = too_new.count == 1, _weight(too_new, requests, resident)
+        one, weight = too_new.count == 1, _weight(too_new, requests, resident, partial=partial)
         return Phrase(
             f"So far, {things(too_new).en} {'has' if one else 'have'} had no use in {span}; "
             f"{weight.en}. It is too early to call {'it' if one else 'them'} unused.",

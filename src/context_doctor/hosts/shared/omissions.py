@@ -154,7 +154,7 @@ def hook_output(events: Container[str]) -> Iterator[Unknown]:
         yield Unknown(
             Phrase(f"The output of hooks: {names}", f"钩子的输出：{names}"),
             Phrase(
-                "An audit runs no hook. Run their commands to see what they print.",
-                "审计不会运行钩子。手动运行这些命令即可看到它们的输出。",
+                "An audit runs no hook. After a session, --session latest counts their output.",
+                "审计不会运行钩子。有过会话之后，--session latest 可统计它们的输出。",
             ),
         )

@@ -42,7 +42,15 @@ class Loads:
             if len(self._items) >= _CACHED:
                 self._items.clear()
             items = self._items[digest] = tuple(self._list(resident, today))
-        return Load(digest, resident.tokens, items, model, system=shape.system, exact=False)
+        return Load(
+            digest,
+            resident.tokens,
+            items,
+            model,
+            system=shape.system,
+            exact=False,
+            partial=bool(resident.lacks),
+        )
 
     def _list(self, resident: Resident, today: Context) -> Iterator[Item]:
         tools = tools_of(resident, today)

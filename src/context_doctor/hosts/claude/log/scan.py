@@ -59,15 +59,16 @@ class Scanner:
         self._today, self._pricer, self._loads = Today(setup), Pricer(), Loads(claude_home)
 
     def scan(self, log: str) -> Session:
-        records, events, known = read(log), _Events(log), False
+        records, events, known, others = read(log), _Events(log), False, 0
         try:
             for record in records:
                 events.feed(record)
-                known = known or record.is_claudes
+                if not known:
+                    known, others = record.is_claudes, others + 1
         except InputError as error:
             return Session(log, problems=(error.cause,))
         if not (first := events.thread.first) or not first.session_id:
-            is_foreign = records.offset and not known and (records.line > 1 or records.problems)
+            is_foreign = records.offset and not known and (others > 1 or records.problems)
             return Session(log, problems=(NOT_A_LOG,) if is_foreign else records.problems)
         today, stretches, lacks = self._today.at(first.cwd), [], dict[Phrase, None]()
         resident = None

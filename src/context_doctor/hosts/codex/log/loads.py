@@ -48,6 +48,7 @@ class Loads:
             items,
             model=sent.model,
             system=_digest(*prompts).hex(),
+            partial=not (toolset.logged and prompts),
         )
         return Priced(
             load, (_TOOL_SCHEMAS,) * (not toolset.logged) + (_BASE_PROMPT,) * (not prompts)
