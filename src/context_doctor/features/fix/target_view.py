@@ -69,6 +69,8 @@ def _progress(target: Target, words: Words) -> list[Block]:
     size = f"{before} → {after}"
     if target.after == target.before:
         size, change = before, say("unchanged", "不变")
+    elif target.after > target.before:  # A share of almost nothing would say little.
+        change = f"+{mark}{target.after - target.before:,}"
     blocks: list[Block] = [
         say(
             f"The repository adds {size} tokens to a request on {host} ({change}). "
