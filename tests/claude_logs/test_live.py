@@ -1,7 +1,7 @@
 """The status line and the Stop hook: in the real clients' terminals, and with bad input."""
 
 import json
-import shlex
+import re
 import subprocess
 import sys
 
@@ -10,10 +10,11 @@ import pytest
 from tests.rig.client_provider import Reply
 from tests.rig.client_sessions import Stage
 from tests.rig.client_terminal import Step, screens
+from tests.rig.installed import REPOSITORY
 
 COMMAND = [sys.executable, "-m", "context_doctor"]
-HOOK = {"type": "command", "command": shlex.join([*COMMAND, "guard", "--hook"])}
-HOOKS = {"hooks": {"Stop": [{"hooks": [HOOK]}]}}
+_MANUAL = (REPOSITORY / "docs/live.md").read_text()
+STATUS_LINE, HOOKS = map(json.loads, re.findall(r"```json\n(.*)", _MANUAL))  # As users paste them.
 
 
 def run(*words, given, flags=()):
@@ -30,8 +31,7 @@ def three_turns(full):
 
 
 def test_claude_code_shows_the_status_line_and_the_notice_to_the_user_only(stage):
-    line = {"type": "command", "command": shlex.join([*COMMAND, "statusline"])}
-    stage.write({"home/.claude/settings.json": HOOKS | {"statusLine": line}})
+    stage.write({"home/.claude/settings.json": HOOKS | STATUS_LINE})
     first, second, third = three_turns(300_000)
 
     shown = screens(

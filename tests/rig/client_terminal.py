@@ -2,7 +2,9 @@
 
 import json
 import subprocess
+import sys
 import time
+from pathlib import Path
 from typing import NamedTuple
 
 from tests.rig.client_oracle import launch, program
@@ -36,6 +38,7 @@ def _drive(stage, provider, steps):
         raise TimeoutError(f"no {text!r} on the screen:\n{screen}")
 
     env, shown = stage.environment(provider), []
+    env["PATH"] += f":{Path(sys.executable).parent}"  # For `context-doctor`.
     command = [program(stage.client), *_arguments(stage, provider.url)]
     tmux("new-session", "-d", "-x", "110", "-y", "40", "-c", stage.project, "env", *command)
     try:
