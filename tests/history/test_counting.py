@@ -174,6 +174,7 @@ def test_several_processes_give_the_same_report_and_run_nothing_of_the_project(
     workspace.write("pickle.py", "raise SystemExit('ran the audited project')")
     alone = usage_history(workspace.root)
     monkeypatch.chdir(workspace.root)
+    monkeypatch.delenv("PYTHONPATH", raising=False)  # With "." in it, Python itself would run that.
     monkeypatch.setattr(sweep, "cores", lambda: 2)
     monkeypatch.setattr(sweep, "_BYTES_PER_PROCESS", 1)
     monkeypatch.setattr(sweep, "_BATCH_BYTES", 1)

@@ -58,4 +58,4 @@ def _writer_of(log: str, setup: Setup) -> str:
     for name in hosts:
         if is_within(log, host_home(name, setup)):
             return name
-    return next((name for name in hosts if open_logs(name, setup).wrote(log)), DEFAULT_HOST)
+    return next((name for name in hosts if open_logs(name, setup).wrote(log)), likely_host())
