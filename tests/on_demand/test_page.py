@@ -1,5 +1,7 @@
 """The card and the switches, in Chromium on the real web host, with a real MCP server."""
 
+import re
+
 from playwright.sync_api import expect
 
 from context_doctor.hosts.dsh.install import uninstall
@@ -7,6 +9,7 @@ from tests.on_demand.rig import (
     CARD,
     EVERYDAY,
     Project,
+    call,
     corpus_servers,
     press,
     promise,
@@ -14,8 +17,9 @@ from tests.on_demand.rig import (
     server_row,
 )
 from tests.plugin.site import Site, row, wait_until
-from tests.rig.dsh_web import new_conversation, open_page, send, web_host
+from tests.rig.dsh_web import TURN_END, new_conversation, open_page, send, submit, web_host
 from tests.rig.installed import filesystem_server
+from tests.rig.provider import Reply
 
 
 def test_one_click_saves_what_the_card_says_and_one_undoes_it(workspace, dsh, line):
@@ -69,6 +73,7 @@ def test_one_click_saves_what_the_card_says_and_one_undoes_it(workspace, dsh, li
             server = panel.get_by_role("switch", name="Load filesystem on demand")
             tool = panel.get_by_role("switch", name="Load read_text_file on demand")
             expect(server).to_be_checked()
+            expect(panel).to_contain_text(re.compile(r"filesystem 14 tools, [\d,]+ tokens on dem"))
             press(tool)
             expect(server).not_to_be_checked()
             assert is_sent("mcp__filesystem__read_text_file")
@@ -102,7 +107,31 @@ def test_one_click_saves_what_the_card_says_and_one_undoes_it(workspace, dsh, li
         send(page, "After the undo.")
         assert site.sent() == whole
 
+        with site.panel() as panel:
+            promise(panel.locator(CARD))
+            expect(panel.get_by_role("button", name="Undo")).to_have_count(0)  # The phone did.
+            row(panel, "Host tools").click()
+            press(panel.locator("[data-part=tools]").get_by_role("switch", name="Load bash on"))
+        check_that_an_unloaded_tool_waits_for_approval(site)
+
     uninstall(project.home / ".dsh", ["web"])
     for file in ("profiles/web/cordis.patch.yml", "settings.yaml"):
         saved = project.path(f"~/.dsh/{file}")
         assert not saved.exists() or "onDemand" not in saved.read_text()
+
+
+def check_that_an_unloaded_tool_waits_for_approval(site):
+    mock, marker = site.host.mock, site.project.path("marker")
+    wider = {"sandbox_permissions": "danger-full-access", "justification": "A test."}
+    replies = iter([call("bash", command=f"touch {marker}", description="Mark", **wider)])
+    mock.replies = lambda _: next(replies, Reply())
+    new_conversation(site.page)
+    submit(site.page, "Go.")
+    allow = site.page.get_by_role("button", name="Allow once")
+    expect(allow).to_be_visible()
+    assert "bash" not in schemas(mock.requests[-1])
+    assert not marker.exists()
+    allow.click()
+    expect(site.page.locator(TURN_END)).to_have_count(1)
+    assert "bash" in schemas(mock.requests[-1])
+    assert marker.exists()
