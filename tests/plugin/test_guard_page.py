@@ -306,7 +306,8 @@ def after_a_restart_the_session_and_the_setting_are_back(page, host, line, readi
 
     card = open_card(page, line, CHINESE)
     expect(card.get_by_role("textbox")).to_have_value("0.03")
-    expect(card.get_by_role("row", name="提前提醒")).to_contain_text(f"{told['triggerTokens']:,}")
+    trigger = card.get_by_role("row", name="临近上限提醒")
+    expect(trigger).to_contain_text(f"{told['triggerTokens']:,}")
     assert serious_faults(page, CARD) == []
     save(card, "1")
     expect(card.get_by_role("status")).to_contain_text("已保存")

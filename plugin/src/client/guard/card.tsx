@@ -141,7 +141,7 @@ function EarlyTrigger() {
   const fallback = useRoute<Fallback>('guard-fallback', { sessionId: lastSeen.sessionId }).value
   const window = advice?.contextWindow
   const trigger = advice?.triggerTokens ?? null
-  const title = <h5>{say('Earlier trigger', '提前提醒')}</h5>
+  const title = <h5>{say('Near-limit trigger', '临近上限提醒')}</h5>
   if (!window || trigger === null) {
     const share =
       failed &&
@@ -183,7 +183,7 @@ function EarlyTrigger() {
         advice={advice}
         window={window}
         points={[
-          ['trigger', say('Earlier trigger', '提前提醒'), trigger],
+          ['trigger', say('Near-limit trigger', '临近上限提醒'), trigger],
           ['threshold', say('Your threshold', '你的提醒比例'), Math.round(ratio * window)],
         ]}
       />

@@ -62,13 +62,13 @@ ng cannot be changed from here.","此处无法修改该设置。");return(0,S.js
 "Threshold ratio","提醒比例")}),s&&(0,S.jsx)("button",{type:"button",disabled:!a,onClick:k,children:e("Reset to default","恢复默认")})]}),(0,S.jsxs)("div",{className:"cdr-field",children:[(0,S.jsx)(
 "input",{ref:n,id:t,inputMode:"decimal",autoComplete:"off",value:i??(o.length?"":r),disabled:!a,"aria-invalid":d==="invalid","aria-describedby":`${t}-hint`,onChange:({target:K})=>{c(K.value),l(void 0)}}),
 (0,S.jsx)("button",{type:"submit","aria-disabled":d==="saving"||i===void 0,children:e("Save","保存")})]}),(0,S.jsx)("p",{id:`${t}-hint`,role:"status","data-error":!!U,children:U??j})]})}function jn(){
-let e=m(),{ratio:t}=ue(),{advice:n,failed:r}=Be(fe.sessionId),o=_("guard-fallback",{sessionId:fe.sessionId}).value,s=n?.contextWindow,a=n?.triggerTokens??null,i=(0,S.jsx)("h5",{children:e("Earlier tri\
-gger","提前提醒")});if(!s||a===null){let d=r&&o?.contextWindow&&I((o.triggerTokens??0)/o.contextWindow);return(0,S.jsxs)("section",{children:[i,(0,S.jsx)("p",{children:d?e(`While Context Doctor’s \
-engine is down, the button also appears at ${d}, ahead of the first limit.`,`Context Doctor 的引擎未运行期间，按钮也会在 ${d} 处出现，早于最先到达的上限。`):e("Not known ye\
-t: it needs the size of the model’s window.","尚无法确定：需要知道模型的窗口大小。")})]})}let c=fe.sessionId?"":e(" This assumes DSH’s stock compaction settings.","此处按 DSH 默认的压缩配\
-置计算。");return(0,S.jsxs)("section",{children:[i,(0,S.jsxs)("p",{children:[e(`With ${n.model} (${f(s)} tokens) the button also appears at ${I(a/s)}, ahead of the first limit. Long turns bring th\
-at forward.`,`使用 ${n.model}（${f(s)} token）时，按钮也会在 ${I(a/s)} 处出现，早于最先到达的上限；每轮内容越多，出现得越早。`),c]}),(0,S.jsx)(Ce,{advice:n,window:s,
-points:[["trigger",e("Earlier trigger","提前提醒"),a],["threshold",e("Your threshold","你的提醒比例"),Math.round(t*s)]]})]})}var Tt=`.cdr-settings{color:var(--dsw-alias-label-primary);font-size:13px;line-height:1.5}.cdr-settings :where(h4,h5,p){margin:0;font:inherit}.cdr-settings h4{font-size:14px;font-weight:500}.cdr-setti\
+let e=m(),{ratio:t}=ue(),{advice:n,failed:r}=Be(fe.sessionId),o=_("guard-fallback",{sessionId:fe.sessionId}).value,s=n?.contextWindow,a=n?.triggerTokens??null,i=(0,S.jsx)("h5",{children:e("Near-limit \
+trigger","临近上限提醒")});if(!s||a===null){let d=r&&o?.contextWindow&&I((o.triggerTokens??0)/o.contextWindow);return(0,S.jsxs)("section",{children:[i,(0,S.jsx)("p",{children:d?e(`While Context \
+Doctor’s engine is down, the button also appears at ${d}, ahead of the first limit.`,`Context Doctor 的引擎未运行期间，按钮也会在 ${d} 处出现，早于最先到达的上限。`):e("N\
+ot known yet: it needs the size of the model’s window.","尚无法确定：需要知道模型的窗口大小。")})]})}let c=fe.sessionId?"":e(" This assumes DSH’s stock compaction settings.","此处按\
+ DSH 默认的压缩配置计算。");return(0,S.jsxs)("section",{children:[i,(0,S.jsxs)("p",{children:[e(`With ${n.model} (${f(s)} tokens) the button also appears at ${I(a/s)}, ahead of the first lim\
+it. Long turns bring that forward.`,`使用 ${n.model}（${f(s)} token）时，按钮也会在 ${I(a/s)} 处出现，早于最先到达的上限；每轮内容越多，出现得越早。`),c]}),(0,S.jsx)(
+Ce,{advice:n,window:s,points:[["trigger",e("Near-limit trigger","临近上限提醒"),a],["threshold",e("Your threshold","你的提醒比例"),Math.round(t*s)]]})]})}var Tt=`.cdr-settings{color:var(--dsw-alias-label-primary);font-size:13px;line-height:1.5}.cdr-settings :where(h4,h5,p){margin:0;font:inherit}.cdr-settings h4{font-size:14px;font-weight:500}.cdr-setti\
 ngs :is(h5,label){font-weight:500}.cdr-settings p{color:var(--dsw-alias-label-secondary);font-size:12px}.cdr-settings p[data-error=true]{color:color-mix(in srgb,var(--dsw-alias-state-error-primary) 70\
 %,var(--dsw-alias-label-primary))}.cdr-settings :is(form,section){display:grid;grid-template-columns:minmax(0,1fr);gap:6px;padding:12px 0;border-top:.5px solid var(--dsw-alias-border-l2)}.cdr-settings\
 >hgroup{padding-bottom:12px}.cdr-settings :focus-visible{outline:2px solid var(--dsw-alias-state-business-primary);outline-offset:-1px}.cdr-settings.cdr-folding{padding:0 16px;border:.5px solid var(--\
