@@ -160,6 +160,12 @@ def test_cuts_and_budgets_are_marked_for_the_chosen_host(mapped):
         expect(page.locator(".panel .note p").first).to_contain_text("the model never sees")
 
 
+def test_the_page_names_the_host_that_fails_and_opens_on_it(mapped):
+    with mapped({".claude/CLAUDE.md": prose(900)}, "--host", "all", "--budget", "900") as seen:
+        expect(seen.page.locator("header")).to_contain_text("900 tokens on Claude Code.")
+        expect(seen.page.get_by_role("radio", name="Claude Code")).to_be_checked()
+
+
 def test_a_shared_finding_has_each_hosts_own_figures(cli, repo, mapped):
     files = {"AGENTS.md": f"# All\n\n{prose(12_000)}"}
     with mapped(files, "--host", "all") as seen:

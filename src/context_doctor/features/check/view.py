@@ -65,6 +65,10 @@ class CheckView(VerdictWords):
             budget, *others = {r.budget for r in verdict.requests if r.fails}
             en, zh = f"the budget of {budget:,} tokens", f"预算（{budget:,} token）"
             en, zh = ("their budgets", "各自的预算") if others else (en, zh)
+            failing_hosts = {r.host for r in verdict.requests if r.fails}
+            if len(failing_hosts) < len(self.hosts):
+                titles = self.titles([host for host in self.hosts if host in failing_hosts])
+                en, zh = f"{en} on {titles}", f" {titles} 上的{zh.removeprefix('各自的')}"
             yield self.say(
                 f"{places} {verb} {en}.",
                 f"{over:,} 个目录{'增长后' * bool(verdict.base)}超出{zh}。",

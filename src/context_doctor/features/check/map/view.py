@@ -32,8 +32,11 @@ def _on_host(problem: Problem, host: str) -> Problem:
 
 class _Page(CheckView):
     def treemap(self) -> Treemap:
-        layers = [self._layer(host) for host in self.verdict.breakdown or ()]
-        return Treemap(self._labels(), layers)
+        """The hosts that fail come first, so that the page opens on the cause."""
+        failing = {request.host for request in self.verdict.requests if request.fails}
+        failing.update(host for p in self.verdict.findings if p.fails for host in p.hosts)
+        hosts = sorted(self.verdict.breakdown or (), key=lambda host: host.host not in failing)
+        return Treemap(self._labels(), list(map(self._layer, hosts)))
 
     def every_directory(self) -> Section:
         directories = sorted({request.directory for request in self.verdict.requests})
