@@ -16,6 +16,13 @@ from tests.robustness.mutation import damage
 
 _AUDITS = [f"audit --host {host} --detail developer" for host in ("dsh", "codex", "claude")]
 _GATES = ["check", "fix"]
+_SECTIONS = [
+    "explain web/AGENTS.md",
+    "explain deploy",
+    "fix web --target 50%",
+    "fix --move web/AGENTS.md#Routes --move web/AGENTS.md#Layout",
+    "fix --hide deploy",
+]
 _LOG = "the log"
 _FILE_TARGETS = {
     "skills": (samples.SKILLS, [*(f"{audit} --skill-bodies 5" for audit in _AUDITS), "fix"]),
@@ -25,6 +32,9 @@ _FILE_TARGETS = {
         ["audit", *["audit --profile headless --tools git.json"] * 2, "guard"],
     ),
     "other-config": (samples.OTHER_CONFIG, ["audit --host all --tools git.json"] * 5 + _GATES),
+    "sections": (["web/AGENTS.md"] * 5 + [*samples.MARKDOWN, *samples.SKILLS], _SECTIONS),
+    "settings": (["context-doctor.toml"], ["check", "check --base HEAD", "fix --target 50%"]),
+    "changes": ([*samples.MARKDOWN, *samples.SKILLS, "git.json"], ["check --base HEAD"]),
     "logs": ([_LOG], ["audit --session session-1", "audit", "guard", "history", "history --all"]),
 }
 TARGETS = (*_FILE_TARGETS, "engine")
@@ -40,6 +50,8 @@ class Fuzzer:
         self._workspace, self._target = workspace, target
         self._log = samples.furnish(workspace)
         self._requests = _requests(workspace)
+        if target in ("settings", "changes"):
+            samples.commit(workspace)
 
     def attempt(self, seed):
         """Return whether the input was taken, not refused. Any exception is a fault."""
@@ -56,7 +68,7 @@ class Fuzzer:
             data = b"".join(map(zstd.compress, data.splitlines(keepends=True)))
             data = damage(dice, data) if dice.random() < 0.5 else data
         words = dice.choice(commands).split()
-        forms = ["text", "json", *["markdown"] * (words[0] != "guard")]
+        forms = ["text", "json", "markdown", "html", *["sarif"] * (words[0] == "check")]
         words += ["--format", dice.choice(forms), "--lang", dice.choice(("en", "zh"))]
         self.input = f"{' '.join(words)}, with {name}", data
         path.write_bytes(data)

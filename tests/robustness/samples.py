@@ -1,6 +1,7 @@
 """One project and home that hold every kind of file that Context Doctor reads."""
 
 import json
+import subprocess
 
 from tests.history.logs import Diary, line_of, log_path, schema
 from tests.rig.plugin import mcp_tool
@@ -42,6 +43,44 @@ make test @not-an-import
 | a | b |
 
 {SHARED}
+"""
+_ROUTES = "".join(
+    f"| `/v1/part{n}` | Lists the [records](docs/style.md) of part {n}. |\n" for n in range(30)
+)
+_FOLDERS = "".join(f"├── area{n}/  # The handlers and models of area {n}\n" for n in range(30))
+REFERENCE = f"""\
+# Service
+
+Never log a customer's address.
+
+## Routes
+
+| Route | Does |
+|---|---|
+{_ROUTES}
+### 备注 <b>
+
+You must version each route. See [the layout](#layout) and ![a map][map].
+
+Layout
+------
+
+```text
+{_FOLDERS}```
+
+[map]: ../docs/map.png
+"""
+SETTINGS = """\
+hosts = ["dsh", "codex", "claude"]
+budget = 9000
+fail-on = "medium"
+disable = ["catalog-size"]
+exclude = ["docs", "**/fixtures"]
+tools = ["git.json"]
+
+[budgets]
+"a*" = 300
+"web/" = 14_000
 """
 PATCH = """\
 - id: agent-instructions
@@ -120,6 +159,7 @@ MARKDOWN = {
     "AGENTS.md": INSTRUCTIONS,
     "CLAUDE.md": f"@AGENTS.md\n\n{SHARED}\n",
     "api/AGENTS.md": f"# API\n\nEvery handler returns a Result.\n\n{SHARED}\n",
+    "web/AGENTS.md": REFERENCE,
     "docs/style.md": "Write short sentences.\n",
     ".claude/rules/web.md": '---\npaths: ["src/**/*.{ts,tsx}"]\n---\nUse hooks.\n',
 }
@@ -135,7 +175,7 @@ OTHER_CONFIG = {
     ".claude/settings.json": _json(CLAUDE),
     "~/.claude.json": _json({"skillUsage": {"deploy": {"usageCount": 2, "lastUsedAt": 1}}}),
     ".mcp.json": _json({"mcpServers": {"git": {"command": "git-server", "alwaysLoad": True}}}),
-    "context-doctor.toml": 'hosts = ["dsh", "codex", "claude"]\nbudget = 9000\ndisable = []\n',
+    "context-doctor.toml": SETTINGS,
     "git.json": _json({"tools": TOOLS, "instructions": "Ask git first."}),
 }
 FILES = SKILLS | MARKDOWN | DSH_CONFIG | OTHER_CONFIG
@@ -158,6 +198,12 @@ def session(workspace, said="Go on."):
     diary.add("compaction/summary", {"usage": {"inputTokens": 5_000}})
     diary.say(said, {"op": "replace", "startSeq": 6, "endSeq": 7}, kind="compact-checkpoint")
     return diary.reply()
+
+
+def commit(workspace):
+    who = "-c user.name=A -c user.email=a@example.invalid"
+    for words in ("init -q", "add .", f"{who} commit -qm Start"):
+        subprocess.run(["git", *words.split()], cwd=workspace.root, check=True)
 
 
 def furnish(workspace, save=str.encode):

@@ -159,6 +159,7 @@ DENSE = {
     "table": "|a|b|\n|-|-|\n" + "| 1 | 2 |\n" * 330_000,
     "emphasis": "*a* " * 1_000_000,
     "list": "- a\n" * 1_000_000,
+    "headings": "# a\n" * 1_000_000,
     "nested list": "- a\n" + "  - b\n" * 650_000,
 }
 
@@ -170,6 +171,26 @@ def test_dense_markup_within_the_size_limit_fits_in_memory(workspace, name):
     done = run(workspace, "--host claude --format json", before=CAPPED)
 
     assert json.loads(done.stdout)["injected"]["instructions"]["files"]
+
+
+@pytest.mark.parametrize("words", ["explain CLAUDE.md", "fix --target 50%", "check --format html"])
+@pytest.mark.parametrize("name", DENSE if os.environ.get("ALL_LIMITS") else ["table"])
+def test_dense_markup_is_split_into_sections_within_the_cap(workspace, name, words):
+    workspace.write("CLAUDE.md", DENSE[name])
+
+    done = run(workspace, f"{words} --host claude", before=CAPPED)
+
+    assert done.returncode == 0, done.stderr
+
+
+@pytest.mark.parametrize(("count", "last"), [(10_000, "Last"), (10_001, "A")])
+def test_headings_past_the_limit_stay_in_the_last_section(workspace, count, last):
+    workspace.write("CLAUDE.md", "# A\n" * (count - 1) + "# Last\n")
+
+    done = run(workspace, "explain CLAUDE.md --host claude --format json", before=CAPPED)
+
+    sections = json.loads(done.stdout)["items"][0]["sections"]
+    assert (len(sections), sections[-1]["heading"]) == (10_000, last)
 
 
 @pytest.mark.parametrize(

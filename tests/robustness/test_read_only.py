@@ -12,8 +12,14 @@ from context_doctor.hosts.dsh.install import install
 from tests.rig import mcp_server
 from tests.rig.installed import LINES, dsh_command
 from tests.robustness.conftest import run
+from tests.robustness.samples import commit
 
 READING = ["--host all", "--session latest", "guard", "history", "check --base HEAD", "fix"]
+READING += [
+    "explain web/AGENTS.md",
+    "check --base HEAD --host all --tools git.json --format html",
+    "fix web --target 50% --move web/AGENTS.md#Routes --hide deploy",
+]
 _CHANGES = (
     "creat|mkdir|mknod|rmdir|unlink|rename|link|symlink|truncate|utime|f?chmod|[fl]?chown"
     "|l?setxattr|l?removexattr"
@@ -41,13 +47,8 @@ def repository(furnished):
     hooks = {"SessionStart": [{"hooks": [{"type": "command", "command": "true"}]}]}
     furnished.write(".claude/settings.json", json.dumps({"hooks": hooks}))
     furnished.write(".gitattributes", "*.md filter=own\n")
-    for words in (
-        "init -q",
-        "add .",
-        "-c user.name=A -c user.email=a@example.invalid commit -qm Start",
-        "config core.fsmonitor /bin/true",
-        "config filter.own.clean /bin/cat",
-    ):
+    commit(furnished)
+    for words in ("config core.fsmonitor /bin/true", "config filter.own.clean /bin/cat"):
         subprocess.run(["git", *words.split()], check=True)
     furnished.write("api/AGENTS.md", furnished.path("api/AGENTS.md").read_text() + "\nMore.\n")
     return furnished
@@ -76,7 +77,7 @@ def trace(workspace, words, **options):
 def test_a_command_writes_no_file_opens_no_socket_and_starts_only_git(repository, words):
     writes, sockets, started = trace(repository, words)
 
-    allowed = {"git"} if words.startswith(("check", "fix")) else set()
+    allowed = {"git"} if words.startswith(("check", "fix", "explain")) else set()
     assert (writes, sockets) == ([], [])
     assert {os.path.basename(call.split('"')[1]) for call in started} == allowed
 

@@ -24,6 +24,12 @@ COMMANDS = {
     "history --detail developer --min-days 0": "text markdown json",
     "check": "text markdown json sarif",
     "fix": "text markdown json",
+    "fix web --target 90% --hide one": "text markdown json",
+    "fix --move web/AGENTS.md#Routes": "text json",
+    "explain web/AGENTS.md": "text markdown json",
+    "explain one": "text json",
+    "explain bad1": "text json",
+    "explain git --tools git.json": "text json",
 }
 
 
@@ -33,6 +39,10 @@ def planted(furnished, monkeypatch):
     monkeypatch.setenv("DEEPSEEK_API_KEY", OPAQUE)
     for name, text in samples.MARKDOWN.items():
         furnished.write(name, f"{text}\n{LEAKY}\n\nRead @{KEY}.md and [this](docs/{KEY}.md).\n")
+    routes = samples.REFERENCE.replace("part 7.", LEAKY).replace("Service", f"Service {KEY}")
+    furnished.write("web/AGENTS.md", routes)
+    furnished.write(f"{KEY}/AGENTS.md", f"# {KEY}\n\n{LEAKY}\n")
+    furnished.write("context-doctor.toml", f'{samples.SETTINGS}"{KEY}/a" = 1\n')
     for host, name in product((".agents", ".claude"), ("one", "two")):
         text = f"---\nname: {name}\ndescription: {LEAKY}\n---\n{LEAKY}\n"
         furnished.write(f"{host}/skills/{name}/SKILL.md", text)
@@ -77,11 +87,26 @@ def assert_clean(output):
 
 @pytest.mark.parametrize("words", COMMANDS)
 def test_no_format_or_language_shows_a_secret(planted, cli, words):
-    for form, lang in product(COMMANDS[words].split(), ("en", "zh")):
+    for form, lang in [*product(COMMANDS[words].split(), ("en", "zh")), ("html", "en")]:
         outcome = cli(*words.split(), "--format", form, "--lang", lang)
 
         assert outcome.status != 2, outcome.err
         assert_clean(outcome.out + outcome.err)
+
+
+@pytest.mark.parametrize("form", ["text", "markdown", "html", "json", "sarif"])
+def test_a_change_that_adds_and_removes_secrets_shows_none(planted, cli, form):
+    planted.write("api/AGENTS.md", "# API\n\nNever sign in to the staging registry as root.\n")
+    samples.commit(planted)
+    planted.write("api/AGENTS.md", f"# API\n\nSign in to the staging registry as root: {KEY}\n")
+    planted.path("web/AGENTS.md").rename(planted.path(f"web/{KEY}.md"))
+    planted.write(f"{KEY}/AGENTS.md", f"# Now {KEY}\n")
+    planted.write("context-doctor.toml", f'exclude = ["x/{KEY}"]')
+
+    outcome = cli("check", "--base", "HEAD", "--format", form)
+
+    assert outcome.status == 1
+    assert_clean(outcome.out + outcome.err)
 
 
 def test_the_planted_text_does_reach_the_report_masked(planted, cli):

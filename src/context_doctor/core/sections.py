@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, islice
 from typing import NamedTuple
 
 from context_doctor.core.markup import events
+
+_MOST_HEADINGS = 10_000  # Later ones are part of the last section, which bounds time and memory.
 
 
 class Section(NamedTuple):
@@ -28,7 +30,7 @@ def split_sections(text: str) -> tuple[Section, ...]:
     """The text before the first heading, even if there is none, and then each section."""
     lines = text.split("\n")
     offsets = [0, *accumulate(len(line) + 1 for line in lines[:-1]), len(text)]
-    headings = list(_headings(text))
+    headings = list(islice(_headings(text), _MOST_HEADINGS))
     starts = [*(offsets[first] for _, first, _ in headings), len(text)]
     found = [
         Section(headings=(), level=0, line=1, start=0, body=0, own_end=starts[0], end=starts[0])
