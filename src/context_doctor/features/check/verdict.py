@@ -1,6 +1,6 @@
 """Judges a revision: what it adds to each request, what is wrong with it, and what is new."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from msgspec.structs import replace
@@ -11,7 +11,7 @@ from context_doctor.core.rulebook import TITLES
 from context_doctor.core.settings import Settings
 from context_doctor.features.check.comparison import Comparison
 from context_doctor.features.check.findings import distinct_findings
-from context_doctor.features.check.reading import Reading, Start
+from context_doctor.features.check.reading import Reading
 from context_doctor.features.check.result import Gap, OnHost, Problem, Request, Verdict
 from context_doctor.features.check.revisions import Revisions
 from context_doctor.features.check.tool_lists import at_base
@@ -49,7 +49,7 @@ def judge(
         comparison = Comparison(before, reading)
     else:
         reading.read(reading.starts)
-    stock = _in_empty_project(reading.requests)
+    stock = _in_empty_project(reading.hosts)
     requests = sorted(_requests(reading, comparison, stock), key=lambda r: (not r.fails, -r.tokens))
     problems = list(_problems(reading, comparison, settings, lang))
     served = [] if settings.hosts else hosts_served(reading.view, ROOT)
@@ -73,18 +73,17 @@ def judge(
     return replace(with_changes(verdict, comparison), loosened=tuple(looser))
 
 
-def _in_empty_project(starts: Collection[Start]) -> dict[Start, Context]:
+def _in_empty_project(hosts: Iterable[str]) -> dict[str, Context]:
     """Each host's request in an empty project. What exceeds it is the repository's cost."""
     setup = repository_only(View(Empty(), ROOT))
-    hosts = {name: open_host(name, setup) for name in {start.host for start in starts}}
-    return {start: hosts[start.host].predict(start.directory) for start in starts}
+    return {name: open_host(name, setup).predict(ROOT) for name in hosts}
 
 
 def _requests(
-    reading: Reading, comparison: Comparison | None, stock: dict[Start, Context]
+    reading: Reading, comparison: Comparison | None, stock: dict[str, Context]
 ) -> Iterator[Request]:
     def cost(host: str, context: Context) -> int:
-        return context.tokens - stock[Start(host, context.cwd)].tokens
+        return context.tokens - stock[host].tokens
 
     for start, (context, _) in reading.requests.items():
         if comparison and start not in comparison.pairs:
@@ -149,7 +148,7 @@ def _problems(
 
 
 def _gaps(
-    reading: Reading, comparison: Comparison | None, stock: dict[Start, Context], lang: Language
+    reading: Reading, comparison: Comparison | None, stock: dict[str, Context], lang: Language
 ) -> Iterator[Gap]:
     in_any_project = {gap for context in stock.values() for gap in context.unknown}
     for gap in reading.unknown:

@@ -15,7 +15,6 @@ from context_doctor.core.errors import InputError
 from context_doctor.core.model import Phrase
 from context_doctor.features import options
 from context_doctor.features.guard.result import DEFAULT_THRESHOLD
-from context_doctor.hosts import likely_host
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -64,7 +63,6 @@ def run(args: Namespace) -> int:
                 "--watch 会输出每次变化，而 --format html 只输出一个页面：请二选一",
             )
         )
-    options.prepare_tokenizer(args.host or likely_host())
     from context_doctor.features.guard.view import view, watch_line
     from context_doctor.features.guard.work import advise_session, watch_session
     from context_doctor.output.json import encode
