@@ -13,8 +13,7 @@ const stylesAsText = {
   name: 'styles-as-text',
   setup: ({ onLoad }) =>
     onLoad({ filter: /\.css$/ }, async ({ path }) => {
-      const options = { loader: 'css', minify: true, supported: { nesting: false } }
-      const { code } = await transform(await readFile(path), options)
+      const { code } = await transform(await readFile(path), { loader: 'css', minify: true })
       return { contents: code, loader: 'text' }
     }),
 }
@@ -34,6 +33,15 @@ const halves = {
     minify: true,
     lineLimit: 200,
     plugins: [stylesAsText],
+    inject: ['src/client/jsx.ts'],
+    tsconfigRaw: {
+      compilerOptions: {
+        strict: true,
+        jsx: 'react',
+        jsxFactory: 'jsxElement',
+        jsxFragmentFactory: 'jsxFragment',
+      },
+    },
     banner: {
       js: `${notice}\nwindow.__ModuleLoader__.load({id:"${name}",factory(require){var module={};`,
     },
