@@ -161,7 +161,7 @@ def test_cuts_and_budgets_are_marked_for_the_chosen_host(mapped):
 
 
 def test_the_page_names_the_host_that_fails_and_opens_on_it(mapped):
-    with mapped({".claude/CLAUDE.md": prose(900)}, "--host", "all", "--budget", "900") as seen:
+    with mapped({".claude/rules/a.md": prose(900)}, "--host", "all", "--budget", "900") as seen:
         expect(seen.page.locator("header")).to_contain_text("900 tokens on Claude Code.")
         expect(seen.page.get_by_role("radio", name="Claude Code")).to_be_checked()
 
