@@ -56,6 +56,8 @@ def test_the_engine_refuses_a_request_of_the_wrong_shape(workspace, params, snap
         ("--tools git.json", "git.json", '{"tools": [], "\\ud800": 1}', 0),
         ("audit", PATCH, "%YAML 1.5\n---\n- id: !!js a\n", 0),
         ("audit", PATCH, f"- id: 0x{'f' * 9_000}", 2),
+        ("check", "context-doctor.toml", f"budget = 0x{'f' * 9_000}", 2),
+        ("check", "context-doctor.toml", f"budgets.api = 0x{'f' * 9_000}", 2),
         ("guard", PATCH, "- {id: compaction-basic, config: {thresholdRatio: .nan}}", 2),
         ("--host codex", CODEX, 'model_instructions_file = "\\u0000"', 0),
         ("--host codex", CODEX, 'skills.config = [{path = "\\u0000"}]', 0),

@@ -14,7 +14,7 @@ from tests.history.logs import Diary, line_of
 from tests.rig.dsh_oracle import zstd
 from tests.rig.plugin import mcp_tool
 from tests.robustness.conftest import run
-from tests.robustness.samples import SHARED
+from tests.robustness.samples import SHARED, commit
 
 KIB, MIB = 2**10, 2**20
 CAPPED = ("prlimit", f"--data={1024 * MIB}", "--cpu=60")
@@ -116,6 +116,12 @@ def fixable(space, size):
     space.write("context-doctor.toml", 'hosts = ["claude"]')
 
 
+def rewritten(space, size):
+    space.write("CLAUDE.md", prose(size).strip().ljust(size, "."))
+    commit(space)
+    space.write("CLAUDE.md", space.path("CLAUDE.md").read_text().replace("needs", "wants"))
+
+
 def request(space, size):
     start = '{"id": 1, "version": "0", "method": "audit", "params": {"a": "'
     filled("stdin", start, '"}}\n', letters)(space, size)
@@ -151,6 +157,7 @@ LIMITS = {
     "Claude Code config": Limit(
         64 * MIB, filled("~/.claude.json", '{"a": "', '"}', letters), "--host claude", OVER, False
     ),
+    "changes": Limit(MIB, rewritten, "check --host claude --base HEAD", "not compared", False),
     "fix": Limit(256 * KIB, fixable, "fix --format json", '"diff": ""', cheap=False),
 }
 

@@ -14,7 +14,7 @@ from context_doctor.core.tree import Tree, kind_of, read_input
 FILE_NAME = "context-doctor.toml"
 _LIMIT = 64 * 1024
 
-_Tokens = Annotated[int, msgspec.Meta(ge=0)]
+_Tokens = Annotated[int, msgspec.Meta(ge=0, le=2**63 - 1)]  # The largest integer of TOML.
 _Path = Annotated[str, msgspec.Meta(min_length=1)]
 
 

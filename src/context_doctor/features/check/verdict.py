@@ -70,7 +70,7 @@ def judge(
     from context_doctor.features.check.changes.summary import with_changes
 
     looser = loosened(base_settings or written, written, comparison, requests)
-    return replace(with_changes(verdict, comparison), loosened=tuple(looser))
+    return replace(with_changes(verdict, comparison, lang), loosened=tuple(looser))
 
 
 def _in_empty_project(hosts: Iterable[str]) -> dict[str, Context]:

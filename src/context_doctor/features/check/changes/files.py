@@ -22,6 +22,8 @@ from context_doctor.features.check.texts import Texts, cut_offset, statements
 from context_doctor.repository.hosts import ROOT
 from context_doctor.rules.wording import preview, shown
 
+_MOST_COMPARED = 2**20  # In bytes.
+
 
 class FilePair(NamedTuple):
     """A file before and after the change. A side is None if its request lacks the file."""
@@ -36,6 +38,10 @@ class FilePair(NamedTuple):
     @property
     def tokens(self) -> int:
         return (self.after.tokens if self.after else 0) - (self.before.tokens if self.before else 0)
+
+    @property
+    def is_too_large(self) -> bool:
+        return any(file.sent_bytes > _MOST_COMPARED for file in self if file)
 
 
 def changed_files(comparison: Comparison, before: Context, after: Context) -> Iterator[FilePair]:
@@ -62,7 +68,7 @@ class FileChange:
         self._comparison, self._destinations = comparison, destinations
         self._pair, self._context, self._host = pair, context, context.host.name
         self._path = shown(pair.path, ROOT)
-        self._old, self._new = map(_whole_words_sent, pair)
+        self._old, self._new = ("", "") if pair.is_too_large else map(_whole_words_sent, pair)
         self._diffs = list(changed_sections(self._old, self._new, context.host.vocabulary))
         self._written = Texts([comparison.after.text_of(pair.path)])
         self._moves = {

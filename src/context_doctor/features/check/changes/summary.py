@@ -5,7 +5,7 @@ from functools import cache, partial
 
 from msgspec.structs import replace
 
-from context_doctor.core.model import Context
+from context_doctor.core.model import Context, Language, Phrase
 from context_doctor.features.check.changes.destinations import Destinations
 from context_doctor.features.check.changes.files import (
     FileChange,
@@ -16,14 +16,18 @@ from context_doctor.features.check.changes.files import (
 from context_doctor.features.check.changes.items import changed_items
 from context_doctor.features.check.comparison import Comparison
 from context_doctor.features.check.reading import Start
-from context_doctor.features.check.result import Cause, Change, Gone, Place, Request, Verdict
+from context_doctor.features.check.result import Cause, Change, Gap, Gone, Place, Request, Verdict
 from context_doctor.repository.hosts import ROOT, mounted
 from context_doctor.rules.wording import shown
 
 _ORDER = {"file": 0, "section": 0, "skill": 1, "server": 2}
+_TOO_LARGE = Phrase(
+    "It is over 1 MiB, so its sections and lines are not compared. Its tokens are counted.",
+    "它超过 1 MiB，因此不比较其中的章节和行。其 token 仍会计入。",
+)
 
 
-def with_changes(verdict: Verdict, comparison: Comparison) -> Verdict:
+def with_changes(verdict: Verdict, comparison: Comparison, lang: Language) -> Verdict:
     summary = _Summary(comparison)
 
     def explained(request: Request) -> Request:
@@ -36,7 +40,11 @@ def with_changes(verdict: Verdict, comparison: Comparison) -> Verdict:
 
     requests = list(map(explained, verdict.requests))
     return replace(
-        verdict, requests=requests, changes=tuple(summary.changes()), gone=tuple(summary.gone())
+        verdict,
+        requests=requests,
+        changes=tuple(summary.changes()),
+        gone=tuple(summary.gone()),
+        unknown=[*verdict.unknown, *(Gap(p, _TOO_LARGE.say(lang)) for p in summary.too_large())],
     )
 
 
@@ -66,6 +74,10 @@ class _Summary:
 
     def gone(self) -> list[Gone]:
         return sorted(self._gone.values(), key=lambda gone: (not gone.has_rule, -gone.lines))
+
+    def too_large(self) -> list[str]:
+        pairs = (pair for pairs in self._files.values() for pair in pairs)
+        return sorted({shown(pair.path, ROOT) for pair in pairs if pair.is_too_large})
 
     def causes(self, start: Start, change: int) -> list[Cause]:
         """What makes up a request's `change`, largest first. The parts add up to it."""
