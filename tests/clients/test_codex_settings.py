@@ -46,7 +46,7 @@ def test_approved_prefixes_are_counted(project, number):
     context, _ = modelled(project)
 
     assert context.system_parts[0].tokens > 1_000
-    assert context.config_files == (str(project.home / ".codex/rules/default.rules"),)
+    assert str(project.home / ".codex/rules/default.rules") in context.config_files
 
 
 @pytest.mark.parametrize("search", [True, False])

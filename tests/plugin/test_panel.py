@@ -389,7 +389,7 @@ class TestStandardPreset:
         new_conversation(site.page)
         site.project.write(f"{DEEP}/card.ts", "export const fee = 0.029\n" * 300)
         key = "ghp_" + "Zq8Lm3Xv7Rt2Kd9Wb4Nc6Hy1Pj5Fs0Ga8Ue3"
-        site.call("bash", command=f"TOKEN={key} seq 400 # {MARKUP}", description="Count.")
+        site.call("bash", command=f"TOKEN={key} seq 400 || ls '<img/src=x>'", description="Count.")
         site.call("read", file_path=f"{DEEP}/card.ts")
         submitted = len(site.host.mock.requests)
         calls = [("read", {"file_path": f"{DEEP}/card.ts"})]
@@ -415,7 +415,7 @@ class TestStandardPreset:
         assert logged.resident_tokens == resident == site.sent()
         site.expect_ring(resident)
         expect(contents.locator("li", has_text="2×")).to_contain_text([f"{DEEP}/card.ts"] * 2)
-        expect(contents).to_contain_text("seq 400 # <img src=x")
+        expect(contents).to_contain_text("seq 400 || ls '<img/src=x>'")
         assert key not in contents.inner_html()
         expect(contents.get_by_role("img")).to_have_accessible_name(re.compile("last 3 turns"))
         contents.locator("figure").scroll_into_view_if_needed()
