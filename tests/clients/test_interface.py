@@ -53,5 +53,5 @@ def test_check_marks_each_figure_that_is_an_estimate(project, cli, client):
     project.write({"context-doctor.toml": f'hosts = ["{client}"]\nbudget = 10'})
     words, mark = ("check", project.root, "--base", "HEAD"), "~" * (client == "claude")
 
-    assert re.search(rf" {mark}\d+ +{mark}\+\d+ .* {mark}\d+ over", cli(*words).out)
+    assert re.search(rf" {mark}\+\d+ +{mark}\d+ .* {mark}\d+ over", cli(*words).out)
     assert re.search(rf"gets {mark}\d+ tokens", cli(*words, "--format", "sarif").out)
