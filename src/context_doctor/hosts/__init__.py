@@ -100,6 +100,12 @@ def read_status(report: bytes, setup: Setup) -> Pressure:
     return pressure
 
 
+def wait_for_reply(log: str, *, prompt_id: str, text: str) -> None:
+    """Give Claude Code a moment to log the reply that it names to a `Stop` hook."""
+    flush = import_module(f"{__name__}.claude.log.flush")
+    flush.wait_for_reply(log, prompt_id=prompt_id, text=text)
+
+
 def host_home(name: str, setup: Setup) -> str:
     """The folder that holds the user's own settings for a host."""
     entry = HOSTS[name]

@@ -82,6 +82,7 @@ class Record(Struct, gc=False, rename="camel"):
     cwd: str = ""
     version: str = ""
     session_id: str = ""
+    prompt_id: str | None = None  # On a turn's prompt and tool results.
     agent_id: str = ""
     is_sidechain: bool = False
     is_meta: bool | None = False
