@@ -30,6 +30,7 @@ def test_history_equals_the_record_of_a_seeded_script(stage):
 
 def test_each_suggested_setting_removes_its_item_and_saves_what_it_says(stage):
     used = actions(stage.furnish())
+    stage.write({"home/.agents/skills/lone/SKILL.md": "---\nname: lone\ndescription: One.\n---\n"})
     stage.play(Run("Go.", replies=[*used["mcp"], *used["skill"]]))
     before, size = offered(stage)
 
@@ -40,10 +41,14 @@ def test_each_suggested_setting_removes_its_item_and_saves_what_it_says(stage):
     assert suggestions(stage) == ()
     names = {name for suggestion in suggested for name in suggestion.names}
     after, smaller = offered(stage)
-    assert {"tickets", "triage", "clock.sleep", "collaboration.wait_agent"} <= names <= before
+    assert (
+        {"tickets", "triage", "lone", "clock.sleep", "collaboration.wait_agent"} <= names <= before
+    )
     assert not names & after
     assert {"notes", "release", "functions.exec"} <= after
-    assert size - smaller == pytest.approx(sum(s.saves_tokens for s in suggested), rel=0.02)
+    # No single setting removes the built-in skills' root line: it goes with the last of them.
+    shared = o200k(f"- `r0` = `{stage.home}/.codex/skills/.system`\n")
+    assert size - smaller == sum(s.saves_tokens for s in suggested) + shared
 
 
 def test_a_session_s_audit_is_its_request_also_after_changes(stage):

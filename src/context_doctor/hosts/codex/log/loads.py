@@ -10,6 +10,7 @@ from context_doctor.core.model import Context, OffSwitch, Phrase
 from context_doctor.core.sessions import Item, Key, Load
 from context_doctor.core.setting_syntax import Setting
 from context_doctor.hosts.codex.log.observe import HOOK_OUTPUT, Predictions, observe
+from context_doctor.hosts.codex.log.texts import listed_skills
 from context_doctor.hosts.codex.log.thread import Sent
 from context_doctor.hosts.codex.log.toolset import Toolset
 from context_doctor.hosts.codex.stock import stock
@@ -39,7 +40,8 @@ class Loads:
         """Price a request's resident context, as far as the log holds it."""
         today = self._predictions.of(sent)
         context, toolset = observe(sent, today, self._home), Toolset(sent, today)
-        items = (*self._tools(toolset, context, today), *_skills(context, today), *_texts(context))
+        skills = _skills(sent, context, today)
+        items = (*self._tools(toolset, context, today), *skills, *_texts(context))
         predicted = 0 if toolset.logged else sum(tool.tokens for tool in context.tools.items)
         prompts = [text for kind, text in sent.pieces if kind in ("base", "model-switch")]
         load = Load(
@@ -97,13 +99,14 @@ class Loads:
         )
 
 
-def _skills(context: Context, today: Context) -> Iterator[Item]:
+def _skills(sent: Sent, context: Context, today: Context) -> Iterator[Item]:
     """The skills as items. If the catalog is over its budget, hiding one saves nothing."""
     dropped = any(it.kind == "skill" and it.state == "dropped" for it in today.left_out)
     is_full = dropped or any(skill.clipped for skill in today.catalog.skills)
-    for skill in context.catalog.skills:
+    catalog = next((text for kind, text in reversed(sent.pieces) if kind == "catalog"), "")
+    for skill, listed in zip(context.catalog.skills, listed_skills(catalog), strict=True):
         key, version = Key("skill", skill.name, skill.origin.path), _digest(skill.sent).hex()
-        off, saves = (None, 0) if is_full else (skill.off, skill.tokens)
+        off, saves = (None, 0) if is_full else (skill.off, listed.saves_tokens)
         yield Item(key, skill.tokens, version, stock=skill.stock, off=off, saves_tokens=saves)
 
 

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -27,6 +28,7 @@ class Listed(NamedTuple):
     description: str
     path: str
     tokens: int
+    saves_tokens: int  # Without it. The line of a skill root goes with the root's only skill.
 
 
 class Namespace(NamedTuple):
@@ -40,6 +42,7 @@ class Namespace(NamedTuple):
 @lru_cache(maxsize=_CACHED)
 def listed_skills(catalog: str) -> tuple[Listed, ...]:
     roots = dict(re.findall(r"(?m)^- `(r\d+)` = `(.*)`$", catalog))
+    aliases = Counter(re.findall(r"(?m) \(file: (r\d+)/.*\)$", catalog))
     skills = []
     for line in catalog.split("\n"):
         head, _, place = line.rpartition(" (file: ")
@@ -47,7 +50,10 @@ def listed_skills(catalog: str) -> tuple[Listed, ...]:
             name, _, description = f"{head[2:]} ".partition(": ")
             alias, slash, rest = place[:-1].partition("/")
             path = os.path.normpath(roots.get(alias, alias) + slash + rest)
-            skills.append(Listed(name, description.strip(), path, count(f"{line}\n", "o200k")))
+            saves = tokens = count(f"{line}\n", "o200k")
+            if alias in roots and aliases[alias] == 1:
+                saves += count(f"- `{alias}` = `{roots[alias]}`\n", "o200k")
+            skills.append(Listed(name, description.strip(), path, tokens, saves))
     return tuple(skills)
 
 
