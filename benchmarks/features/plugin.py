@@ -82,7 +82,9 @@ def _engines(folders: dict[int, Path]) -> list[tuple[float, float]]:
         audits = [_replay(stack, folder) for folder in folders.values()]
         laps = [[_timed(audit) for audit in audits] for _ in range(101)]
         for scale, audit in zip(folders, audits, strict=True):
-            injected = json.loads(audit())["result"]["report"]["injected"]
+            if "result" not in (reply := json.loads(audit())):
+                raise RuntimeError(f"the engine answered {reply}")
+            injected = reply["result"]["report"]["injected"]
             counts = injected["skills"]["catalogCount"], injected["tools"]["visibleCount"]
             if counts != (SKILLS * scale, TOOLS * scale):
                 raise RuntimeError(f"the host sent {counts[0]} skills and {counts[1]} tools")
@@ -90,7 +92,9 @@ def _engines(folders: dict[int, Path]) -> list[tuple[float, float]]:
 
 
 def _replay(stack: ExitStack, folder: Path) -> Callable[[], bytes]:
-    sent = (line for file in folder.glob("requests.*") for line in file.read_bytes().splitlines())
+    # The host may have stopped in the middle of its last line.
+    whole = (file.read_bytes().split(b"\n")[:-1] for file in folder.glob("requests.*"))
+    sent = (line for lines in whole for line in lines)
     line = [line for line in sent if b'"method":"audit"' in line][-1]
     env = {"HOME": str(folder / "home"), "PATH": os.environ["PATH"]}
     # Started on the first call, so that the first lap includes the start.

@@ -61,7 +61,7 @@ def run(scratch: Path) -> Iterator[Row]:
     text = "".join(
         f"Pass the token {n} to the key store. {it}\n" for n, it in enumerate(_texts(4_000))
     )
-    seconds = timings(lambda: find_secrets(text), 5)[2]
+    seconds = timings(lambda: find_secrets.__wrapped__(text), 5)[2]  # Without its cache.
     yield Row(
         "Finding secrets, with three keywords a line", f"{len(text) / seconds / 1e6:.1f} MB/s"
     )
