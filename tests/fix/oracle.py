@@ -82,5 +82,6 @@ def _read(name, text):
             ordered = "order" in lead or any("Step" in heading for heading in headings.values())
             steps = (*steps, line) if ordered else ()
             place = name if re.search(r"\]\(|this package|^@", line) else ""
-            targets = links if "[guide]" in line else ()
-            yield topic, tuple(headings.values()), conditions, lead, steps, place, targets, line
+            # One statement for each target, so that a definition which was cut may come back.
+            for target in ("", *links) if "[guide]" in line else ("",):
+                yield topic, tuple(headings.values()), conditions, lead, steps, place, target, line
