@@ -4,7 +4,6 @@ import os
 import shlex
 import tempfile
 import uuid
-from argparse import ArgumentParser
 from pathlib import Path
 
 from context_doctor import InputError
@@ -13,12 +12,13 @@ from context_doctor.features.check import command
 from context_doctor.features.check.result import Verdict
 from context_doctor.features.check.sarif import sarif
 from context_doctor.features.check.view import view
+from context_doctor.features.parser import Parser
 from context_doctor.output import json, markdown
 from context_doctor.output.document import Document
 
 
 def main() -> None:
-    parser = ArgumentParser(prog="args")
+    parser = Parser("args")
     command.configure(parser)
     branch = os.environ.get("GITHUB_BASE_REF")
     parser.set_defaults(base=os.environ["CHECK_BASE"] or (f"origin/{branch}" if branch else None))

@@ -2,14 +2,15 @@
 
 import os
 import sys
-from argparse import ArgumentParser, RawDescriptionHelpFormatter
 from collections.abc import Sequence
 from importlib import import_module
+from itertools import pairwise
 from types import ModuleType
 
 from context_doctor import __version__
 from context_doctor.core.errors import InputError
 from context_doctor.features import COMMANDS
+from context_doctor.features.parser import Parser, argparse_in
 from context_doctor.output import console
 
 
@@ -34,17 +35,22 @@ def _run(words: list[str]) -> int:
         return console.exit_status(error)
 
 
-def build_parser(name: str | None) -> ArgumentParser:
+def build_parser(name: str | None, lang: str = "en") -> Parser:
     """The parser of one command. With no name it is the audit's, and lists the commands."""
     command = _load(name)
-    listing = "".join(f"\n  {name:<11}{entry.summary}" for name, entry in COMMANDS.items())
-    parser = ArgumentParser(
-        prog=f"context-doctor {name}" if name else "context-doctor",
-        description=command.__doc__,
-        epilog=None if name else f"commands (each has its own --help):{listing}",
-        formatter_class=lambda prog: RawDescriptionHelpFormatter(prog, width=console.columns() - 2),
+    parser = Parser(f"context-doctor {name}" if name else "context-doctor", lang)
+    say = parser.say
+    parser.description = say(command.__doc__ or "", command.DOC_ZH)
+    if not name:
+        title = say("commands (each has its own --help):", "命令（各有自己的 --help）：")
+        rows = (f"  {word:<11}{say(it.summary, it.summary_zh)}" for word, it in COMMANDS.items())
+        parser.epilog = "\n".join([title, *rows])
+    parser.add_argument(
+        "--version",
+        action="version",
+        version=f"context-doctor {__version__}",
+        help=say("show the version and exit", "显示版本并退出"),
     )
-    parser.add_argument("--version", action="version", version=f"context-doctor {__version__}")
     command.configure(parser)
     return parser
 
@@ -55,13 +61,17 @@ def _load(name: str | None) -> ModuleType:
 
 def _dispatch(words: list[str]) -> int:
     name = words.pop(0) if words and words[0] in COMMANDS else None
+    # The parser prints help or an error as soon as it meets the cause, which may be before --lang.
+    lang = "zh" if "--lang=zh" in words or ("--lang", "zh") in pairwise(words) else "en"
     try:
-        args = build_parser(name).parse_args(words)
+        with argparse_in(lang):
+            args = build_parser(name, lang).parse_args(words)
     except SystemExit as stop:
         if stop.code and "--hook" in words:
             return 2
         if stop.code and name == "statusline":  # Claude Code would show nothing, and no cause.
-            print("context-doctor: wrong option; see context-doctor statusline --help")
+            cause = "选项有误；请查看" if lang == "zh" else "wrong option; see"
+            print(f"context-doctor: {cause} context-doctor statusline --help")
             return 0
         raise
     if getattr(args, "format", "text") != "text":

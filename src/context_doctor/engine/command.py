@@ -1,11 +1,15 @@
 """Serve the DSH plugin: JSON lines on standard input and output. The plugin starts this itself."""
 
 import sys
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 from contextlib import redirect_stdout
 
+from context_doctor.features.parser import Parser
 
-def configure(parser: ArgumentParser) -> None:
+DOC_ZH = "为 DSH 插件提供服务：通过标准输入和输出交换 JSON 行。插件会自行启动它。"
+
+
+def configure(parser: Parser) -> None:
     """It takes no arguments."""
 
 

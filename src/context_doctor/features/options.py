@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import sys
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 from collections.abc import Callable
 from importlib import import_module
 from typing import TYPE_CHECKING, TypeVar
 
+from context_doctor.features.parser import Parser
 from context_doctor.hosts import DEFAULT_HOST, HOSTS
 from context_doctor.output import FORMATS
 
@@ -18,42 +19,59 @@ if TYPE_CHECKING:
 _Result = TypeVar("_Result")
 
 
-def add_path(parser: ArgumentParser, meaning: str = "the working directory") -> None:
+def add_path(parser: Parser, en: str = "the working directory", zh: str = "工作目录") -> None:
     parser.add_argument(
-        "path", nargs="?", default=".", metavar="PATH", help=f"{meaning} (default: .)"
+        "path",
+        nargs="?",
+        default=".",
+        metavar="PATH",
+        help=parser.say(f"{en} (default: .)", f"{zh}（默认：.）"),
     )
 
 
-def add_log_source(parser: ArgumentParser, *choices: str) -> None:
+def add_log_source(parser: Parser, *choices: str) -> None:
     """Add `--host` and `--profile` to a command that reads session logs."""
     hosts = "|".join([*(name for name, host in HOSTS.items() if host.has_logs), *choices])
     add = parser.add_argument
     add(
         "--host",
         metavar=hosts,
-        help="the agent whose logs are read (default: DSH if it has sessions for the project, "
-        "else the one with the newest)",
+        help=parser.say(
+            "the agent whose logs are read (default: DSH if it has sessions for the project, "
+            "else the one with the newest)",
+            "读取哪个宿主的日志（默认：DSH 有本项目的会话时用 DSH，否则用会话最新的宿主）",
+        ),
     )
     add(
         "--profile",
         metavar="NAME",
-        help="the DSH profile that ran the sessions, which a log does not name "
-        "(default: web for a session with a preset, else headless)",
+        help=parser.say(
+            "the DSH profile that ran the sessions, which a log does not name "
+            "(default: web for a session with a preset, else headless)",
+            "运行这些会话的 DSH 配置档，日志中没有记录"
+            "（默认：有预设的会话为 web，否则为 headless）",
+        ),
     )
 
 
-def add_output(parser: ArgumentParser, *formats: str) -> None:
+def add_output(parser: Parser, *formats: str) -> None:
     """Add `--lang`, and `--format` with every format of a Document and the command's own."""
     choices = [*FORMATS, *formats]
     parser.add_argument(
-        "--format", choices=choices, default="text", help="the output format (default: text)"
+        "--format",
+        choices=choices,
+        default="text",
+        help=parser.say("the output format (default: text)", "输出格式（默认：text）"),
     )
     add_language(parser)
 
 
-def add_language(parser: ArgumentParser) -> None:
+def add_language(parser: Parser) -> None:
     parser.add_argument(
-        "--lang", choices=("en", "zh"), default="en", help="the output language (default: en)"
+        "--lang",
+        choices=("en", "zh"),
+        default="en",
+        help=parser.say("the output language (default: en)", "输出语言（默认：en）"),
     )
 
 

@@ -11,40 +11,66 @@ examples:
 """
 
 import sys
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 from functools import partial
 
 from context_doctor.features import options
+from context_doctor.features.parser import Parser
 from context_doctor.hosts import HOSTS
 
+DOC_ZH = """\
+输出不损失含义的修改的 diff。不写入任何文件。
 
-def configure(parser: ArgumentParser) -> None:
+diff 写到标准输出，节省的 token 数写到标准错误。与 git apply 一样，
+在项目根目录运行时涵盖整个项目，在子目录中只涵盖那里的文件。
+
+示例：
+  context-doctor fix                                先看一遍
+  context-doctor fix | git apply                    再应用
+  context-doctor fix --target 50%                   把仓库增加的内容减半
+  context-doctor fix --move 'AGENTS.md#Releasing'   把一个章节移到链接的文件
+"""
+
+
+def configure(parser: Parser) -> None:
     options.add_path(parser)
     add = parser.add_argument
     add(
         "--target",
         metavar="50%|TOKENS",
-        help="shrink what the repository adds to a request in PATH: by this share, or down to this "
-        "many tokens",
+        help=parser.say(
+            "shrink what the repository adds to a request in PATH: by this share, or down to this "
+            "many tokens",
+            "缩减仓库给 PATH 中的请求增加的内容：减少这个比例，或减到这么多 token",
+        ),
     )
     add(
         "--move",
         action="append",
         default=[],
         metavar="FILE#HEADING",
-        help="move this section to a linked file; its hard rules stay (repeatable)",
+        help=parser.say(
+            "move this section to a linked file; its hard rules stay (repeatable)",
+            "把这个章节移到链接的文件中，其中的硬性规则保留在原处（可重复）",
+        ),
     )
     add(
         "--hide",
         action="append",
         default=[],
         metavar="SKILL",
-        help="take this skill out of each host's catalog (repeatable)",
+        help=parser.say(
+            "take this skill out of each host's catalog (repeatable)",
+            "把这个技能从各宿主的技能目录中移除（可重复）",
+        ),
     )
     add(
         "--host",
         metavar="|".join(HOSTS),
-        help="the agent whose request --target measures (default: the first that the project uses)",
+        help=parser.say(
+            "the agent whose request --target measures (default: the first that the project uses)",
+            "--target 按哪个宿主的请求计量（默认：项目使用的第一个）",
+        ),
     )
     options.add_output(parser, "json")
 

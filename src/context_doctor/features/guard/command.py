@@ -9,42 +9,65 @@ examples:
 """
 
 import sys
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 
 from context_doctor.core.errors import InputError
 from context_doctor.core.model import Phrase
 from context_doctor.features import options
 from context_doctor.features.guard.result import DEFAULT_THRESHOLD
+from context_doctor.features.parser import Parser
+
+DOC_ZH = """\
+判断会话现在是否该压缩、还剩多少轮，以及被什么占满。
+
+该压缩时退出码为 1；不需要或尚无法判断时为 0。
+
+示例：
+  context-doctor guard                    本项目最新的会话
+  context-doctor guard --watch            持续跟踪，每次变化输出一行
+  context-doctor guard --session ID --format json
+"""
 
 
-def configure(parser: ArgumentParser) -> None:
-    options.add_path(parser, "the project whose latest session is read")
+def configure(parser: Parser) -> None:
+    options.add_path(parser, "the project whose latest session is read", "读取哪个项目的最新会话")
     add = parser.add_argument
     add(
         "--session",
         default="latest",
         metavar="ID|FILE|latest",
-        help="the session (default: latest)",
+        help=parser.say("the session (default: latest)", "会话（默认：latest）"),
     )
     add(
         "--threshold",
         type=float,
         metavar="RATIO",
-        help="always advise compacting from this share of the window; above 0 and at most 1 "
-        f"(default: the one saved in the host, else {DEFAULT_THRESHOLD})",
+        help=parser.say(
+            "always advise compacting from this share of the window; above 0 and at most 1 "
+            f"(default: the one saved in the host, else {DEFAULT_THRESHOLD})",
+            "用量达到窗口的这个比例后总是建议压缩；大于 0 且不超过 1"
+            f"（默认：宿主中保存的值，否则为 {DEFAULT_THRESHOLD}）",
+        ),
     )
     mode = parser.add_mutually_exclusive_group()
     mode.add_argument(
         "--hook",
         action="store_true",
-        help="run as a Stop hook of Codex or Claude Code: read its JSON on standard input, and "
-        "tell the user when it is time to compact. It always exits with 0",
+        help=parser.say(
+            "run as a Stop hook of Codex or Claude Code: read its JSON on standard input, and "
+            "tell the user when it is time to compact. It always exits with 0",
+            "作为 Codex 或 Claude Code 的 Stop 钩子运行：从标准输入读取其 JSON，"
+            "在该压缩时提醒用户。退出码总是 0",
+        ),
     )
     mode.add_argument(
         "--watch",
         action="store_true",
-        help="follow the session and print a line for each change, until Ctrl-C. "
-        "With --format json, each line is an object",
+        help=parser.say(
+            "follow the session and print a line for each change, until Ctrl-C. "
+            "With --format json, each line is an object",
+            "跟踪会话，每次变化输出一行，按 Ctrl-C 结束。带 --format json 时每行是一个对象",
+        ),
     )
     options.add_log_source(parser)
     options.add_output(parser, "json")

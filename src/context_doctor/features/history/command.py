@@ -10,7 +10,7 @@ examples:
 import re
 import sys
 import time
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import ArgumentTypeError, Namespace
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import datetime, timedelta
@@ -19,46 +19,73 @@ from functools import partial
 from context_doctor.core.model import Language, Phrase
 from context_doctor.features import options
 from context_doctor.features.history import MIN_DAYS
+from context_doctor.features.parser import Parser
 from context_doctor.hosts import likely_host
 from context_doctor.output.terminal import stdout_screen
 
 _HOURS = {"h": 1, "d": 24, "w": 7 * 24}
 _QUIET_SECONDS = 0.5
 
+DOC_ZH = """\
+报告会话的每次请求为哪些内容付了费，以及各部分用过多少次。
 
-def configure(parser: ArgumentParser) -> None:
-    options.add_path(parser, "a directory of the project")
+示例：
+  context-doctor history                       本项目的会话
+  context-doctor history --all --since 30d     所有项目最近 30 天的会话
+  context-doctor history --host all            并排对比各宿主
+  context-doctor history --prices 0.03 0.3     按你给出的价格显示费用
+"""
+
+
+def configure(parser: Parser) -> None:
+    options.add_path(parser, "a directory of the project", "项目中的一个目录")
     add = parser.add_argument
-    add("--all", action="store_true", help="read the sessions of every project")
+    add(
+        "--all",
+        action="store_true",
+        help=parser.say("read the sessions of every project", "读取所有项目的会话"),
+    )
     add(
         "--since",
-        type=_moment,
+        type=partial(_moment, parser),
         metavar="WHEN",
-        help="count only the requests of the last 12h, 30d or 4w, or since an ISO date, "
-        "also within a session",
+        help=parser.say(
+            "count only the requests of the last 12h, 30d or 4w, or since an ISO date, "
+            "also within a session",
+            "只统计最近 12h、30d、4w 或某个 ISO 日期以来的请求，同一会话内也按此筛选",
+        ),
     )
     add(
         "--min-days",
         type=int,
         default=MIN_DAYS,
         metavar="N",
-        help="call an item unused only if it was first sent at least N days ago "
-        "(default: %(default)s)",
+        help=parser.say(
+            "call an item unused only if it was first sent at least N days ago "
+            "(default: %(default)s)",
+            "首次发送至少已过 N 天的条目才会被判为未使用（默认：%(default)s）",
+        ),
     )
     add(
         "--prices",
         nargs=2,
         type=float,
         metavar=("HIT", "MISS"),
-        help="the price of a million prompt tokens on a cache hit and on a miss, in any "
-        "currency. Without it no costs are shown",
+        help=parser.say(
+            "the price of a million prompt tokens on a cache hit and on a miss, in any "
+            "currency. Without it no costs are shown",
+            "缓存命中和未命中时每百万输入 token 的价格，币种不限。不给出则不显示费用",
+        ),
     )
     options.add_log_source(parser, "all")
     add(
         "--detail",
         choices=("summary", "developer"),
         default="summary",
-        help="with developer, list every row in text, as the other formats always do",
+        help=parser.say(
+            "with developer, list every row in text, as the other formats always do",
+            "取 developer 时，文本输出也像其他格式一样列出每一行",
+        ),
     )
     options.add_output(parser, "json")
 
@@ -82,13 +109,17 @@ def run(args: Namespace) -> int:
     return 0
 
 
-def _moment(words: str) -> datetime:
+def _moment(parser: Parser, words: str) -> datetime:
     try:
         if span := re.fullmatch(r"(\d+)([hdw])", words.lower()):
             return datetime.now().astimezone() - timedelta(hours=int(span[1]) * _HOURS[span[2]])
         return datetime.fromisoformat(words).astimezone()
     except (ValueError, OverflowError, OSError):
-        raise ArgumentTypeError("give a span such as 12h, 30d or 4w, or a date") from None
+        cause = parser.say(
+            "give a span such as 12h, 30d or 4w, or a date",
+            "请给出 12h、30d、4w 这样的时长，或一个日期",
+        )
+        raise ArgumentTypeError(cause) from None
 
 
 class _ProgressBar:

@@ -7,21 +7,40 @@ examples:
   context-doctor install --profile web --dsh ~/venvs/dsh/bin/dsh
 """
 
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 
 from context_doctor.core.errors import InputError
 from context_doctor.features.options import add_language
+from context_doctor.features.parser import Parser
+
+DOC_ZH = """\
+把插件加入 DSH：圆环及其面板、“立即压缩”按钮和 context_audit。
+
+不需要 Node 或 pnpm。可以重复运行：每次升级后请再运行一次。
+
+示例：
+  context-doctor install
+  context-doctor install --profile web --dsh ~/venvs/dsh/bin/dsh
+"""
 
 
-def configure(parser: ArgumentParser) -> None:
+def configure(parser: Parser) -> None:
     parser.add_argument(
         "--profile",
         action="append",
         metavar="NAME",
-        help="a profile to install into; repeatable (default: web and headless)",
+        help=parser.say(
+            "a profile to install into; repeatable (default: web and headless)",
+            "安装到哪个配置档；可重复（默认：web 和 headless）",
+        ),
     )
     parser.add_argument(
-        "--dsh", default="dsh", metavar="COMMAND", help="DSH's command (default: dsh, on PATH)"
+        "--dsh",
+        default="dsh",
+        metavar="COMMAND",
+        help=parser.say(
+            "DSH's command (default: dsh, on PATH)", "DSH 的命令（默认：PATH 中的 dsh）"
+        ),
     )
     add_language(parser)
 

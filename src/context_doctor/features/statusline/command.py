@@ -7,20 +7,33 @@ compact. It always exits with 0. Add this to ~/.claude/settings.json:
 """
 
 import os
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 
 from context_doctor.features import options
 from context_doctor.features.guard.result import DEFAULT_THRESHOLD
+from context_doctor.features.parser import Parser
 from context_doctor.output import console
 
+DOC_ZH = """\
+根据 Claude Code 发到标准输入的 JSON，为其状态栏输出一行。
 
-def configure(parser: ArgumentParser) -> None:
+显示已用量占真实上限的比例、常驻部分和剩余轮数，并提示何时该压缩。
+退出码总是 0。把这一行加入 ~/.claude/settings.json：
+
+  "statusLine": {"type": "command", "command": "context-doctor statusline --lang zh"}
+"""
+
+
+def configure(parser: Parser) -> None:
     parser.add_argument(
         "--threshold",
         type=float,
         metavar="RATIO",
-        help="always advise compacting from this share of the window; above 0 and at most 1 "
-        f"(default: {DEFAULT_THRESHOLD})",
+        help=parser.say(
+            "always advise compacting from this share of the window; above 0 and at most 1 "
+            f"(default: {DEFAULT_THRESHOLD})",
+            f"用量达到窗口的这个比例后总是建议压缩；大于 0 且不超过 1（默认：{DEFAULT_THRESHOLD}）",
+        ),
     )
     options.add_language(parser)
 

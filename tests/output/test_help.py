@@ -1,0 +1,50 @@
+"""Help and option errors follow `--lang`."""
+
+import re
+from unicodedata import east_asian_width
+
+import pytest
+
+from context_doctor.cli import build_parser
+from context_doctor.features import COMMANDS
+
+HAN = re.compile("[\u4e00-\u9fff]")
+ENGLISH = re.compile(r"\b(?:the|usage|error|argument|arguments|options|expected|invalid|default)\b")
+
+
+@pytest.mark.parametrize("command", [None, *COMMANDS])
+def test_help_is_in_one_language_and_names_the_same_options(cli, monkeypatch, command):
+    monkeypatch.setenv("COLUMNS", "80")
+    words = [command, "--help"] if command else ["--help"]
+    chinese, english = cli(*words, "--lang", "zh").out, cli(*words).out
+
+    assert not HAN.search(english)
+    assert not ENGLISH.search(chinese)
+    assert all(HAN.search(action.help) for action in build_parser(command, "zh")._actions[1:])
+    assert set(re.findall(r"--[a-z]+", english)) <= set(re.findall(r"--[a-z]+", chinese))
+    for line in filter(HAN.search, chinese.splitlines()):
+        assert sum(1 + (east_asian_width(it) in "WF") for it in line) <= 80, line
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("--nope", "无法识别的参数：--nope"),
+        ("--host x", "参数 --host：'x' 无效"),
+        ("--pro x", "--pro 有歧义"),
+        ("--probe-mcp=1", "不接受值"),
+        ("explain", "缺少必需的参数：FILE|NAME"),
+        ("check --budget x", "'x' 不是合法的 int 值"),
+        ("check --base", "需要一个值"),
+        ("guard --watch --hook", "不能与 --watch 同时使用"),
+        ("history --prices 1", "需要 2 个值"),
+        ("history --since x", "请给出 12h"),
+    ],
+)
+def test_a_wrong_option_is_explained_in_the_chosen_language(cli, words, cause):
+    chinese, english = cli(*words.split(), "--lang=zh"), cli(*words.split())
+
+    assert chinese.status == english.status != 0
+    assert cause in chinese.err
+    assert not ENGLISH.search(chinese.err)
+    assert not HAN.search(english.err)
