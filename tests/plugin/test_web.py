@@ -138,8 +138,9 @@ class TestCodePreset:
         code = "await tools.subagent({ description: 'Look around', prompt: 'Look.' })"
         replies = iter([Reply("", [("run_code", {"code": code, "description": "Delegate"})])])
         site.host.mock.replies = lambda _: next(replies, Reply())
-        submit(site.page, "Delegate.")
-        site.page.get_by_role("banner").get_by_role("button", name="1 subagent").click()
+        send(site.page, "Delegate.")
+        # On 0.1.5 a click does nothing, and a menu opened by hovering closes if the button moves.
+        site.page.get_by_role("banner").get_by_role("button", name="1 subagent").press("ArrowDown")
         site.page.get_by_role("treeitem", name=re.compile("Look around")).click()
         wait_until(lambda: any(map(is_subagents, site.host.mock.requests)))
         sent = resident_tokens(next(filter(is_subagents, site.host.mock.requests)))
