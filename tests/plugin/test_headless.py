@@ -12,7 +12,8 @@ from tests.rig.dsh_oracle import record
 from tests.rig.encoder import count_tokens, prompt_tokens
 from tests.rig.plugin import install_into, resident_tokens, skill, tool_results
 from tests.rig.provider import Reply
-from tests.stock.test_exact_or_unknown import MEMORY, plugin_row
+from tests.stock.conftest import plugin_row
+from tests.stock.test_logged_text import MEMORY
 
 OFF = [{"id": "context-doctor", "disabled": True}]
 NO_TOOL = [{"id": "context-doctor", "config": {"tool": False}}]

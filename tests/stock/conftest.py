@@ -4,6 +4,7 @@ import os
 import pytest
 
 from tests.rig import mcp_server
+from tests.rig.dsh_oracle import figures, record
 from tests.rig.installed import dsh_command
 
 
@@ -19,6 +20,24 @@ def tool(name, description="Does a thing.", **schema):
 
 def off(*rows):
     return [{"id": row, "disabled": True} for row in rows]
+
+
+def total(run):
+    sent = figures(run)
+    return sum(sent[part]["tokens"] for part in ("system", "tools", "instructions", "skills"))
+
+
+def rules(report):
+    return sorted(finding.rule for finding in report.suggestions)
+
+
+def plugin_row(workspace, name, source):
+    return {"insert": [{"id": name, "name": workspace.write(f"~/{name}.mjs", source).as_uri()}]}
+
+
+@pytest.fixture
+def headless(workspace):
+    return lambda **more: record(workspace.root, home=workspace.home, **more)
 
 
 @pytest.fixture
