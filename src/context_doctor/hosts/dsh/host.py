@@ -6,11 +6,13 @@ from functools import cached_property
 
 from msgspec.structs import replace
 
-from context_doctor.core.model import Context, HostInfo, Instructions, Unknown
+from context_doctor.core.model import Context, HostInfo, Instructions, Loss, Unknown
 from context_doctor.core.tree import chain, project_root
 from context_doctor.hosts.dsh import unread
 from context_doctor.hosts.dsh.config import load_profile, unmodelled
-from context_doctor.hosts.dsh.config.unknowns import unmodelled_inputs
+from context_doctor.hosts.dsh.config.dotenv import refused_variables
+from context_doctor.hosts.dsh.config.layers import DESKTOP
+from context_doctor.hosts.dsh.config.unknowns import NOT_STARTING, unmodelled_inputs
 from context_doctor.hosts.dsh.instructions.chain import InstructionReader
 from context_doctor.hosts.dsh.mounted import mounted_skills
 from context_doctor.hosts.dsh.settings import InstructionSettings, Line, SkillSettings
@@ -46,19 +48,26 @@ class Dsh:
 
     def predict(self, cwd: str) -> Context:
         prelude = predict_tools(self.profile, self.setup, cwd, self._servers)
-        files = self.predict_files(cwd)
+        files, refused = self.predict_files(cwd), self._refused_variables(cwd)
+        stopped = refused and NOT_STARTING not in self.profile.unknown
         context = replace(
             files,
             system_tokens=prelude.system_tokens,
             tools=prelude.tools,
             unknown=(
                 *self.profile.unknown,
+                *([NOT_STARTING] if stopped else ()),
                 *prelude.unknown,
                 *files.unknown,
                 *self._folders(files.root),
             ),
             stock_tokens=prelude.stock_tokens + stock_tokens(files.catalog),
-            losses=(*files.losses, *self._servers.losses, *prompt_of(self.profile).losses()),
+            losses=(
+                *refused,
+                *files.losses,
+                *self._servers.losses,
+                *prompt_of(self.profile).losses(),
+            ),
             config_files=self.profile.files,
         )
         return with_faults(context, self.profile)
@@ -68,6 +77,11 @@ class Dsh:
 
     def server_tools(self) -> list[Placed]:
         return [tool for offer in self._servers.offers.values() for tool in offer.tools]
+
+    def _refused_variables(self, cwd: str) -> tuple[Loss, ...]:
+        tree, home = self.setup.tree, self.profile.homes.dsh
+        start = None if self.profile.name == DESKTOP else cwd  # The app does not start in `cwd`.
+        return () if self.setup.repository_only else tuple(refused_variables(tree, home, start))
 
     def _folders(self, root: str) -> Iterator[Unknown]:
         """A later release or a plugin may read the other folders in a project's `.dsh`."""
