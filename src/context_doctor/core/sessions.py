@@ -3,6 +3,7 @@
 Times are milliseconds since 1970. Nothing here holds a conversation's text.
 """
 
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from context_doctor.core.model import OffSwitch, Phrase, Value
@@ -29,12 +30,30 @@ class Item(Value, frozen=True, gc=False):
     saves_tokens: int = 0  # What `off` takes out of a request.
 
 
+class Items(tuple[Item, ...]):
+    """A request's items. Many sessions share one of these, and so its index."""
+
+    def named(self, kind: Kind) -> dict[str, Item]:
+        """Those of one kind, by name."""
+        return self._index.get(kind, {})
+
+    @cached_property
+    def _index(self) -> dict[Kind, dict[str, Item]]:
+        index: dict[Kind, dict[str, Item]] = {}
+        for item in self:
+            index.setdefault(item.key.kind, {})[item.key.name] = item
+        return index
+
+    def __getstate__(self) -> None:
+        """A worker process does not send the index: building it again is faster."""
+
+
 class Load(Value, frozen=True):
     """The resident context of a request: all that it carries that nobody typed."""
 
     digest: bytes
     tokens: int
-    items: tuple[Item, ...]
+    items: Items
     model: str
     system: str  # Changes when the system prompt does.
     exact: bool = True  # Counted with the model's own vocabulary.
@@ -62,6 +81,12 @@ class Stretch(Value, frozen=True):
     requests: list[Request]
     summary: bool = False  # The request that compacts the conversation.
     compacted: bool = False  # The first after a compaction, whose own request may not be logged.
+
+
+def names_sent(stretches: list[Stretch], kind: Kind) -> set[str]:
+    """The names of the items of one kind that any of the requests carried."""
+    loads = {stretch.load.digest: stretch.load for stretch in stretches}.values()
+    return set().union(*(load.items.named(kind) for load in loads))
 
 
 class Use(Value, frozen=True, gc=False):

@@ -51,6 +51,7 @@ HOSTS = {
         instruction_names=("AGENTS.override.md", "AGENTS.md"),
         skill_folders=(".agents", ".codex"),
         has_logs=True,
+        scan_speed=8,
     ),
     "claude": HostEntry(
         "Claude Code",

@@ -6,11 +6,11 @@ from typing import Literal
 
 from context_doctor.core.deferral import LOAD_TOOLS
 from context_doctor.core.model import Value
-from context_doctor.core.sessions import Key, Load, Session
+from context_doctor.core.sessions import Kind, Load, Session
 
 Part = Literal["model", "system", "tools", "instructions", "catalog", "agents", "plugins"]
 
-_PARTS: dict[str, Part] = {
+_PARTS: dict[Kind, Part] = {
     "tool": "tools",
     "instruction": "instructions",
     "skill": "catalog",
@@ -58,7 +58,7 @@ def cache_breaks(session: Session) -> Iterator[CacheBreak]:
 
 def _only_loads_tools(changes: tuple[Change, ...], load: Load) -> bool:
     only_added = all(c.part == "tools" and not c.removed and not c.edited for c in changes)
-    return only_added and any(item.key == Key("tool", LOAD_TOOLS) for item in load.items)
+    return only_added and LOAD_TOOLS in load.items.named("tool")
 
 
 def _changes(before: Load, after: Load, compacted: set[tuple[str, str]]) -> Iterator[Change]:
@@ -69,13 +69,10 @@ def _changes(before: Load, after: Load, compacted: set[tuple[str, str]]) -> Iter
     if before.digest == after.digest:
         return
     for kind, part in _PARTS.items():
-        old, new = (
-            {item.key.name: item.version for item in load.items if item.key.kind == kind}
-            for load in (before, after)
-        )
+        old, new = before.items.named(kind), after.items.named(kind)
         if old != new:
-            added = tuple(n for n in new if n not in old and (n, new[n]) not in compacted)
+            added = tuple(n for n in new if n not in old and (n, new[n].version) not in compacted)
             removed = tuple(name for name in old if name not in new)
-            edited = tuple(name for name in new if name in old and old[name] != new[name])
+            edited = tuple(n for n in new if n in old and old[n].version != new[n].version)
             if added or removed or edited:
                 yield Change(part, added, removed, edited)

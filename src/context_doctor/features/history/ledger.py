@@ -4,7 +4,7 @@ from collections import Counter
 
 from msgspec import Struct
 
-from context_doctor.core.sessions import Item, Key, Kind, Load, Request, Session
+from context_doctor.core.sessions import Item, Items, Key, Kind, Load, Request, Session
 
 Name = tuple[Kind, str]
 
@@ -64,13 +64,11 @@ class Ledger:
         A log gives only a name, which is looked up in its requests.
         """
         loads = {stretch.load.digest: stretch.load for stretch in session.stretches}.values()
+        newest_first = [load.items for load in reversed(loads)]
         counts = Counter((use.kind, use.name) for use in session.uses if use.time >= self._since)
         earlier = {(u.kind, u.name): u.time for u in session.uses if u.time < self._since}
-        names = counts.keys() | earlier.keys()
-        wanted = {name for _, name in names}
-        items = {i.key[:2]: i for load in loads for i in load.items if i.key.name in wanted}
-        for name in names:
-            item = items.get(name)
+        for name in counts.keys() | earlier.keys():
+            item = _find(newest_first, *name)
             keys = [item.key if item else Key(*name)]
             keys += [Key("server", item.server)] if item and item.server else []
             for key in keys:
@@ -111,3 +109,10 @@ class Ledger:
                 sessions[group] = len(set().union(*(loads[n].sessions for n in group)))
             self._accounts[key].sessions += sessions[group]
         self._pending.clear()
+
+
+def _find(loads: list[Items], kind: Kind, name: str) -> Item | None:
+    for items in loads:
+        if item := items.named(kind).get(name):
+            return item
+    return None

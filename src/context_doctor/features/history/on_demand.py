@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from context_doctor.core.deferral import LOAD_TOOLS, WORTH_SAVING, Deferral, Plan
 from context_doctor.core.model import Phrase
-from context_doctor.core.sessions import Load, Session
+from context_doctor.core.sessions import Session
 from context_doctor.output.plural import counted
 
 REGULAR_SHARE = 0.25
@@ -30,7 +30,7 @@ class Habits:
         if session.subagent:
             return
         self._sessions += 1
-        first, last = _tools(session.stretches[0].load), _tools(session.stretches[-1].load)
+        first, last = (session.stretches[n].load.items.named("tool").keys() for n in (0, -1))
         # Skip names that the model made up: a report holds no conversation text.
         self._calling.update(last & {use.name for use in session.uses if use.kind == "tool"})
         if LOAD_TOOLS in first:
@@ -76,7 +76,3 @@ def _move(plan: Plan) -> Phrase:
         f"把 {tools:,} 个不常用的工具改为按需加载，每次请求可省 {saves:,} token。"
         "建议先这样做，再考虑关闭：它们仍可调用，只是首次使用时多走一步。",
     )
-
-
-def _tools(load: Load) -> set[str]:
-    return {item.key.name for item in load.items if item.key.kind == "tool"}

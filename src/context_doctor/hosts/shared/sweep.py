@@ -14,7 +14,8 @@ from context_doctor.hosts.interface import SessionLogs, Setup
 Progress = Callable[[int, int], None]  # Bytes done, and bytes in all.
 
 _BYTES_PER_PROCESS = 6 * 2**20  # On disk; what one process scans while another starts.
-_BATCH_BYTES = 2**20
+_BATCH_BYTES = 2**20  # A worker sends what a batch's sessions share once, so larger is cheaper.
+_BATCHES_LEFT = 4  # For each process. Batches shrink towards the end, so that all finish together.
 _CACHE_ENTRIES = 200_000  # Requests, uses and items: some 30 MB.
 
 
@@ -76,10 +77,10 @@ def sweep(
             yield session
         else:
             unseen.append(file)
-    batches = list(_batches(unseen))
     done, total = 0, sum(file.size for file in unseen)
-    worth = total // (_BYTES_PER_PROCESS * HOSTS[host].scan_speed)
-    processes = 1 if cache else min(worth, len(batches), cores())
+    speed = HOSTS[host].scan_speed
+    processes = 1 if cache else min(total // (_BYTES_PER_PROCESS * speed), len(unseen), cores())
+    batches = list(_batches(unseen, _BATCH_BYTES * speed, _BATCHES_LEFT * max(processes, 1)))
     scanner = _BatchScanner(host, replace(setup, environ=dict(setup.environ)))
     if processes < 2:
         scanned: Iterator[list[Session]] = map(scanner, batches)
@@ -117,13 +118,14 @@ class _BatchScanner:
         return [self._logs.scan(file.path) for file in batch]
 
 
-def _batches(files: list[LogFile]) -> Iterator[list[LogFile]]:
-    batch, size = [], 0
+def _batches(files: list[LogFile], largest: int, shares: int) -> Iterator[list[LogFile]]:
+    """Each batch ends at `largest` bytes, or at one of `shares` of the bytes that are left."""
+    batch, size, left = [], 0, sum(file.size for file in files)
     for file in files:
         batch.append(file)
         size += file.size
-        if size >= _BATCH_BYTES:
+        if size >= min(largest, left / shares):
             yield batch
-            batch, size = [], 0
+            batch, size, left = [], 0, left - size
     if batch:
         yield batch

@@ -4,6 +4,7 @@
 directory, which is the project being audited. These workers do neither, and end with their parent.
 """
 
+import gc
 import os
 import pickle
 import signal
@@ -95,6 +96,7 @@ def _stop(worker: subprocess.Popen[bytes]) -> None:
 
 
 def _serve() -> None:
+    gc.set_threshold(100_000)  # A job makes many objects and few cycles.
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent hears Ctrl-C and stops us.
     with suppress(EOFError, BrokenPipeError):
         job: Callable[[Any], Any] = pickle.load(sys.stdin.buffer)

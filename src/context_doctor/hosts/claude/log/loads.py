@@ -2,18 +2,18 @@
 
 import os
 from collections.abc import Iterator
-from hashlib import sha256
 from zlib import crc32
 
 from msgspec.structs import replace
 
 from context_doctor.core.model import Context, OffSwitch, Phrase, Tool
-from context_doctor.core.sessions import Item, Key, Load
+from context_doctor.core.sessions import Item, Items, Key, Load
 from context_doctor.core.setting_syntax import Setting
 from context_doctor.hosts.claude.log.observe import catalog_of, hook_output, tools_of
 from context_doctor.hosts.claude.log.resident import Resident
 from context_doctor.hosts.claude.log.thread import HOOKS
 from context_doctor.hosts.claude.tools import HOW_TO_DENY
+from context_doctor.hosts.shared.digests import digest_of
 
 _CACHED = 128
 # A coding agent needs these even if it has not used them yet.
@@ -28,7 +28,7 @@ _HOW_TO_HIDE = Phrase(
 class Loads:
     def __init__(self, claude_home: str) -> None:
         self._settings = os.path.join(claude_home, "settings.json")
-        self._items: dict[bytes, tuple[Item, ...]] = {}
+        self._items: dict[bytes, Items] = {}
 
     def of(self, resident: Resident, today: Context) -> Load:
         """A request's `Load`. Notes and later hook output count in its total, but are not items."""
@@ -36,12 +36,11 @@ class Loads:
         listing = (
             p.digest for a, p in resident.pieces if p.entries or p.removed or a.kind in HOOKS
         )
-        source = b"".join([f"{today.cwd}\0{model}".encode(), shape.digest, *listing])
-        digest = sha256(source).digest()[:12]
+        digest = digest_of(today.cwd, model, prefix=b"".join([shape.digest, *listing]))
         if (items := self._items.get(digest)) is None:
             if len(self._items) >= _CACHED:
                 self._items.clear()
-            items = self._items[digest] = tuple(self._list(resident, today))
+            items = self._items[digest] = Items(self._list(resident, today))
         return Load(
             digest,
             resident.tokens,

@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from context_doctor.core.errors import InputError
 from context_doctor.core.model import Context, Phrase
-from context_doctor.core.sessions import Request, Session, Stretch, Use
+from context_doctor.core.sessions import Request, Session, Stretch, Use, names_sent
 from context_doctor.hosts.claude.log.find import is_subagent, side_calls_log, subagent_logs
 from context_doctor.hosts.claude.log.loads import Loads
 from context_doctor.hosts.claude.log.observe import server_names
@@ -140,7 +140,8 @@ class _Events:
         typed, self._typed, sent = self._typed, [], self.thread.sent
         if reply.request_session_id not in ("", reply.session_id) or sent is None:
             return
-        self.uses.update((use.id, use) for use in typed)
+        for use in typed:
+            self.uses[use.id] = use
         if _id_of(reply) not in self._requests and (
             not self.runs or self.runs[-1].sent is not sent
         ):
@@ -204,8 +205,7 @@ def _insert_summary(stretches: list[Stretch], request: Request) -> None:
 def _server_uses(uses: list[Use], stretches: list[Stretch], today: Context) -> Iterator[Use]:
     """A use of the server for each call of an MCP tool that the log does not list."""
     if calls := [(use, server) for use in uses if (server := server_of(use.name))]:
-        loads = {stretch.load.digest: stretch.load for stretch in stretches}.values()
-        listed, names = {i.key.name for load in loads for i in load.items}, server_names(today)
+        listed, names = names_sent(stretches, "tool"), server_names(today)
         for use, server in calls:
             if use.kind == "tool" and use.name not in listed:
                 yield Use(use.time, "server", names.get(server, server), f"{use.id}:server")

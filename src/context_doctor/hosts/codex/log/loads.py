@@ -3,17 +3,17 @@
 import os
 from collections.abc import Iterator
 from functools import lru_cache
-from hashlib import sha256
 from typing import NamedTuple
 
 from context_doctor.core.model import Context, OffSwitch, Phrase
-from context_doctor.core.sessions import Item, Key, Load
+from context_doctor.core.sessions import Item, Items, Key, Load
 from context_doctor.core.setting_syntax import Setting
 from context_doctor.hosts.codex.log.observe import HOOK_OUTPUT, Predictions, observe
 from context_doctor.hosts.codex.log.texts import listed_skills
 from context_doctor.hosts.codex.log.thread import Sent
 from context_doctor.hosts.codex.log.toolset import Toolset
 from context_doctor.hosts.codex.stock import stock
+from context_doctor.hosts.shared.digests import digest_of
 
 _BUILT_IN_ROLES = ("default", "explorer", "worker")
 _HOW = Phrase("Add the last line to this table.", "把最后一行加入这个配置表。")
@@ -41,15 +41,15 @@ class Loads:
         today = self._predictions.of(sent)
         context, toolset = observe(sent, today, self._home), Toolset(sent, today)
         skills = _skills(sent, context, today)
-        items = (*self._tools(toolset, context, today), *skills, *_texts(context))
+        items = Items((*self._tools(toolset, context, today), *skills, *_texts(context)))
         predicted = 0 if toolset.logged else sum(tool.tokens for tool in context.tools.items)
         prompts = [text for kind, text in sent.pieces if kind in ("base", "model-switch")]
         load = Load(
-            _digest(sent.cwd, sent.model, *(repr((i.key, i.tokens, i.version)) for i in items)),
+            digest_of(sent.cwd, sent.model, *(repr((i.key, i.tokens, i.version)) for i in items)),
             context.tokens - predicted,
             items,
             model=sent.model,
-            system=_digest(*prompts).hex(),
+            system=digest_of(*prompts).hex(),
             partial=not (toolset.logged and prompts),
         )
         return Priced(
@@ -105,7 +105,7 @@ def _skills(sent: Sent, context: Context, today: Context) -> Iterator[Item]:
     is_full = dropped or any(skill.clipped for skill in today.catalog.skills)
     catalog = next((text for kind, text in reversed(sent.pieces) if kind == "catalog"), "")
     for skill, listed in zip(context.catalog.skills, listed_skills(catalog), strict=True):
-        key, version = Key("skill", skill.name, skill.origin.path), _digest(skill.sent).hex()
+        key, version = Key("skill", skill.name, skill.origin.path), digest_of(skill.sent).hex()
         off, saves = (None, 0) if is_full else (skill.off, listed.saves_tokens)
         yield Item(key, skill.tokens, version, stock=skill.stock, off=off, saves_tokens=saves)
 
@@ -116,12 +116,8 @@ def _texts(context: Context) -> Iterator[Item]:
         earlier = (block for block in context.later if file.path in block.paths)
         outdated = sum(block.tokens // len(block.paths) for block in earlier)
         yield Item(
-            Key("instruction", name, file.path), file.tokens, _digest(file.sent).hex(), outdated
+            Key("instruction", name, file.path), file.tokens, digest_of(file.sent).hex(), outdated
         )
     for block in context.later:
         if block.name == HOOK_OUTPUT:
             yield Item(Key("plugin", HOOK_OUTPUT), block.tokens)
-
-
-def _digest(*texts: str) -> bytes:
-    return sha256("\0".join(texts).encode(errors="surrogatepass")).digest()[:12]

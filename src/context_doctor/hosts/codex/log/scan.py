@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from context_doctor.core.errors import InputError
 from context_doctor.core.model import Phrase
-from context_doctor.core.sessions import Kind, Request, Session, Stretch, Use
+from context_doctor.core.sessions import Kind, Request, Session, Stretch, Use, names_sent
 from context_doctor.core.tree import Disk, project_root
 from context_doctor.hosts.codex.log import calls
 from context_doctor.hosts.codex.log.find import Store
@@ -124,12 +124,13 @@ class _Uses:
 
     def resolved(self, stretches: list[Stretch]) -> tuple[Use, ...]:
         """The uses, plus a use of the server for each call of a deferred tool."""
-        keys = {item.key for stretch in stretches for item in stretch.load.items}
-        servers = {f"mcp__{identifier(k.name)}__": k.name for k in keys if k.kind == "server"}
-        sent = {key.name for key in keys if key.kind == "tool"}
         uses = list(self._uses.values())
-        for use in self._uses.values():
-            if use.kind == "tool" and use.name.startswith("mcp__") and use.name not in sent:
+        if not (served := [u for u in uses if u.kind == "tool" and u.name.startswith("mcp__")]):
+            return tuple(uses)
+        servers = {f"mcp__{identifier(name)}__": name for name in names_sent(stretches, "server")}
+        sent = names_sent(stretches, "tool")
+        for use in served:
+            if use.name not in sent:
                 prefix = max(filter(use.name.startswith, servers), key=len, default="")
                 server = servers.get(prefix, use.name.split("__")[1])
                 uses.append(Use(use.time, "server", server, use.id and f"{use.id}:server"))

@@ -2,13 +2,12 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
-from hashlib import sha256
 from typing import NamedTuple, TypeVar
 
 from msgspec.structs import replace
 
 from context_doctor.core.model import Context, HostInfo, Tools
-from context_doctor.core.sessions import Item, Key, Load
+from context_doctor.core.sessions import Item, Items, Key, Load
 from context_doctor.core.tree import kind_of, project_root
 from context_doctor.hosts.dsh.config.unknowns import foreign_model
 from context_doctor.hosts.dsh.host import Dsh
@@ -20,12 +19,15 @@ from context_doctor.hosts.dsh.settings import InstructionSettings
 from context_doctor.hosts.dsh.tokens import count_edited, count_recent
 from context_doctor.hosts.dsh.tools import observe_tools
 from context_doctor.hosts.interface import Setup
+from context_doctor.hosts.shared.digests import digest_of
 
 _K = TypeVar("_K")
 _T = TypeVar("_T")
 
 _CACHED = 512  # Entries in each cache. Logs are scanned by date, so recent entries recur.
 _CACHED_CATALOGS = 32
+# Comparing a long text with the last few is cheaper than hashing it again.
+_digest = lru_cache(maxsize=32)(digest_of)
 
 
 class Part(NamedTuple):
@@ -184,11 +186,11 @@ def _skills(host: Dsh, cwd: str, block: Block) -> Iterator[Item]:
         off, saves = None, 0
         if now := listed.get(skill.name):
             off, saves = now.off, today.block_tokens if len(listed) == 1 else now.tokens
-        version = _digest(skill.sent).hex()
+        version = digest_of(skill.sent).hex()
         yield Item(key, skill.tokens, version, stock=skill.stock, off=off, saves_tokens=saves)
 
 
-def _merge(parts: Sequence[Part]) -> tuple[Item, ...]:
+def _merge(parts: Sequence[Part]) -> Items:
     """Join the parts' items. An updated item also pays for its old text, which is still sent."""
     items: dict[Key, Item] = {}
     for part in parts:
@@ -201,12 +203,7 @@ def _merge(parts: Sequence[Part]) -> tuple[Item, ...]:
         newest = {item.key for item in catalogs[-1].items}
         for key in [key for key in items if key.kind == "skill" and key not in newest]:
             del items[key]
-    return tuple(items.values())
-
-
-@lru_cache(maxsize=32)  # Comparing with the last few texts is cheaper than hashing them again.
-def _digest(*texts: str, prefix: bytes = b"") -> bytes:
-    return sha256(prefix + "\0".join(texts).encode(errors="surrogatepass")).digest()[:12]
+    return Items(items.values())
 
 
 def _cached(cache: dict[_K, _T], key: _K, make: Callable[[], _T]) -> _T:
