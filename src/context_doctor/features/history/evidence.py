@@ -9,7 +9,6 @@ from context_doctor.core.sessions import Item, Key
 from context_doctor.core.tree import Tree, read_if_there
 from context_doctor.features.history.ledger import Account
 from context_doctor.features.history.tally import DAY, Tally
-from context_doctor.rules.size import mentions
 
 # `new` has no use and too little evidence; `gone` has no use and is no longer sent.
 Verdict = Literal["used", "unused", "new", "gone"]
@@ -113,6 +112,8 @@ def without_named_skills(found: Sequence[Cut], tallies: Sequence[Tally], tree: T
         return "\n".join(read_if_there(tree, path, _SEARCHED_BYTES) for path in paths).lower()
 
     def is_named(cut: Cut) -> bool:
+        from context_doctor.rules.size import mentions  # Slow to load: it brings every rule.
+
         names = (item.key.name for item in cut.items if item.key.kind in ("skill", "agent"))
         return any(mentions(name, instructions(cut.off.all_projects)) for name in names)
 

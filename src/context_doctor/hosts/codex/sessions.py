@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from itertools import islice
 from typing import TYPE_CHECKING
 
@@ -27,7 +27,7 @@ class Sessions:
     def __init__(self, setup: Setup) -> None:
         refuse_preset(setup, "Codex")
         self._setup, self._store = setup, Store(host_home("codex", setup))
-        self._root = cache(lambda cwd: os.path.normcase(project_root(Disk(), cwd)))
+        self._root = cache(partial(project_root, Disk()))
 
     def find(self, cwd: str, session: str) -> str:
         store = self._store
@@ -73,7 +73,7 @@ class Sessions:
     def scan(self, log: str) -> "Session":
         from context_doctor.hosts.codex.log.scan import scan
 
-        return scan(log, self._store, self._loads)
+        return scan(log, self._store, self._loads, self._root)
 
     def pressure(self, log: str) -> Iterator["Pressure"]:
         from context_doctor.hosts.codex.log.pressure import follow_pressure
@@ -89,7 +89,7 @@ class Sessions:
 
     def _is_in(self, root: str, header: "Record") -> bool:
         cwd = header.payload.cwd or ""
-        return os.path.isabs(cwd) and self._root(cwd) == os.path.normcase(root)
+        return os.path.isabs(cwd) and os.path.normcase(self._root(cwd)) == os.path.normcase(root)
 
     def _started(self, root: str) -> Iterator[tuple[str, str]]:
         for log, header in _headers(self._store.by_change()):

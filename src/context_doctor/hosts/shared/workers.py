@@ -12,9 +12,10 @@ import subprocess
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from functools import partial
+from queue import SimpleQueue
+from threading import Thread
 from typing import IO, Any, TypeVar
 
 from context_doctor.core.errors import InputError
@@ -33,7 +34,7 @@ def parallel_map(
 
     This process is one of the `processes`: it works whenever the next result is not ready.
     """
-    tasks = deque((value, Future[Output]()) for value in inputs)
+    tasks = deque((value, SimpleQueue[Output | Exception]()) for value in inputs)
     results = deque(result for _, result in tasks)
 
     def do_next(call: Callable[[Input], Output]) -> bool:
@@ -42,9 +43,9 @@ def parallel_map(
         except IndexError:
             return False
         try:
-            result.set_result(call(value))
+            result.put(call(value))
         except Exception as error:
-            result.set_exception(error)
+            result.put(error)
             tasks.clear()
         return True
 
@@ -53,19 +54,22 @@ def parallel_map(
             pass
 
     with ExitStack() as stack:
-        threads = stack.enter_context(ThreadPoolExecutor(processes))
         # A worker is idle while its thread waits for its turn, by default up to 5 ms.
         stack.callback(sys.setswitchinterval, sys.getswitchinterval())
         sys.setswitchinterval(_SWITCH_SECONDS)
         for _ in range(processes - 1):
             argv = [sys.executable, "-P", "-m", __name__]
             worker = subprocess.Popen(argv, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
-            stack.callback(_stop, worker)
+            thread = Thread(target=keep_busy, args=(worker,))
+            stack.callback(_stop, worker, thread)
             _send(worker.stdin, job)
-            threads.submit(keep_busy, worker)
+            thread.start()
         while results:
-            if results[0].done() or not do_next(job):
-                yield results.popleft().result()
+            if results[0].empty() and do_next(job):
+                continue
+            if isinstance(output := results.popleft().get(), Exception):
+                raise output
+            yield output
 
 
 def _ask(worker: subprocess.Popen[bytes], value: object) -> Any:
@@ -90,9 +94,11 @@ def _send(pipe: IO[bytes] | None, value: object) -> None:
     pipe.flush()
 
 
-def _stop(worker: subprocess.Popen[bytes]) -> None:
+def _stop(worker: subprocess.Popen[bytes], thread: Thread) -> None:
     with suppress(OSError), worker:  # Closing flushes into a pipe that nobody reads.
         worker.kill()
+    if thread.is_alive():
+        thread.join()
 
 
 def _serve() -> None:

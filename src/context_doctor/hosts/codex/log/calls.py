@@ -10,7 +10,7 @@ from urllib.parse import unquote
 from context_doctor.hosts.codex.log.records import Action, Payload
 from context_doctor.hosts.codex.tools import identifier
 
-_SKILL_FILE = re.compile(r"[\\/]SKILL\.md")
+_SKILL_FILE = re.compile(r"SKILL\.md(?<=[\\/].{8})")  # A search for plain text first is faster.
 _FOLDER_CHARACTERS = 255
 
 
@@ -78,5 +78,6 @@ def files_read(action: Action) -> list[str]:
 def skill_folders(text: str) -> Iterator[str]:
     """The folders of the skills that a command reads. That is how the model uses a skill."""
     for match in _SKILL_FILE.finditer(text):
-        before = text[max(match.start() - _FOLDER_CHARACTERS, 0) : match.start()]
-        yield re.split(r"[\\/]", before.rstrip("\\"))[-1]
+        slash = match.start() - 1
+        before = text[max(slash - _FOLDER_CHARACTERS, 0) : slash]
+        yield before.rstrip("\\").replace("\\", "/").rpartition("/")[2]

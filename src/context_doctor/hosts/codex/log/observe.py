@@ -112,7 +112,7 @@ def _skills(text: str, today: Catalog) -> Iterator[Skill]:
     """The logged skills, matched with today's by path or, as links differ, by name."""
     by_name = {(skill.name, skill.stock): skill for skill in today.skills}
     by_path = {skill.origin.path: skill for skill in today.skills}
-    for name, description, path, tokens, _ in listed_skills(text):
+    for name, description, path, tokens, *_ in listed_skills(text):
         stock = _SYSTEM_SKILLS in path
         origin = BUILT_IN if stock else Origin("unknown", "filesystem", path)
         gone = Skill(

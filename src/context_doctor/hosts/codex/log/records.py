@@ -138,7 +138,8 @@ class Record(Struct, gc=False):
 
     @property
     def time(self) -> int:
-        return round(self.timestamp.replace(tzinfo=self.timestamp.tzinfo or UTC).timestamp() * 1000)
+        moment = self.timestamp
+        return round((moment if moment.tzinfo else moment.replace(tzinfo=UTC)).timestamp() * 1000)
 
 
 class _Typed(Struct):

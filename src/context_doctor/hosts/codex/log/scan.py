@@ -2,13 +2,13 @@
 
 import os
 import re
+from collections.abc import Callable
 
 from msgspec.structs import replace
 
 from context_doctor.core.errors import InputError
 from context_doctor.core.model import Phrase
 from context_doctor.core.sessions import Kind, Request, Session, Stretch, Use, names_sent
-from context_doctor.core.tree import Disk, project_root
 from context_doctor.hosts.codex.log import calls
 from context_doctor.hosts.codex.log.find import Store
 from context_doctor.hosts.codex.log.loads import Loads
@@ -28,7 +28,7 @@ _EARLIER_SPAWN_TOOLS = ("spawn_agent", "multi_agent_v1.spawn_agent")
 _RESOURCE_TOOLS = ("list_mcp_resources", "list_mcp_resource_templates", "read_mcp_resource")
 
 
-def scan(log: str, store: Store, loads: Loads) -> Session:
+def scan(log: str, store: Store, loads: Loads, root_of: Callable[[str], str]) -> Session:
     try:
         rollout = Rollout(log, store)
     except InputError as error:
@@ -49,7 +49,7 @@ def scan(log: str, store: Store, loads: Loads) -> Session:
     return Session(
         log,
         rollout.id,
-        root=project_root(Disk(), cwd) if os.path.isabs(cwd) else cwd,
+        root=root_of(cwd) if os.path.isabs(cwd) else cwd,
         variant=rollout.header.originator,
         subagent=rollout.header.is_subagent,
         stretches=tuple(requests.stretches),
@@ -138,10 +138,10 @@ class _Uses:
 
     def _add_skills(self, record: Record, text: str) -> None:
         for folder in set(calls.skill_folders(text)):
+            last_word = re.split(r"[\s'\"]", folder)[-1]
             catalogs = (piece.text for piece in self._thread.sent.pieces if piece.kind == "catalog")
             for skill in (skill for catalog in catalogs for skill in listed_skills(catalog)):
-                name = next(calls.skill_folders(skill.path), "")
-                if name and re.split(r"[\s'\"]", folder)[-1] in (name, name.split()[-1]):
+                if (name := skill.folder) and last_word in (name, *name.split()[-1:]):
                     self._add(record, "skill", skill.name, self._call)
 
     def _add(self, record: Record, kind: Kind, name: str, call: str) -> None:

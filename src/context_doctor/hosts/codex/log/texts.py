@@ -11,7 +11,7 @@ from msgspec import Raw
 
 from context_doctor.core.model import Tool
 from context_doctor.core.tokens import count
-from context_doctor.hosts.codex.log.calls import tool_name
+from context_doctor.hosts.codex.log.calls import skill_folders, tool_name
 from context_doctor.hosts.codex.log.records import decoded
 from context_doctor.hosts.shared.servers import price_tool, wire
 
@@ -29,6 +29,7 @@ class Listed(NamedTuple):
     path: str
     tokens: int
     saves_tokens: int  # Without it. The line of a skill root goes with the root's only skill.
+    folder: str  # The name of the one that holds its file.
 
 
 class Namespace(NamedTuple):
@@ -53,7 +54,8 @@ def listed_skills(catalog: str) -> tuple[Listed, ...]:
             saves = tokens = count(f"{line}\n", "o200k")
             if alias in roots and aliases[alias] == 1:
                 saves += count(f"- `{alias}` = `{roots[alias]}`\n", "o200k")
-            skills.append(Listed(name, description.strip(), path, tokens, saves))
+            folder = next(skill_folders(path), "")
+            skills.append(Listed(name, description.strip(), path, tokens, saves, folder))
     return tuple(skills)
 
 

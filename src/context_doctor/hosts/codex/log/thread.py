@@ -17,6 +17,10 @@ class Sent(NamedTuple):
     model: str
     pieces: tuple[Piece, ...]
 
+    def __hash__(self) -> int:
+        """Leaves out the texts: comparing them is far cheaper than hashing them."""
+        return hash((self.cwd, self.model, *[len(piece.text) for piece in self.pieces]))
+
 
 class Billed(NamedTuple):
     """One request. Its usage is 0 if the provider reported none."""
