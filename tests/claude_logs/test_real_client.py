@@ -8,23 +8,16 @@ from context_doctor import advise_session, audit
 from context_doctor.core.tokens import count
 from tests.claude_logs import switches
 from tests.claude_logs.stories import fill, recorded
+from tests.history.test_clients import HistoryEqualsTheRecord
 from tests.rig.client_provider import Reply
-from tests.rig.client_reports import at_home, reported, suggestions
+from tests.rig.client_reports import at_home, suggestions
 from tests.rig.client_request import texts
-from tests.rig.client_scripts import actions, seeded, shell, tour
+from tests.rig.client_scripts import actions, shell
 from tests.rig.client_sessions import Run, resume
 
 
-def test_history_equals_the_record_of_the_tour(played):
-    assert reported(played) == recorded(played.requests(), tour(played))
-
-
-def test_history_equals_the_record_of_a_seeded_script(stage):
-    runs = seeded(stage.furnish(), 3)
-
-    requests = stage.play(*runs)
-
-    assert reported(stage) == recorded(requests, runs)
+class TestHistory(HistoryEqualsTheRecord):
+    recorded = staticmethod(recorded)
 
 
 def test_each_suggested_setting_removes_its_item_from_the_request(stage):

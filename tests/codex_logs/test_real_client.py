@@ -7,25 +7,18 @@ import pytest
 from context_doctor import advise_session, audit, usage_history
 from tests.codex_logs.stories import asks_for_summary, fill, o200k, recorded, size_of
 from tests.codex_logs.switches import apply, offered
+from tests.history.test_clients import HistoryEqualsTheRecord
 from tests.rig import mcp_server
 from tests.rig.client_provider import Reply
 from tests.rig.client_reports import at_home, reported, suggestions
-from tests.rig.client_scripts import actions, seeded, shell, tour
+from tests.rig.client_scripts import actions, shell
 from tests.rig.client_sessions import Run, resume
 
 ROLE = 'name = "{}"\ndescription = "Checks a change."\ndeveloper_instructions = "Be strict."\n'
 
 
-def test_history_equals_the_record_of_the_tour(played):
-    assert reported(played) == recorded(played.requests(), tour(played))
-
-
-def test_history_equals_the_record_of_a_seeded_script(stage):
-    runs = seeded(stage.furnish(), 3)
-
-    requests = stage.play(*runs)
-
-    assert reported(stage) == recorded(requests, runs)
+class TestHistory(HistoryEqualsTheRecord):
+    recorded = staticmethod(recorded)
 
 
 def test_each_suggested_setting_removes_its_item_and_saves_what_it_says(stage):
