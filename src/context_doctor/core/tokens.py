@@ -35,7 +35,7 @@ def prepare(vocabulary: Vocabulary) -> None:
 
 def well_formed(text: str) -> str:
     """Replace lone surrogates with U+FFFD. A clipped emoji or a non-UTF-8 file name has them."""
-    return re.sub(_SURROGATE, "\ufffd", text)
+    return text if text.isascii() else re.sub(_SURROGATE, "\ufffd", text)
 
 
 def count(text: str, vocabulary: Vocabulary) -> int:

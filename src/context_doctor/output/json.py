@@ -16,7 +16,10 @@ def encode(value: object) -> bytes:
     """One line of UTF-8. A file name that is not valid Unicode gets U+FFFD for its bad bytes."""
     plain = msgspec.to_builtins(value)
     masked = plain if isinstance(value, Masked) else mask_names(plain)
-    text = json.dumps(masked, ensure_ascii=False, separators=(",", ":"))
+    try:
+        text = msgspec.json.encode(masked).decode()
+    except UnicodeEncodeError:  # Only the slower encoder lets a lone surrogate through.
+        text = well_formed(json.dumps(masked, ensure_ascii=False, separators=(",", ":")))
     if text.isascii() and "\x7f" not in text:
         return text.encode()
-    return re.sub(_CONTROLS, lambda m: f"\\u{ord(m[0]):04x}", well_formed(text)).encode()
+    return re.sub(_CONTROLS, lambda m: f"\\u{ord(m[0]):04x}", text).encode()

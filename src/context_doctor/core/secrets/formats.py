@@ -75,8 +75,10 @@ def by_format(text: str) -> Iterator[Secret]:
     # Every other form is a long word. Few texts have any with a marker, so look at all at once.
     words = _mixed_words(text)
     joined = " ".join(words)
-    patterns = [(marker, pattern) for marker, pattern in _PATTERNS if marker in joined]
-    patterns += [(prefix, _prefixed(prefix)) for prefix in _within(joined, _ALL_PREFIXES)]
+    # Paths repeat their folders. Only a webhook's marker goes on after a slash.
+    parts = " ".join(set(joined.replace("/", "/ ").split()))
+    patterns = [(marker, pattern) for marker, pattern in _PATTERNS if marker in parts]
+    patterns += [(prefix, _prefixed(prefix)) for prefix in _within(parts, _ALL_PREFIXES)]
     webhooks = _within(joined, _WEBHOOKS)
     found = {w: secrets for w in words if (secrets := list(_in_word(w, patterns, webhooks)))}
     for match in re.finditer(r"\S+", text) if found else ():

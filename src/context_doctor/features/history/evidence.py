@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from context_doctor.core.model import OffSwitch
 from context_doctor.core.sessions import Item, Key
+from context_doctor.core.setting_syntax import Setting
 from context_doctor.core.tree import Tree, read_if_there
 from context_doctor.features.history.ledger import Account
 from context_doctor.features.history.tally import DAY, Tally
@@ -57,11 +58,11 @@ def cuts(tally: Tally, judged: dict[Key, Judged]) -> Iterator[Cut]:
 
     They are those of each project's newest session: an older one may have had another preset.
     """
-    groups: dict[tuple[str, str, Key | None], dict[Key, Item]] = {}
+    groups: dict[tuple[str, tuple[Setting, ...], Key | None], dict[Key, Item]] = {}
     for item in (item for newest, *_ in tally.current().values() for item in newest.items):
         if item.off and item.saves_tokens and not _server_is_unused(item, judged):
             owner = None if item.key.kind == "tool" else item.key  # Only tools go off together.
-            group = groups.setdefault((item.off.file, item.off.setting, owner), {})
+            group = groups.setdefault((item.off.file, item.off.changes, owner), {})
             group.setdefault(item.key, item)
     for group in groups.values():
         if all(key in judged and judged[key].verdict == "unused" for key in group):

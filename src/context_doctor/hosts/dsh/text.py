@@ -19,7 +19,7 @@ def decode(data: bytes) -> str:
         )
         raise NotText(reason, data.count(b"\n", 0, nul) + 1)
     try:
-        return data.decode("utf-8-sig")
+        return data.decode().removeprefix("\ufeff")
     except UnicodeDecodeError as error:
         reason = Phrase(
             "It is not valid UTF-8, so DSH skips it. Save it as UTF-8.",

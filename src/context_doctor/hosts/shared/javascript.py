@@ -20,9 +20,9 @@ def one_line(text: str) -> str:
 
 def clip(text: str, limit: int, mark: str = "...") -> str:
     """Shorten to `limit` UTF-16 units, `mark` included. That can cut an emoji in half."""
-    units = text.encode("utf-16-le", "surrogatepass")
-    if len(units) <= 2 * limit:
+    if length(text) <= limit:
         return text
+    units = text.encode("utf-16-le", "surrogatepass")
     return units[: 2 * (limit - len(mark))].decode("utf-16-le", "surrogatepass") + mark
 
 

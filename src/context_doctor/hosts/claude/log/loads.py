@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterator
-from zlib import crc32
 
 from msgspec.structs import replace
 
@@ -13,7 +12,7 @@ from context_doctor.hosts.claude.log.observe import catalog_of, hook_output, too
 from context_doctor.hosts.claude.log.resident import Resident
 from context_doctor.hosts.claude.log.thread import HOOKS
 from context_doctor.hosts.claude.tools import HOW_TO_DENY
-from context_doctor.hosts.shared.digests import digest_of
+from context_doctor.hosts.shared.digests import digest_of, version_of
 
 _CACHED = 128
 # A coding agent needs these even if it has not used them yet.
@@ -120,4 +119,4 @@ class Loads:
 
 
 def _version(text: str) -> str:
-    return f"{crc32(text.strip().encode()):x}"
+    return version_of(text.strip())

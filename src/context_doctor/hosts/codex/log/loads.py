@@ -13,7 +13,7 @@ from context_doctor.hosts.codex.log.texts import listed_skills
 from context_doctor.hosts.codex.log.thread import Sent
 from context_doctor.hosts.codex.log.toolset import Toolset
 from context_doctor.hosts.codex.stock import stock
-from context_doctor.hosts.shared.digests import digest_of
+from context_doctor.hosts.shared.digests import digest_of, version_of
 
 _BUILT_IN_ROLES = ("default", "explorer", "worker")
 _HOW = Phrase("Add the last line to this table.", "把最后一行加入这个配置表。")
@@ -105,7 +105,7 @@ def _skills(sent: Sent, context: Context, today: Context) -> Iterator[Item]:
     is_full = dropped or any(skill.clipped for skill in today.catalog.skills)
     catalog = next((text for kind, text in reversed(sent.pieces) if kind == "catalog"), "")
     for skill, listed in zip(context.catalog.skills, listed_skills(catalog), strict=True):
-        key, version = Key("skill", skill.name, skill.origin.path), digest_of(skill.sent).hex()
+        key, version = Key("skill", skill.name, skill.origin.path), version_of(skill.sent)
         off, saves = (None, 0) if is_full else (skill.off, listed.saves_tokens)
         yield Item(key, skill.tokens, version, stock=skill.stock, off=off, saves_tokens=saves)
 
@@ -116,7 +116,7 @@ def _texts(context: Context) -> Iterator[Item]:
         earlier = (block for block in context.later if file.path in block.paths)
         outdated = sum(block.tokens // len(block.paths) for block in earlier)
         yield Item(
-            Key("instruction", name, file.path), file.tokens, digest_of(file.sent).hex(), outdated
+            Key("instruction", name, file.path), file.tokens, version_of(file.sent), outdated
         )
     for block in context.later:
         if block.name == HOOK_OUTPUT:

@@ -19,7 +19,7 @@ from context_doctor.hosts.dsh.settings import InstructionSettings
 from context_doctor.hosts.dsh.tokens import count_edited, count_recent
 from context_doctor.hosts.dsh.tools import observe_tools
 from context_doctor.hosts.interface import Setup
-from context_doctor.hosts.shared.digests import digest_of
+from context_doctor.hosts.shared.digests import digest_of, version_of
 
 _K = TypeVar("_K")
 _T = TypeVar("_T")
@@ -186,7 +186,7 @@ def _skills(host: Dsh, cwd: str, block: Block) -> Iterator[Item]:
         off, saves = None, 0
         if now := listed.get(skill.name):
             off, saves = now.off, today.block_tokens if len(listed) == 1 else now.tokens
-        version = digest_of(skill.sent).hex()
+        version = version_of(skill.sent)
         yield Item(key, skill.tokens, version, stock=skill.stock, off=off, saves_tokens=saves)
 
 
