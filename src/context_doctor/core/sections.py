@@ -3,14 +3,16 @@
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import accumulate, islice
-from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from context_doctor.core.markup import events
+from context_doctor.core.model import Value
 
 _MOST_HEADINGS = 10_000  # Later ones are part of the last section, which bounds time and memory.
 
 
-class Section(NamedTuple):
+class Section(Value, frozen=True):
     """A heading and the text under it.
 
     Offsets count characters, and fall at line starts or the end.
@@ -39,7 +41,7 @@ def split_sections(text: str) -> tuple[Section, ...]:
     for n, (level, first, last) in enumerate(headings):
         while enclosing and found[enclosing[-1]].level >= level:
             closed = enclosing.pop()
-            found[closed] = found[closed]._replace(end=starts[n])
+            found[closed] = replace(found[closed], end=starts[n])
         outer = found[enclosing[-1]].headings if enclosing else ()
         name = " ".join(line.strip() for line in lines[first : max(last, first + 1)])
         enclosing.append(len(found))

@@ -5,10 +5,11 @@ import sys
 from bisect import bisect_left, bisect_right
 from collections.abc import Container, Iterator, Mapping, Sequence
 from functools import lru_cache
-from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from context_doctor.core.blocks import split_blocks
-from context_doctor.core.model import Finding, Phrase
+from context_doctor.core.model import Finding, Phrase, Value
 from context_doctor.core.rulebook import TITLES
 from context_doctor.rules.wording import line_finder, preview
 
@@ -18,7 +19,7 @@ _IN_MARKDOWN = rf"(?<!`)<!--{_WORDS}"
 _IN_CONFIG = rf"#{_WORDS}"
 
 
-class Ignore(NamedTuple):
+class Ignore(Value, frozen=True):
     rule: str
     line: int
     covers: range
@@ -50,7 +51,7 @@ def in_instructions(text: str) -> tuple[Ignore, ...]:
 def in_other_file(path: str, text: str) -> tuple[Ignore, ...]:
     """The ignore comments elsewhere. One covers a whole skill, or in a config two lines."""
     if path.endswith(".md"):
-        return tuple(ignore._replace(covers=range(sys.maxsize)) for ignore in in_instructions(text))
+        return tuple(replace(ignore, covers=range(sys.maxsize)) for ignore in in_instructions(text))
     return tuple(
         Ignore(rule, line, range(sys.maxsize) if whole_file else range(line, line + 2))
         for rule, line, whole_file in _comments(text, _IN_CONFIG)

@@ -1,15 +1,15 @@
 """Tests an edit on every host and directory that reads the file, and measures its saving."""
 
 from collections.abc import Iterable, Mapping
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
-from context_doctor.core.model import Context
+from context_doctor.core.model import Context, Value
 from context_doctor.rules.passages import sent_blocks
 
 Texts = Mapping[str, str]  # The new text of each edited file, by real path.
 
 
-class Reader(NamedTuple):
+class Reader(Value, frozen=True):
     """A host in a directory, and its request there before any edit."""
 
     host: str

@@ -6,9 +6,8 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import islice, takewhile
-from typing import NamedTuple
 
-from context_doctor.core.model import Finding, InstructionFile, Phrase
+from context_doctor.core.model import Finding, InstructionFile, Phrase, Value
 from context_doctor.core.tree import Tree, chain, entries, is_within, kind_of
 from context_doctor.rules.passages import sent_blocks
 from context_doctor.rules.paths import git_ignores
@@ -33,7 +32,7 @@ _MANY, _NEARLY_ALL = 5, 0.75
 _MOST_JUDGED = 100  # In one file: each takes several look-ups.
 
 
-class _Reference(NamedTuple):
+class _Reference(Value, frozen=True):
     line: int
     target: str
     is_link: bool

@@ -3,8 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
-from typing import Literal, NamedTuple, TypeVar
+from typing import Literal, TypeVar
 
+from context_doctor.core.model import Value
 from context_doctor.rules.similarity import words
 
 Relation = Literal["same", "negation", "number", "command", "parallel"]
@@ -30,7 +31,7 @@ _COUNTS = {
 _RUNNERS = frozenset(("npm", "pnpm", "yarn", "bun", "npx", "bunx", "pip", "uv", "poetry"))
 
 
-class _Statement(NamedTuple):
+class _Statement(Value, frozen=True):
     prose: frozenset[str]  # Its words, but for those that the other fields hold.
     denied: frozenset[tuple[str, ...]]  # The three words after each negation.
     affirmed: frozenset[tuple[str, ...]]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from context_doctor.core.model import Agent, Agents, Loss, Phrase, PromptPart, Withheld
+from context_doctor.core.model import Agent, Agents, Loss, Phrase, PromptPart, Value, Withheld
 from context_doctor.core.tokens import count
 from context_doctor.core.tree import Tree
 from context_doctor.hosts.claude.folders import Folder, documents
@@ -21,7 +21,7 @@ _MEMORY_TOOLS = ("Write", "Edit", "Read")
 _NOT_AN_AGENT = r"(?i)readme|claude\.|agents\.|index\.|_"
 
 
-class Found(NamedTuple):
+class Found(Value, frozen=True):
     agents: Agents
     parts: tuple[PromptPart, ...]  # One for each folder.
     gone_tokens: int  # Of the built-in sub-agents that are replaced or denied.

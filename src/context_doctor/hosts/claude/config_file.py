@@ -1,11 +1,13 @@
 """Reads a JSON config as Claude Code does. A file that it rejects is empty, with a finding."""
 
 import codecs
-from typing import Any, NamedTuple
+from typing import Any
+
+from msgspec.structs import replace
 
 from context_doctor.core.errors import InputError
 from context_doctor.core.formats import parse_json
-from context_doctor.core.model import Loss, LossKind, Phrase
+from context_doctor.core.model import Loss, LossKind, Phrase, Value
 from context_doctor.core.tree import Tree, kind_of
 from context_doctor.hosts.shared.files import MAX_CONFIG_BYTES, line_with
 
@@ -14,7 +16,7 @@ Json = dict[str, Any]
 IGNORES_FILE = Phrase("Claude Code ignores this whole file", "Claude Code 会忽略整个文件")
 
 
-class ConfigFile(NamedTuple):
+class ConfigFile(Value, frozen=True):
     path: str
     data: Json
     text: str = ""
@@ -27,7 +29,7 @@ class ConfigFile(NamedTuple):
 
     def rejected(self, cause: Phrase, key: str = "", effect: Phrase = IGNORES_FILE) -> "ConfigFile":
         text = Phrase(f"{effect.en}: {cause.en}. Correct it.", f"{effect.zh}：{cause.zh}。请修正。")
-        return self._replace(data={}, losses=(self.loss("rejected-config", key, text),))
+        return replace(self, data={}, losses=(self.loss("rejected-config", key, text),))
 
 
 def read_config(

@@ -1,15 +1,15 @@
 """The part of a request that is Claude Code's own, after the settings that change it."""
 
 from operator import add
-from typing import NamedTuple
 
+from context_doctor.core.model import Value
 from context_doctor.core.tokens import count
 from context_doctor.hosts.claude.config_file import strings, table
 from context_doctor.hosts.claude.settings import FALSE, Settings, is_denied
 from context_doctor.hosts.shared.stock import Size
 
 
-class OwnParts(NamedTuple):
+class OwnParts(Value, frozen=True):
     """Claude Code's own prompt, tools and skills, before tool search and the output style apply."""
 
     system: int

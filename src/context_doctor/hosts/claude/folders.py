@@ -2,8 +2,8 @@
 
 import os
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
 
+from context_doctor.core.model import Value
 from context_doctor.core.tree import Tree, entries, kind_of
 from context_doctor.hosts.claude.markdown import Document, parse_document
 from context_doctor.hosts.shared.files import Loaded, load, real_child
@@ -11,7 +11,7 @@ from context_doctor.hosts.shared.files import Loaded, load, real_child
 _MAX_DEPTH = 100
 
 
-class Folder(NamedTuple):
+class Folder(Value, frozen=True):
     """The user's home for Claude Code, a project's `.claude`, or a plugin."""
 
     source: str  # user, project or plugin

@@ -4,7 +4,8 @@ import os
 from collections.abc import Sequence
 from functools import cache, partial
 from itertools import takewhile
-from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from context_doctor.core.errors import InputError
 from context_doctor.core.model import (
@@ -16,6 +17,7 @@ from context_doctor.core.model import (
     Phrase,
     PromptPart,
     Unknown,
+    Value,
 )
 from context_doctor.core.tokens import count
 from context_doctor.core.tree import chain, kind_of, project_root, upward
@@ -48,7 +50,7 @@ _NO_PROFILES = Phrase(
 )
 
 
-class _Shared(NamedTuple):
+class _Shared(Value, frozen=True):
     """The parts of a request that directories with the same config folders share."""
 
     tools: ToolSection
@@ -167,7 +169,7 @@ class Claude:
         others += [] if setup.repository_only else other_managed_entries(tree)
         return _Shared(
             tools,
-            skills._replace(left_out=(*skills.left_out, *found.left_out, *unread)),
+            replace(skills, left_out=(*skills.left_out, *found.left_out, *unread)),
             agents.agents,
             stock_system=system,
             stock_tokens=system + built_in + sum(t.tokens for t in tools.tools.items if t.stock),

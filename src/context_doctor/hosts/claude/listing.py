@@ -3,10 +3,9 @@
 import re
 import time
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 from unicodedata import combining, east_asian_width
 
-from context_doctor.core.model import Catalog, LeftOut, OffSwitch, Phrase, Skill
+from context_doctor.core.model import Catalog, LeftOut, OffSwitch, Phrase, Skill, Value
 from context_doctor.core.setting_syntax import Setting
 from context_doctor.core.tokens import byte_size, count, well_formed
 from context_doctor.hosts.claude.config_file import Json, table
@@ -38,7 +37,7 @@ _HOW_TO_HIDE = Phrase(
 )
 
 
-class _Row(NamedTuple):
+class _Row(Value, frozen=True):
     name: str
     bare: str  # Its line without a description.
     extra: int  # The characters that the description adds.

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
 from context_doctor.core.markup import events
+from context_doctor.core.model import Value
 from context_doctor.hosts.shared import front_matter
 from context_doctor.hosts.shared.imports import COMMENT
 from context_doctor.hosts.shared.javascript import SPACE
@@ -17,7 +18,7 @@ _SPECIAL = r"[{}\[\]*&#!|>%@`]|: "
 _NOT_REPAIRED = r"(?m)^[a-zA-Z_-]+: ++(?=.*\r)(?:[*&!|>]|[^'\"].* #)"
 
 
-class Document(NamedTuple):
+class Document(Value, frozen=True):
     yaml: str
     fields: dict[Any, Any]
     body: str

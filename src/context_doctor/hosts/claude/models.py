@@ -2,15 +2,15 @@
 
 import re
 from collections.abc import Mapping
-from typing import NamedTuple
 
+from context_doctor.core.model import Value
 from context_doctor.hosts.claude.stock import Model, stock
 
 _LONG_SUFFIX = "[1m]"
 LONG_WINDOW, SHORT_WINDOW = 1_000_000, 200_000
 
 
-class Choice(NamedTuple):
+class Choice(Value, frozen=True):
     name: str
     key: str  # Of `Stock.models`.
     model: Model

@@ -2,9 +2,8 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
-from context_doctor.core.model import Loss, Phrase, PromptPart
+from context_doctor.core.model import Loss, Phrase, PromptPart, Value
 from context_doctor.core.tokens import count
 from context_doctor.core.tree import Tree
 from context_doctor.hosts.claude.folders import Folder, documents
@@ -13,7 +12,7 @@ from context_doctor.hosts.claude.schema import ignored_key
 from context_doctor.hosts.claude.settings import Settings
 
 
-class Style(NamedTuple):
+class Style(Value, frozen=True):
     stock_tokens: int = 0  # The change in Claude Code's own text.
     parts: tuple[PromptPart, ...] = ()
     losses: tuple[Loss, ...] = ()

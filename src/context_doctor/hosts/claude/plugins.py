@@ -2,9 +2,10 @@
 
 import os
 from collections.abc import Iterator
-from typing import NamedTuple
 
-from context_doctor.core.model import Loss, Phrase
+from msgspec.structs import replace
+
+from context_doctor.core.model import Loss, Phrase, Value
 from context_doctor.core.tree import Tree, entries, is_within, kind_of
 from context_doctor.hosts.claude.config_file import ConfigFile, Json, read_config, strings, table
 from context_doctor.hosts.claude.folders import Folder
@@ -18,7 +19,7 @@ _KINDS = {"commands": "commands", "agents": "agents", "workflows": "workflows"}
 _KINDS |= {"outputStyles": "output-styles", "skills": "skills"}
 
 
-class Plugin(NamedTuple):
+class Plugin(Value, frozen=True):
     name: str
     folder: Folder
     keys: Json  # Of its manifest and its marketplace entry.
@@ -26,7 +27,7 @@ class Plugin(NamedTuple):
     hook_events: frozenset[str]
 
 
-class Plugins(NamedTuple):
+class Plugins(Value, frozen=True):
     items: tuple[Plugin, ...] = ()
     losses: tuple[Loss, ...] = ()
     files: tuple[str, ...] = ()  # The config files that were looked for.
@@ -115,7 +116,7 @@ class PluginFinder:
         def configs(key: str, standard: str) -> list[ConfigFile]:
             files = [os.path.join(path, standard), *paths(manifest.data, key), *paths(entry, key)]
             inline = (t for owner in (manifest.data, entry) for t in _objects(owner.get(key)))
-            return [*map(self._read, files), *(manifest._replace(data=t) for t in inline)]
+            return [*map(self._read, files), *(replace(manifest, data=t) for t in inline)]
 
         custom = {}
         for key, kind in _KINDS.items():

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
+from msgspec.structs import replace
+
 from context_doctor.core.model import Loss, Phrase, Value
 from context_doctor.hosts.claude.config_file import ConfigFile, strings, table
 from context_doctor.hosts.shared.files import read_packaged
@@ -56,7 +58,7 @@ def check_settings(file: ConfigFile) -> ConfigFile:
     ignored = {key: remedy for key in file.data if (remedy := _remedy_if_ignored(key))}
     losses = [ignored_key(file, key, remedy) for key, remedy in ignored.items()]
     data = {key: value for key, value in file.data.items() if key not in ignored}
-    return file._replace(data=data, losses=(*losses, *_skipped_hooks(file), *_skipped_rules(file)))
+    return replace(file, data=data, losses=(*losses, *_skipped_hooks(file), *_skipped_rules(file)))
 
 
 def ignored_key(file: ConfigFile, key: str, remedy: Phrase) -> Loss:

@@ -3,11 +3,10 @@
 import os
 from collections.abc import Iterator, Sequence
 from fnmatch import fnmatchcase
-from typing import NamedTuple
 
 from msgspec import ValidationError, convert
 
-from context_doctor.core.model import Loss, OffSwitch, Phrase, State, Withheld
+from context_doctor.core.model import Loss, OffSwitch, Phrase, State, Value, Withheld
 from context_doctor.core.setting_syntax import Setting
 from context_doctor.hosts.claude.config_file import ConfigFile, Json, strings, table
 from context_doctor.hosts.claude.launch import Launcher, McpServer
@@ -46,7 +45,7 @@ _TURNED_OFF = Phrase(
 )
 
 
-class Servers(NamedTuple):
+class Servers(Value, frozen=True):
     configured: dict[str, Configured]
     always_loaded: set[str]
     losses: list[Loss]
@@ -55,7 +54,7 @@ class Servers(NamedTuple):
     named: set[str]  # Every server that a file names, also those that are skipped or forbidden.
 
 
-class _Source(NamedTuple):
+class _Source(Value, frozen=True):
     file: ConfigFile
     servers: Json
     shared: bool = False  # A project's `.mcp.json`.

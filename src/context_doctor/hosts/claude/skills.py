@@ -3,9 +3,8 @@
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
-from typing import NamedTuple
 
-from context_doctor.core.model import LeftOut, Loss, Phrase
+from context_doctor.core.model import LeftOut, Loss, Phrase, Value
 from context_doctor.core.tree import Tree, entries, kind_of
 from context_doctor.hosts.claude.folders import Folder, files_below
 from context_doctor.hosts.claude.plugins import is_plugin
@@ -21,7 +20,7 @@ _LAYOUT = Phrase(
 )
 
 
-class Found(NamedTuple):
+class Found(Value, frozen=True):
     candidates: list[ClaudeCandidate]  # In listing order, which is also the order of precedence.
     left_out: list[LeftOut]
     losses: list[Loss]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from context_doctor.core.model import Loss, OffSwitch, Phrase, Tool, Tools, Unknown
+from context_doctor.core.model import Loss, OffSwitch, Phrase, Tool, Tools, Unknown, Value
 from context_doctor.core.setting_syntax import Setting
 from context_doctor.core.tokens import count
 from context_doctor.hosts.claude import resources
@@ -29,7 +29,7 @@ HOW_TO_DENY = Phrase(
 _NO_SWITCH = ("Read", "Skill")
 
 
-class ToolSection(NamedTuple):
+class ToolSection(Value, frozen=True):
     tools: Tools
     system_tokens: int  # What tool search adds beside the tools.
     unknown: Sequence[Unknown]
@@ -48,7 +48,7 @@ def predict_tools(
     configured = servers.configured.values()
     listings, unknown = learn_enabled(setup, configured, servers.named)
     priced = {name: pricer.price(name, listing) for name, listing in listings.items()}
-    own = own._replace(tools=own.tools | resources.tools_for(listings, settings))
+    own = replace(own, tools=own.tools | resources.tools_for(listings, settings))
     served = [tool for cost in priced.values() for tool in cost.tools]
     sizes = [(t.bytes, t.tokens) for t in served if t.name in pricer.deferrable]
     sizes += (size for name, size in own.tools.items() if name in family.deferred)
@@ -132,7 +132,7 @@ def _off_switch(
         return None
     without = own_parts(settings, also_denied=name)
     kept = {n: size for n, size in own.tools.items() if n in family.resource_tools and n != name}
-    if (saving := tokens(own) - tokens(without._replace(tools=without.tools | kept))) <= 0:
+    if (saving := tokens(own) - tokens(replace(without, tools=without.tools | kept))) <= 0:
         return None
     change = Setting("deny", (name,), table=("permissions",))
     return OffSwitch(file, "json", (change,), HOW_TO_DENY, all_projects=True, saves_tokens=saving)

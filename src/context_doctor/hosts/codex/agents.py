@@ -2,11 +2,10 @@
 
 import os
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from context_doctor.core.errors import InputError
 from context_doctor.core.formats import parse_toml
-from context_doctor.core.model import Loss, Phrase
+from context_doctor.core.model import Loss, Phrase, Value
 from context_doctor.core.tree import Tree, entries, kind_of, read_input
 from context_doctor.hosts.codex.config import Layer, Table
 from context_doctor.hosts.codex.layers import Layered
@@ -17,7 +16,7 @@ _OWN_KEYS = ("name", "description", "nickname_candidates")
 _MAX_DEPTH = 8
 
 
-class Roles(NamedTuple):
+class Roles(Value, frozen=True):
     text: str
     losses: list[Loss]
     files: list[str]

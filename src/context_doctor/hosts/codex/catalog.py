@@ -2,9 +2,8 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
-from context_doctor.core.model import Catalog, LeftOut, OffSwitch, Phrase, Skill
+from context_doctor.core.model import Catalog, LeftOut, OffSwitch, Phrase, Skill, Value
 from context_doctor.core.setting_syntax import Setting
 from context_doctor.core.tokens import byte_size, count
 from context_doctor.hosts.codex.config import Config
@@ -22,7 +21,7 @@ _HOW_TO_SET_POLICY = Phrase(
 )
 
 
-class _Layout(NamedTuple):
+class _Layout(Value, frozen=True):
     """One layout of the catalog: with path aliases or without.
 
     Codex sends the one that scores higher.

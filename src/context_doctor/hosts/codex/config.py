@@ -1,11 +1,11 @@
 """The settings in Codex's `config.toml` that shape a request."""
 
 import os
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
-from context_doctor.core.model import Loss, LossKind, Phrase
+from context_doctor.core.model import Loss, LossKind, Phrase, Value
 from context_doctor.hosts.shared.files import line_with
 
 SYSTEM_FOLDER = (
@@ -89,7 +89,7 @@ class Config(Struct, frozen=True):
     forced_chatgpt_workspace_id: str | list[str] | None = None  # Only checked: it has two types.
 
 
-class Layer(NamedTuple):
+class Layer(Value, frozen=True):
     """One TOML file. Its table lacks the keys that Codex rejects or ignores."""
 
     path: str

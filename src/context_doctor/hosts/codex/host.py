@@ -129,7 +129,7 @@ class Codex:
         shown = list(_sharing_roots(shown, real_roots, self._configs.home))
         config_path = os.path.join(self._configs.home, "config.toml")
         built = build_catalog(shown, real_roots, config, model, config_path)
-        return built._replace(left_out=(*built.left_out, *left_out))
+        return replace(built, left_out=(*built.left_out, *left_out))
 
     def _disabled(self, candidate: CodexCandidate) -> LeftOut | None:
         """Whether the user's config disables the skill.

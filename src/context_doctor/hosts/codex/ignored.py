@@ -3,6 +3,8 @@
 import os
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from context_doctor.core.model import Loss, Phrase
 from context_doctor.core.tree import Tree, entries, kind_of
 from context_doctor.hosts.codex.config import Layer, ignores, value_at
@@ -52,7 +54,7 @@ def without_ignored(layer: Layer, *, in_project: bool) -> Layer:
         table = value_at(layer.table, parent) if parent else layer.table
         if isinstance(table, dict) and table.pop(name, None) is not None:
             losses.append(layer.loss("ignored-key", key, ignores(key, remedy)))
-    return layer._replace(losses=tuple(losses))
+    return replace(layer, losses=tuple(losses))
 
 
 def _meant(key: str) -> str | None:

@@ -3,11 +3,18 @@
 import os
 from collections.abc import Iterator, Sequence
 from functools import cache
-from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from context_doctor.core.model import InstructionFile, Instructions, LeftOut, Phrase, Scope, Unknown
+from context_doctor.core.model import (
+    InstructionFile,
+    Instructions,
+    LeftOut,
+    Phrase,
+    Scope,
+    Unknown,
+    Value,
+)
 from context_doctor.core.tokens import byte_size, count
 from context_doctor.core.tree import kind_of
 from context_doctor.hosts import HOSTS
@@ -26,13 +33,13 @@ _UNTRUSTED = Phrase(
 )
 
 
-class Chain(NamedTuple):
+class Chain(Value, frozen=True):
     instructions: Instructions
     left_out: tuple[LeftOut, ...]
     unknown: tuple[Unknown, ...]
 
 
-class _Pick(NamedTuple):
+class _Pick(Value, frozen=True):
     """The one file that Codex reads in a directory, and the ones that it skips."""
 
     path: str | None

@@ -1,14 +1,14 @@
 """The model of a session: one that Codex knows, or an entry of `model_catalog_json`."""
 
 import re
-from typing import Any, NamedTuple
+from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from context_doctor.core.errors import InputError
 from context_doctor.core.formats import parse_json
-from context_doctor.core.model import Loss, Phrase
+from context_doctor.core.model import Loss, Phrase, Value
 from context_doctor.core.tree import Tree, read_input
 from context_doctor.hosts.codex.config import stops_codex
 from context_doctor.hosts.codex.layers import Layered
@@ -24,7 +24,7 @@ _NOT_LISTED = Phrase(
 )
 
 
-class Choice(NamedTuple):
+class Choice(Value, frozen=True):
     name: str
     model: Model
     prompt: str | None = None  # The catalog's own base prompt.
@@ -73,7 +73,7 @@ def choose_model(tree: Tree, layered: Layered, name: str | None = None) -> Choic
         if not listed:
             raise InputError(Phrase("it lists no model", "其中没有任何模型"), path)
     except InputError as error:
-        return known._replace(losses=(unreadable(layered, _KEY, error),))
+        return replace(known, losses=(unreadable(layered, _KEY, error),))
     name = name or min(listed, key=lambda it: (it.visibility != "list", it.priority)).slug
     slugs = [entry.slug for entry in listed]
     if (slug := find_model(name, slugs)) is None:

@@ -2,12 +2,12 @@
 
 import os
 import re
-from typing import Any, NamedTuple
+from typing import Any
 
 import msgspec
 
 from context_doctor.core.errors import InputError
-from context_doctor.core.model import Loss, Phrase
+from context_doctor.core.model import Loss, Phrase, Value
 from context_doctor.core.tree import Tree, entries, kind_of, read_if_there
 from context_doctor.hosts.codex.config import McpServer, PluginEntry, Table
 from context_doctor.hosts.codex.layers import Layered
@@ -16,7 +16,7 @@ from context_doctor.hosts.shared.files import MAX_BYTES, checked, read_json
 from context_doctor.hosts.shared.understood import read_understood
 
 
-class Plugin(NamedTuple):
+class Plugin(Value, frozen=True):
     key: str  # `name@marketplace`
     title: str
     skill_folders: tuple[str, ...]
@@ -25,7 +25,7 @@ class Plugin(NamedTuple):
     other_keys: tuple[str, ...]
 
 
-class Plugins(NamedTuple):
+class Plugins(Value, frozen=True):
     installed: list[Plugin]
     missing: list[str]  # Codex may install these when it starts.
     losses: list[Loss]

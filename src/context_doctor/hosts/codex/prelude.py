@@ -2,10 +2,9 @@
 
 import os
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from context_doctor.core.errors import InputError
-from context_doctor.core.model import Loss, Phrase, PromptPart, Tools, Unknown
+from context_doctor.core.model import Loss, Phrase, PromptPart, Tools, Unknown, Value
 from context_doctor.core.tokens import byte_size, count
 from context_doctor.core.tree import read_input
 from context_doctor.hosts.codex import effects, unknown
@@ -28,7 +27,7 @@ _ALSO_READ = ("hooks.json", "agents", "rules")  # A folder changes when a file i
 _LISTS_RULES = ("on-request", "auto-review", "granular")
 
 
-class Prelude(NamedTuple):
+class Prelude(Value, frozen=True):
     system_tokens: int
     cwd_mentions: int  # How often the prompt names the working directory.
     system_parts: tuple[PromptPart, ...]

@@ -1,23 +1,23 @@
 """What Codex requires of one SKILL.md."""
 
 import re
-from typing import Any, NamedTuple
+from typing import Any
 
-from context_doctor.core.model import Phrase
+from context_doctor.core.model import Phrase, Value
 from context_doctor.hosts.shared import front_matter
 
 _FENCED = r"[^\S\n]*---[^\S\n]*\n(.*?)^[^\S\n]*---[^\S\n]*$"
 _MAX_NAME = 64
 
 
-class Header(NamedTuple):
+class Header(Value, frozen=True):
     name: str  # Empty where the folder names the skill.
     description: str
     line: int
     body: str
 
 
-class Flaw(NamedTuple):
+class Flaw(Value, frozen=True):
     line: int
     reason: Phrase
 

@@ -2,11 +2,20 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from msgspec.structs import replace
 
-from context_doctor.core.model import Loss, LossKind, OffSwitch, Phrase, Tools, Unknown, Withheld
+from context_doctor.core.model import (
+    Loss,
+    LossKind,
+    OffSwitch,
+    Phrase,
+    Tools,
+    Unknown,
+    Value,
+    Withheld,
+)
 from context_doctor.core.setting_syntax import Setting, toml_key
 from context_doctor.core.tokens import byte_size, count
 from context_doctor.hosts.codex.config import McpServer, ignores, value_at
@@ -44,14 +53,14 @@ _FILTERED = Phrase(
 )
 
 
-class Predicted(NamedTuple):
+class Predicted(Value, frozen=True):
     tools: Tools
     unknown: tuple[Unknown, ...]
     other_names: list[str]  # Settings and annotations that are not modelled.
     losses: list[Loss]
 
 
-class _Server(NamedTuple):
+class _Server(Value, frozen=True):
     settings: McpServer
     configured: Configured
     plugin: str | None = None

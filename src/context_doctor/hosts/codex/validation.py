@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import cache
 
 import msgspec
+from msgspec.structs import replace
 
 from context_doctor.core.model import Phrase
 from context_doctor.hosts.codex.config import Config, Layer, Table, stops_codex
@@ -41,7 +42,7 @@ def without_rejected(layer: Layer) -> Layer:
             problems.append((key, cause))
             del layer.table[key]
     losses = (layer.loss("rejected-config", key, stops_codex(cause)) for key, cause in problems)
-    return layer._replace(losses=(*layer.losses, *losses))
+    return replace(layer, losses=(*layer.losses, *losses))
 
 
 def _remove_invalid(table: Table, pattern: str, path: str) -> Iterator[tuple[str, Phrase]]:

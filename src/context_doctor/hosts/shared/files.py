@@ -1,13 +1,13 @@
 """Read a host's instruction, skill and config files, within size limits."""
 
 import os
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 import msgspec
 
 from context_doctor.core.errors import InputError
 from context_doctor.core.formats import parse_json
-from context_doctor.core.model import Phrase
+from context_doctor.core.model import Phrase, Value
 from context_doctor.core.tree import Tree, kind_of, read_input
 
 MAX_BYTES = 4 * 1_048_576
@@ -19,7 +19,7 @@ NOT_A_FILE = Phrase("It is not a regular file.", "它不是普通文件。")
 DANGLING = Phrase("It is a link to nothing.", "链接的目标不存在。")
 
 
-class Loaded(NamedTuple):
+class Loaded(Value, frozen=True):
     data: bytes  # Cut at the limit; `size` is that of the whole file.
     size: int
 

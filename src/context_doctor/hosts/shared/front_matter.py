@@ -1,8 +1,9 @@
 """YAML front matter, read as YAML 1.2 with the core schema."""
 
 import re
-from typing import Any, NamedTuple
+from typing import Any
 
+from context_doctor.core.model import Value
 from context_doctor.core.secrets import mask
 from context_doctor.hosts.shared.yaml_reader import BadYaml, load
 
@@ -18,7 +19,7 @@ _CORE_NUMBER = (
 _USES_PER_ANCHOR = 99  # JavaScript's `yaml` refuses the hundredth.
 
 
-class Fenced(NamedTuple):
+class Fenced(Value, frozen=True):
     yaml: str
     body: str
 

@@ -11,6 +11,7 @@ from context_doctor.core.model import (
     Tool,
     Tools,
     Unknown,
+    Value,
     Vocabulary,
     Withheld,
 )
@@ -24,7 +25,7 @@ NOT_FOR_THE_MODEL = Phrase(
 )
 
 
-class Configured(NamedTuple):
+class Configured(Value, frozen=True):
     spec: ServerSpec
     enabled: bool = True
     path: str | None = None

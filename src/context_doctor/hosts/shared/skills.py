@@ -1,12 +1,11 @@
 """Skills as a host finds them, before it decides which ones its catalog lists."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
 
 from context_doctor.core.model import Catalog, Conflict, LeftOut, Origin, Phrase, Value
 
 
-class Root(NamedTuple):
+class Root(Value, frozen=True):
     """A folder that the host searches for skills."""
 
     source: str
@@ -24,7 +23,7 @@ class Candidate(Value, frozen=True):
     hidden: LeftOut | None = None  # Set if its own metadata keeps it out of the catalog.
 
 
-class BuiltCatalog(NamedTuple):
+class BuiltCatalog(Value, frozen=True):
     catalog: Catalog = Catalog()
     conflicts: tuple[Conflict, ...] = ()
     left_out: tuple[LeftOut, ...] = ()

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from context_doctor.core.model import Value
 from context_doctor.core.tokens import byte_size
 from context_doctor.hosts.dsh.tokens import count
 
@@ -22,7 +23,7 @@ class Size(NamedTuple):
     tokens: int
 
 
-class Fit(NamedTuple):
+class Fit(Value, frozen=True):
     """What fits the budget. The first `omitted` files go; `cut` is what is left of the last one."""
 
     size: Size

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from context_doctor.core.model import InstructionFile, Instructions, LeftOut, Phrase, Scope
+from context_doctor.core.model import InstructionFile, Instructions, LeftOut, Phrase, Scope, Value
 from context_doctor.core.tokens import byte_size
 from context_doctor.core.tree import chain, project_root
 from context_doctor.hosts.dsh import unread
@@ -29,7 +29,7 @@ class Chain(NamedTuple):
     left_out: tuple[LeftOut, ...]
 
 
-class _Group(NamedTuple):
+class _Group(Value, frozen=True):
     """The candidates among which the host drops duplicates: one directory, or the globals."""
 
     files: list[InstructionFile]

@@ -3,9 +3,8 @@
 import os
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
 
-from context_doctor.core.model import LeftOut, Origin, Phrase, Unknown
+from context_doctor.core.model import LeftOut, Origin, Phrase, Unknown, Value
 from context_doctor.core.tree import Tree, project_root
 from context_doctor.hosts.dsh import unread
 from context_doctor.hosts.dsh.settings import Homes, SkillSettings
@@ -18,7 +17,7 @@ from context_doctor.hosts.shared.javascript import dictionary_order
 from context_doctor.hosts.shared.skills import Candidate, Root
 
 
-class Found(NamedTuple):
+class Found(Value, frozen=True):
     """The result of a search for skills. `candidates` are in order of precedence."""
 
     candidates: list[Candidate]

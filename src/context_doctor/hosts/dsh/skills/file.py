@@ -2,10 +2,10 @@
 
 import re
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 from context_doctor.core.formats import replace_lone_surrogates
-from context_doctor.core.model import Phrase
+from context_doctor.core.model import Phrase, Value
 from context_doctor.hosts.shared import front_matter
 from context_doctor.hosts.shared.javascript import SPACE, one_line
 
@@ -19,14 +19,14 @@ _TAG = r"(:[ \t]+!)!(?!str\s)"
 _UNINDENTED = r"\n(?![ \t\r\n#?:%-]|\.\.\.|[\]}][ \t\r]*[#\n]|.*:[ \t\r\n])."
 
 
-class Header(NamedTuple):
+class Header(Value, frozen=True):
     name: str
     description: str
     line: int  # Of the description.
     hidden_at: int | None  # The line that hides the skill from the model.
 
 
-class Flaw(NamedTuple):
+class Flaw(Value, frozen=True):
     """Why the host ignores the file."""
 
     line: int

@@ -105,7 +105,8 @@ def observe_tools(
 
 def _stock_only(draft: Draft) -> Draft:
     draft = draft.without_servers(draft.servers)
-    return draft._replace(
+    return replace(
+        draft,
         sections=[s for s in draft.sections if not s.name.startswith(USER_PERSONA)],
         tools=[placed for placed in draft.tools if placed.tool.stock],
     )

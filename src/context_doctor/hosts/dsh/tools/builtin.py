@@ -2,9 +2,8 @@
 
 from collections.abc import Mapping
 from functools import lru_cache
-from typing import NamedTuple
 
-from context_doctor.core.model import Phrase, Unknown
+from context_doctor.core.model import Phrase, Unknown, Value
 from context_doctor.hosts.dsh.config import Profile, Row
 from context_doctor.hosts.dsh.config.unknowns import unrecorded
 from context_doctor.hosts.dsh.stock import Change, Part, Scene, costs, row_key
@@ -12,7 +11,7 @@ from context_doctor.hosts.dsh.stock import Change, Part, Scene, costs, row_key
 _NOT_RECORDED = Phrase("This case was not recorded from the host.", "尚未在宿主上记录过这种情况。")
 
 
-class Builtin(NamedTuple):
+class Builtin(Value, frozen=True):
     parts: dict[str, Part]
     with_server: dict[str, Part]  # What the first MCP server adds.
     owners: dict[str, Row]  # By a part's name.

@@ -5,7 +5,7 @@ from collections.abc import Callable, Container, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from context_doctor.core.model import Tool
+from context_doctor.core.model import Tool, Value
 from context_doctor.core.tokens import byte_size
 from context_doctor.hosts.dsh.framing import Schema, preamble_tokens, price_tool, tool_line
 from context_doctor.hosts.dsh.stock import Section
@@ -46,7 +46,7 @@ def server_section(server: str, text: str) -> Section:
     return Section(f"mcp:{server}", SERVERS_ORDER, text)
 
 
-class Draft(NamedTuple):
+class Draft(Value, frozen=True):
     model: str
     sections: Sequence[Section]  # In order. The server list still holds `{{servers}}`.
     tools: Sequence[Placed]

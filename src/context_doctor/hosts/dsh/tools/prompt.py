@@ -71,7 +71,8 @@ class Prompt:
         ranks = self._ranks
         rest = ranks.get(_REST, 0)
         tools = [p for p in draft.tools if p.closing is not None or not self.complete]
-        return draft._replace(
+        return replace(
+            draft,
             sections=sorted(draft.sections, key=lambda section: (section.order, section.name)),
             tools=sorted(tools, key=lambda p: (ranks.get(p.tool.name, rest), p.tool.name)),
         )
@@ -134,7 +135,7 @@ class Prompt:
                     found[name] = switch
         for own in self.own_tool:
             draft = self.draft("")
-            saves = self.ordered(draft._replace(tools=[*draft.tools, own])).tokens - whole
+            saves = self.ordered(replace(draft, tools=[*draft.tools, own])).tokens - whole
             found[own.tool.name] = replace(
                 own_switch(self.profile, "tool", False), saves_tokens=saves
             )

@@ -3,7 +3,7 @@
 import re
 import time
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -28,7 +28,7 @@ _MAX_INSTRUCTION_BYTES = 32_768
 _WITHHELD = "(?i)KEY|PASSWORD|SECRET|TOKEN|^DSH_"  # The variables that the host gives no server.
 
 
-class Offer(NamedTuple):
+class Offer(Value, frozen=True):
     """The tools and instructions that one server adds. `origin` is None if they are not known."""
 
     origin: Phrase | None = None
@@ -209,7 +209,7 @@ def _logged(prompt: Prompt, wanted: set[str]) -> dict[str, Offer]:
             sections = tuple(s for s in draft.sections if s.name == f"mcp:{name}")
             if tools and (tools[0].closing is None) == prompt.code:
                 newest = offers.get(name) or Offer(origin, tools, sections)
-                offers[name] = newest._replace(tools=tuple(sized(newest.tools, tools)))
+                offers[name] = replace(newest, tools=tuple(sized(newest.tools, tools)))
                 if all(item.tool.tokens for item in offers[name].tools):
                     lacking.remove(name)
         if not lacking:

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from context_doctor.hosts.dsh.framing import Schema, tool_line
 from context_doctor.hosts.dsh.settings import Line
 from context_doctor.hosts.dsh.tokens import count_recent
@@ -29,5 +31,5 @@ def added_tokens(sent: Draft, schemas: Sequence[Schema], batches: Batches) -> in
     """What the request costs beyond `sent`, which has all of its tools in one list."""
     later = batch_tokens(schemas, batches, sent.model)
     added = {name for batch in batches for name in batch}
-    first = sent._replace(tools=[p for p in sent.tools if p.tool.name not in added])
+    first = replace(sent, tools=[p for p in sent.tools if p.tool.name not in added])
     return first.tokens + later - sent.tokens

@@ -27,7 +27,7 @@ def first_request(whole: Draft, patterns: Sequence[str]) -> Draft:
         return whole
     index = loader(Entry(name, placed.description) for name, placed in waiting.items())
     sent = [placed for placed in whole.tools if placed.tool.name not in waiting]
-    return whole._replace(tools=[*sent, as_schema(index, whole.model)])
+    return replace(whole, tools=[*sent, as_schema(index, whole.model)])
 
 
 def _waiting(whole: Draft, patterns: Sequence[str]) -> dict[str, Placed]:
@@ -100,7 +100,7 @@ class Deferral:
         switches: dict[OffSwitch | None, OffSwitch] = {}
         offs = self._prompt.switches
         for old in set(offs.values()):
-            rest = whole._replace(tools=[p for p in whole.tools if offs.get(p.tool.name) != old])
+            rest = replace(whole, tools=[p for p in whole.tools if offs.get(p.tool.name) != old])
             guidance = old.saves_tokens - (whole.tokens - rest.tokens)
             switches[old] = replace(old, saves_tokens=guidance + drop(rest))
         waiting = (

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
+from msgspec.structs import replace
+
 from context_doctor.core.deferral import LOAD_TOOLS
 from context_doctor.core.model import Tool
 from context_doctor.hosts.dsh.settings import Line
@@ -36,4 +38,4 @@ def with_waiting(
         shared = placed.tool.name == "mcp__*"  # One count for all servers.
         tools.setdefault(placed.tool.name, placed if shared else attributed(placed, line, servers))
     named = {*sent.servers, *(p.tool.server for p in tools.values() if p.tool.server)}
-    return sent._replace(tools=list(tools.values()), servers=sorted(named))
+    return replace(sent, tools=list(tools.values()), servers=sorted(named))

@@ -57,7 +57,7 @@ def observed_request(
     setting = patterns_of(profile) if seen.on_demand is None else seen.on_demand
     in_place = seen.added and keeps_cache(seen.line, seen.model)
     return Request(
-        sent._replace(servers=whole.servers),
+        replace(sent, servers=whole.servers),
         deferral=Deferral(prompt, whole, setting) if applies_to(whole) else None,
         added_tokens=added_tokens(sent, seen.tools, seen.added) if in_place else 0,
         has_plugin=seen.source == "live" or own_row(profile) is not None,
