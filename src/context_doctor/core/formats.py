@@ -1,6 +1,5 @@
 """Parse JSON and TOML files. An error names the file and the cause, and quotes no value."""
 
-import json
 import re
 from typing import Any
 
@@ -21,6 +20,8 @@ def replace_lone_surrogates(source: str) -> str:
 
 
 def parse_json(text: str, path: str) -> Any:
+    import json
+
     try:
         return json.loads(replace_lone_surrogates(text))
     except json.JSONDecodeError as error:

@@ -1,8 +1,9 @@
 """A change to a host's config as data, and the text that a user pastes to make it."""
 
-import json
 import re
 from typing import Literal, NamedTuple
+
+from context_doctor.core.json_text import json_text
 
 Syntax = Literal["yaml", "toml", "json"]
 
@@ -19,21 +20,21 @@ class Setting(NamedTuple):
 
 
 def toml_key(key: str) -> str:
-    return key if re.fullmatch(r"[\w-]+", key, re.ASCII) else _literal(key)
+    return key if re.fullmatch(r"[\w-]+", key, re.ASCII) else json_text(key)
 
 
 def _toml(setting: Setting) -> str:
     table, lines = ".".join(map(toml_key, setting.table)), []
     if setting.entry:
         field, value = setting.entry
-        lines = [f"[[{table}]]", f"{field} = {_literal(value)}"]
+        lines = [f"[[{table}]]", f"{field} = {json_text(value)}"]
     elif table:
         lines = [f"[{table}]"]
-    return "\n".join([*lines, f"{toml_key(setting.key)} = {_literal(setting.value)}"])
+    return "\n".join([*lines, f"{toml_key(setting.key)} = {json_text(setting.value)}"])
 
 
 def _yaml(setting: Setting) -> str:
-    text = f"{_yaml_string(setting.key)}: {_literal(setting.value)}"
+    text = f"{_yaml_string(setting.key)}: {json_text(setting.value)}"
     for key in reversed(setting.table):
         text = f"{_yaml_string(key)}: {{{text}}}"
     if not setting.entry:
@@ -44,15 +45,11 @@ def _yaml(setting: Setting) -> str:
 
 def _yaml_string(text: str) -> str:
     plain = re.fullmatch(r"(?i)(?!(true|false|null)$)[a-z][\w-]*", text, re.ASCII)
-    return text if plain else _literal(text)
+    return text if plain else json_text(text)
 
 
 def _json(setting: Setting) -> str:
-    text = f"{_literal(setting.key)}: {_literal(setting.value)}"
+    text = f"{json_text(setting.key)}: {json_text(setting.value)}"
     for key in reversed(setting.table):
-        text = f"{_literal(key)}: {{{text}}}"
+        text = f"{json_text(key)}: {{{text}}}"
     return text
-
-
-def _literal(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False)

@@ -6,9 +6,10 @@ from msgspec.structs import asdict, replace
 
 from context_doctor.core.errors import InputError
 from context_doctor.core.model import Language, Phrase, Value
+from context_doctor.features.guard import DEFAULT_THRESHOLD
 from context_doctor.features.guard.decision import check_threshold
 from context_doctor.features.guard.explanation import guard_report
-from context_doctor.features.guard.result import DEFAULT_THRESHOLD, GuardReport
+from context_doctor.features.guard.result import GuardReport
 from context_doctor.hosts.dsh.log.events import MalformedError, Tokens, event_of
 from context_doctor.hosts.dsh.pressure.limits import Compaction, Model
 from context_doctor.hosts.dsh.pressure.tracker import KINDS, Tracker

@@ -81,6 +81,21 @@ def prepare_tokenizer(host: str | None = None) -> None:
 
     for name in HOSTS if host == "all" else [host or DEFAULT_HOST]:
         prepare(HOSTS.get(name, HOSTS[DEFAULT_HOST]).vocabulary)
+    load_msgspec()
+
+
+def load_msgspec() -> None:
+    """Import msgspec without its optional `typing_extensions`, which doubles its import time.
+
+    Our types need nothing from that package. The MCP SDK does, so it is hidden only here.
+    """
+    if "typing_extensions" in sys.modules:
+        return
+    sys.modules["typing_extensions"] = None  # type: ignore[assignment]
+    try:
+        import_module("msgspec")
+    finally:
+        del sys.modules["typing_extensions"]
 
 
 def shows_every_row(args: Namespace) -> bool:

@@ -14,7 +14,7 @@ from argparse import Namespace
 from context_doctor.core.errors import InputError
 from context_doctor.core.model import Phrase
 from context_doctor.features import options
-from context_doctor.features.guard.result import DEFAULT_THRESHOLD
+from context_doctor.features.guard import DEFAULT_THRESHOLD
 from context_doctor.features.parser import Parser
 
 DOC_ZH = """\

@@ -5,8 +5,9 @@ from typing import NamedTuple
 from context_doctor.core.errors import InputError
 from context_doctor.core.model import Phrase
 from context_doctor.core.pressure import Display, Pressure
+from context_doctor.features.guard import DEFAULT_THRESHOLD
 from context_doctor.features.guard.obstacles import find_obstacle, summary_fits
-from context_doctor.features.guard.result import DEFAULT_THRESHOLD, Advice, Figure, Limit, Reason
+from context_doctor.features.guard.result import Advice, Figure, Limit, Reason
 
 # A quiet session can still take one large turn, so this share of a limit is always kept free.
 _FREE_SHARE = 1 / 5

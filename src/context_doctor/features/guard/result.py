@@ -4,6 +4,7 @@ from typing import Literal
 
 from context_doctor.core.conversation import Conversation
 from context_doctor.core.model import Value
+from context_doctor.features.guard import DEFAULT_THRESHOLD
 
 Limit = Literal["auto-compaction", "wall", "summary-wall"]
 Reason = Literal["threshold", Limit]
@@ -11,8 +12,6 @@ Obstacle = Literal[
     "resident", "last-message", "last-reply", "model-change", "window", "too-late", "unavailable"
 ]
 Figure = Literal["count", "meter", "display"]
-
-DEFAULT_THRESHOLD = 0.8
 
 
 class Advice(Value, frozen=True):

@@ -10,7 +10,7 @@ import os
 from argparse import Namespace
 
 from context_doctor.features import options
-from context_doctor.features.guard.result import DEFAULT_THRESHOLD
+from context_doctor.features.guard import DEFAULT_THRESHOLD
 from context_doctor.features.parser import Parser
 from context_doctor.output import console
 
@@ -39,6 +39,7 @@ def configure(parser: Parser) -> None:
 
 
 def run(args: Namespace) -> int:
+    options.load_msgspec()
     from msgspec import Raw
 
     from context_doctor.core.tree import Disk

@@ -1,13 +1,12 @@
 """The command prefixes that `rules/*.rules` approve. Codex lists them in each request."""
 
-import json
 import os
 import warnings
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from context_doctor.core.errors import InputError
-from context_doctor.core.model import Loss, Phrase, PromptPart
+from context_doctor.core.json_text import json_text
+from context_doctor.core.model import Loss, Phrase, PromptPart, Value
 from context_doctor.core.tokens import count
 from context_doctor.core.tree import Tree, entries, kind_of, read_input
 from context_doctor.hosts.codex.config import stops_codex
@@ -26,7 +25,7 @@ _OTHER_CALLS = ("network_rule", "host_executable")
 Prefix = tuple[str, ...]
 
 
-class Approved(NamedTuple):
+class Approved(Value, frozen=True):
     parts: list[PromptPart]
     unknown: list[str]
     losses: list[Loss]
@@ -55,7 +54,7 @@ def approved_commands(tree: Tree, folders: Sequence[str]) -> Approved:
                     found.unknown.append(f"rules/{os.path.basename(path)}")
     if prefixes:
         listed = sorted(prefixes, key=lambda it: (len(it), len("".join(it).encode()), it))
-        lines = (f"- {json.dumps(it, ensure_ascii=False)}" for it in listed[:_MAX_PREFIXES])
+        lines = (f"- {json_text(it)}" for it in listed[:_MAX_PREFIXES])
         tokens = count("\n".join(lines)[:_MAX_CHARACTERS], "o200k")
         paths = list(prefixes.values())
         largest = max(dict.fromkeys(paths), key=paths.count)

@@ -1,7 +1,8 @@
 """An always-loaded MCP tool as TypeScript, for the models that call their tools from code."""
 
-import json
 from typing import Any
+
+from context_doctor.core.json_text import json_text
 
 _TYPES = {"string": "string", "number": "number", "integer": "number", "boolean": "boolean"}
 
@@ -17,7 +18,7 @@ def _type(schema: Any) -> str:
     if not isinstance(schema, dict):
         return "unknown"
     if isinstance(values := schema.get("enum"), list):
-        return " | ".join(json.dumps(value, ensure_ascii=False) for value in values)
+        return " | ".join(map(json_text, values))
     if isinstance(choices := schema.get("anyOf") or schema.get("oneOf"), list):
         return " | ".join(map(_type, choices))
     if isinstance(kind := schema.get("type"), list):

@@ -1,11 +1,11 @@
 """How settings change Codex's own prompt and tools, from their recorded effects."""
 
-import json
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from msgspec.structs import replace
 
+from context_doctor.core.json_text import json_text
 from context_doctor.hosts.codex.config import Table, value_at
 from context_doctor.hosts.codex.models import Choice
 from context_doctor.hosts.codex.stock import Effect, stock
@@ -48,7 +48,7 @@ def active_effects(
     for setting, effect in stock().families[choice.model.family].items():
         key, _, wanted = setting.partition("=")
         value = value_at(table, key) if choice.has_shell or key != "features.shell_tool" else False
-        if isinstance(value, bool | str) and json.dumps(value) == wanted:
+        if isinstance(value, bool | str) and json_text(value) == wanted:
             # The text about planning is part of the base prompt.
             yield replace(effect, prompt=0) if own_prompt and "update_plan" in key else effect
 

@@ -1,9 +1,9 @@
 """Code (PTC) mode, in which tools are TypeScript declarations inside the system prompt."""
 
-import json
 import re
 from typing import Any
 
+from context_doctor.core.json_text import json_text
 from context_doctor.hosts.shared.javascript import one_line
 
 TRANSPORT = "run_code"
@@ -95,7 +95,7 @@ def _scalar(node: dict[str, Any]) -> str:
     chosen = [node["const"]] if "const" in node else allowed
     _need(all(type(value) in _SCALARS[node["type"]] for value in allowed + chosen))
     _need(chosen[0] in allowed)
-    return " | ".join(json.dumps(value, ensure_ascii=False) for value in chosen)
+    return " | ".join(map(json_text, chosen))
 
 
 def _object(node: dict[str, Any], indent: str) -> tuple[str, bool]:
@@ -122,7 +122,7 @@ def _comment(description: str, indent: str) -> str:
 
 def _key(name: str) -> str:
     plain = name.isascii() and name.replace("$", "_").isidentifier()
-    return name if plain else json.dumps(name, ensure_ascii=False)
+    return name if plain else json_text(name)
 
 
 def _need(condition: bool) -> None:

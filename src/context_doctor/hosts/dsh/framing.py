@@ -1,11 +1,11 @@
 """How DeepSeek's published encoder writes a request's tools into the prompt."""
 
-import json
 import re
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
+from context_doctor.core.json_text import json_text
 from context_doctor.core.model import Tool, Tools
 from context_doctor.core.tokens import byte_size
 from context_doctor.hosts.dsh.tokens import count
@@ -27,7 +27,7 @@ def preamble_tokens(model: str) -> int:
 
 
 def to_json(value: object, model: str) -> str:
-    text = json.dumps(value, ensure_ascii=False)
+    text = json_text(value)
     if is_v4(model) and "e-0" in text:
         return re.sub(_PADDED_EXPONENT, lambda match: match[1] or "", text)
     return text

@@ -1,9 +1,9 @@
 """The MCP servers that a client is set up with, and what their tools add to a request."""
 
-import json
 from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from context_doctor.core.json_text import json_text
 from context_doctor.core.model import (
     OffSwitch,
     Phrase,
@@ -44,7 +44,7 @@ class Served(NamedTuple):
 
 
 def wire(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+    return json_text(value, compact=True)
 
 
 def price_tool(

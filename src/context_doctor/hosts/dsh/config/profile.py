@@ -25,7 +25,6 @@ from context_doctor.hosts.dsh.config.unknowns import (
     unmodelled_inputs,
     unrecorded,
 )
-from context_doctor.hosts.dsh.config.validation import ignored_keys, rejection
 from context_doctor.hosts.dsh.plugin import PACKAGE
 from context_doctor.hosts.dsh.settings import (
     LOG_ROW,
@@ -71,9 +70,10 @@ class Profile(Value, frozen=True, eq=False):  # Hashed by identity, so it can ke
     def other_plugins(self) -> list[str]:
         """The loaded plugins whose effect on the request was not recorded."""
         known = {*shipped(self.line).plugins, PACKAGE, f"@deepseek-ai/dsh-{MCP_CLIENT}"}
+        others = (row for row in self.rows if row.plugin not in known)
         # The desktop app turns on more parts of the page, and its telemetry.
-        rows = (r for r in self.rows if r.file or not r.kind.startswith(("client-", "host-")))
-        return list(dict.fromkeys(row.plugin for row in rows if row.plugin not in known))
+        rows = (r for r in others if r.file or not r.kind.startswith(("client-", "host-")))
+        return list(dict.fromkeys(row.plugin for row in rows))
 
     @property
     def patch_file(self) -> str:
@@ -168,6 +168,8 @@ def _accepted(row: Row, layers: Layers, line: Line, *, recorded: bool, sure: boo
 
     Unless we are `sure` of the release, a key that it lacks may belong to a later one.
     """
+    from context_doctor.hosts.dsh.config.validation import ignored_keys, rejection
+
     if loss := rejection(row, layers.scripts, line):
         if recorded:
             layers.losses.append(loss)

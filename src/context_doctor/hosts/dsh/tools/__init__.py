@@ -2,19 +2,22 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
 from context_doctor.core.model import Phrase, PromptPart, Server, Tools, Unknown, Value
 from context_doctor.hosts.dsh.config import Profile
 from context_doctor.hosts.dsh.config.unknowns import foreign_model
-from context_doctor.hosts.dsh.observed import Observed
 from context_doctor.hosts.dsh.tools.draft import Draft, Placed
 from context_doctor.hosts.dsh.tools.on_demand.setting import own_row
 from context_doctor.hosts.dsh.tools.prompt import USER_PERSONA, Prompt, prompt_of
 from context_doctor.hosts.dsh.tools.servers import Sources, learn_servers, server_rows
 from context_doctor.hosts.dsh.tools.switches import off_switch
 from context_doctor.hosts.interface import Setup
+
+if TYPE_CHECKING:
+    from context_doctor.hosts.dsh.observed import Observed
 
 __all__ = ["Prelude", "Sources", "learn_servers", "observe_tools", "predict_tools"]
 
@@ -64,7 +67,7 @@ def _predict(prompt: Prompt, sources: Sources, cwd: str) -> Prelude:
 
 
 def observe_tools(
-    profile: Profile, observed: Observed, offered: Callable[[], Sequence[Placed]] = tuple
+    profile: Profile, observed: "Observed", offered: Callable[[], Sequence[Placed]] = tuple
 ) -> Prelude:
     """The newest system prompt and the tools, exactly. The profile supplies the off-switches.
 

@@ -1,10 +1,10 @@
 """The system prompt and tools of one request, in pieces that can be taken out and priced again."""
 
-import json
 from collections.abc import Callable, Container, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from context_doctor.core.json_text import json_text
 from context_doctor.core.model import Tool, Value
 from context_doctor.core.tokens import byte_size
 from context_doctor.hosts.dsh.framing import Schema, preamble_tokens, price_tool, tool_line
@@ -96,4 +96,4 @@ class Draft(Value, frozen=True):
 
 
 def server_list(servers: Sequence[str]) -> str:
-    return json.dumps(sorted(servers), ensure_ascii=False, separators=(",", ":"))
+    return json_text(sorted(servers), compact=True)

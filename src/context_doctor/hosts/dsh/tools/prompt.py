@@ -10,7 +10,7 @@ import msgspec
 from msgspec.structs import replace
 
 from context_doctor.core.model import Loss, OffSwitch, Phrase, Tool, Unknown
-from context_doctor.hosts.dsh import code_mode, plugin
+from context_doctor.hosts.dsh import plugin
 from context_doctor.hosts.dsh.config import Profile, Row, Script
 from context_doctor.hosts.dsh.config.unknowns import scripted, unrecorded
 from context_doctor.hosts.dsh.mounted import mounted_tools
@@ -154,8 +154,9 @@ class Prompt:
         """Price an added tool as it is sent: as a schema, or in code mode as a declaration."""
         if not self.code:
             return as_schema(schema, self.profile.model)
-        lines = code_mode.declare(**schema, output=output)
-        return as_declaration(schema["name"], lines)
+        from context_doctor.hosts.dsh.code_mode import declare
+
+        return as_declaration(schema["name"], declare(**schema, output=output))
 
     def _switch(self, row: Row, whole: int) -> OffSwitch | None:
         rest = self._recorded.builtin(off=row)
