@@ -14,7 +14,9 @@ from tests.rig.client_scripts import shell
 from tests.rig.client_sessions import Run, resume
 
 FIRST_PROMPT = 15_000
-# Settings, and the size from which Codex compacts with them.
+BODY_SCOPE = 'model_auto_compact_token_limit_scope = "body_after_prefix"\n'
+# Settings, and the size from which Codex compacts with them. Under BODY_SCOPE, each resumed turn
+# adds Codex's estimate of the conversation to that.
 LIMITS = [
     ("", 244_800),
     ("model_auto_compact_token_limit = 120000", 120_000),
@@ -22,6 +24,8 @@ LIMITS = [
     ("model_context_window = 600000", 540_000),
     ("model_context_window = 2000000", 784_800),
     ('model = "gpt-6.2-sol"', 450_000),
+    (BODY_SCOPE, 244_800),
+    (f"{BODY_SCOPE}model_auto_compact_token_limit = 150000", 150_000),
     ("model_context_window = 128000", 115_200),
     ('model = "gpt-daybreak-red-latest"', 334_800),
     ("model_context_window = 400000\nmodel_auto_compact_token_limit = 300000", 300_000),
@@ -69,7 +73,7 @@ def fill(stage, seed, *, steps=(0.04, 0.17)):
     while True:
         step = int(room * draw.uniform(*steps))
         # The last two turns end just below and just above the expected point, to pin it down.
-        end = min(size + step, room - 100) if size < room - 100 else room + 100
+        end = min(size + step, room - 100) if size < room - 150 else room + 100
         replies = [replace(shell(stage, "true"), tokens=FIRST_PROMPT)] if not begun else []
         replies += [Reply(tokens=end)] if size < room else []
         sent = stage.play(Run("Go on.", resume("codex") if begun else [], replies))
@@ -80,5 +84,6 @@ def fill(stage, seed, *, steps=(0.04, 0.17)):
         with at_home(stage):
             advice = advise_session(stage.project, host="codex")
         point = advice.auto_compact_tokens
+        room = point if BODY_SCOPE in settings else room  # Codex itself still judges both sides.
         if advice.compact and size < room:
             advised = advised or size

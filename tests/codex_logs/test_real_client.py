@@ -5,11 +5,11 @@ import json
 import pytest
 
 from context_doctor import advise_session, audit, usage_history
-from tests.codex_logs.stories import asks_for_summary, fill, o200k, recorded, size_of
+from tests.codex_logs.stories import BODY_SCOPE, asks_for_summary, fill, o200k, recorded, size_of
 from tests.codex_logs.switches import apply, offered
 from tests.history.test_clients import HistoryEqualsTheRecord
 from tests.rig import mcp_server
-from tests.rig.client_provider import Reply
+from tests.rig.client_provider import OUTPUT_TOKENS, Reply
 from tests.rig.client_reports import at_home, reported, suggestions
 from tests.rig.client_scripts import actions, shell
 from tests.rig.client_sessions import Run, resume
@@ -130,10 +130,11 @@ def test_the_guard_speaks_before_codex_compacts(stage):
 
 
 def test_a_limit_on_the_body_counts_from_the_first_prompt(stage):
-    scope = 'model_auto_compact_token_limit_scope = "body_after_prefix"'
-    stage.write({"home/.codex/config.toml": f"{scope}\nmodel_auto_compact_token_limit = 50000"})
+    stage.write({"home/.codex/config.toml": f"{BODY_SCOPE}model_auto_compact_token_limit = 50000"})
     calls = [Reply(tool="exec", input="1", tokens=size) for size in (20_000, 69_900, 70_000)]
     sent = stage.play(Run("Go.", replies=[*calls, Reply(), Reply(tokens=20_000)]))
+    [log] = stage.home.glob(".codex/sessions/*/*/*/*")
+    log.write_bytes(log.read_bytes().partition(b'"input_tokens":70000')[0])
 
     with at_home(stage):
         assert advise_session(stage.project).auto_compact_tokens == 70_000
@@ -141,8 +142,7 @@ def test_a_limit_on_the_body_counts_from_the_first_prompt(stage):
 
 
 def test_a_resume_raises_the_size_from_which_the_body_counts(stage):
-    scope = 'model_auto_compact_token_limit_scope = "body_after_prefix"'
-    stage.write({"home/.codex/config.toml": f"{scope}\nmodel_auto_compact_token_limit = 20000"})
+    stage.write({"home/.codex/config.toml": f"{BODY_SCOPE}model_auto_compact_token_limit = 20000"})
     grow = Reply(**vars(shell(stage, "seq 30000")) | {"tokens": 15_000})
     calls = [
         Reply(tool="exec", input="1", tokens=size) for size in (27_100, 40_000, 47_000, 47_100)
@@ -156,6 +156,26 @@ def test_a_resume_raises_the_size_from_which_the_body_counts(stage):
     with at_home(stage):
         assert advise_session(stage.project).auto_compact_tokens == 47_100
     assert list(map(asks_for_summary, sent)) == [False] * 6 + [True, False]
+
+
+def test_the_next_exec_counts_from_codexs_estimate_to_the_token(stage):
+    def turn(tokens):
+        """Whether Codex compacted first, and the room that is left."""
+        sent = stage.play(Run("Next", resume("codex"), [Reply(tokens=tokens - OUTPUT_TOKENS)]))
+        return any(map(asks_for_summary, sent)), point() - tokens
+
+    def point():
+        with at_home(stage):
+            return advise_session(stage.project).auto_compact_tokens
+
+    stage.write({"home/.codex/config.toml": f"{BODY_SCOPE}model_auto_compact_token_limit = 20000"})
+    stage.play(Run("请继续。" * 50, replies=[shell(stage, "seq 3000"), Reply(tokens=30_000)]))
+    first = point()
+
+    # Each turn adds two tokens to the estimate: "Next" and "ok".
+    assert turn(first + 1) == (False, 1)
+    assert turn(first + 4) == (False, 0)
+    assert turn(30_000)[0]
 
 
 def test_the_guard_shows_what_fills_the_conversation_and_none_of_its_text(stage, cli):

@@ -61,7 +61,7 @@ class Transcript:
         elif item.type.endswith("_output"):
             call = _described(*made) if (made := self._calls.pop(item.call_id, None)) else None
             is_skill = call and next(calls.skill_folders(call.path or call.command), None)
-            text = _output_text(item)
+            text = output_text(item)
             self._add("skill" if is_skill else "tool-result", text, call or Call("unknown"))
         elif (action := calls.action_of(item)) and self._calls:
             # A script's actions have ids of their own, and follow its call.
@@ -75,10 +75,15 @@ class Transcript:
             self.unsent = self.unsent_estimate = 0
         else:
             self.unsent += tokens
-            self.unsent_estimate += -(-byte_size(text) // _BYTES_PER_TOKEN)
+            self.unsent_estimate += estimated(byte_size(text))
 
 
-def _output_text(item: Payload) -> str:
+def estimated(size: int) -> int:
+    """The tokens that Codex assumes for `size` bytes."""
+    return -(-size // _BYTES_PER_TOKEN)
+
+
+def output_text(item: Payload) -> str:
     """A tool result as it is sent. The log keeps a long one whole, but Codex cuts its middle.
 
     Images have no text, so their tokens end up in the remainder.

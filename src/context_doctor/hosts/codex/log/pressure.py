@@ -1,11 +1,13 @@
 """How full a logged session is."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from msgspec.structs import replace
 
 from context_doctor.core.pressure import Pressure
 from context_doctor.hosts.codex.log.contents import Transcript
+from context_doctor.hosts.codex.log.estimate import Estimate
 from context_doctor.hosts.codex.log.find import Store
 from context_doctor.hosts.codex.log.limits import Prefix, compaction_point, whole_window
 from context_doctor.hosts.codex.log.observe import Predictions, observe
@@ -20,11 +22,12 @@ _KEPT_USER_TOKENS = 20_000  # A compaction keeps this much of the user's latest 
 
 def follow_pressure(log: str, store: Store, setup: Setup) -> Iterator[Pressure]:
     rollout = Rollout(log, store)
-    thread = Thread(rollout.header)
-    gauge, pressure = _Gauge(thread), None
+    thread, estimate = Thread(rollout.header), Estimate(rollout.header)
+    gauge, pressure = _Gauge(thread, Prefix(estimate.tokens)), None
     while True:
         for record in rollout:
             pressure = None
+            estimate.feed(record)
             for event in thread.feed(record):
                 gauge.feed(event)
         pressure = pressure or gauge.read(Predictions(setup), store.home)
@@ -32,16 +35,16 @@ def follow_pressure(log: str, store: Store, setup: Setup) -> Iterator[Pressure]:
 
 
 class _Gauge:
-    def __init__(self, thread: Thread) -> None:
+    def __init__(self, thread: Thread, prefix: Prefix) -> None:
         self._thread, self._transcript, self._pace = thread, Transcript(), Pace()
         self._usage: Usage | None = None  # The last, while the conversation has only grown since.
-        self._prefix = Prefix()
+        self._prefix = prefix
         self._rejected = False
 
     def feed(self, event: Event) -> None:
         if isinstance(event, Compacted):
-            self._transcript, self._usage, self._prefix = Transcript(), None, Prefix()
-            self._rejected = False
+            self._transcript, self._usage, self._rejected = Transcript(), None, False
+            self._prefix.reset()
             self._pace.compacted()
             return
         self._transcript.feed(event)
@@ -57,7 +60,9 @@ class _Gauge:
     def _follow(self, event: Payload) -> None:
         if event.type == "task_started":
             self._pace.end_turn()
-            self._prefix.start_turn()
+            self._prefix.start_turn(event.turn_attribution)
+        elif event.type in ("task_complete", "turn_aborted"):
+            self._prefix.end_turn()
         elif event.type == "thread_rolled_back":
             self._usage = None
             self._pace.compacted()
@@ -74,15 +79,10 @@ class _Gauge:
         context = observe(sent, predictions.of(sent), home)
         config, configured = predictions.host(sent.model).limits_at(context.cwd)
         window = whole_window(thread.window) if thread.window else configured
-        limits = Pressure(
-            window=window,
-            model=sent.model,
-            summary_wall=window,
-            quiet_share=0.7,
-            auto_compact=compaction_point(config, window, self._prefix, context.tokens),
-        )
+        limits = Pressure(window=window, model=sent.model, summary_wall=window, quiet_share=0.7)
+        point = partial(compaction_point, config, window, self._prefix)
         if last is None and not self._rejected:
-            return limits
+            return replace(limits, auto_compact=point(context.tokens))
         transcript.flush()
         used = meter = context.tokens + transcript.contents.tokens
         if usage:
@@ -94,6 +94,7 @@ class _Gauge:
         return replace(
             limits,
             used=used,
+            auto_compact=point(used),
             resident=context.tokens,
             resent=context.tokens - outdated + min(transcript.user_tokens, _KEPT_USER_TOKENS),
             unsent=used - usage.input_tokens if usage else 0,

@@ -75,6 +75,13 @@ class Base(Struct, gc=False):
     end_byte_offset: int
 
 
+class Attribution(Struct, gc=False):
+    """What started a turn."""
+
+    turn_trigger: str | None = None
+    parent_turn_id: str | None = None
+
+
 class Payload(Struct, gc=False):
     type: str = ""
     # session_meta and turn_context
@@ -102,6 +109,7 @@ class Payload(Struct, gc=False):
     output: Raw = _NULL
     output_limit: int | None = None  # In tokens; from the record's `metadata`.
     tools: Raw = _NULL
+    encrypted_content: Raw = _NULL
     # compacted
     message: str | None = None
     replacement_history: "list[Payload] | None" = None
@@ -110,6 +118,7 @@ class Payload(Struct, gc=False):
     usage: Usage | None = None
     info: Totals | None = None
     turn_id: str | None = None
+    turn_attribution: Attribution | None = None
     model_context_window: int | None = None
     num_turns: int = 0
     item: Action | None = None
