@@ -7,7 +7,7 @@ import pytest
 from context_doctor.features.history.work import background_history, usage_history
 from context_doctor.hosts.dsh.framing import price_tools
 from context_doctor.hosts.dsh.log.scan import Scanner
-from context_doctor.hosts.dsh.tokens import count, count_edited
+from context_doctor.hosts.dsh.tokens import count, count_between, count_edited
 from context_doctor.hosts.shared import sweep
 from tests.history.logs import DAY, Diary, schema
 
@@ -242,6 +242,8 @@ def test_paragraphs_counted_apart_add_up_to_the_whole():
     texts = ["".join(dice.choices(pieces, k=12)) for _ in range(3_000)]
 
     assert list(map(count_edited, texts)) == list(map(count, texts))
+    for parts in zip(texts[::3], texts[1::3], texts[2::3], strict=True):
+        assert count_between(*parts) == count("".join(parts))
 
 
 def test_a_system_prompt_that_names_its_directory_is_priced_for_each(workspace, history):

@@ -14,7 +14,6 @@ examples:
 from argparse import Namespace
 from typing import TYPE_CHECKING
 
-from context_doctor.core.model import SEVERITIES
 from context_doctor.features import options
 from context_doctor.features.parser import Parser
 from context_doctor.hosts import HOSTS
@@ -66,7 +65,7 @@ def configure(parser: Parser) -> None:
     )
     parser.add_argument(
         "--fail-on",
-        choices=SEVERITIES,
+        choices=("high", "medium", "low"),
         help=parser.say(
             "the mildest finding that fails (default: high)", "导致失败的最低严重程度（默认：high）"
         ),

@@ -8,23 +8,16 @@ examples:
 """
 
 import re
-import sys
-import time
 from argparse import ArgumentTypeError, Namespace
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from datetime import datetime, timedelta
 from functools import partial
 
-from context_doctor.core.model import Language, Phrase
 from context_doctor.features import options
 from context_doctor.features.history import MIN_DAYS
 from context_doctor.features.parser import Parser
 from context_doctor.hosts import likely_host
-from context_doctor.output.terminal import stdout_screen
 
 _HOURS = {"h": 1, "d": 24, "w": 7 * 24}
-_QUIET_SECONDS = 0.5
 
 DOC_ZH = """\
 报告会话的每次请求为哪些内容付了费，以及各部分用过多少次。
@@ -93,17 +86,18 @@ def configure(parser: Parser) -> None:
 def run(args: Namespace) -> int:
     options.prepare_tokenizer(likely_host() if args.host in (None, "all") else args.host)
     from context_doctor.features.history import comparison
+    from context_doctor.features.history.progress import progress_bar
     from context_doctor.features.history.view import view
     from context_doctor.features.history.work import compare_history, usage_history
 
     names = ("since", "min_days", "prices", "profile", "lang")
     arguments = {name: getattr(args, name) for name in names} | {"all_projects": args.all}
     if args.host == "all":
-        with _progress_bar(args.lang) as progress:
+        with progress_bar(args.lang) as progress:
             hosts = compare_history(args.path, progress=progress, **arguments)
         options.print_result(hosts, args, comparison.view)
         return 0
-    with _progress_bar(args.lang) as progress:
+    with progress_bar(args.lang) as progress:
         history = usage_history(args.path, host=args.host, progress=progress, **arguments)
     options.print_result(history, args, partial(view, fold=not options.shows_every_row(args)))
     return 0
@@ -120,31 +114,3 @@ def _moment(parser: Parser, words: str) -> datetime:
             "请给出 12h、30d、4w 这样的时长，或一个日期",
         )
         raise ArgumentTypeError(cause) from None
-
-
-class _ProgressBar:
-    """Appears only when a scan takes longer than half a second."""
-
-    def __init__(self, lang: Language) -> None:
-        self._label = Phrase("Reading logs", "正在读取日志").say(lang)
-        self._next = time.monotonic() + _QUIET_SECONDS
-        self._shown = False
-
-    def show(self, done: int, total: int) -> None:
-        if (now := time.monotonic()) >= self._next and total:
-            self._next, self._shown = now + 0.1, True
-            line = f"\r{self._label} {stdout_screen().bar(done / total, 30)} {done / total:4.0%}"
-            print(line, end="", file=sys.stderr, flush=True)
-
-    def clear(self) -> None:
-        if self._shown:
-            print("\r" + " " * 50, end="\r", file=sys.stderr, flush=True)
-
-
-@contextmanager
-def _progress_bar(lang: Language) -> Iterator[Callable[[int, int], None] | None]:
-    bar = _ProgressBar(lang)
-    try:
-        yield bar.show if sys.stderr.isatty() else None
-    finally:
-        bar.clear()

@@ -6,6 +6,8 @@ from itertools import pairwise
 
 from context_doctor.core import tokens
 
+_PARAGRAPH_START = r"\n\n(?=\S)"
+
 
 def count(text: str) -> int:
     return tokens.count(text, "deepseek")
@@ -22,5 +24,18 @@ def count_edited(text: str) -> int:
 
     No token spans a blank line and the start of the next paragraph, so their counts add up.
     """
-    starts = [0, *(blank.end() for blank in re.finditer(r"\n\n(?=\S)", text))]
+    starts = [0, *(blank.end() for blank in re.finditer(_PARAGRAPH_START, text))]
     return sum(count_recent(text[start:end]) for start, end in pairwise([*starts, len(text)]))
+
+
+def count_between(before: str, text: str, after: str) -> int:
+    """`count(before + text + after)`, for a file that is counted with several texts around it.
+
+    Its inner paragraphs are counted once.
+    """
+    if not (starts := [blank.end() for blank in re.finditer(_PARAGRAPH_START, text)]):
+        return count(before + text + after)
+    first, last = starts[0], starts[-1]
+    return (
+        count(before + text[:first]) + count_recent(text[first:last]) + count(text[last:] + after)
+    )

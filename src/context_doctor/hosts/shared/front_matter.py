@@ -11,7 +11,7 @@ __all__ = ["BadYaml", "key_line", "parse", "split"]
 
 MAX_BYTES = 1_048_576
 
-_FENCED = r"---\r?\n(.*?)^---\r?(?:\n|\Z)"
+_OPENING, _CLOSING = ("---\n", "---\r\n"), r"\n---\r?(?:\n|\Z)"
 _CORE_NUMBER = (
     r"0o[0-7]+|0x[0-9a-fA-F]+|\.(nan|NaN|NAN)"
     r"|[-+]?(\.(inf|Inf|INF)|(\.[0-9]+|[0-9]+(\.[0-9]*)?)([eE][-+]?[0-9]+)?)"
@@ -26,8 +26,9 @@ class Fenced(Value, frozen=True):
 
 def split(text: str) -> Fenced | None:
     """Split off the front matter. The first line and a later one must be exactly `---`."""
-    match = re.match(_FENCED, text, re.DOTALL | re.MULTILINE)
-    return Fenced(match[1], text[match.end() :]) if match else None
+    if not (closing := text.startswith(_OPENING) and re.search(_CLOSING, text)):
+        return None
+    return Fenced(text[text.index("\n") + 1 : closing.start() + 1], text[closing.end() :])
 
 
 def parse(yaml: str, *, last_key_wins: bool = False) -> dict[Any, Any]:

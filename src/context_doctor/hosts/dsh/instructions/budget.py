@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from context_doctor.core.model import Value
 from context_doctor.core.tokens import byte_size
-from context_doctor.hosts.dsh.tokens import count
+from context_doctor.hosts.dsh.tokens import count, count_between
 
 OPEN, CLOSE = "<system-reminder>", "</system-reminder>"
 ESCAPED_CLOSE = "<\\/system-reminder>"
@@ -106,7 +106,7 @@ def _piece_bytes(before: str, text: str, after: str) -> int:
 
 @lru_cache(maxsize=128)  # Directories of one project share their upper files.
 def _piece_tokens(before: str, text: str, after: str) -> int:
-    return count(before + escape(text) + after)
+    return count_between(before, escape(text), after)
 
 
 def escape(text: str) -> str:

@@ -12,7 +12,7 @@ from context_doctor.hosts.dsh import unread
 from context_doctor.hosts.dsh.instructions import budget
 from context_doctor.hosts.dsh.settings import Homes, InstructionSettings, Line
 from context_doctor.hosts.dsh.text import NotText, decode
-from context_doctor.hosts.dsh.tokens import count
+from context_doctor.hosts.dsh.tokens import count, count_between
 from context_doctor.hosts.dsh.version import is_at_least
 from context_doctor.hosts.interface import Setup
 from context_doctor.hosts.shared.files import Loaded, load
@@ -109,7 +109,7 @@ class InstructionReader:
                     sent=text,
                     bytes=size,
                     sent_bytes=byte_size(text),
-                    tokens=count(text),
+                    tokens=count_between("", text, ""),
                     unsent_imports=imports,
                 )
         return _Group(list(kept.values()), left_out)
