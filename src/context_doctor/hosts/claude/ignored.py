@@ -7,6 +7,7 @@ from context_doctor.core.model import Loss, Phrase
 from context_doctor.core.tree import Tree, entries
 from context_doctor.hosts.claude.folders import Folder, files_below
 from context_doctor.hosts.claude.markdown import Document
+from context_doctor.hosts.shared.omissions import ignored_file
 from context_doctor.hosts.shared.understood import plain_spelling
 
 _FOLDERS = {
@@ -23,13 +24,6 @@ _MOVED_FILES = {
 _RULE_SUFFIXES = (".mdc", ".markdown", ".mdx", ".txt", ".MD")
 
 
-def ignored_file(path: str, remedy: Phrase) -> Loss:
-    text = Phrase(
-        f"Claude Code does not read this. {remedy.en}", f"Claude Code 不会读取它。{remedy.zh}"
-    )
-    return Loss("ignored-file", text, path, 1)
-
-
 def ignored_entries(tree: Tree, folder: Folder) -> Iterator[Loss]:
     """Entries of a `.claude` folder that have nearly the right name, or lie in the wrong place."""
     names = entries(tree, folder.path)
@@ -39,14 +33,16 @@ def ignored_entries(tree: Tree, folder: Folder) -> Iterator[Loss]:
         # Where the file system ignores letter case, `Skills` is the same folder as `skills`.
         same = meant not in names and entries(tree, os.path.join(folder.path, meant))
         if meant != name and not same and entries(tree, path):
-            yield ignored_file(path, Phrase(f"Rename it to {meant}.", f"请改名为 {meant}。"))
+            yield ignored_file(
+                "claude", path, Phrase(f"Rename it to {meant}.", f"请改名为 {meant}。")
+            )
         elif name in _MOVED_FILES and folder.source == "project":
-            yield ignored_file(path, _MOVED_FILES[name])
+            yield ignored_file("claude", path, _MOVED_FILES[name])
     if "rules" in names:
         for path, _ in files_below(tree, os.path.join(folder.path, "rules"), suffix=""):
             if path.endswith(_RULE_SUFFIXES):
                 yield ignored_file(
-                    path, Phrase("A rule must end in .md.", "规则文件必须以 .md 结尾。")
+                    "claude", path, Phrase("A rule must end in .md.", "规则文件必须以 .md 结尾。")
                 )
 
 

@@ -7,8 +7,9 @@ from collections.abc import Callable, Iterator
 from context_doctor.core.model import Loss, Phrase
 from context_doctor.core.tree import Tree, is_within, kind_of
 from context_doctor.hosts.claude.globs import covers_nothing
-from context_doctor.hosts.claude.ignored import ignored_fields, ignored_file
+from context_doctor.hosts.claude.ignored import ignored_fields
 from context_doctor.hosts.claude.memory_file import Parsed, is_importable
+from context_doctor.hosts.shared.omissions import ignored_file
 
 # Other mentions are people and packages. A `.local` file is each user's own, so it may be absent.
 _IMPORT_OF_A_FILE = r"(?i)(?<!\.local)\.(?:md|mdc|txt)$"
@@ -78,4 +79,4 @@ def shadowed_agents_file(path: str, parsed: Parsed, rival: str, sent: set[str]) 
             f"只要存在 {name}，它就不读取任何 AGENTS.md。如需发送，请在同目录的 CLAUDE.md 中加一行 "
             "@AGENTS.md。",
         )
-        yield ignored_file(path, remedy)
+        yield ignored_file("claude", path, remedy)

@@ -17,12 +17,12 @@ from context_doctor.core.model import (
 from context_doctor.core.tokens import byte_size, count
 from context_doctor.core.tree import chain, is_within, upward
 from context_doctor.hosts.claude import instruction_losses, settings_reader
-from context_doctor.hosts.claude.ignored import ignored_file
 from context_doctor.hosts.claude.memory_file import Parsed
 from context_doctor.hosts.claude.settings import Settings
 from context_doctor.hosts.claude.walk import Entry, FileCache, Walk
 from context_doctor.hosts.interface import Setup
 from context_doctor.hosts.shared import omissions
+from context_doctor.hosts.shared.omissions import ignored_file
 
 _OWN_NAMES = ("CLAUDE.md", os.path.join(".claude", "CLAUDE.md"))
 _AGENTS_NAMES = ("AGENTS.md", os.path.join(".claude", "AGENTS.md"))
@@ -83,7 +83,11 @@ class InstructionReader:
         real = self._setup.tree.real
         lost = (i for i in left_out if i.state == "invalid" or real(i.path or "") not in sent)
         unsent = {item.path: item for item in lost}
-        losses += (ignored_file(i.path, i.reason) for i in misspelt if i.path and i.path in unsent)
+        losses += (
+            ignored_file("claude", i.path, i.reason)
+            for i in misspelt
+            if i.path and i.path in unsent
+        )
         return self._block(entries, sent, settings), list(unsent.values()), losses
 
     def _block(self, entries: Sequence[Entry], sent: set[str], settings: Settings) -> Instructions:

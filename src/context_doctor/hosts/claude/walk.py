@@ -16,11 +16,11 @@ from context_doctor.hosts.claude import instruction_losses
 from context_doctor.hosts.claude.config_file import strings, table
 from context_doctor.hosts.claude.folders import files_below
 from context_doctor.hosts.claude.globs import covers, matches
-from context_doctor.hosts.claude.ignored import ignored_file
 from context_doctor.hosts.claude.memory_file import Parsed, parse
 from context_doctor.hosts.claude.settings import Settings
 from context_doctor.hosts.interface import Setup
 from context_doctor.hosts.shared import omissions
+from context_doctor.hosts.shared.omissions import ignored_file
 
 _MAX_HOPS = 4
 
@@ -115,7 +115,7 @@ class Walk:
             self.left_out.append(omissions.instruction(path, "hidden", _EXCLUDED))
         elif scope != "global" and self._is_denied(path):
             self.left_out.append(omissions.instruction(path, "hidden", _DENIED))
-            self.losses.append(ignored_file(path, _DENIED))
+            self.losses.append(ignored_file("claude", path, _DENIED))
         elif parsed.sent:
             self._seen.add(os.path.normcase(parsed.real))
             self.left_out += parsed.faults

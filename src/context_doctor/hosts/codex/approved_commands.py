@@ -10,8 +10,8 @@ from context_doctor.core.model import Loss, Phrase, PromptPart, Value
 from context_doctor.core.tokens import count
 from context_doctor.core.tree import Tree, entries, kind_of, read_input
 from context_doctor.hosts.codex.config import stops_codex
-from context_doctor.hosts.codex.ignored import ignored_file
 from context_doctor.hosts.codex.stock import stock
+from context_doctor.hosts.shared.omissions import ignored_file
 
 _MAX_PREFIXES, _MAX_CHARACTERS = 100, 5_000
 _MAX_BYTES = 1_048_576  # A syntax tree takes far more memory than its source.
@@ -36,7 +36,7 @@ def approved_commands(tree: Tree, folders: Sequence[str]) -> Approved:
     for folder in (os.path.join(it, "rules") for it in folders):
         for path in (os.path.join(folder, name) for name in sorted(entries(tree, folder))):
             if path.endswith(".rules") and tree.is_link(path):
-                found.losses.append(ignored_file(path, _LINKED))
+                found.losses.append(ignored_file("codex", path, _LINKED))
             elif path.endswith(".rules") and kind_of(tree, path) == "file":
                 try:
                     prefixes |= dict.fromkeys(_allowed(read_input(tree, path, _MAX_BYTES)), path)

@@ -9,6 +9,7 @@ from context_doctor.core.model import Loss, Phrase
 from context_doctor.core.tree import Tree, entries, kind_of
 from context_doctor.hosts.codex.config import Layer, ignores, value_at
 from context_doctor.hosts.codex.validation import constraints
+from context_doctor.hosts.shared.omissions import ignored_file
 from context_doctor.hosts.shared.understood import plain_spelling, read_understood
 
 _USER_ONLY = (
@@ -68,28 +69,23 @@ def _meant(key: str) -> str | None:
     return next((known.rpartition(".")[2] for known in alike), None)
 
 
-def ignored_file(path: str, remedy: Phrase) -> Loss:
-    text = Phrase(f"Codex does not read this. {remedy.en}", f"Codex 不会读取它。{remedy.zh}")
-    return Loss("ignored-file", text, path, 1)
-
-
 def ignored_entries(tree: Tree, folder: str) -> Iterator[Loss]:
     """Entries of the home or a `.codex` folder that have the wrong name or format."""
     for name in sorted(entries(tree, folder)):
         path = os.path.join(folder, name)
         if name in _MOVED_FILES and kind_of(tree, path) == "file" and tree.stat(path).size:
-            yield ignored_file(path, _use(_MOVED_FILES[name]))
+            yield ignored_file("codex", path, _use(_MOVED_FILES[name]))
         elif name in ("agent", "rule") and entries(tree, path):
-            yield ignored_file(path, _use(f"{name}s"))
+            yield ignored_file("codex", path, _use(f"{name}s"))
         elif name in _SUFFIXES:
             wrong, right = _SUFFIXES[name]
             remedy = Phrase(f"It reads only {right} files here.", f"这里只读取 {right} 文件。")
             for file in sorted(entries(tree, path)):
                 if file.endswith(wrong) and file != "README.md":
-                    yield ignored_file(os.path.join(path, file), remedy)
+                    yield ignored_file("codex", os.path.join(path, file), remedy)
 
 
 def misnamed_skill_folders(tree: Tree, directory: str) -> Iterator[Loss]:
     for parent in (".agents", ".codex"):
         if entries(tree, path := os.path.join(directory, parent, "skill")):
-            yield ignored_file(path, _use("skills"))
+            yield ignored_file("codex", path, _use("skills"))

@@ -30,6 +30,12 @@ def instruction(
     )
 
 
+def ignored_file(host: str, path: str, remedy: Phrase) -> Loss:
+    title = HOSTS[host].title
+    text = Phrase(f"{title} does not read this. {remedy.en}", f"{title} 不会读取它。{remedy.zh}")
+    return Loss("ignored-file", text, path, 1)
+
+
 def garbled(path: str, data: bytes, skill: str | None = None) -> Iterator[LeftOut]:
     """Report a file that is sent although it is not UTF-8: the model cannot read those parts."""
     try:
