@@ -1,7 +1,9 @@
 """The GitHub action, on a checkout as GitHub makes it for a pull request."""
 
 import json
+import os
 import re
+import shutil
 import subprocess
 import tempfile
 from pathlib import Path
@@ -86,9 +88,9 @@ def test_a_token_that_cannot_comment_leaves_the_verdict_as_it_is(push, api):
 
 
 def test_actionlint_accepts_the_documented_workflow_and_the_steps(tmp_path):
-    tools = RIG / "actionlint" / "bin"
-    if not tools.exists():
-        pytest.skip("scripts/setup installs actionlint only where micromamba is present")
+    path = os.pathsep.join([str(RIG / "actionlint" / "bin"), os.environ["PATH"]])
+    actionlint, shellcheck = (shutil.which(it, path=path) for it in ("actionlint", "shellcheck"))
+    assert None not in (actionlint, shellcheck), "install both: see CONTRIBUTING.md"
     manual = (PROJECT / "docs" / "check.md").read_text()
     workflow = re.search(r"```yaml\n(name: Context\n.*?)```", manual, re.DOTALL)[1]
     folder = tmp_path / ".github" / "workflows"
@@ -101,7 +103,7 @@ def test_actionlint_accepts_the_documented_workflow_and_the_steps(tmp_path):
     job = {"runs-on": "ubuntu-latest", "steps": ACTION["runs"]["steps"]}
     YAML().dump({"on": {"workflow_call": {"inputs": inputs}}, "jobs": {"a": job}}, folder / "a.yml")
 
-    argv = [tools / "actionlint", "-shellcheck", tools / "shellcheck"]
+    argv = [actionlint, "-shellcheck", shellcheck]
     done = subprocess.run(argv, cwd=tmp_path, capture_output=True, text=True)
 
     assert (done.returncode, done.stdout) == (0, "")
