@@ -57,6 +57,7 @@ def test_the_session_s_audit_is_the_request_with_hooks_and_nested_files(stage):
     later = [block.name or block.paths[0] for block in report.injected.later.items]
     nested = str(stage.project / "sub/CLAUDE.md")
     assert later == [nested, "SessionStart hook", "PostToolUse hook"]
+    assert [block.kind for block in report.injected.later.items] == ["instruction", "hook", "hook"]
     assert advice.resident_tokens == min(report.total.tokens, advice.used_tokens)
 
 

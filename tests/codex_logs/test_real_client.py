@@ -67,7 +67,7 @@ def test_a_session_s_audit_is_its_request_also_after_changes(stage):
         (str(stage.project / "AGENTS.md"), o200k("Run the linter too.\n")),
     ]
     later = {(block.kind, block.superseded) for block in report.injected.later.items}
-    assert later == {("instruction", True), ("skill", True), ("system", True), ("plugin", False)}
+    assert later == {("instruction", True), ("skill", True), ("system", True), ("hook", False)}
     assert [(c.part, c.added, c.removed, c.edited) for c in change.changes] == [
         ("tools", (), ("clock.sleep",), ("exec",)),
         ("instructions", (), (), ("AGENTS.md",)),

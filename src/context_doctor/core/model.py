@@ -209,11 +209,11 @@ class PromptPart(Value, frozen=True):
 class Carried(Value, frozen=True):
     """A block of text that was added during a session, or an outdated one that is still sent."""
 
-    kind: Literal["instruction", "skill", "system", "plugin"]
+    kind: Literal["instruction", "skill", "system", "plugin", "hook"]
     tokens: int
     superseded: bool
     paths: tuple[str, ...] = ()
-    name: str | None = None  # Of the plugin, or of its section.
+    name: str | None = None  # Of the hook or the plugin, or of its section.
 
 
 class LeftOut(Value, frozen=True):

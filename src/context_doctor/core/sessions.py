@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from context_doctor.core.model import OffSwitch, Phrase, Value
 
-Kind = Literal["tool", "server", "skill", "agent", "instruction", "plugin"]
+Kind = Literal["tool", "server", "skill", "agent", "instruction", "plugin", "hook"]
 
 
 class Key(NamedTuple):

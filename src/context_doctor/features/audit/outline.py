@@ -98,7 +98,8 @@ class Outline(Words):
     def _added(self) -> Iterator[Cost]:
         parts = self.report.injected
         outdated = self.say("outdated, still sent", "已过时，仍在发送")
-        earlier, plugin = self.say("earlier copy", "较早的副本"), self.say("plugin", "插件")
+        earlier = self.say("earlier copy", "较早的副本")
+        sources = {"plugin": self.say("plugin", "插件"), "hook": self.say("hook", "钩子")}
         for file in parts.instructions.files:
             yield Cost(self.place(file.path), file.tokens, outdated if file.superseded else "")
         for part in parts.system.items:
@@ -106,7 +107,7 @@ class Outline(Words):
             yield Cost(name, part.tokens, self.say("system prompt", "系统提示词"))
         for block in parts.later.items:
             name = ", ".join(map(self.place, block.paths)) or block.name or earlier
-            note = plugin if block.kind == "plugin" else self.say("added later", "会话中追加")
+            note = sources.get(block.kind) or self.say("added later", "会话中追加")
             yield Cost(name, block.tokens, outdated if block.superseded else note)
         for skill in parts.skills.items:
             if not skill.stock:

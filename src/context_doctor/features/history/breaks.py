@@ -8,7 +8,7 @@ from context_doctor.core.deferral import LOAD_TOOLS
 from context_doctor.core.model import Value
 from context_doctor.core.sessions import Kind, Load, Session
 
-Part = Literal["model", "system", "tools", "instructions", "catalog", "agents", "plugins"]
+Part = Literal["model", "system", "tools", "instructions", "catalog", "agents", "plugins", "hooks"]
 
 _PARTS: dict[Kind, Part] = {
     "tool": "tools",
@@ -16,6 +16,7 @@ _PARTS: dict[Kind, Part] = {
     "skill": "catalog",
     "agent": "agents",
     "plugin": "plugins",
+    "hook": "hooks",
 }
 
 

@@ -48,7 +48,7 @@ def judge(tally: Tally, now: int, min_days: int) -> dict[Key, Judged]:
     judged = {}
     for account in tally.ledger.accounts():
         key = account.item.key
-        uses = None if key.kind in ("instruction", "plugin") else tally.ledger.uses[key]
+        uses = None if key.kind in ("instruction", "plugin", "hook") else tally.ledger.uses[key]
         judged[key] = Judged(account, uses, None if uses is None else verdict(account, uses))
     return judged
 

@@ -57,7 +57,7 @@ class Usage(Value, frozen=True):
 
 
 class ItemUsage(Usage, frozen=True, kw_only=True):
-    kind: Literal["tool", "skill", "agent", "instruction", "plugin"]
+    kind: Literal["tool", "skill", "agent", "instruction", "plugin", "hook"]
     server: str | None
     path: str | None
     stock: bool

@@ -34,6 +34,7 @@ _PARTS: dict[Part, Phrase] = {
     "catalog": Phrase("skill catalog", "技能目录"),
     "agents": Phrase("sub-agents", "子代理"),
     "plugins": Phrase("plugin text", "插件文本"),
+    "hooks": Phrase("hook output", "钩子输出"),
 }
 _ADVICE_TITLES = {
     "on-demand": Phrase("Tools to load on demand", "建议按需加载的工具"),
@@ -170,6 +171,7 @@ class _Outline(Words):
                 [i for i in items if i.kind == "instruction"],
             ),
             (self.say("Plugins' text", "插件文本"), [i for i in items if i.kind == "plugin"]),
+            (self.say("Hook output", "钩子输出"), [i for i in items if i.kind == "hook"]),
         ]
         titles = self.say(
             "Tokens|Requests|Carried|Uses|Tokens per use", "Token|请求数|累计|使用次数|每次使用开销"

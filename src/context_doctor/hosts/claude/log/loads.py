@@ -73,7 +73,7 @@ class Loads:
                 files[key] = Item(key, entry.tokens, _version(entry.text), outdated)
         yield from files.values()
         for block in hook_output(resident.of_kind(*HOOKS)):
-            yield Item(Key("plugin", block.name or ""), block.tokens)
+            yield Item(Key("hook", block.name or ""), block.tokens)
 
     def _tool_switch(self, tool: Tool, servers: set[str]) -> OffSwitch | None:
         if tool.server in servers and tool.tokens >= _LEAST_SAVING:

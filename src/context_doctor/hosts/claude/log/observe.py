@@ -92,7 +92,7 @@ def hook_output(pieces: Iterable[Piece]) -> Iterator[Carried]:
     for piece in pieces:
         events[piece.hook] = events.get(piece.hook, 0) + piece.tokens
     for event, tokens in events.items():
-        yield Carried("plugin", tokens, False, name=f"{event} hook".strip())
+        yield Carried("hook", tokens, False, name=f"{event} hook".strip())
 
 
 def server_names(today: Context) -> dict[str, str]:

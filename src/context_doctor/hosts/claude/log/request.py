@@ -77,7 +77,7 @@ def _head(log: str) -> Thread:
 def _own_part(resident: Resident, predicted: Context) -> Context:
     """`predicted`, with Claude Code's own text and the hooks' output taken from the log."""
     sent = observe(resident, predicted)
-    hooks = tuple(block for block in sent.later if block.kind == "plugin")
+    hooks = tuple(block for block in sent.later if block.kind == "hook")
     own = [tool for tool in sent.tools.items if tool.stock]
     custom = sum(e.tokens for e in resident.listed("agent_listing_delta") if not e.origin)
     agents = (p.tokens for p in predicted.system_parts if (p.path or "").endswith("agents"))

@@ -120,4 +120,4 @@ def _texts(context: Context) -> Iterator[Item]:
         )
     for block in context.later:
         if block.name == HOOK_OUTPUT:
-            yield Item(Key("plugin", HOOK_OUTPUT), block.tokens)
+            yield Item(Key("hook", HOOK_OUTPUT), block.tokens)

@@ -81,7 +81,7 @@ def observe(sent: Sent, today: Context, home: str) -> Context:
     if outdated := toolset.outdated_tokens + sum(map(tokens_of, texts("tool-update"))):
         later.append(Carried("system", outdated, True))
     if hooks := sum(map(tokens_of, texts("hook"))):
-        later.append(Carried("plugin", hooks, False, name=HOOK_OUTPUT))
+        later.append(Carried("hook", hooks, False, name=HOOK_OUTPUT))
     catalog = catalogs[-1] if catalogs else Catalog()
     own = sum(skill.tokens for skill in catalog.skills if not skill.stock)
     built_in = catalog.block_tokens - own if any(s.stock for s in catalog.skills) else 0
