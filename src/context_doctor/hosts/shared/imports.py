@@ -4,13 +4,14 @@ import os
 import re
 from collections.abc import Iterator
 
-from context_doctor.core.markup import events
+from context_doctor.core.markup import events, may_show
 from context_doctor.core.model import Import
 from context_doctor.core.tree import Tree, kind_of
 
 COMMENT = r"(?s)<!--.*?(-->|\Z)"
 
 _START = r"@(?=[a-zA-Z0-9_./-]|~/)"
+_OUTSIDE_A_WORD = r"@(?<![a-zA-Z0-9]@)"
 _MENTION = rf"{_START}(?<!\S@)((?:\\ |[^\s\\])+)"
 
 
@@ -22,7 +23,7 @@ def find_imports(tree: Tree, path: str, text: str, home: str | None) -> Iterator
 
 def find_mentions(path: str, text: str, home: str | None) -> Iterator[Import]:
     """Each `@path` outside code and comments, whether or not the file exists."""
-    if not re.search(_START, text):
+    if not (re.search(_START, text) and may_show(text, _OUTSIDE_A_WORD)):
         return
     data = text.encode()
     line, counted = 1, 0
