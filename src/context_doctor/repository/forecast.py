@@ -6,7 +6,6 @@ from functools import cache, cached_property
 
 from context_doctor.core.model import Context
 from context_doctor.core.tree import Disk
-from context_doctor.edits.repeats import is_rule
 from context_doctor.hosts import HOSTS, open_host
 from context_doctor.hosts.interface import Setup
 from context_doctor.repository.directories import PLAIN_FOLDER
@@ -18,17 +17,6 @@ from context_doctor.rules.proof import Reader
 _MOST_FOLDERS = 20_000
 _MOST_PLACES = 500
 _INSTALLED = frozenset((".git", "node_modules", ".venv"))
-
-
-class _WithoutSkills(Overlay):
-    """A tree that hides skills.
-
-    They take most of a prediction's time, and instructions ignore them.
-    """
-
-    def entries(self, path: str) -> list[str]:
-        has_skills = os.path.basename(path) == "skills" and not is_rule(path)
-        return [] if has_skills else super().entries(path)
 
 
 class DiskForecast:
@@ -68,9 +56,7 @@ class DiskForecast:
 
     def _instruction_tokens(self, texts: Mapping[str, str]) -> int:
         host = self._audited.host
-        setup = Setup(
-            _WithoutSkills(Disk(), texts), os.environ, profile=host.profile, preset=host.preset
-        )
+        setup = Setup(Overlay(Disk(), texts), os.environ, profile=host.profile, preset=host.preset)
         return open_host(host.name, setup).predict_instructions(self._audited.cwd).block_tokens
 
     @cached_property

@@ -13,6 +13,7 @@ from context_doctor.core.model import (
     Context,
     HostInfo,
     Instructions,
+    LeftOut,
     Loss,
     Phrase,
     PromptPart,
@@ -82,7 +83,8 @@ class Claude:
         )
 
     def predict_instructions(self, cwd: str) -> Instructions:
-        return self.predict(cwd).instructions
+        root = project_root(self._setup.tree, cwd)
+        return self._files(cwd, root, self._reader.at(cwd, root))[0]
 
     def predict(self, cwd: str) -> Context:
         setup, root = self._setup, project_root(self._setup.tree, cwd)
@@ -90,14 +92,11 @@ class Claude:
         above = chain(root, cwd)[::-1] if setup.repository_only else list(upward(cwd))
         mcp_files = tuple(filter(self._exists, (os.path.join(at, ".mcp.json") for at in above)))
         shared = self._shared(settings, self._folders(above, settings), mcp_files, root)
-        files, left_out, losses = self._instructions.read(cwd, root, settings)
+        files, left_out, losses = self._files(cwd, root, settings)
         paths = [] if setup.repository_only else [cwd]  # Those that the system prompt names.
         paths += settings.joined("permissions", "additionalDirectories")
         if settings.auto_memory and not setup.repository_only:
-            paths.append(folder := memory_folder(setup, self._reader.home, settings))
-            if settings.reads_instructions:
-                memory, cut = auto_memory(setup.tree, folder, settings.family)
-                files, left_out = _joined(files, memory), left_out + cut
+            paths.append(memory_folder(setup, self._reader.home, settings))
         path_tokens = count("\n".join(paths), settings.vocabulary)
         added = sum(part.tokens for part in shared.system_parts)
         return Context(
@@ -122,6 +121,18 @@ class Claude:
             losses=(*shared.losses, *losses),
             config_files=shared.config_files,
         )
+
+    def _files(
+        self, cwd: str, root: str, settings: Settings
+    ) -> tuple[Instructions, list[LeftOut], list[Loss]]:
+        """The instruction files, and after them the auto memory."""
+        setup = self._setup
+        files, left_out, losses = self._instructions.read(cwd, root, settings)
+        if settings.auto_memory and settings.reads_instructions and not setup.repository_only:
+            folder = memory_folder(setup, self._reader.home, settings)
+            memory, cut = auto_memory(setup.tree, folder, settings.family)
+            return _joined(files, memory), left_out + cut, losses
+        return files, left_out, losses
 
     def _find_plugins(self, settings: Settings) -> Plugins:
         if self._setup.repository_only or settings.minimal:

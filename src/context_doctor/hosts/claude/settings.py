@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
+from functools import lru_cache
 from typing import Any, Literal, NamedTuple, TypeVar
 
 from context_doctor.core.model import Phrase, Withheld
@@ -130,8 +131,14 @@ class Settings:
 
 def is_denied(rules: frozenset[str], *names: str) -> bool:
     """Whether a deny rule removes a tool that goes by any of `names`."""
-    patterns = (rule for rule in rules if "*" in rule and "(" not in rule)
-    return not rules.isdisjoint(names) or any(fnmatchcase(n, p) for p in patterns for n in names)
+    if patterns := _patterns(rules):
+        return any(n in rules or any(fnmatchcase(n, p) for p in patterns) for n in names)
+    return not rules.isdisjoint(names)
+
+
+@lru_cache(maxsize=64)
+def _patterns(rules: frozenset[str]) -> list[str]:
+    return [rule for rule in rules if "*" in rule and "(" not in rule]
 
 
 def _whole_tool(rule: str) -> str:

@@ -13,7 +13,7 @@ from context_doctor.core.tree import chain
 from context_doctor.hosts.codex.catalog import build_catalog, built_ins
 from context_doctor.hosts.codex.config import Config
 from context_doctor.hosts.codex.ignored import misnamed_skill_folders
-from context_doctor.hosts.codex.instructions import NAMES, InstructionReader
+from context_doctor.hosts.codex.instructions import NAMES, Chain, InstructionReader
 from context_doctor.hosts.codex.layers import Configs, Layered
 from context_doctor.hosts.codex.models import choose_model
 from context_doctor.hosts.codex.plugins import find_plugins
@@ -48,13 +48,17 @@ class Codex:
         return frozenset((*names, ".agents", ".codex"))
 
     def predict_instructions(self, cwd: str) -> Instructions:
-        return self.predict(cwd).instructions
+        return self._files(cwd, self._configs.root(cwd)).instructions
+
+    def _files(self, cwd: str, root: str) -> Chain:
+        config, trust = self._configs.at(cwd, root).config, self._configs.trust(cwd, root)
+        return self._instructions.read(chain(root, cwd), config, trusted=trust != "untrusted")
 
     def predict(self, cwd: str) -> Context:
         root = self._configs.root(cwd)
         directories, layered = chain(root, cwd), self._configs.at(cwd, root)
         setup, trust = self._setup, self._configs.trust(cwd, root)
-        files = self._instructions.read(directories, layered.config, trusted=trust != "untrusted")
+        files = self._files(cwd, root)
         of_plugins = (path for it in self._plugins(layered).installed for path in it.skill_folders)
         skills = self._skills(self._finder.roots(directories, of_plugins), layered, root)
         built_in = self._skills((self._finder.system_root,), layered, None).catalog.block_tokens
