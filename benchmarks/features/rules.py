@@ -8,13 +8,13 @@ from itertools import count
 from pathlib import Path
 
 from benchmarks.measure import Row, timings
-from context_doctor import rules
 from context_doctor.core.model import Context
 from context_doctor.core.secrets import find_secrets
 from context_doctor.core.settings import Settings
 from context_doctor.core.tree import Disk
 from context_doctor.hosts import open_host
 from context_doctor.hosts.interface import Setup
+from context_doctor.rules.findings import find
 
 _seeds = count()
 
@@ -45,7 +45,7 @@ def _project(folder: Path, paragraphs: int, skills: int, tools: int) -> Context:
 
 def _first_sight(scratch: Path, *size: int) -> float:
     contexts = [_project(scratch / f"rules-{next(_seeds)}", *size) for _ in range(6)]
-    return timings(lambda: rules.find(contexts.pop(), Disk(), Settings()), 5)[2]
+    return timings(lambda: find(contexts.pop(), Disk(), Settings()), 5)[2]
 
 
 def run(scratch: Path) -> Iterator[Row]:
@@ -53,7 +53,7 @@ def run(scratch: Path) -> Iterator[Row]:
     equal = [
         pickle.loads(pickle.dumps(context)) for _ in range(22)
     ]  # Each audit reads the files anew.
-    warm = timings(lambda: rules.find(equal.pop(), Disk(), Settings()), 21)[10]
+    warm = timings(lambda: find(equal.pop(), Disk(), Settings()), 21)[10]
     yield Row("Rules again, 200 skills and 150 tools", f"{warm * 1e3:.1f} ms", "10 ms", warm < 0.01)
     small, large = _first_sight(scratch, 30, 200, 150), _first_sight(scratch, 300, 2_000, 1_500)
     yield Row("Rules on unseen text, 200 skills and 150 tools", f"{small * 1e3:.1f} ms")

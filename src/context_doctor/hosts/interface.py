@@ -85,10 +85,11 @@ class SessionLogs(Protocol):
     def last_request(self, log: str, cwd: str) -> Context:
         """What the session's last request carried. `cwd` is used if the log names no directory."""
 
-    def opening(self, predicted: Context, since: float) -> Opening | None:
+    def opening(self, host: Host, predicted: Context, since: float) -> Opening | None:
         """The first request of a recent session like `predicted`, to check the prediction.
 
         From the newest session of that project, profile, preset and model begun after `since`.
+        `host` made the prediction, so it has already read the settings.
         Every plain audit calls it, so it reads only the start of a log, and never raises.
         """
 

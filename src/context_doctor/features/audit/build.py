@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from context_doctor import rules
 from context_doctor.core.model import (
     Catalog,
     Context,
@@ -15,8 +14,10 @@ from context_doctor.core.model import (
     Tools,
     is_estimate,
 )
+from context_doctor.core.rulebook import TITLES
 from context_doctor.core.tokens import byte_size, count
 from context_doctor.features.audit import result as r
+from context_doctor.rules import duplicates
 
 YELLOW_FROM, RED_FROM = 10_000, 30_000
 
@@ -29,7 +30,7 @@ def build_report(
     detail: r.Detail = "summary",
     skill_bodies: int | None = None,
 ) -> r.Report:
-    repeats = rules.duplicate_blocks(context)
+    repeats = duplicates.duplicate_blocks(context)
     injected = r.Injected(
         r.System(context.system_tokens, context.system_parts),
         r.Later(sum(block.tokens for block in context.later), context.later),
@@ -80,7 +81,7 @@ def _suggestion(finding: Finding, lang: Language) -> r.Suggestion:
         severity=finding.severity,
         text=finding.text.say(lang),
         rule=finding.rule,
-        title=rules.TITLES[finding.rule].say(lang),
+        title=TITLES[finding.rule].say(lang),
         path=finding.path,
         line=finding.line,
         saves_tokens=finding.saves_tokens,
@@ -92,7 +93,7 @@ def _suggestion(finding: Finding, lang: Language) -> r.Suggestion:
     )
 
 
-def _instructions(context: Context, repeats: list[rules.DuplicateBlock]) -> r.InstructionCosts:
+def _instructions(context: Context, repeats: list[duplicates.DuplicateBlock]) -> r.InstructionCosts:
     block = context.instructions
     return r.InstructionCosts(
         context.root,
@@ -124,7 +125,7 @@ def _skills(context: Context, bodies: int | None) -> r.SkillCosts:
             r.SourceCost(source, len(skills), sum(skill.description_tokens for skill in skills))
             for source, skills in sources.items()
         ],
-        duplicate_descriptions=rules.duplicate_descriptions(context),
+        duplicate_descriptions=duplicates.duplicate_descriptions(context),
         bodies=None if bodies is None else _bodies(context, catalog, bodies),
     )
 
@@ -175,7 +176,9 @@ def _turned_off(tools: Tools) -> set[str]:
     return {server.name for server in tools.servers if server.turned_off}
 
 
-def _receipt(context: Context, report: r.Report, repeats: list[rules.DuplicateBlock]) -> r.Receipt:
+def _receipt(
+    context: Context, report: r.Report, repeats: list[duplicates.DuplicateBlock]
+) -> r.Receipt:
     tools = context.tools.items
     return r.Receipt(
         kind="context-audit-receipt",
@@ -193,7 +196,7 @@ def _receipt(context: Context, report: r.Report, repeats: list[rules.DuplicateBl
             sum(tool.bytes for tool in tools),
             [r.SchemaReceipt(t.name, t.bytes, t.tokens, t.schema_hash, t.server) for t in tools],
         ),
-        duplicate_mcp_entries=rules.duplicate_tools(context),
+        duplicate_mcp_entries=duplicates.duplicate_tools(context),
         shadowed_skills=[clash for clash in report.conflicts if not clash.all_sent],
         repair_plan=report.suggestions,
         trimmed=r.Trimmed(

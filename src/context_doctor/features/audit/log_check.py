@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from context_doctor.core.deferral import LOAD_TOOLS
 from context_doctor.core.model import Catalog, Context, Phrase, Skill, Unknown
-from context_doctor.hosts.interface import SessionLogs
+from context_doctor.hosts.interface import Host, SessionLogs
 
 _USED = Phrase(
     "Its figures are used for what the host and its plugins add. "
@@ -21,12 +21,12 @@ _NOT_USED = Phrase(
 )
 
 
-def checked_against_log(predicted: Context, logs: SessionLogs) -> Context:
+def checked_against_log(predicted: Context, host: Host, logs: SessionLogs) -> Context:
     """The prediction, with the host's own part corrected from a recent log if that differs.
 
     Instructions and skill files stay as predicted: they may have been edited since.
     """
-    opening = logs.opening(predicted, _last_change(predicted.config_files))
+    opening = logs.opening(host, predicted, _last_change(predicted.config_files))
     if opening is None or _own_part(opening.sent) == _own_part(predicted):
         return predicted
     sent = opening.sent
@@ -44,9 +44,10 @@ def checked_against_log(predicted: Context, logs: SessionLogs) -> Context:
     return replace(checked, unknown=(note, *predicted.unknown))
 
 
-def marked_if_log_differs(asked: Context, plain: Context, logs: SessionLogs) -> Context:
-    """For a prediction with tool lists that no session had. `plain` is the one without them."""
-    checked = checked_against_log(plain, logs)
+def marked_if_log_differs(asked: Context, host: Host, logs: SessionLogs) -> Context:
+    """For a prediction with tool lists that no session had. `host` predicts without them."""
+    plain = host.predict(asked.cwd)
+    checked = checked_against_log(plain, host, logs)
     if checked is plain:
         return asked
     return replace(asked, unknown=(replace(checked.unknown[0], why=_NOT_USED), *asked.unknown))

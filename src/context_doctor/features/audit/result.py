@@ -12,7 +12,7 @@ from context_doctor.core.model import (
     State,
     Value,
 )
-from context_doctor.rules import DuplicateBlock, DuplicateDescription, DuplicateTool
+from context_doctor.rules.duplicates import DuplicateBlock, DuplicateDescription, DuplicateTool
 
 Detail = Literal["summary", "developer"]
 Colour = Literal["green", "yellow", "red"]

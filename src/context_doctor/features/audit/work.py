@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from context_doctor import rules
 from context_doctor.core.errors import InputError
 from context_doctor.core.model import Context, Language, Phrase
 from context_doctor.core.secrets.results import mask_names
@@ -23,7 +22,8 @@ from context_doctor.features.audit.log_check import checked_against_log, marked_
 from context_doctor.features.audit.probe import probe_request, require_named_servers
 from context_doctor.features.audit.result import Detail, Report
 from context_doctor.hosts import DEFAULT_HOST, HOSTS, hosts_set_up, open_host, open_logs
-from context_doctor.hosts.interface import Setup
+from context_doctor.hosts.interface import Host, Setup
+from context_doctor.rules.findings import find
 
 if TYPE_CHECKING:
     from context_doctor.rules.proof import Forecast
@@ -67,10 +67,11 @@ def audit(
     )
     name = host or DEFAULT_HOST
     if session is None:
-        context = open_host(name, setup).predict(cwd)
+        opened = open_host(name, setup)
+        context = opened.predict(cwd)
         require_named_servers(probe, [context])
         if HOSTS[name].has_logs:
-            context = _checked(context, name, setup)
+            context = _checked(context, opened, setup)
     else:
         from context_doctor.features.log_source import choose_host
 
@@ -83,15 +84,15 @@ def audit(
     return report if host else with_other_hosts(report)
 
 
-def _checked(context: Context, host: str, setup: Setup) -> Context:
-    logs = open_logs(host, setup)
+def _checked(context: Context, host: Host, setup: Setup) -> Context:
+    name = context.host.name
+    logs = open_logs(name, setup)
     if not (setup.tools_files or setup.probe):
-        return checked_against_log(context, logs)
+        return checked_against_log(context, host, logs)
     if context.unknown or not logs.list_logs(context.root):  # Spare a second prediction.
         return context
     plain = replace(setup, tools_files=(), probe=None)
-    predicted = open_host(host, plain).predict(context.cwd)
-    return marked_if_log_differs(context, predicted, open_logs(host, plain))
+    return marked_if_log_differs(context, open_host(name, plain), open_logs(name, plain))
 
 
 def with_other_hosts(report: Report) -> Report:
@@ -117,7 +118,7 @@ def report_on(
         )
     disk = Disk()
     settings = load_settings(disk, project_root(disk, context.cwd))
-    findings = rules.find(context, disk, settings, _forecast)
+    findings = find(context, disk, settings, _forecast)
     report = build_report(context, findings, lang=lang, detail=detail, skill_bodies=skill_bodies)
     return mask_names(report)
 

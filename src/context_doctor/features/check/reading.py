@@ -20,7 +20,7 @@ from context_doctor.repository.lenient import LenientHost
 from context_doctor.repository.overlay import Overlay
 from context_doctor.repository.scope import Scope
 from context_doctor.repository.view import View
-from context_doctor.rules import Review
+from context_doctor.rules.review import Review
 from context_doctor.rules.wording import shown
 
 _LONGEST_TEXT = 8 * 1024 * 1024

@@ -9,7 +9,7 @@ from context_doctor.core.errors import InputError
 from context_doctor.core.model import Context
 from context_doctor.hosts import host_home
 from context_doctor.hosts.claude.log.find import find_session, list_logs
-from context_doctor.hosts.interface import Opening, Setup
+from context_doctor.hosts.interface import Host, Opening, Setup
 
 if TYPE_CHECKING:
     from context_doctor.core.pressure import Pressure
@@ -43,7 +43,7 @@ class Sessions:
 
         return last_request(log, cwd, self._setup)
 
-    def opening(self, predicted: Context, since: float) -> Opening | None:
+    def opening(self, host: Host, predicted: Context, since: float) -> Opening | None:
         if not (logs := list_logs(self._home, predicted.cwd, subagents=False)):
             return None
         from context_doctor.hosts.claude.log.request import newest_opening

@@ -10,7 +10,7 @@ from context_doctor.core.model import Context
 from context_doctor.core.tree import Disk, project_root
 from context_doctor.hosts import host_home
 from context_doctor.hosts.codex.log.find import Store
-from context_doctor.hosts.interface import Opening, Setup
+from context_doctor.hosts.interface import Host, Opening, Setup
 from context_doctor.hosts.shared.logs import choose_log
 from context_doctor.hosts.shared.stock import refuse_preset
 
@@ -50,7 +50,7 @@ class Sessions:
 
         return last_request(log, self._store, self._setup, cwd)
 
-    def opening(self, predicted: Context, since: float) -> Opening | None:
+    def opening(self, host: Host, predicted: Context, since: float) -> Opening | None:
         """A recent first request in this very directory.
 
         None under a profile, which logs do not name.

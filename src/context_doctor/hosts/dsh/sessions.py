@@ -14,7 +14,7 @@ from context_doctor.core.tree import entries, read_if_there
 from context_doctor.hosts import host_home
 from context_doctor.hosts.dsh.log.find import find_session, list_logs
 from context_doctor.hosts.dsh.settings import LOG_ROW, log_folder
-from context_doctor.hosts.interface import Opening, Setup
+from context_doctor.hosts.interface import Host, Opening, Setup
 
 if TYPE_CHECKING:
     from context_doctor.core.pressure import Pressure
@@ -48,13 +48,14 @@ class Sessions:
             observed = replace(observed, cwd=cwd)
         return observe(host_for(self._setup, observed), observed)
 
-    def opening(self, predicted: Context, since: float) -> Opening | None:
+    def opening(self, host: Host, predicted: Context, since: float) -> Opening | None:
         if not (logs := self.list_logs(predicted.root)):
             return None
         from context_doctor.hosts.dsh.host import Dsh
         from context_doctor.hosts.dsh.log.opening import newest_opening
 
-        return newest_opening(logs, Dsh(self._setup), predicted, since)
+        assert isinstance(host, Dsh)
+        return newest_opening(logs, host, predicted, since)
 
     def scan(self, log: str) -> "Session":
         return self._scanner.scan(log)
