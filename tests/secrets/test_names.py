@@ -46,3 +46,10 @@ def test_no_report_shows_it(named, cli, host, form):
 def test_the_library_and_an_error_do_not_show_it(named, cli):
     assert_masked(repr(audit(named.root, detail="developer")))
     assert_masked(cli(named.root, "--tools", f"{KEY}.json").err)
+
+
+@pytest.mark.parametrize("before", ["\t", "\u200b", "\x1b"])
+def test_an_invisible_character_before_it_does_not_let_it_through(workspace, cli, before):
+    workspace.write(f".claude/rules/a{before}{LOWER}.md", "A rule.\n")
+
+    assert_masked(cli("check", workspace.root, "--host", "claude", "--format", "json").out)

@@ -9,6 +9,8 @@ from typing import Literal, NamedTuple, Protocol
 from context_doctor.core.errors import InputError
 from context_doctor.core.model import Phrase
 
+_READ = os.O_RDONLY | getattr(os, "O_BINARY", 0)
+
 
 class Entry(NamedTuple):
     kind: Literal["file", "directory", "other"]
@@ -38,8 +40,13 @@ class Disk:
         return Entry("directory" if stat.S_ISDIR(status.st_mode) else "other", 0)
 
     def read(self, path: str, limit: int) -> bytes:
-        with open(path, "rb") as file:
-            return file.read(limit)
+        descriptor, data = os.open(path, _READ), b""  # A file object would double the time.
+        try:
+            while len(data) < limit and (more := os.read(descriptor, limit - len(data))):
+                data += more
+        finally:
+            os.close(descriptor)
+        return data
 
     def entries(self, path: str) -> list[str]:
         return os.listdir(path)

@@ -35,7 +35,5 @@ def count_between(before: str, text: str, after: str) -> int:
     """
     if not (starts := [blank.end() for blank in re.finditer(_PARAGRAPH_START, text)]):
         return count(before + text + after)
-    first, last = starts[0], starts[-1]
-    return (
-        count(before + text[:first]) + count_recent(text[first:last]) + count(text[last:] + after)
-    )
+    first, inner, last = text[: starts[0]], text[starts[0] : starts[-1]], text[starts[-1] :]
+    return count(before + first) + count_recent(inner) + count(last + after)
