@@ -12,7 +12,7 @@ CODE = "Run `npm i @scope/a`.\n\n```py\n@cache\n```\n\nMail a@b.org.\n\n"
     [
         ("@a.md", True),
         ("`code`@a.md", True),
-        ("see**@a.md**", True),
+        ("(**@a.md**)", True),
         ("<code>@a.md</code>", True),
         ("|x|\n|-|\n|@a.md|", True),
         ("<!-- note --> @a.md", True),

@@ -2,7 +2,6 @@
 
 import os
 
-from context_doctor import rules
 from context_doctor.core.model import (
     Catalog,
     Context,
@@ -17,6 +16,7 @@ from context_doctor.core.settings import Settings
 from context_doctor.core.tokens import byte_size
 from context_doctor.core.tree import Disk
 from context_doctor.hosts.dsh.tokens import count
+from context_doctor.rules import findings
 
 ROOT = os.path.abspath("/no/such/project")
 
@@ -57,7 +57,7 @@ def context(*files, skills=(), root=ROOT, **fields):
 
 
 def find(*files, **fields):
-    return rules.find(context(*files, **fields), Disk(), Settings())
+    return findings.find(context(*files, **fields), Disk(), Settings())
 
 
 def spots(findings):

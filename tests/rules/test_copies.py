@@ -1,7 +1,7 @@
 import pytest
 
-from context_doctor import rules
 from context_doctor.hosts.dsh.tokens import count
+from context_doctor.rules import duplicates
 from tests.rules.contexts import at, context, file, find, spots
 
 RULE = "Always run `npm test` and wait 30 seconds for the linter before you open a pull request."
@@ -140,8 +140,8 @@ def test_a_preview_is_short_masked_and_only_of_a_regular_file_in_the_project():
     own = file("~/AGENTS.md", text, scope="global")
     link = file("AGENTS.md", text, real_path=at("../elsewhere.md"))
 
-    [private] = rules.duplicate_blocks(context(own, link))
-    [public] = rules.duplicate_blocks(context(own, file("AGENTS.md", text)))
+    [private] = duplicates.duplicate_blocks(context(own, link))
+    [public] = duplicates.duplicate_blocks(context(own, file("AGENTS.md", text)))
 
     assert (private.preview, private.paths) == ("", (own.path, link.path))
     assert (private.sha256, private.tokens) == (public.sha256, count(text))

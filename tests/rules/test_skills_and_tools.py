@@ -1,7 +1,7 @@
 from msgspec.structs import replace
 
-from context_doctor import rules
 from context_doctor.core.model import Conflict, Origin, Server, Tools
+from context_doctor.rules import duplicates
 from tests.rules.contexts import at, context, find, skill, spots, tool
 
 DEPLOY = "Deploy the service to the staging cluster, check its health and roll back if it fails."
@@ -17,7 +17,7 @@ def test_skills_with_one_description_are_reported_after_the_first():
     skills = [skill(name, DEPLOY) for name in ("deploy", "release", "ship")]
 
     findings = find(skills=skills)
-    [listed] = rules.duplicate_descriptions(context(skills=skills))
+    [listed] = duplicates.duplicate_descriptions(context(skills=skills))
 
     assert spots(findings) == [("duplicate-description", 3)] * 2
     assert {f.path for f in findings} == {s.origin.path for s in skills[1:]}
@@ -106,7 +106,7 @@ def test_one_tool_from_two_servers_is_reported_once():
     tools = Tools((tool("a_read", "a", signature="s"), tool("b_read", "b", signature="s")))
 
     [finding] = find(tools=tools)
-    [listed] = rules.duplicate_tools(context(tools=tools))
+    [listed] = duplicates.duplicate_tools(context(tools=tools))
 
     assert (finding.rule, finding.subject, finding.saves_tokens) == ("duplicate-tool", "b_read", 0)
     assert (listed.schema_hash, listed.names, listed.tokens) == ("s", ("a_read", "b_read"), 50)

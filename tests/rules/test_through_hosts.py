@@ -4,11 +4,11 @@ import os
 
 import pytest
 
-from context_doctor import rules
 from context_doctor.core.settings import Settings
 from context_doctor.core.tree import Disk
 from context_doctor.hosts import HOSTS, open_host
 from context_doctor.hosts.interface import Setup
+from context_doctor.rules.findings import find
 from tests.rules.contexts import spots
 
 RULE = "Run the whole test suite and the linter before you open a pull request."
@@ -19,7 +19,7 @@ def predict(workspace, host, folder=""):
 
 
 def findings(workspace, host="dsh", folder="", rule=None):
-    found = rules.find(predict(workspace, host, folder), Disk(), Settings())
+    found = find(predict(workspace, host, folder), Disk(), Settings())
     return [finding for finding in found if rule in (None, finding.rule)]
 
 

@@ -2,11 +2,12 @@ import re
 
 import pytest
 
-from context_doctor import rules
 from context_doctor.core.errors import InputError
 from context_doctor.core.model import LeftOut, Phrase, Server, Tools
+from context_doctor.core.rulebook import TITLES
 from context_doctor.core.settings import Settings, load_settings
 from context_doctor.core.tree import Disk
+from context_doctor.rules import findings
 from tests.rig.installed import REPOSITORY
 from tests.rules.contexts import context, file, find, skill, spots, tool
 
@@ -87,7 +88,7 @@ def test_the_config_file_turns_a_rule_off_and_its_comments_do_not_go_stale(works
     settings = settings_from(workspace, 'disable = ["duplicate-paragraph"]')
     repeats = context(file("AGENTS.md", f"{RULE}\n\n{RULE}\n\n{IGNORE}\n{RULE}\n"))
 
-    assert rules.find(repeats, Disk(), settings) == []
+    assert findings.find(repeats, Disk(), settings) == []
 
 
 def test_settings_are_read_as_people_save_them(workspace):
@@ -132,4 +133,4 @@ def test_the_docs_describe_every_rule_and_no_other():
     page = (REPOSITORY / "docs" / "rules.md").read_text(encoding="utf-8")
     section = page.split("\n## ")[1]
 
-    assert re.findall(r"(?m)^\| `([a-z-]+)` \|", section) == list(rules.TITLES)
+    assert re.findall(r"(?m)^\| `([a-z-]+)` \|", section) == list(TITLES)
