@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 import pytest
 
 from context_doctor import InputError, advise_session, audit, usage_history, watch_session
+from context_doctor.core.tokens import _tokenizer
 from context_doctor.hosts.shared import jsonl
 from tests.history.logs import Diary
 
@@ -203,3 +204,7 @@ def test_without_a_host_dsh_comes_first_and_all_sets_them_side_by_side(workspace
     requests = {history["host"]: history["requests"] for history in both["hosts"]}
     assert (requests["dsh"], requests["claude"]) == (3, 1)
     assert "4,321" in cli("history", workspace.root, "--host", "all").out
+
+
+def test_old_and_new_models_share_one_tokenizer():
+    assert _tokenizer("estimate") is _tokenizer("estimate-old")

@@ -17,11 +17,11 @@ if TYPE_CHECKING:  # `prepare` runs before the model, which is slow to load.
 _BUNDLED = {"deepseek": "deepseek_v3", "o200k": "o200k_base"}
 _ESTIMATE_BASE = "cl100k_base"
 _SURROGATE = "[\ud800-\udfff]"
+_load = cache(splintr.Tokenizer.from_pretrained)  # By name, as Claude's estimates share one.
 
 
-@cache
 def _tokenizer(vocabulary: Vocabulary) -> splintr.AnyTokenizer:
-    return splintr.Tokenizer.from_pretrained(_BUNDLED.get(vocabulary, _ESTIMATE_BASE))
+    return _load(_BUNDLED.get(vocabulary, _ESTIMATE_BASE))
 
 
 @cache
