@@ -84,6 +84,8 @@ def test_a_copy_that_disagrees_is_a_conflict_and_saves_nothing(original, copy, d
         "Each browser test must finish in under 60 seconds on a laptop.",
         "Look for `config.yaml` in the parent directory of the project.\n\n"
         "Look for `plugins.json` in the parent directory of the project.",
+        "- docs/storage/design.md — Storage design\n"
+        "- docs/storage/cache-design.md — Storage cache design",
         "# A\n\n**Impact: CRITICAL (removes a server round trip)**\n\n"
         "# B\n\n**Impact: CRITICAL (removes a server round trip)**",
         "```\nconst total = items.map(price).reduce(add, 0) // wrong\n```\n\n"
@@ -92,6 +94,13 @@ def test_a_copy_that_disagrees_is_a_conflict_and_saves_nothing(original, copy, d
 )
 def test_parallel_statements_labels_and_examples_are_not_copies(text):
     assert find(file("AGENTS.md", text)) == []
+
+
+def test_two_wordings_of_one_prohibition_do_not_conflict():
+    rule = "wildcard imports in any module that other packages depend on."
+    found = find(file("AGENTS.md", f"No {rule}\n\nDon't use {rule}"))
+
+    assert [finding.rule for finding in found] == ["edited-copy"]
 
 
 def test_a_paragraph_that_the_host_does_not_send_is_no_copy():

@@ -74,6 +74,7 @@ def test_a_preview_keeps_paths_versions_and_terms():
         "Pin the auth library to commit 9f3c1a7e5b2d4086c9e1f7a3b5d20c489f3c1a7e.",
         "Publishing needs credentials: npx tool@v3alpha publish",
         "ssh://git@github.com/a/b.git and https://registry.corp:8443/@scope/name",
+        """MCP_SECRET="/hook_$(python3 -c 'import uuid; print(uuid.uuid4())')\"""",
         "密码至少 8 位，使用 bcrypt 加密。",
         "| Field | Password |\n|---|---|\n| type | required |",
     ],

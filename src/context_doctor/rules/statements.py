@@ -12,7 +12,10 @@ Relation = Literal["same", "negation", "number", "command", "parallel"]
 Bag = TypeVar("Bag", frozenset[str], Counter[str])
 
 _CODE = r"`([^`]++)`"
-_ADDRESS = r"\]\([^\s()]*+\)|https?://[!-~]*+"
+_ADDRESS = (
+    r"\]\([^\s()]*+\)|https?://[!-~]*+"
+    r"|(?a:(?<![\w./-])(?:[\w.-]++/)++[\w-]++\.[a-z]{1,4}\b)"  # A file's path without backticks.
+)
 _NUMBER = r"(?<![A-Za-z0-9_.])[0-9]++(?:[.,][0-9]++)*+"
 _TICKET = r"\([^()]{0,60}?(?:#|\b[A-Z]{2,10}-)[0-9][^()]{0,60}\)"  # An aside: (see ABC-12).
 _COMMAND = r"[a-z][a-z0-9-]*+|[a-z./][\w./-]*+ .+"
@@ -20,9 +23,9 @@ _LABEL = r"\*\*[^*]{1,60}\*\*|[^:：`]{1,60}(?:: |：)"
 _NEGATIONS = frozenset(
     ("not", "no", "never", "cannot", "without", "avoid", "不", "禁", "勿", "别", "无", "没")
 )
-# Words that replace or accompany a negation, as "always" and "must" do.
+# Words that replace or accompany a negation, as "always" and "must" do. "No X" is "Do not use X".
 _MODALS = frozenset(
-    ("always", "must", "should", "shall", "do", "does", "can", "may", "will", "please", "to")
+    ("always", "must", "should", "shall", "do", "does", "can", "may", "will", "please", "to", "use")
 ) | frozenset("要得能应该可以必须需请严止切务允许始终总是")
 _COUNTS = {
     word: str(value)

@@ -31,6 +31,7 @@ _ADDRESS = (
 _CODE = (
     r"[(\[{]$|\\[\\s$.]|\.\*|\w::\w|\w\|\w+[|)]|\)->|A-Z|\(\$"  # A call or a pattern.
     r"|^\$[A-Za-z]+\$$|^\$\d[\d,.]*[KMk]?(?:-|$)|\d%$|/.*@\d"  # A variable, an amount, a version.
+    r"|\$\([a-z][\w-]* "  # The output of a shell command.
 )
 _TERM = (
     r"(?i)(?:argon|sha|md|base|utf|oauth|aes|rsa|pbkdf|pkcs|ed|[hre]s|u?int|float|ipv|https?|python"
