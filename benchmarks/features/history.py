@@ -17,7 +17,7 @@ from pathlib import Path
 import zstandard
 
 from benchmarks.measure import COMMAND, Row, race, run_once
-from context_doctor.hosts.shared.sweep import cores
+from context_doctor.core.cores import cores
 from tests.history.logs import DAY, line_of, log_path
 from tests.history.story import furnish
 from tests.rig.dsh_oracle import read_log, record, zstd

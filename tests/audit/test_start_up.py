@@ -5,8 +5,10 @@ import sys
 
 import pytest
 
+# On one core, nothing is imported ahead of need while the tokenizer starts.
 SCRIPT = """
-import sys
+import os, sys
+os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])
 from context_doctor.cli import main
 assert main(sys.argv[1:]) == 0
 print(*sys.modules, file=sys.stderr)
@@ -39,7 +41,7 @@ def test_a_plain_audit_loads_no_slow_module_and_no_other_host(workspace, host):
 
     others = {"hosts.dsh", "hosts.codex", "hosts.claude"} - {f"hosts.{host}"}
     assert "AGENTS.md" in output
-    assert modules & {*NEVER, *MOVES, *others} == set()
+    assert modules & {*NEVER, *MOVES, *others, "yaml_rs", "locale"} == set()
 
 
 def test_the_search_for_moves_loads_no_slow_module(workspace):

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 import splintr
 
+from context_doctor.core.cores import cores
 from context_doctor.core.estimate import estimate
 
 if TYPE_CHECKING:  # `prepare` runs before the model, which is slow to load.
@@ -18,6 +19,7 @@ _BUNDLED = {"deepseek": "deepseek_v3", "o200k": "o200k_base"}
 _ESTIMATE_BASE = "cl100k_base"
 _SURROGATE = "[\ud800-\udfff]"
 _load = cache(splintr.Tokenizer.from_pretrained)  # By name, as Claude's estimates share one.
+_threads: list[Thread] = []
 
 
 def _tokenizer(vocabulary: Vocabulary) -> splintr.AnyTokenizer:
@@ -29,8 +31,17 @@ def prepare(vocabulary: Vocabulary) -> None:
     """Start building the tokenizer's merge table in a thread, while the caller starts up.
 
     It is built for the first word that needs merging, and only a batch releases the GIL.
+    On a single core, taking turns with the caller would slow both.
     """
-    Thread(target=_tokenizer(vocabulary).encode_batch, args=(["xqzjkvw"],)).start()
+    if cores() > 1:
+        thread = Thread(target=_tokenizer(vocabulary).encode_batch, args=(["xqzjkvw"],))
+        thread.start()
+        _threads.append(thread)
+
+
+def is_preparing() -> bool:
+    """Whether a count may still have to wait for `prepare`."""
+    return any(thread.is_alive() for thread in _threads)
 
 
 def well_formed(text: str) -> str:

@@ -98,6 +98,16 @@ def load_msgspec() -> None:
         del sys.modules["typing_extensions"]
 
 
+def import_while_waiting(host: str) -> None:
+    """Use the wait for a slow tokenizer to import the host, and then the search for moves."""
+    from context_doctor.core.tokens import is_preparing
+
+    hosts = (f"hosts.{name}.host" for name in HOSTS if host in (name, "all"))
+    for module in (*hosts, "rules.movable", "repository.forecast"):
+        if is_preparing():
+            import_module(f"context_doctor.{module}")
+
+
 def shows_every_row(args: Namespace) -> bool:
     """Whether tables are shown in full: in every format but text, or with `--detail developer`."""
     return bool(args.format != "text" or getattr(args, "detail", None) == "developer")

@@ -51,13 +51,16 @@ class _WideFormatter(argparse.RawDescriptionHelpFormatter):
 
 @contextmanager
 def argparse_in(lang: str) -> Iterator[None]:
-    """Translate argparse's own texts. It has no setting for that, so replace its gettext calls."""
+    """Translate argparse's own texts. It has no setting for that, so replace its gettext calls.
+
+    Also for English, where each call would search the disk for a catalog.
+    """
     names = vars(argparse)
-    english = {name: names[name] for name in ("_", "ngettext")}
-    if lang == "zh":
-        names["_"] = lambda text: _CHINESE.get(text, text)
-        names["ngettext"] = lambda _one, many, _count: _CHINESE.get(many, many)
+    original = {name: names[name] for name in ("_", "ngettext")}
+    texts = _CHINESE if lang == "zh" else {}
+    names["_"] = lambda text: texts.get(text, text)
+    names["ngettext"] = lambda one, many, count: texts.get(many, one if count == 1 else many)
     try:
         yield
     finally:
-        names.update(english)
+        names.update(original)

@@ -134,6 +134,7 @@ def run(args: Namespace) -> int:
         from context_doctor.features.audit.view import view
         from context_doctor.features.audit.work import audit, with_other_hosts
 
+        options.import_while_waiting(chosen)
         arguments["host"] = chosen if args.session is None else args.host
         report = audit(**arguments)
         report = report if args.host else with_other_hosts(report)

@@ -96,6 +96,7 @@ def run(args: Namespace) -> int:
     from context_doctor.features.explain.view import view
     from context_doctor.features.explain.work import explain
 
+    options.import_while_waiting(args.host)
     arguments = {key: value for key, value in vars(args).items() if key not in ("format", "detail")}
     explanation = explain(**arguments, on_probe=console.print_error)
     options.print_result(explanation, args, partial(view, fold=not options.shows_every_row(args)))

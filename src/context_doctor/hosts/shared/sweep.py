@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from context_doctor.core.cores import cores
 from context_doctor.core.sessions import Session
 from context_doctor.hosts import HOSTS, open_logs
 from context_doctor.hosts.interface import SessionLogs, Setup
@@ -96,12 +97,6 @@ def sweep(
             yield session
         if progress:
             progress(done, total)
-
-
-def cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
 
 
 class _BatchScanner:

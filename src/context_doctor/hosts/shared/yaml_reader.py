@@ -5,9 +5,6 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
-import yaml_rs
-
-_ERRORS = (yaml_rs.YAMLDecodeError, TypeError)  # TypeError: a mapping as a key.
 # A key's indentation, and its quoted value.
 _QUOTED = r"""(?m)^( *+)[\w-]++: ++(?:"(?:[^"\\]|\\[\s\S])*+"|'(?:[^']|'')*+')"""
 
@@ -24,6 +21,8 @@ def load(
     text: str, *, aliased_values: int, uses_per_anchor: int, last_key_wins: bool = False
 ) -> Any:
     """Parse YAML, within two limits that stop alias bombs."""
+    import yaml_rs  # Slow to load, and a project without skills has no YAML.
+
     if (nul := text.find("\0")) >= 0:  # yaml-rs would take it for the end of the text.
         raise BadYaml(text.count("\n", 0, nul) + 1, "a NUL character")
     # Deep block nesting, which always shows as indentation, overflows its stack.
@@ -36,12 +35,13 @@ def load(
     read = partial(
         yaml_rs.loads, parse_datetime=False, alias_limits=limits, duplicate_key_policy=twice
     )
-    with suppress(*_ERRORS):
+    errors = (yaml_rs.YAMLDecodeError, TypeError)  # TypeError: a mapping as a key.
+    with suppress(*errors):
         return read(text)
     try:
         # It refuses a tab after a colon, and a quoted value that runs on just one column in.
         return read(re.sub(_QUOTED, _indented, text.replace(":\t", ": ")))
-    except _ERRORS as error:
+    except errors as error:
         raise _explain(str(error)) from None
 
 
