@@ -20,3 +20,7 @@ def apply_fix(repo):
 def track(repo, files):
     repo.add(files)
     repo.git("add", "--all")
+
+
+def reasons(fix):
+    return " ".join(item.reason for item in fix.declined)
