@@ -78,3 +78,10 @@ def test_a_target_hides_only_a_skill_that_the_history_shows_unused(repo):
     fix = apply(repo, target="100%")
 
     assert [(change.kind, change.path) for change in fix.changes] == [("hide", SHIP)]
+
+
+@pytest.mark.parametrize("words", [r"Ship\u00e9 a parcel", r"Ship\xE9s", r"Ship\U0001F4E6 it"])
+def test_an_escaped_letter_is_not_taken_for_a_secret(repo, words):
+    track(repo, {SHIP: skill("ship", f'"{words}"'), **OTHER})
+
+    assert [change.kind for change in apply(repo, hide="ship").changes] == ["hide"]

@@ -15,6 +15,9 @@ _MIXED = r"(?=.*[a-z])(?=.*[A-Z])(?=.*\d)"
 # A link, a call, `3-Tier`, an HTTP header, or a name such as `Uint8Array`.
 _ORDINARY = r"UTF-8|SHA-\d|\]\(|^[\w.]+[(\[]|^\d+-[A-Z][a-z]+$|_v[N\d]"
 _ORDINARY += r"|^(?:IPv|Uint|Int|Float|Base)\d\d?[A-Z+/]|^Context7$|^X(?:-[A-Z][a-z]+)+-\d+$"
+# A term such as `2-vCPU` or `all-MiniLM-L6-v2`, which has capitals only in acronyms.
+_ORDINARY += r"|^(?:(?:[a-z]+|\d\d?|[A-Za-z]\d|(?:[A-Z]?[a-z]+)?[A-Z]{2,4})(?:[-+./]|$)){2,}$"
+_ESCAPE = r"\\(?:x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8})"
 _LOGIN = (
     r"(?i)\b(?:pass(?:word|phrase|wd|code)s?|pwd?|(?:log|sign)[ -]?in (?:as|with)|credentials:)"
     r"(?!\w)|密码|口令|账号"
@@ -41,6 +44,8 @@ def secret_lines(whole: str, start: int = 0, end: int | None = None) -> set[int]
 
 @lru_cache(maxsize=8192)  # The old text, the new one and a linked file share most lines.
 def _has_random_word(line: str) -> bool:
+    if "\\" in line:  # JSON and YAML may spell a letter such as "é" with digits.
+        line = re.sub(_ESCAPE, "é", line)
     likely = " ".join(word for word in line.split() if _MAY_BE_RANDOM.search(word))
     return any(password_like_words(likely, only=_looks_random)) if likely else False
 
