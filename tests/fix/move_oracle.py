@@ -40,9 +40,10 @@ def check_files(old, new):
 
 def check_request(root, old, new, sent_before, sent_after):
     """Hard rules are still sent, and other lines are sent or in a file named from the root."""
-    named = (
-        path for path in new.keys() - old.keys() if f"`{path.relative_to(root)}`" in sent_after
-    )
+    # A link shows the path from the root, unless a path in code marks follows it.
+    from_root = set(re.findall(r"`([^`\n]+\.md)`", sent_after))
+    from_root.update(re.findall(r"\]\(([^\s)]+)\)(?![^`\n]{0,12}`)", sent_after))
+    named = (path for path in new.keys() - old.keys() if str(path.relative_to(root)) in from_root)
     linked = set().union(*(lines_of(new[path]) for path in named))
     written = set().union(*map(lines_of, old.values()))
     for line in (lines_of(sent_before) & written) - lines_of(sent_after):

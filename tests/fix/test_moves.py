@@ -33,8 +33,8 @@ def test_the_heading_and_a_pointer_take_the_place_of_a_section(repo):
 
     assert repo.read("api/AGENTS.md") == (
         "# API\n\n## Testing\n\nBefore you write or run tests, read "
-        "[`api/agent-docs/testing.md`](agent-docs/testing.md) (from the repo root). "
-        "It covers Unit tests and Fixtures.\n\n## Style\n\nUse tabs.\n"
+        "[the notes on Unit tests and Fixtures](agent-docs/testing.md) "
+        "(`api/agent-docs/testing.md` from the repo root).\n\n## Style\n\nUse tabs.\n"
     )
     assert repo.read("api/agent-docs/testing.md").endswith(f"\n\n{tests}")
     (moved,) = fix.moves
@@ -57,9 +57,8 @@ def test_a_chinese_file_gets_a_chinese_pointer(repo):
     apply(repo, move="AGENTS.md#二、消息队列")
 
     assert repo.read("AGENTS.md") == (
-        "## 二、消息队列\n\n任务涉及“消息队列”时，请先阅读 [`agent-docs/消息队列.md`]"
-        "(agent-docs/消息队列.md)（相对仓库根目录）。"
-        "开头是“第 0 个队列每分钟清空一次，由后台任务处理”。\n\n- 禁止手动清空队列。\n"
+        "## 二、消息队列\n\n任务涉及“消息队列”时，请先阅读[详细说明]"
+        "(agent-docs/消息队列.md)（相对仓库根目录）。\n\n- 禁止手动清空队列。\n"
     )
 
 
@@ -94,6 +93,8 @@ def test_a_chinese_file_gets_a_chinese_pointer(repo):
         "On production:\n\n```sh\nmake drain\n```\n\nNever run that twice.",
         "<details><summary>Never do these</summary>\n\n- retry\n\n</details>",
         "### Files\n\nDo not touch:\n\n#### Vendor\n\n- `vendor/`",
+        "Never edit the generated files.\n\n- `a.ts`\n- `b.ts`",
+        "### Security\n\nTokens last an hour.",
         '<a id="lock"></a>The lock has a lease.',
         "See **@docs/queues.md**.",
     ],
@@ -119,6 +120,9 @@ def test_a_hard_rule_stays_with_all_that_it_needs(repo, text):
             "1. {0}\n2. {0}\n3. Never fork.\n4. {0}\n5. {0}".format("Wait." * 60),
             "1. (1-2: see the linked file)\n3. Never fork.\n4. (4-5: see the linked file)",
         ),
+        ("**Example:**\n\n```\nx\n```\n\nNever fork.", "Never fork."),
+        ("{}Never fork.\n\n- A fact.".format("Wait. " * 30), "Wait. " * 30 + "Never fork."),
+        ("### Critical Implementation Details\n\nA fact.", ""),
         ("**Linux**\n\nA fact.\n\nNever fork.", "**Linux**\n\nNever fork."),
         ("| a | b |\n|-|-|\n| x | fine |\n| y | never |", "| a | b |\n|-|-|\n| y | never |"),
         (
@@ -190,6 +194,9 @@ def test_a_password_made_of_words_is_not_printed(repo, text):
     "text",
     [
         f"## Communication\n\n### Questions\n\n{FACTS}",
+        f"## Handoff Protocol\n\n{FACTS}",
+        f"## Agent 工作流\n\n{FACTS}",
+        f"## Table of Contents\n\n{FACTS}",
         f"## Coordinator\n\nYou are the coordinator.\n\n### Customers\n\n{FACTS}",
     ],
 )
@@ -197,6 +204,39 @@ def test_a_target_leaves_what_every_task_needs(repo, text):
     track(repo, {"AGENTS.md": f"# Guide\n\n{text}"})
 
     assert apply(repo, target="50%").diff == ""
+
+
+@pytest.mark.parametrize("heading", ["Wire protocol", "Priority of the queued jobs"])
+def test_a_target_takes_a_technical_section_with_such_a_word(repo, heading):
+    track(repo, {"AGENTS.md": f"# Guide\n\n## {heading}\n\n{FACTS}"})
+
+    assert apply(repo, target="50%").moves
+
+
+def test_the_opening_of_an_overview_stays(repo):
+    track(repo, {"AGENTS.md": f"# A\n\n## Project overview\n\nParcel ships parcels.\n\n{FACTS}"})
+
+    assert apply(repo, target="50%").moves
+    assert repo.read("AGENTS.md").endswith("\n\nParcel ships parcels.\n")
+
+
+@pytest.mark.parametrize(
+    ("text", "summary"),
+    [
+        ("```sh\n{}```", "the commands"),
+        ("```mermaid\n{}```", "the diagram"),
+        ("- **Mail**: slow.\n- **Note**: odd.\n- **Logs**: {}", "the notes on Mail, Logs and more"),
+        ("### a[0]\n\nA.\n\n### Mail\n\nB.\n\n### Logs\n\n{}", "the notes on a0, Mail and Logs"),
+    ],
+)
+def test_the_link_says_what_the_file_holds(repo, text, summary):
+    heading = "## The life of a job in the old queue"
+    track(repo, {"AGENTS.md": f"# Guide\n\n{heading}\n\n{text.format(FACTS)}\n"})
+
+    apply(repo, target="50%")
+
+    link = f"[{summary}](agent-docs/life-job-in-old-queue.md) (from the repo root)"
+    assert f"\nWhen a task involves this topic, read {link}.\n" in repo.read("AGENTS.md")
 
 
 def test_twins_stay_equal_and_keep_their_bom_and_line_ends(repo):
@@ -259,12 +299,21 @@ def test_a_move_that_is_not_safe_is_declined(repo, files, reason):
         "Context7",
         "X-Hub-Signature-256",
         "user/repo#123",
+        "2-vCPU",
+        "sentence-transformers/all-MiniLM-L6-v2",
     ],
 )
 def test_a_name_from_the_code_is_not_taken_for_a_secret(repo, name):
     track(repo, {"AGENTS.md": f"{QUEUES}\nIt calls `{name}`.\n"})
 
     assert apply(repo, move="AGENTS.md#Queues").moves
+
+
+@pytest.mark.parametrize("word", ["Blue-Tiger-42", "ACME-admin-2024", "x7Kq2LmN9pR4\\u00e9"])
+def test_a_password_that_resembles_such_a_name_is_not_printed(repo, word):
+    track(repo, {"AGENTS.md": f"{QUEUES}\nIt takes `{word}`.\n"})
+
+    assert apply(repo, move="AGENTS.md#Queues").diff == ""
 
 
 def test_a_section_beside_a_generated_region_moves(repo):

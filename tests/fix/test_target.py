@@ -59,13 +59,32 @@ def test_a_file_that_the_budget_still_drops_is_named_as_what_blocks_the_rest(rep
 
 
 def test_text_under_a_later_tag_does_not_move_with_a_heading(repo):
-    mail = f"<MAIL>\n\n## Mail\n\n{FACTS}\n</MAIL>\n\n"
-    track(
-        repo, {"AGENTS.md": f"{mail}## Jobs\n\nA fact.\n\n<TESTS>\n\n{FACTS}\n## End\n\n</TESTS>\n"}
-    )
+    rest = f"</JOBS>\n\n<TESTS>\n{FACTS}</TESTS>\n\n"
+    text = f"<JOBS>\n\n## Jobs\n\n{FACTS}\n- A fact.\n{rest}### Mail\n\n{FACTS}"
+    track(repo, {"AGENTS.md": text, "CLAUDE.md": text})
+    named = propose_fix(repo.root, move=["AGENTS.md#Jobs", "AGENTS.md#Mail"])
 
-    assert moved(apply(repo, target="90%")) == ["Mail"]
-    assert 'It begins "Worker 0 drains queue 0 once a minute".\n\n</MAIL>' in repo.read("AGENTS.md")
+    fix = apply(repo, target="90%")
+
+    assert (moved(fix), fix.diff) == (["Jobs", "Mail"], named.diff)
+    assert f"(from the repo root).\n\n{rest}### Mail" in repo.read("CLAUDE.md")
+    assert repo.read("agent-docs/jobs.md").endswith("- A fact.\n")
+
+
+@pytest.mark.parametrize(
+    ("subsections", "sections"),
+    [
+        (["Testing", "Releases", "Troubleshooting"], ["Testing", "Releases", "Troubleshooting"]),
+        ([f"Queue {n}" for n in range(10)], ["Handbook"]),
+    ],
+)
+def test_a_section_is_divided_by_occasion_but_not_into_many_small_files(
+    repo, subsections, sections
+):
+    parts = "".join(f"### {name}\n\n{FACTS}\n" for name in subsections)
+    track(repo, {"AGENTS.md": f"# Guide\n\n## Handbook\n\n{parts}"})
+
+    assert sorted(moved(propose_fix(repo.root, target="100%"))) == sorted(sections)
 
 
 def test_a_repeated_section_is_removed_before_anything_moves(repo):

@@ -13,8 +13,9 @@ from context_doctor.core.errors import InputError
 from context_doctor.core.model import Context, Finding, InstructionFile, Phrase
 from context_doctor.core.secrets import mask
 from context_doctor.core.tree import Tree, is_within, kind_of
-from context_doctor.edits.moves.choice import Candidate, candidates, main_sections
+from context_doctor.edits.moves.choice import Candidate, candidates
 from context_doctor.edits.moves.names import name_of
+from context_doctor.edits.moves.outline import main_sections
 from context_doctor.edits.moves.rewrite import Mover
 from context_doctor.rules.ignores import in_instructions
 from context_doctor.rules.paths import git_excludes, git_ignores, git_tracks

@@ -9,19 +9,19 @@ from context_doctor.core.secrets.lines import secret_lines
 from context_doctor.core.sections import Section, split_sections
 from context_doctor.core.tokens import count
 from context_doctor.edits.generated import GENERATED, generated_regions
-from context_doctor.edits.moves.content import Content, Kind, kind_of_content, rule_share, subtree
+from context_doctor.edits.moves.content import Kind, kind_of_content, rule_share, subtree
+from context_doctor.edits.moves.occasions import is_miscellany
+from context_doctor.edits.moves.outline import MOST_HEADINGS, outermost, up_to_a_tag
 from context_doctor.edits.moves.rewrite import Mover
-from context_doctor.edits.moves.signs import FOLDER, sets_a_persona
+from context_doctor.edits.moves.signs import FOLDER, heads_an_outline, sets_a_persona
 from context_doctor.edits.repeats import IMPORTED, directory_of, is_rule
 
 _LEAST_SAVING = 60  # In tokens. A smaller one is not worth a file.
 _LARGE = 2_500  # In tokens. The model should not have to read more to find one fact.
 _LEAST_SHARE = 0.15  # Of the section. All that stays is then in two files.
 _ENOUGH_IN_PIECES = 0.75
-_LONGEST_INTRODUCTION = 2_000  # In characters.
-_MOST_HEADINGS = 1_000
+_FAIR_PIECE = 500  # In tokens. One long file is better than many that are smaller than this.
 _DIFF_CONTEXT = 3
-_TAG_LINE = r"(?m)^<(/?)(?!br\b|hr\b)([\w-]+)(?: [^<>\n]*)?(?<!/)>[ \r]*$"
 _POINTER = rf"\]\([./]*{FOLDER}/"
 
 
@@ -38,9 +38,9 @@ def obstacle(mover: Mover, path: str, section: Section) -> Phrase | None:
     """Why the section cannot be moved from this file or from its identical copy, if it cannot."""
     if not (directory_of(path) or is_rule(path)):
         return IMPORTED
-    if len(split_sections(mover.text(path))) > _MOST_HEADINGS + 1:
+    if len(split_sections(mover.text(path))) > MOST_HEADINGS + 1:
         return Phrase(
-            f"It has over {_MOST_HEADINGS:,} headings.", f"它的标题超过 {_MOST_HEADINGS:,} 个。"
+            f"It has over {MOST_HEADINGS:,} headings.", f"它的标题超过 {MOST_HEADINGS:,} 个。"
         )
     for file, copy in mover.copies(path, section).items():
         text = mover.text(file)
@@ -89,55 +89,36 @@ def in_order(candidates: Iterable[Candidate]) -> list[Candidate]:
     )
 
 
-def main_sections(text: str) -> list[Section]:
-    """The outermost sections. Under a single title, those one level down."""
-    sections = split_sections(text)
-    outermost = [section for section in sections if len(section.headings) == 1]
-    if len(sections) > _MOST_HEADINGS + 1:
-        return []
-    if not outermost or (outermost[0].level > 1 and len(outermost) > 1):
-        return outermost
-    title = outermost[0]
-    if title.own_end - title.start > max(_LONGEST_INTRODUCTION, (title.end - title.start) / 2):
-        return outermost  # The text under the title is too long to be an introduction.
-    return [s for s in sections if len(s.headings) == 2 and s.start < title.end] + outermost[1:]
-
-
 def candidates(
     mover: Mover, path: str, section: Section, vocabulary: Vocabulary
 ) -> list[Candidate]:
     """The section itself, or some of its subsections. None of them is mostly rules."""
     text = mover.text(path)
-    parts, depth = subtree(text, section), len(section.headings) + 1
-    children = [part.section for part in parts if len(part.section.headings) == depth]
 
-    def divided() -> list[Candidate]:
-        return [found for child in children for found in candidates(mover, path, child, vocabulary)]
+    def within(start: int, end: int) -> list[Candidate]:
+        inner = outermost(text, start, end)
+        return [found for child in inner for found in candidates(mover, path, child, vocabulary)]
 
-    has_pointer = re.search(_POINTER, text[section.start : section.end])
+    own = up_to_a_tag(text, section)
+    parts = subtree(text, own)
     # The subsections of a persona describe it too.
     if sets_a_persona("".join(block.text for block in parts[0].blocks[:1])) and section.level > 1:
         return []
-    if has_pointer or kind_of_content(parts) == "rules" or _crosses_a_tag(parts):
-        return divided()
-    whole = price(mover, path, section, vocabulary)
+    if heads_an_outline(section.headings[-1]):  # It is of no use in another file.
+        return within(section.body, section.end)
+    if re.search(_POINTER, text[own.start : own.end]) or kind_of_content(parts) == "rules":
+        return within(section.body, section.end)
+    whole = price(mover, path, own, vocabulary)
     if whole.saving < max(_LEAST_SAVING, min(_LARGE, whole.tokens) * _LEAST_SHARE):
-        return divided()
-    has_rules = any(kind_of_content(subtree(text, child)) == "rules" for child in children)
-    if has_rules or whole.saving > _LARGE:
-        pieces = divided()
-        if sum(piece.saving for piece in pieces) >= whole.saving * _ENOUGH_IN_PIECES:
+        return within(section.body, section.end)
+    # Pieces are better where one file would be long, or would mostly repeat what stays.
+    is_varied = whole.saving > _FAIR_PIECE and is_miscellany(parts)
+    if is_varied or whole.saving > _LARGE or whole.saving * 2 < whole.tokens:
+        pieces = within(section.body, section.end)
+        saving = sum(piece.saving for piece in pieces)
+        are_many = not is_varied and saving < (len(pieces) - 2) * _FAIR_PIECE
+        if saving >= whole.saving * _ENOUGH_IN_PIECES and not are_many:
             return pieces
-    return divided() if obstacle(mover, path, section) else [whole]
-
-
-def _crosses_a_tag(parts: Iterable[Content]) -> bool:
-    """Whether a tag such as `<TESTING>` starts another topic inside the section."""
-    prose = "\n".join(b.text for part in parts for b in part.blocks if b.kind != "code")
-    unmatched: list[re.Match[str]] = []
-    for tag in re.finditer(_TAG_LINE, prose) if "<" in prose else ():
-        if tag[1] and unmatched and unmatched[-1].groups() == ("", tag[2]):
-            unmatched.pop()
-        else:
-            unmatched.append(tag)
-    return bool(unmatched and re.sub(_TAG_LINE, "", prose[unmatched[0].end() :]).strip())
+    if obstacle(mover, path, own):
+        return within(section.body, section.end)
+    return [whole, *within(own.end, section.end)]

@@ -1,19 +1,22 @@
 """What each section of an instruction file holds, and what it costs."""
 
 import re
-from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from typing import Literal, NamedTuple, TypeVar
+from typing import Literal, NamedTuple
+
+from msgspec.structs import replace
 
 from context_doctor.core.blocks import Block, split_blocks
 from context_doctor.core.model import Vocabulary
 from context_doctor.core.sections import Section, split_sections
 from context_doctor.core.tokens import count
+from context_doctor.edits.moves.outline import between, ending_by
 from context_doctor.edits.moves.signs import (
     concerns_every_task,
     gives_advice,
     has_hard_rule,
+    heads_an_overview,
     heads_conventions,
     heads_hard_rules,
     is_foreign,
@@ -22,7 +25,6 @@ from context_doctor.edits.moves.signs import (
 )
 from context_doctor.edits.moves.staying import announces_rules, staying
 
-T = TypeVar("T", Block, Section)
 Kind = Literal["reference", "mixed", "rules"]
 
 # Shares of a section's characters. Advice counts half as much as a hard rule.
@@ -38,6 +40,7 @@ class Content(NamedTuple):
     staying: dict[int, str]  # By index in `blocks`: what a move leaves in place.
     size: int
     rule_size: int
+    is_for_every_task: bool = False
 
 
 class SectionCost(NamedTuple):
@@ -73,13 +76,22 @@ def contents(text: str) -> list[Content]:
 
 
 def subtree(text: str, section: Section) -> list[Content]:
-    """The `Content` of the section and of its subsections."""
-    return [_content(text, s) for s in _between(split_sections(text), section.start, section.end)]
+    """The `Content` of the section and of its subsections.
+
+    A subsection that every task needs stays whole, unless the section itself is such.
+    """
+    inside = between(split_sections(text), section.start, section.end)
+    parts = [_content(text, ending_by(each, section.end)) for each in inside]
+    return [
+        part._replace(staying=_all_of(part.blocks))
+        if part.is_for_every_task and not parts[0].is_for_every_task
+        else part
+        for part in parts
+    ]
 
 
-def _between(items: Sequence[T], start: int, end: int) -> list[T]:
-    first, stop = (bisect_left(items, at, key=lambda item: item.start) for at in (start, end))
-    return [item for item in items[first:stop] if item.end > item.start]
+def _all_of(blocks: Sequence[Block]) -> dict[int, str]:
+    return {n: block.text for n, block in enumerate(blocks)}
 
 
 @lru_cache(maxsize=4096)
@@ -89,18 +101,21 @@ def _content(text: str, section: Section) -> Content:
     words = "\n".join(block.text for block in blocks if block.kind != "code")
     is_hard = any(map(heads_hard_rules, section.headings)) or _is_announced(text, section)
     if is_hard or is_foreign(words):
-        return Content(section, blocks, {n: b.text for n, b in enumerate(blocks)}, size, size)
-    kept = staying(blocks, _habits(section, blocks))
+        return Content(section, blocks, _all_of(blocks), size, size)
+    kept = staying(blocks, [*_introduction(section, blocks), *_habits(section, blocks)])
     # A title such as "Security toolkit" says nothing about the sections under it.
     headings = section.headings[1:] if len(section.headings) > 2 else section.headings[-1:]
     if any(map(concerns_every_task, headings)) or sets_a_persona(words):
-        return Content(section, blocks, kept, size, size)
+        return Content(section, blocks, kept, size, size, is_for_every_task=True)
     rule_size = sum(_rule_size(block, kept.get(n)) for n, block in enumerate(blocks))
     return Content(section, blocks, kept, size, rule_size)
 
 
 def _own_blocks(text: str, section: Section) -> list[Block]:
-    return _between(split_blocks(text), section.body, section.own_end)
+    blocks, end = between(split_blocks(text), section.body, section.own_end), section.own_end
+    if blocks and blocks[-1].end > end:  # Markdown lets a tag continue a paragraph or an item.
+        blocks[-1] = replace(blocks[-1], end=end, text=text[blocks[-1].start : end].rstrip())
+    return blocks
 
 
 def _is_announced(text: str, section: Section) -> bool:
@@ -111,6 +126,14 @@ def _is_announced(text: str, section: Section) -> bool:
 def _announced(text: str) -> list[range]:
     parents = (s for s in split_sections(text) if s.own_end < s.end)
     return [range(s.own_end, s.end) for s in parents if announces_rules(_own_blocks(text, s))]
+
+
+def _introduction(section: Section, blocks: Sequence[Block]) -> list[int]:
+    """The short paragraph that says what the project is, which every task needs."""
+    opens = blocks and blocks[0].kind == "paragraph" and len(blocks[0].text) <= _LONG_BLOCK
+    if not opens or not 0 < len(section.headings) <= 2 or blocks[0].text.endswith((":", "：")):
+        return []
+    return [0] if heads_an_overview(section.headings[-1]) else []
 
 
 def _habits(section: Section, blocks: Sequence[Block]) -> list[int]:

@@ -27,6 +27,11 @@ def linked_anchors(text: str) -> frozenset[str]:
     return frozenset(found | {re.sub(r"-\d+$", "", name) for name in found})
 
 
+@lru_cache(maxsize=16)
+def newline_of(text: str) -> str:
+    return "\r\n" if "\r\n" in text else "\n"
+
+
 def relocated(text: str, section: Section, source: str) -> str:
     """The section with its links rewritten for its new file. `source` leads back to the old one."""
     body = text[section.start : section.end]
@@ -36,7 +41,7 @@ def relocated(text: str, section: Section, source: str) -> str:
         for definition in _definitions(text)
         if _as_label(definition[1]) in lowered and definition[0] not in body
     )
-    newline = "\r\n" if "\r\n" in text else "\n"
+    newline = newline_of(text)
     body = (newline * 2).join([body.rstrip("\r\n"), *used]) + newline
     if not _may_link(body):
         return body

@@ -13,6 +13,14 @@ def plain(markdown: str) -> str:
     return " ".join(re.sub(r"</?[a-z][^<>]*>|[`*]", "", text).split())
 
 
+@lru_cache(maxsize=2048)
+def topic(heading: str) -> str:
+    """A heading without its number, emoji and remark in brackets."""
+    words = re.sub(r"^\W*(?:\d+(?:\.\d+)*[.)、]? |[一二三四五六七八九十]+、)", "", plain(heading))
+    words = re.sub(r" \([^()]*\)|（[^（）]*）|[<>\[\]@]", "", words)
+    return re.sub(r"^[^\w.$/\"“]+|[^\w)\"”+#/]+$", "", words)
+
+
 def anchor(heading: str) -> str:
     """The heading's GitHub anchor, without the number that tells equal headings apart."""
     return re.sub(r"[^\w -]", "", plain(heading).lower()).replace(" ", "-")
@@ -21,7 +29,7 @@ def anchor(heading: str) -> str:
 def name_of(text: str, section: Section) -> str:
     """The shortest name that fits no other section of the file."""
     names = _names(section)
-    return next((name for name in names if _by_name(text)[name] == [section]), names[-1])
+    return next((name for name in names if len(_by_name(text)[name]) == 1), names[-1])
 
 
 def sections_named(text: str, name: str) -> list[Section]:

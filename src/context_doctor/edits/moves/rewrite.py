@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import count, groupby
+from itertools import count, groupby, islice
 from typing import NamedTuple
 from urllib.parse import quote
 
@@ -13,16 +13,18 @@ from context_doctor.core.model import Language, Phrase
 from context_doctor.core.sections import Section, split_sections
 from context_doctor.core.tree import Tree, kind_of
 from context_doctor.edits.moves.content import Content, subtree
-from context_doctor.edits.moves.links import linked_anchors, relocated
-from context_doctor.edits.moves.names import anchor
-from context_doctor.edits.moves.pointer import language_of, pointer, topic
+from context_doctor.edits.moves.links import linked_anchors, newline_of, relocated
+from context_doctor.edits.moves.names import anchor, topic
+from context_doctor.edits.moves.outline import up_to_a_tag
+from context_doctor.edits.moves.pointer import address, language_of, pointer
 from context_doctor.edits.moves.signs import FOLDER, has_hard_rule
 from context_doctor.edits.repeats import directory_of
 
 _BOM = "\ufeff"
 _TWINS = ("AGENTS.md", "CLAUDE.md")
 _LOADED_NAMES = ("agents", "claude", "gemini", "skill")  # Some file systems ignore letter case.
-_LONGEST_NAME = 40
+_LONGEST_NAME = 30
+_SMALL_WORDS = frozenset(("a", "an", "and", "the", "of", "for", "to", "with"))
 _STEP = r" *(\d+)[.)] "
 
 
@@ -61,7 +63,7 @@ class Mover:
         for name in _TWINS if os.path.basename(path) in _TWINS else ():
             twin = os.path.join(os.path.dirname(path), name)
             text = "" if twin == path else self.text(twin)
-            named = _by_heading(text).get(section.headings[-1], [])
+            named = (up_to_a_tag(text, s) for s in _by_heading(text).get(section.headings[-1], []))
             if same := [s for s in named if _whole(text, s) == own]:
                 found[twin] = min(same, key=lambda s: abs(s.line - section.line))
         return found
@@ -81,12 +83,14 @@ class Mover:
     def target(self, path: str, section: Section) -> str:
         """A free name in the folder beside the file; never under `.claude`, which hosts load."""
         home = directory_of(path) or path.partition(os.path.join(os.sep, ".claude", ""))[0]
-        words = "-".join(re.findall(r"[^\W_]+", topic(section.headings[-1]).lower())) or "notes"
-        if len(words) > _LONGEST_NAME:
-            words = words[: _LONGEST_NAME + 1].rsplit("-", 1)[0]
-        stem = os.path.join(home, FOLDER, words + "-notes" * (words in _LOADED_NAMES))
+        stem = os.path.join(home, FOLDER, _file_name(section.headings[-1]))
         names = (f"{stem}-{n}.md" if n > 1 else f"{stem}.md" for n in count(1))
         return next(name for name in names if not self._is_taken(name))
+
+    def address(self, move: Move) -> str:
+        """The part of a move's pointer that no other pointer has."""
+        language = language_of(self.text(move.path))
+        return address(_href(move.target, move.path), self.label(move.target), language)
 
     def move(self, path: str, section: Section) -> Move:
         target, copies = self.target(path, section), self.copies(path, section)
@@ -96,9 +100,19 @@ class Mover:
         self.moves.append(Move(path, section, target, tuple(copies)))
         return self.moves[-1]
 
+    def first(self, number: int) -> "Mover":
+        """A mover that has made only this many of the moves."""
+        mover = Mover(self._tree, self._root, self._read, self._anchors)
+        mover.moves = self.moves[:number]
+        mover._targets = {move.target for move in mover.moves}
+        for path, replaced in self._replaced.items():
+            made = sum(path in move.paths for move in mover.moves)
+            mover._replaced[path] = dict(islice(replaced.items(), made))
+        return mover
+
     def shortened(self) -> dict[str, str]:
         """The new text of each instruction file, which is all that a prediction needs."""
-        return {path: self._rewritten(path) for path in self._replaced}
+        return {path: self._rewritten(path) for path, moved in self._replaced.items() if moved}
 
     def texts(self) -> dict[str, str]:
         """The new texts of the instruction files and of the linked files."""
@@ -127,14 +141,14 @@ class Mover:
                 f"{note.en} That file repeats this page's rules: change them in both.",
                 f"{note.zh}该文件保留了本页的规则，修改时请两处同步。",
             )
-        newline = "\r\n" if "\r\n" in text else "\n"
+        newline = newline_of(text)
         return note.say(language_of(text)) + newline * 2 + relocated(text, section, source)
 
 
 @lru_cache(maxsize=1024)  # The search for a plan makes each move several times.
 def _remainder(text: str, section: Section, href: str, label: str, anchors: frozenset[str]) -> str:
-    parts, newline = subtree(text, section), "\r\n" if "\r\n" in text else "\n"
-    line = pointer(parts, f"[`{label}`]({href})", language_of(text))
+    parts, newline = subtree(text, section), newline_of(text)
+    line = pointer(parts, href, label, language_of(text))
     chunks = [_heading(text, section), line, *_kept(text, parts[0])]
     chunks += _subsections(text, parts[1:], href, anchors | linked_anchors(text))
     last = parts[-1].blocks[-1:]
@@ -205,6 +219,14 @@ def _by_heading(text: str) -> dict[str, list[Section]]:
     for section in split_sections(text)[1:] if text else ():
         found[section.headings[-1]].append(section)
     return found
+
+
+def _file_name(heading: str) -> str:
+    words = re.findall(r"[^\W_]+", topic(heading).lower())
+    name = "-".join(word for word in words if word not in _SMALL_WORDS) or "notes"
+    if len(name) > _LONGEST_NAME:
+        name = name[: _LONGEST_NAME + 1].rsplit("-", 1)[0]
+    return name + "-notes" * (name in _LOADED_NAMES)
 
 
 def _heading(text: str, section: Section) -> str:

@@ -21,7 +21,7 @@ _PUNCTUATION = bytes(n if chr(n).isalnum() or chr(n) == "_" else 32 for n in ran
 _LINE_START = r"(?m)^[ \t>]*+(?:[-*+] |\d+[.)] )?[ *_]*+"
 _BAN = (
     _LINE_START
-    + r"(?:No\s|Avoid\b|Important\b(?! (?:[Ff]iles|\w+ [Dd]etails))|Critical\b|Warning\b)"
+    + r"(?:No\s|Avoid\b|(?:Important|Critical)\b(?! (?:[Ff]iles|\w+ [Dd]etails))|Warning\b)"
 )
 _HARD_MARKS = (
     "必须 必須 须 必需 務必 务必 禁 不得 不要 不能 不可 不许 不許 不准 不允许 不允許 不应 "
@@ -38,9 +38,17 @@ _HARD_HEADING = (
 )
 # The model cannot tell from a task that it needs these.
 _EVERY_TASK = (
-    r"\b(?:security|safety|principles|agreements?|communication|tone|persona|role|priorit\w+"
-    r"|precedence|mindset|etiquette|attention|goal-driven|task management)\b"
-    r"|安全|原则|角色|沟通|优先级"
+    r"\b(?:security|safety|principles|philosophy|agreements?|tone|persona|mindset|etiquette"
+    r"|attention|\w+-driven (?:development|execution)|plan mode|human(?!-)"
+    r"|task (?:management|system)|agent (?:workflow|behaviou?r|conduct))\b"
+    r"|(?<!model context )(?<!wire )(?<!mcp )(?<!rpc )(?<!http )(?<!api )(?<!network )protocol$"
+    r"|安全|原则|角色|沟通|优先级|agent ?(?:工作流|行为)"
+)
+# In a longer heading, such as "Priority of queued jobs", these are usually about the code.
+_CONDUCT = r"\b(?:communication|role|priorit\w+|precedence|coordinator|delegation)\b"
+_ABOUT_THE_AGENT = r"\b(?:you|your|user|humans?|instructions?|rules?|style|guidelines)\b"
+_OVERVIEW = (
+    r"\W*(?:(?:project |repo\w* )?(?:overview|introduction)|about|(?:项目)?(?:概述|概览|简介))\W*"
 )
 _PERSONA = r"\W*(?:You are (?:an?|the) |你是)"
 _CONVENTIONS = r"\b(?:style|conventions?|standards|naming)\b|风格|约定|命名|(?:开发|代码|编码)规范"
@@ -51,6 +59,10 @@ _HABIT = (
 _EXCEPTION = (
     r"(?i)\W*+(?:except|unless|however|but\b|otherwise|.{0,80}\binstead\b"
     r"|但|除非|否则|例外|请?改用)"
+)
+_CAPTION = (
+    r"(?i)\W*(?:(?:more )?examples?|(?:in)?correct|good|bad|wrong|alternative|implementation|usage"
+    r"|benefits|impact|示例|例如|(?:正确|错误)(?:示例|写法)?)(?: ?[:：(（*]| [-—] |$)"
 )
 _ADVICE = (
     _LINE_START + r"(?i:use|prefer|keep|run|write|add|follow|ensure|make|put|treat|check|ask|read"
@@ -101,7 +113,20 @@ def heads_hard_rules(heading: str) -> bool:
 
 
 def concerns_every_task(heading: str) -> bool:
-    return bool(re.search(_EVERY_TASK, heading.lower()))
+    words = heading.lower()
+    if re.search(_CONDUCT, words) and (
+        len(re.findall(r"[a-z]+", words)) <= 3 or re.search(_ABOUT_THE_AGENT, words)
+    ):
+        return True
+    return bool(re.search(_EVERY_TASK, words))
+
+
+def heads_an_overview(heading: str) -> bool:
+    return bool(re.fullmatch(_OVERVIEW, heading.lower()))
+
+
+def heads_an_outline(heading: str) -> bool:
+    return heading.lower() == "contents" or "table of contents" in heading.lower()
 
 
 def sets_a_persona(text: str) -> bool:
@@ -110,6 +135,11 @@ def sets_a_persona(text: str) -> bool:
 
 def heads_conventions(heading: str) -> bool:
     return bool(re.search(_CONVENTIONS, heading.lower()))
+
+
+def is_caption(label: str) -> bool:
+    """Whether a label such as "Incorrect:" describes the next block, and not all that follows."""
+    return bool(re.match(_CAPTION, label))
 
 
 def is_habit(text: str) -> bool:

@@ -6,7 +6,13 @@ from itertools import pairwise
 
 from context_doctor.core.blocks import Block
 from context_doctor.edits.moves.excerpts import excerpt
-from context_doctor.edits.moves.signs import FOLDER, has_hard_rule, heads_hard_rules, is_exception
+from context_doctor.edits.moves.signs import (
+    FOLDER,
+    has_hard_rule,
+    heads_hard_rules,
+    is_caption,
+    is_exception,
+)
 
 _SHORT_LEAD_IN, _SHORT_PROCEDURE = 160, 1_000  # In characters.
 _LABEL = r"(\*\*|__)[^\n]{1,100}?\1 ?(?:[(（][^\n]*[)）])?[:：]?"
@@ -107,7 +113,7 @@ class _Staying:
         for n in reversed(range(len(self._blocks))):
             block, first = self._blocks[n], self._group[n].start
             sets_scope = block.kind == "paragraph" and has_rule and re.search(_SCOPE, block.text)
-            if sets_scope or (needs_label and is_label(block)):
+            if sets_scope or (needs_label and is_label(block) and not is_caption(block.text)):
                 self._kept[n] = block.text
             if n not in self._kept:
                 continue
@@ -166,7 +172,13 @@ def _introduces(rule: Block, following: Block) -> bool:
     if following.kind == "paragraph":
         return _ends_open(rule)
     last_sentence = re.split(r"[.!?]\s|。(?=.)", rule.text)[-1]
-    return _ends_open(rule) or has_hard_rule(last_sentence) or bool(re.search(_FORWARD, rule.text))
+    # A list after a long paragraph is on the same subject, but is not part of its last rule.
+    may_continue = following.kind == "code" or len(rule.text) <= _SHORT_LEAD_IN
+    return (
+        _ends_open(rule)
+        or (may_continue and has_hard_rule(last_sentence))
+        or bool(re.search(_FORWARD, rule.text))
+    )
 
 
 def _is_lead_in(before: Block, block: Block) -> bool:

@@ -9,6 +9,7 @@ from context_doctor.core.model import Phrase
 from context_doctor.core.sections import Section, split_sections
 from context_doctor.core.tree import is_within, kind_of, read_input
 from context_doctor.edits.moves.names import name_of, sections_named
+from context_doctor.edits.moves.outline import up_to_a_tag
 from context_doctor.features.fix.project import BOM, LARGEST
 from context_doctor.features.fix.survey import Survey
 from context_doctor.rules.wording import shown
@@ -35,7 +36,7 @@ def find_section(survey: Survey, argument: str, folders: Iterable[str]) -> tuple
         text = read_input(tree, path, LARGEST).removeprefix(BOM)
         found = sections_named(text, heading)
         if len(found) == 1:
-            return path, found[0]
+            return path, up_to_a_tag(text, found[0])
         cause = Phrase(f"no heading {heading!r}", f"没有标题 {heading!r}")
         if found:
             cause = Phrase(f"{heading!r} fits several headings", f"{heading!r} 对应多个标题")

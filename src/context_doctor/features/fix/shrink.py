@@ -11,8 +11,9 @@ from msgspec.structs import replace
 from context_doctor.core.model import Context, Language, Phrase
 from context_doctor.core.settings import Settings
 from context_doctor.core.tree import is_within
-from context_doctor.edits.moves.choice import Candidate, candidates, in_order, main_sections, price
+from context_doctor.edits.moves.choice import Candidate, candidates, in_order, price
 from context_doctor.edits.moves.names import name_of
+from context_doctor.edits.moves.outline import main_sections
 from context_doctor.edits.moves.rewrite import Mover
 from context_doctor.features.fix.edit import Refusal
 from context_doctor.features.fix.kinds import copy, hide, move
@@ -88,8 +89,9 @@ class _Shrinker:
         """Move sections until the goal is met. If one file's moves are refused, try the others."""
         refused: set[str] = set()
         while not meets(self.context, goal):
-            chosen = self._enough(self._candidates(refused), goal)
-            newly_refused = self._apply(self._mover_for(chosen), chosen) if chosen else None
+            mover, pool = self._all_moves(refused)
+            number = self._enough(mover, pool, goal)
+            newly_refused = self._apply(mover.first(number), pool[:number]) if number else None
             if not newly_refused:
                 break
             refused |= newly_refused
@@ -113,32 +115,29 @@ class _Shrinker:
             self._plan.apply_once(hide.kind_for(names))
             excess = added_tokens(self.context) - goal
 
-    def _enough(self, pool: list[Candidate], goal: int) -> list[Candidate]:
-        """The shortest prefix of `pool` whose moves meet the goal, or else all of it."""
+    def _enough(self, mover: Mover, pool: list[Candidate], goal: int) -> int:
+        """How many of the moves meet the goal, or else all of them."""
 
         @cache
         def suffice(number: int) -> bool:
-            texts = self._mover_for(pool[:number]).shortened()
+            texts = mover.first(number).shortened()
             return meets(self._plan.survey.preview(texts, self._place), goal)
 
-        # The sum of the sections' savings is usually right, which avoids a slow search.
+        # The sum of the sections' savings is nearly right, so the search starts there.
+        cut = cut_files(self.context)
+        returning = sum(item.lost_tokens for item in self.context.left_out if item.path in cut)
         totals = list(accumulate(candidate.saving for candidate in pool))
-        guess = min(len(pool), bisect_left(totals, added_tokens(self.context) - goal) + 1)
-        if not suffice(guess):
-            if not suffice(len(pool)):
-                return pool
-        elif guess <= 1 or not suffice(guess - 1):
-            return pool[:guess]
-        return pool[: bisect_left(range(len(pool)), True, lo=1, key=suffice)]
+        excess = added_tokens(self.context) + returning - goal
+        high = min(len(pool), bisect_left(totals, excess) + 1)
+        low, step = high - 1, 1
+        while high < len(pool) and not suffice(high):
+            low, high, step = high, min(len(pool), high + step), step * 2
+        while low > 0 and suffice(low):
+            low, high, step = max(0, low - step), low, step * 2
+        return bisect_left(range(high), True, lo=low + 1, key=suffice)
 
-    def _mover_for(self, chosen: Iterable[Candidate]) -> Mover:
-        mover = move.open_mover(self._plan.survey)
-        for candidate in chosen:
-            mover.move(candidate.path, candidate.section)
-        return mover
-
-    def _candidates(self, refused: set[str]) -> list[Candidate]:
-        """The movable sections, best first. One that identical files share is listed once."""
+    def _all_moves(self, refused: set[str]) -> tuple[Mover, list[Candidate]]:
+        """Every move, best first. A section that identical files share is listed once."""
         survey = self._plan.survey
         sent = (file.real_path for file in self.context.instructions.files)
         paths = dict.fromkeys([*sent, *map(os.path.realpath, cut_files(self.context))])
@@ -148,7 +147,7 @@ class _Shrinker:
             if not mover.overlaps(candidate.path, candidate.section):
                 mover.move(candidate.path, candidate.section)
                 pool.append(candidate)
-        return pool
+        return mover, pool
 
     def _in_file(self, mover: Mover, path: str) -> Iterator[Candidate]:
         tree, root = self._plan.survey.local.tree, self._plan.survey.root

@@ -72,16 +72,19 @@ class Survey:
         """The places whose instructions an edit of this file can change.
 
         A host may drop an import that lies outside the working directory. So a plain directory
-        below each place is asked too, and so is each directory on the way to an imported file.
+        below a place counts too if it gets other files, and so does each directory on the way to
+        an imported file.
         """
-        found = set()
+        found: set[Place] = set()
         for place in {*self._index[path], *self._index[os.path.dirname(path)]}:
             imported = (os.path.dirname(f.real_path) for f in self.at(place).instructions.files)
             below = [
                 directory for folder in imported for directory in chain(place.directory, folder)
             ]
-            for directory in (place.directory, os.path.join(place.directory, PLAIN_FOLDER), *below):
-                found.add(place._replace(directory=directory))
+            found.update(place._replace(directory=d) for d in (place.directory, *below))
+            plain = place._replace(directory=os.path.join(place.directory, PLAIN_FOLDER))
+            if self._files(plain) != self._files(place):
+                found.add(plain)
         return sorted(found)
 
     def edited(self, texts: Mapping[str, str], changed: Iterable[Place]) -> "Survey":
@@ -107,6 +110,11 @@ class Survey:
                 if is_within(key, self.root):
                     index[key].append(place)
         return index
+
+    def _files(self, place: Place) -> tuple[list[tuple[str, str]], list[str]]:
+        """The instructions that are sent, and those that the budget cuts."""
+        context = self.at(place)
+        return [(file.path, file.sent) for file in context.instructions.files], cut_files(context)
 
     def _host(self, local: bool, name: str) -> Host:
         if (local, name) not in self._hosts:

@@ -101,7 +101,7 @@ class _Judge:
         for file in (file for file in before if file.sent not in unchanged):
             lost = _lines(file.sent) - lines
             for move in self._mover.moves:
-                if file.real_path in move.paths and f"`{self._mover.label(move.target)}`" in sent:
+                if file.real_path in move.paths and self._mover.address(move) in sent:
                     lost -= self._leaving(move)
             # A budget cuts through a line, so the rest may be the start of one that is covered.
             if any(line not in sent and line in _lines(file.text) for line in lost):
