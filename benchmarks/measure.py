@@ -37,7 +37,7 @@ class Run(NamedTuple):
 
 def peer(command: str) -> str:
     """Install a peer into an environment of its own and return its command."""
-    folder = RIG / "peers" / command
+    folder = RIG.resolve() / "peers" / command  # Its scripts keep this path, and RIG may be a link.
     if not (folder / "bin" / command).exists():
         subprocess.run([sys.executable, "-m", "venv", folder], check=True)
         subprocess.run([folder / "bin" / "pip", "install", "-q", PEERS[command]], check=True)
