@@ -44,7 +44,7 @@ class InstructionReader:
             lambda at: list(omissions.misspelt_instructions(tree, at, "CLAUDE.md"))
         )
         self._unread = cache(lambda at: list(omissions.unread_instructions(tree, at, "claude")))
-        self._price = cache(_price)
+        self._price, self._real = cache(_price), cache(tree.real)
 
     def read(
         self, cwd: str, root: str, settings: Settings
@@ -80,8 +80,7 @@ class InstructionReader:
         left_out += (item for directory in chain(root, cwd) for item in self._unread(directory))
         left_out += misspelt
         sent = {path for entry in entries for path in (entry.path, entry.parsed.real)}
-        real = self._setup.tree.real
-        lost = (i for i in left_out if i.state == "invalid" or real(i.path or "") not in sent)
+        lost = (i for i in left_out if i.state == "invalid" or self._real(i.path or "") not in sent)
         unsent = {item.path: item for item in lost}
         losses += (
             ignored_file("claude", i.path, i.reason)

@@ -1,8 +1,7 @@
 """DSH's first request in a directory, predicted from disk."""
 
 import os
-from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
 
 from msgspec.structs import replace
 
@@ -36,6 +35,8 @@ class Dsh:
             setup, self._instruction_settings, profile.homes, profile.line, profile.version
         )
         self._skills: dict[tuple[Root, ...], tuple[discovery.Found, BuiltCatalog]] = {}
+        self.skill_roots = cache(self._skill_roots)
+        self._folders, self._patches = cache(self._other_folders), cache(self._unread_patches)
 
     @cached_property
     def _servers(self) -> Sources:
@@ -83,11 +84,18 @@ class Dsh:
         start = None if self.profile.name == DESKTOP else cwd  # The app does not start in `cwd`.
         return () if self.setup.repository_only else tuple(refused_variables(tree, home, start))
 
-    def _folders(self, root: str) -> Iterator[Unknown]:
+    def _unread_patches(self, root: str) -> list[Loss]:
+        if self.setup.repository_only:
+            return []
+        profile = self.profile
+        return list(unread.patches(self.setup.tree, profile.homes.dsh, profile.patch_file, root))
+
+    def _other_folders(self, root: str) -> list[Unknown]:
         """A later release or a plugin may read the other folders in a project's `.dsh`."""
         folder = os.path.join(root, ".dsh")
-        if not self.setup.repository_only and folder != self.profile.homes.dsh:
-            yield from unmodelled_inputs(unmodelled.folders(self.setup.tree, folder, ".dsh"))
+        if self.setup.repository_only or folder == self.profile.homes.dsh:
+            return []
+        return list(unmodelled_inputs(unmodelled.folders(self.setup.tree, folder, ".dsh")))
 
     def predict_files(self, cwd: str) -> Context:
         """The instructions and skills alone."""
@@ -100,7 +108,6 @@ class Dsh:
             for item in unread.skill_folders_below_root(tree, folder)
             if all(item.path != searched.path for searched in self.skill_roots(cwd))
         )
-        patches = unread.patches(tree, profile.homes.dsh, profile.patch_file, root)
         return Context(
             cwd,
             root,
@@ -121,7 +128,7 @@ class Dsh:
                 *profile.losses,
                 *unread.losses((*left_out, *found.left_out), self.skill_roots(cwd)),
                 *misnamed_instructions(self.setup, left_out, "dsh"),
-                *(() if self.setup.repository_only else patches),
+                *self._patches(root),
             ),
         )
 
@@ -141,7 +148,7 @@ class Dsh:
             )
         return self._skills[roots]
 
-    def skill_roots(self, cwd: str) -> tuple[Root, ...]:
+    def _skill_roots(self, cwd: str) -> tuple[Root, ...]:
         settings = self.profile.skills or SkillSettings()
         return tuple(discovery.roots(self.setup, settings, self.profile.homes, cwd))
 

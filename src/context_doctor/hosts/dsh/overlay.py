@@ -11,7 +11,6 @@ from context_doctor.core.tokens import byte_size, well_formed
 from context_doctor.hosts.dsh import plugin_text
 from context_doctor.hosts.dsh.config.profile import default_profile
 from context_doctor.hosts.dsh.host import Dsh
-from context_doctor.hosts.dsh.instructions.sent import observe_instructions
 from context_doctor.hosts.dsh.observed import Block, Observed, SkillCandidate
 from context_doctor.hosts.dsh.skills.catalog import (
     build_catalog,
@@ -106,6 +105,8 @@ def _with_prelude(host: Dsh, context: Context, observed: Observed) -> Context:
 def _with_messages(
     host: Dsh, context: Context, observed: Observed, candidates: list[Candidate]
 ) -> Context:
+    from context_doctor.hosts.dsh.instructions.sent import observe_instructions  # Not for a check.
+
     context = observe_instructions(host, context, _of_kind(observed, "agent-instructions"))
     context = observe_catalog(host, context, _of_kind(observed, "skill-catalog"), candidates)
     outdated = (Carried("system", count_recent(text), True) for text in observed.system[:-1])

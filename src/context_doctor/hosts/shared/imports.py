@@ -41,22 +41,31 @@ def find_mentions(path: str, text: str, home: str | None) -> Iterator[Import]:
 
 
 def _prose(text: str, data: bytes) -> list[tuple[int, int]]:
-    """Byte ranges of plain text, unbroken by markup, and of blocks that open with a comment."""
+    """Byte ranges of plain text, unbroken by markup, and of blocks that open with a comment.
+
+    It skips what cannot hold an import: code, and each element without an `@`.
+    """
     runs: list[tuple[int, int]] = []
-    literal_until = 0
+    skip_until, next_sign = 0, data.find(b"@")
     for event, span in events(text):
-        start, end = span["start"], span["end"]
-        if start < literal_until:
+        if (start := span["start"]) < skip_until:
             continue
+        end = span["end"]
+        if 0 <= next_sign < start:
+            next_sign = data.find(b"@", start)
         match event:
             case {"Text": _} if runs and runs[-1][1] == start:
                 runs[-1] = runs[-1][0], end
             case {"Text": _}:
                 runs.append((start + (data[start - 1 : start + 1] == b"\\@"), end))
+            case _ if next_sign < 0:
+                break
+            case _ if next_sign >= end:
+                skip_until = end
             case {"Start": "HtmlBlock"} if data[start:end].lstrip().startswith(b"<!--"):
                 runs.append((start, end))
             case {"Start": {"CodeBlock": _} | {"MetadataBlock": _} | {"Image": _}}:
-                literal_until = end
+                skip_until = end
     return runs
 
 

@@ -100,6 +100,7 @@ def _size(notice: str, introduction: Size, sections: Sequence[Section]) -> Size:
     return Size(_bytes(notice, introduction, sections), introduction.tokens + tokens)
 
 
+@lru_cache(maxsize=128)
 def _piece_bytes(before: str, text: str, after: str) -> int:
     return byte_size(before) + byte_size(text) + text.count(CLOSE) + len(after)
 

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Callable, Iterator, Sequence
 from fnmatch import translate
+from functools import lru_cache
 
 from msgspec.structs import replace
 
@@ -26,6 +27,7 @@ _WRONG = Phrase(
 _NAMED = 5
 
 
+@lru_cache(maxsize=8)
 def own_row(profile: Profile) -> Row | None:
     return next((row for row in profile.rows if row.plugin == plugin.PACKAGE), None)
 
