@@ -12,7 +12,6 @@ import sys
 from argparse import Namespace
 
 from context_doctor.core.errors import InputError
-from context_doctor.core.model import Phrase
 from context_doctor.features import options
 from context_doctor.features.guard import DEFAULT_THRESHOLD
 from context_doctor.features.parser import Parser
@@ -74,6 +73,9 @@ def configure(parser: Parser) -> None:
 
 
 def run(args: Namespace) -> int:
+    options.load_msgspec()
+    from context_doctor.core.model import Phrase
+
     if args.hook:
         from context_doctor.features.guard.hook import run_hook
 
