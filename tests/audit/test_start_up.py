@@ -50,7 +50,17 @@ def test_the_search_for_moves_loads_no_slow_module(workspace):
     output, modules = loaded(workspace)
 
     assert "--move 'AGENTS.md#Queues'" in output
-    assert modules & {*NEVER, "rules.advice"} == set()
+    assert modules & {*NEVER, "rules.advice", "edits.repeats"} == set()
+
+
+def test_explain_loads_no_rule_and_no_part_of_the_report(workspace):
+    (workspace.root / "AGENTS.md").write_text("## Tests\n\nRun them with pytest.\n")
+
+    output, modules = loaded(workspace, "explain", "AGENTS.md")
+
+    unused = {*NEVER, "rules.review", "features.audit.result"} - {"subprocess"}  # It runs git.
+    assert "Tests" in output
+    assert modules & unused == set()
 
 
 def test_the_status_line_loads_neither_a_parser_nor_the_rules(workspace):

@@ -6,7 +6,6 @@ depend on its place, and the sections around them must be about other things.
 """
 
 import os
-import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import groupby
@@ -16,6 +15,7 @@ from context_doctor.core.model import InstructionFile, Phrase
 from context_doctor.core.sections import Section, split_sections
 from context_doctor.core.tree import Tree, chain, is_within
 from context_doctor.edits import cues
+from context_doctor.edits.places import directory_of
 
 _MOST_SECTIONS = 500  # Each repeat is compared with the rest of both files.
 # What a folder has only if it is the root of a project.
@@ -25,10 +25,6 @@ _ROOT_FILES = (
 )
 TWIN_IMPORTS = ("@AGENTS.md", "@./AGENTS.md")
 
-IMPORTED = Phrase(
-    "It is only imported or linked, so it may have other readers.",
-    "它只是被导入或链接的文件，可能还有其他用途。",
-)
 PART_OF_A_SECTION = Phrase(
     "Only part of the section is repeated, and its heading or neighbours may change its meaning.",
     "只有章节的一部分重复，其标题或上下文可能改变它的含义。",
@@ -229,20 +225,6 @@ def _may_ship_alone(folder: str, tree: Tree) -> bool:
     return cues.is_standalone(os.path.basename(folder)) or any(
         name.lower().startswith(_ROOT_FILES) for name in tree.entries(folder)
     )
-
-
-def directory_of(path: str) -> str | None:
-    """The directory that an instruction file applies to. None for a rule file or an import."""
-    folder, name = os.path.split(path)
-    if not re.fullmatch(r"(AGENTS|CLAUDE)(\.local|\.override)?\.md", name):
-        return None
-    if is_rule(path):
-        return None
-    return os.path.dirname(folder) if os.path.basename(folder) == ".claude" else folder
-
-
-def is_rule(path: str) -> bool:
-    return os.path.join(os.sep, ".claude", "rules", "") in path
 
 
 def _title(file: InstructionFile, root: str) -> str:

@@ -5,12 +5,11 @@ import shlex
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cache
-from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from context_doctor.core.errors import InputError
-from context_doctor.core.model import Context, Finding, InstructionFile, Phrase
+from context_doctor.core.model import Context, Finding, InstructionFile, Phrase, Value
 from context_doctor.core.secrets import mask
 from context_doctor.core.tree import Tree, is_within, kind_of
 from context_doctor.edits.moves.choice import Candidate, candidates
@@ -27,7 +26,7 @@ _MOST_SECTIONS = 3
 _LARGEST = 256 * 1024  # As in `fix`.
 
 
-class Moves(NamedTuple):
+class Moves(Value, frozen=True):
     moves: tuple[str, ...]  # Arguments of `fix --move`.
     saving: int
     first: Candidate

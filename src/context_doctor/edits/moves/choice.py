@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Iterable
-from typing import NamedTuple
 
-from context_doctor.core.model import Phrase, Vocabulary
+from context_doctor.core.model import Phrase, Value, Vocabulary
 from context_doctor.core.secrets.lines import secret_lines
 from context_doctor.core.sections import Section, split_sections
 from context_doctor.core.tokens import count
@@ -14,7 +13,7 @@ from context_doctor.edits.moves.occasions import is_miscellany
 from context_doctor.edits.moves.outline import MOST_HEADINGS, outermost, up_to_a_tag
 from context_doctor.edits.moves.rewrite import Mover
 from context_doctor.edits.moves.signs import FOLDER, heads_an_outline, sets_a_persona
-from context_doctor.edits.repeats import IMPORTED, directory_of, is_rule
+from context_doctor.edits.places import IMPORTED, directory_of, is_rule
 
 _LEAST_SAVING = 60  # In tokens. A smaller one is not worth a file.
 _LARGE = 2_500  # In tokens. The model should not have to read more to find one fact.
@@ -25,7 +24,7 @@ _DIFF_CONTEXT = 3
 _POINTER = rf"\]\([./]*{FOLDER}/"
 
 
-class Candidate(NamedTuple):
+class Candidate(Value, frozen=True):
     path: str
     section: Section
     kind: Kind

@@ -6,10 +6,9 @@ from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import count, groupby, islice
-from typing import NamedTuple
 from urllib.parse import quote
 
-from context_doctor.core.model import Language, Phrase
+from context_doctor.core.model import Language, Phrase, Value
 from context_doctor.core.sections import Section, split_sections
 from context_doctor.core.tree import Tree, kind_of
 from context_doctor.edits.moves.content import Content, subtree
@@ -18,7 +17,7 @@ from context_doctor.edits.moves.names import anchor, topic
 from context_doctor.edits.moves.outline import up_to_a_tag
 from context_doctor.edits.moves.pointer import address, language_of, pointer
 from context_doctor.edits.moves.signs import FOLDER, has_hard_rule
-from context_doctor.edits.repeats import directory_of
+from context_doctor.edits.places import directory_of
 
 _BOM = "\ufeff"
 _TWINS = ("AGENTS.md", "CLAUDE.md")
@@ -28,7 +27,7 @@ _SMALL_WORDS = frozenset(("a", "an", "and", "the", "of", "for", "to", "with"))
 _STEP = r" *(\d+)[.)] "
 
 
-class Move(NamedTuple):
+class Move(Value, frozen=True):
     path: str
     section: Section
     target: str  # The linked file.

@@ -5,7 +5,7 @@ import re
 
 from context_doctor.core.model import Context, Phrase
 from context_doctor.core.tree import is_within, kind_of, project_root, upward
-from context_doctor.edits.repeats import directory_of
+from context_doctor.edits.places import directory_of
 from context_doctor.features.explain.entries import Entry
 from context_doctor.features.explain.remedies import where_it_belongs
 from context_doctor.features.explain.subjects import is_markdown, key

@@ -4,11 +4,11 @@ import os
 import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from typing import NamedTuple, get_args
+from typing import get_args
 
 from context_doctor.core.errors import InputError
 from context_doctor.core.homes import expand_home
-from context_doctor.core.model import Context, Phrase
+from context_doctor.core.model import Context, Phrase, Value
 from context_doctor.core.tree import kind_of
 from context_doctor.features.explain.entries import Entry, entries
 from context_doctor.features.explain.project import Project
@@ -21,7 +21,7 @@ _FOLDER_KINDS: dict[str, Kind] = {"skills": "skill", "commands": "skill", "agent
 _IN_FOLDER = r"/\.\w+/(?:(skills)/[^/]+|(commands|agents)/.+)\.md$"
 
 
-class Subject(NamedTuple):
+class Subject(Value, frozen=True):
     kind: Kind
     name: str
     path: str | None

@@ -10,7 +10,7 @@ from context_doctor.core.tree import is_within
 from context_doctor.edits.generated import GENERATED, generated_regions
 from context_doctor.edits.moves.content import contents
 from context_doctor.edits.moves.signs import is_foreign
-from context_doctor.edits.repeats import IMPORTED, directory_of, is_rule
+from context_doctor.edits.places import IMPORTED, directory_of, is_rule
 from context_doctor.features.audit.switches import Switch, switch_groups, switches_of
 from context_doctor.features.fix.kinds.move import movable_text
 from context_doctor.features.fix.plan import OUT_OF_SCOPE, Plan

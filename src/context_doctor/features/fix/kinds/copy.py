@@ -8,12 +8,10 @@ from functools import cache
 from context_doctor.core.model import Context, InstructionFile, Phrase
 from context_doctor.core.sections import Section, split_sections
 from context_doctor.core.tree import is_within
+from context_doctor.edits.places import IMPORTED, directory_of, is_rule
 from context_doctor.edits.repeats import (
-    IMPORTED,
     PART_OF_A_SECTION,
     Repeat,
-    directory_of,
-    is_rule,
     repeated_sections,
     section_text,
 )
