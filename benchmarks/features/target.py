@@ -31,13 +31,13 @@ def run(scratch: Path) -> Iterator[Row]:
 
 
 def times(scratch: Path, home: Path) -> Iterator[Row]:
-    for name in ("software-agent-sdk", "deer-flow", "deepseek-harness", "ruflo"):
-        root = unpack(name, scratch)
+    names = ("software-agent-sdk", "deer-flow", "deepseek-harness", "ruflo")
+    roots = [long_file(scratch / f"{count}-sections", count) for count in (50, 500)]
+    for root in [*(unpack(name, scratch) for name in names), roots[-1]]:
         runs = (partial(run_once, argv, root, home) for argv in (TARGET[:2], TARGET))
         plain, target = race(*runs, rounds=5)
-        ratio = target.seconds / plain.seconds
-        yield Row(f"--target against plain fix, {name}", f"{ratio:.2f}x", "at most 2x", ratio <= 2)
-    roots = [long_file(scratch / f"sections-{count}", count) for count in (50, 500)]
+        ratio, what = target.seconds / plain.seconds, f"--target against plain fix, {root.name}"
+        yield Row(what, f"{ratio:.2f}x", "at most 2x", ratio <= 2)
     small, large = race(*(partial(run_once, TARGET, root, home) for root in roots), rounds=3)
     growth = large.seconds / small.seconds
     yield Row("ten times the sections", f"{growth:.1f}x", "at most 11x", growth <= 11)
@@ -70,7 +70,8 @@ def _cut(what: str, places: list[tuple[Path, Path]], home: Path, least: float) -
         except AssertionError as error:
             failed.append(f"{cwd.relative_to(root.parent)}: {str(error)[:200]}")
     cut, what = median(shares), f"{len(places)} {what}"
-    yield Row(f"median cut in {what}", f"{cut:.1%}", f"at least {least:.0%}", cut >= least)
+    measured = f"{cut:.1%} ({min(shares):.0%} to {max(shares):.0%})"
+    yield Row(f"median cut in {what}", measured, f"at least {least:.0%}", cut >= least)
     yield Row(f"losses or wrong promises in {what}", "; ".join(failed) or "0", "none", not failed)
 
 

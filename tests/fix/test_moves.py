@@ -195,6 +195,7 @@ def test_a_password_made_of_words_is_not_printed(repo, text):
     [
         f"## Communication\n\n### Questions\n\n{FACTS}",
         f"## Handoff Protocol\n\n{FACTS}",
+        f"## Skill routing\n\n{FACTS}",
         f"## Agent 工作流\n\n{FACTS}",
         f"## Table of Contents\n\n{FACTS}",
         f"## Coordinator\n\nYou are the coordinator.\n\n### Customers\n\n{FACTS}",

@@ -29,7 +29,7 @@ Kind = Literal["reference", "mixed", "rules"]
 
 # Shares of a section's characters. Advice counts half as much as a hard rule.
 _MOST_IN_REFERENCE, _LEAST_IN_RULES = 0.15, 0.7
-_LONG_BLOCK, _LONGEST_HABIT, _ALL_HABITS = 400, 120, 600  # In characters.
+_LONG_BLOCK, _OPENING, _LONGEST_HABIT, _ALL_HABITS = 400, 600, 120, 600  # In characters.
 
 
 class Content(NamedTuple):
@@ -130,7 +130,7 @@ def _announced(text: str) -> list[range]:
 
 def _introduction(section: Section, blocks: Sequence[Block]) -> list[int]:
     """The short paragraph that says what the project is, which every task needs."""
-    opens = blocks and blocks[0].kind == "paragraph" and len(blocks[0].text) <= _LONG_BLOCK
+    opens = blocks and blocks[0].kind == "paragraph" and len(blocks[0].text) <= _OPENING
     if not opens or not 0 < len(section.headings) <= 2 or blocks[0].text.endswith((":", "：")):
         return []
     return [0] if heads_an_overview(section.headings[-1]) else []

@@ -42,7 +42,7 @@ _OCCASIONS = {
     "style coding naming conventions formatting patterns standards 风格 命名 编码": Phrase(
         "Before you write or change code", "编写或修改代码前"
     ),
-    "规范 约定": Phrase("Before you write or change code", "编写或修改代码前"),
+    "workflow 规范 约定": Phrase("Before you write or change code", "编写或修改代码前"),
     "references resources links further reading help 参考 文档 资料": Phrase(
         "When you need further documentation", "需要查阅更多文档时"
     ),
@@ -56,7 +56,7 @@ _OCCASIONS = {
 _FILLER = (
     "and the of high level key main core common important essential useful quick reference guide "
     "guidelines notes overview project repo repository monorepo code codebase development workflow "
-    "process modules? instructions strategy additional external "
+    "process modules? instructions strategy operations? additional external "
     "项目 仓库 代码 开发 常用 常见 核心 整体 说明 指南 规范 流程 速查 与 和 及"
 )
 
@@ -87,12 +87,13 @@ def _occasion(headings: Sequence[str]) -> Phrase:
     own = topic(headings[-1])
     # Under "Billing", a heading "Testing" is not about all tests.
     parent = topic(headings[-2]) if len(headings) > 2 else ""
-    if not _without(f"{parent} {own}", _FILLER, *_OCCASIONS):
+    if _without(parent, _FILLER, *_OCCASIONS):
+        colon = ": " if parent.isascii() else "："
+        own = parent + colon + own if len(own.split()) < 3 and len(own) < 16 else own
+    elif not _without(own, _FILLER, *_OCCASIONS):
         for words, occasion in _OCCASIONS.items():
             if _without(own) != _without(own, words):
                 return occasion
-    elif not _without(own, _FILLER, *_OCCASIONS):
-        return _THIS_TOPIC
     if not own or len(own.encode(errors="replace")) > _LONGEST_QUOTE:
         return _THIS_TOPIC
     return Phrase(f'When a task involves "{own}"', f"任务涉及“{own}”时")

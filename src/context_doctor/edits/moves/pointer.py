@@ -30,7 +30,7 @@ _FORMS = {
     "diagram": Phrase("the diagram", "示意图"),
     "commands": Phrase("the commands", "具体命令"),
     "settings": Phrase("the variables", "变量列表"),
-    "code": Phrase("the examples", "示例"),
+    "code": Phrase("the code", "相关代码"),
     "list": Phrase("the full list", "完整列表"),
     "links": Phrase("the links", "相关链接"),
     "table": Phrase("the table", "速查表"),

@@ -40,7 +40,8 @@ _HARD_HEADING = (
 _EVERY_TASK = (
     r"\b(?:security|safety|principles|philosophy|agreements?|tone|persona|mindset|etiquette"
     r"|attention|\w+-driven (?:development|execution)|plan mode|human(?!-)"
-    r"|task (?:management|system)|agent (?:workflow|behaviou?r|conduct))\b"
+    r"|skill (?:routing|usage)|task (?:management|system)"
+    r"|agent (?:workflow|behaviou?r|conduct))\b"
     r"|(?<!model context )(?<!wire )(?<!mcp )(?<!rpc )(?<!http )(?<!api )(?<!network )protocol$"
     r"|安全|原则|角色|沟通|优先级|agent ?(?:工作流|行为)"
 )
