@@ -214,8 +214,9 @@ def test_a_target_takes_a_technical_section_with_such_a_word(repo, heading):
     assert apply(repo, target="50%").moves
 
 
-def test_the_opening_of_an_overview_stays(repo):
-    track(repo, {"AGENTS.md": f"# A\n\n## Project overview\n\nParcel ships parcels.\n\n{FACTS}"})
+@pytest.mark.parametrize("heading", ["Project overview", "About Parcel"])
+def test_the_opening_of_an_overview_stays(repo, heading):
+    track(repo, {"AGENTS.md": f"# A\n\n## {heading}\n\nParcel ships parcels.\n\n{FACTS}"})
 
     assert apply(repo, target="50%").moves
     assert repo.read("AGENTS.md").endswith("\n\nParcel ships parcels.\n")
@@ -225,6 +226,7 @@ def test_the_opening_of_an_overview_stays(repo):
     ("text", "summary"),
     [
         ("```sh\n{}```", "the commands"),
+        ("{}\n### Mail\n\nA.\n\n### Logs\n\nB.", "the notes on Mail, Logs and more"),
         ("```mermaid\n{}```", "the diagram"),
         ("- **Mail**: slow.\n- **Note**: odd.\n- **Logs**: {}", "the notes on Mail, Logs and more"),
         ("### a[0]\n\nA.\n\n### Mail\n\nB.\n\n### Logs\n\n{}", "the notes on a0, Mail and Logs"),

@@ -48,10 +48,8 @@ def language_of(text: str) -> Language:
 
 def pointer(parts: Sequence[Content], href: str, label: str, language: Language) -> str:
     """The sentence that links to a moved section. `parts` are the section and its subsections."""
-    when, link = (
-        occasions(parts),
-        f"[{_summary(parts).say(language)}]{address(href, label, language)}",
-    )
+    when = occasions(parts)
+    link = f"[{_summary(parts).say(language)}]{address(href, label, language)}"
     return Phrase(f"{when.en}, read {link}.", f"{when.zh}，请先阅读{link}。").say(language)
 
 
@@ -77,7 +75,9 @@ def _summary(parts: Sequence[Content]) -> Phrase:
     children = (section.headings[len(parts[0].section.headings)] for section in below)
     labels = [*(s.headings[-1] for s in below), *(b.text for b in blocks if is_label(b))]
     if subjects := _first_usable(children, labels):
-        listed = _listed(subjects[:most], is_whole=len(subjects) <= most)
+        own_size = sum(len(block.text) for block in leaving[0]) if below else 0
+        is_whole = len(subjects) <= most and own_size < _CHARACTERS_PER_TERM
+        listed = _listed(subjects[:most], is_whole=is_whole)
         return Phrase(f"the notes on {listed.en}", f"{listed.zh}的说明")
     if form in ("table", "advice", "prose") and (names := _names(blocks)):
         listed, what = _listed(names[:most], is_whole=False), _FORMS[form]
