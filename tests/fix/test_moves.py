@@ -214,7 +214,7 @@ def test_a_target_takes_a_technical_section_with_such_a_word(repo, heading):
     assert apply(repo, target="50%").moves
 
 
-@pytest.mark.parametrize("heading", ["Project overview", "About Parcel"])
+@pytest.mark.parametrize("heading", ["Project overview", "About Parcel", "What is Parcel?"])
 def test_the_opening_of_an_overview_stays(repo, heading):
     track(repo, {"AGENTS.md": f"# A\n\n## {heading}\n\nParcel ships parcels.\n\n{FACTS}"})
 

@@ -48,7 +48,10 @@ _EVERY_TASK = (
 # In a longer heading, such as "Priority of queued jobs", these are usually about the code.
 _CONDUCT = r"\b(?:communication|role|priorit\w+|precedence|coordinator|delegation)\b"
 _ABOUT_THE_AGENT = r"\b(?:you|your|user|humans?|instructions?|rules?|style|guidelines)\b"
-_OVERVIEW = r"\W*(?:(?:project |repo\w* )?(?:overview|introduction)|about(?: .*)?|(?:项目)?(?:概述|概览|简介))\W*"
+_OVERVIEW = (
+    r"\W*(?:(?:project |repo\w* )?(?:overview|introduction)|about(?: .*)?|what is .*"
+    r"|(?:项目)?(?:概述|概览|简介))\W*"
+)
 _PERSONA = r"\W*(?:You are (?:an?|the) |你是)"
 _CONVENTIONS = r"\b(?:style|conventions?|standards|naming)\b|风格|约定|命名|(?:开发|代码|编码)规范"
 _HABIT = (
