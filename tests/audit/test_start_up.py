@@ -68,3 +68,10 @@ def test_the_status_line_loads_neither_a_parser_nor_the_rules(workspace):
 
     assert output.startswith("Context: ")
     assert modules & {*NEVER, "splintr", "yaml_rs", "pyromark", "rules", "core.secrets"} == set()
+
+
+def test_a_package_that_needs_typing_extensions_still_gets_it():
+    code = "from context_doctor.features.options import load_msgspec; load_msgspec()\n"
+    code += "from typing_extensions import Self; print(Self)"
+
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).endswith(".Self\n")
