@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 from context_doctor.core.model import Phrase
 from context_doctor.edits.moves.content import Content
@@ -83,7 +83,8 @@ def is_miscellany(parts: Sequence[Content]) -> bool:
     return len(others.intersection(_OCCASIONS.values())) > 1
 
 
-def _occasion(headings: Sequence[str]) -> Phrase:
+@lru_cache(maxsize=1024)
+def _occasion(headings: tuple[str, ...]) -> Phrase:
     own = topic(headings[-1])
     # Under "Billing", a heading "Testing" is not about all tests.
     parent = topic(headings[-2]) if len(headings) > 2 else ""

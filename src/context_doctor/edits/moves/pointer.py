@@ -19,8 +19,8 @@ _SHORT_ITEM = 200  # In characters.
 _CHARACTERS_PER_TERM = 600  # A short section gets a short list.
 # These would tell the model nothing about the section.
 _VAGUE = (
-    r"(?i)(?:\w+ )?notes?|purpose|overview|other|why|how it works|do|when to use|problem|solution"
-    r"|principle|v?[\d.-]+|说明|注意|概述|其他"
+    *("note", "notes", "purpose", "overview", "other", "why", "how it works", "do", "when to use"),
+    *("problem", "solution", "principle", "说明", "注意", "概述", "其他"),
 )
 _LEADING_TERM = r"(?m)^(?:(?:[-*+]|\d+[.)]) +)?(\*\*[^*\n]+\*\*|`[^`\n]+`)"
 _ITEM_NAME = r"\A *(?:[-*+]|\d+[.)]) +\[?([^\n:：\[\]`,.，。]{2,30}(?:\.md)?)(?:: |：|\]\()"
@@ -128,7 +128,10 @@ def _usable(terms: Iterable[str]) -> list[str]:
 def _is_telling(term: str) -> bool:
     if "[" in term or "]" in term or term.count("(") != term.count(")"):  # It goes into a link.
         return False
-    return not (re.fullmatch(_VAGUE, term) or is_caption(term) or has_hard_rule(term))
+    words = term.lower()
+    is_vague = words in _VAGUE or words.partition(" ")[2] in ("note", "notes")
+    is_date_or_version = not words.strip("v0123456789.-")
+    return not (is_vague or is_date_or_version or is_caption(term) or has_hard_rule(term))
 
 
 def _listed(terms: list[str], *, is_whole: bool) -> Phrase:

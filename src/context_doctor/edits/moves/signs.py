@@ -62,9 +62,10 @@ _EXCEPTION = (
     r"(?i)\W*+(?:except|unless|however|but\b|otherwise|.{0,80}\binstead\b"
     r"|但|除非|否则|例外|请?改用)"
 )
-_CAPTION = (
-    r"(?i)\W*(?:(?:more )?examples?|(?:in)?correct|good|bad|wrong|alternative|implementation|usage"
-    r"|benefits|impact|示例|例如|(?:正确|错误)(?:示例|写法)?)(?: ?[:：(（*]| [-—] |$)"
+_CAPTIONS = (
+    *("example", "examples", "more examples", "correct", "incorrect", "good", "bad", "wrong"),
+    *("alternative", "implementation", "usage", "benefits", "impact"),
+    *("示例", "例如", "正确", "错误", "正确示例", "错误示例", "正确写法", "错误写法"),
 )
 _ADVICE = (
     _LINE_START + r"(?i:use|prefer|keep|run|write|add|follow|ensure|make|put|treat|check|ask|read"
@@ -141,7 +142,8 @@ def heads_conventions(heading: str) -> bool:
 
 def is_caption(label: str) -> bool:
     """Whether a label such as "Incorrect:" describes the next block, and not all that follows."""
-    return bool(re.match(_CAPTION, label))
+    words = label.lower().lstrip("*_✅ ")
+    return words.startswith(_CAPTIONS) and re.split(r" ?[:：(（*]| [-—] ", words)[0] in _CAPTIONS
 
 
 def is_habit(text: str) -> bool:
@@ -154,6 +156,7 @@ def is_exception(text: str) -> bool:
     return bool(re.match(_EXCEPTION, text))
 
 
+@lru_cache(maxsize=4096)
 def gives_advice(text: str) -> bool:
     """Whether it gives an instruction that is weaker than a hard rule: "Prefer small functions"."""
     return bool(re.search(_ADVICE, text)) or _has_mark(text, _ADVICE_MARKS)
