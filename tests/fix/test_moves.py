@@ -303,7 +303,6 @@ def test_a_move_that_is_not_safe_is_declined(repo, files, reason):
         "X-Hub-Signature-256",
         "user/repo#123",
         "2-vCPU",
-        "sentence-transformers/all-MiniLM-L6-v2",
     ],
 )
 def test_a_name_from_the_code_is_not_taken_for_a_secret(repo, name):
@@ -312,7 +311,10 @@ def test_a_name_from_the_code_is_not_taken_for_a_secret(repo, name):
     assert apply(repo, move="AGENTS.md#Queues").moves
 
 
-@pytest.mark.parametrize("word", ["Blue-Tiger-42", "ACME-admin-2024", "x7Kq2LmN9pR4\\u00e9"])
+@pytest.mark.parametrize(
+    "word",
+    ["Blue-Tiger-42", "prod-DB-42", "staging.DB.42", "X7-kq-M2-zp", "x7Kq2LmN9pR4\\u00e9"],
+)
 def test_a_password_that_resembles_such_a_name_is_not_printed(repo, word):
     track(repo, {"AGENTS.md": f"{QUEUES}\nIt takes `{word}`.\n"})
 

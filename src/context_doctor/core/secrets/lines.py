@@ -12,11 +12,10 @@ from context_doctor.core.secrets.values import is_generated, password_like_words
 _MAY_BE_RANDOM = re.compile(r"\d|[A-Za-z]{12}")  # Spares most words the slow tests.
 _PRONOUNCEABLE = r"(?=..)(?:[b-df-hj-np-tv-xz]{0,4}[aeiouy]++)++[b-df-hj-np-tv-xz]{0,4}"
 _MIXED = r"(?=.*[a-z])(?=.*[A-Z])(?=.*\d)"
-# A link, a call, `3-Tier`, an HTTP header, or a name such as `Uint8Array`.
+# A link, a call, `3-Tier`, `2-vCPU`, an HTTP header, or a name such as `Uint8Array`.
 _ORDINARY = r"UTF-8|SHA-\d|\]\(|^[\w.]+[(\[]|^\d+-[A-Z][a-z]+$|_v[N\d]"
+_ORDINARY += r"|^\d\d?-[a-z][A-Z]{2,3}$"
 _ORDINARY += r"|^(?:IPv|Uint|Int|Float|Base)\d\d?[A-Z+/]|^Context7$|^X(?:-[A-Z][a-z]+)+-\d+$"
-# A term such as `2-vCPU` or `all-MiniLM-L6-v2`, which has capitals only in acronyms.
-_ORDINARY += r"|^(?:(?:[a-z]+|\d\d?|[A-Za-z]\d|(?:[A-Z]?[a-z]+)?[A-Z]{2,4})(?:[-+./]|$)){2,}$"
 _ESCAPE = r"\\(?:x[0-9a-fA-F]{2}|u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8})"
 _LOGIN = (
     r"(?i)\b(?:pass(?:word|phrase|wd|code)s?|pwd?|(?:log|sign)[ -]?in (?:as|with)|credentials:)"
