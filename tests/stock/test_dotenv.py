@@ -60,7 +60,19 @@ def test_the_file_counts_only_where_dsh_starts(workspace):
     workspace.write(".env", "ENV=dev\nPYTHONPATH=src\n")
     workspace.write("api/.env/pyvenv.cfg", "home = /usr/bin\n")
 
-    assert rules(audit(workspace.root)) == ["rejected-config"] * 2
+    assert rules(audit(workspace.root)) == ["rejected-config"]
     assert rules(audit(workspace.root / "api")) == []
     assert rules(audit(workspace.root, profile="desktop")) == []
     assert check_repository(workspace.root).passed
+
+
+def test_one_finding_names_every_variable_and_a_comment_turns_it_off(workspace):
+    text = "ENV=dev\nPORT=80\nPYTHONPATH=src\nDSH_KEY: hunter2=\n"
+    workspace.write(".env", f"A=1\n{text}")
+
+    (finding,) = audit(workspace.root).suggestions
+
+    assert finding.line == 2
+    assert "may not set ENV, PYTHONPATH, DSH_KEY. " in finding.text
+    workspace.write(".env", f"# context-doctor: ignore rejected-config\n{text}")
+    assert rules(audit(workspace.root)) == []

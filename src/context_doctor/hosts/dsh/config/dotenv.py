@@ -20,6 +20,7 @@ _NAMES = """
     USERPROFILE VISUAL _JAVA_OPTIONS
 """
 _PREFIXES = ("DSH_", "XDG_", "DYLD_", "BASH_FUNC_")
+_MOST_NAMED = 12
 # One entry, as Node's `parseEnv` reads it.
 _ENTRY = r"""(?x)
     [ \t=]*+
@@ -41,9 +42,13 @@ def refused_variables(tree: Tree, home: str, cwd: str | None) -> Iterator[Loss]:
         except InputError:  # DSH starts without a file that it cannot read.
             continue
         refused = set((_NAMES if folder == home else _NAMES + _PROXIES).split())
-        for name, line in variables(text).items():
-            if name.upper() in refused or name.upper().startswith(_PREFIXES):
-                yield _loss(name, path, line, in_home=folder == home)
+        lines = {
+            name: line
+            for name, line in variables(text).items()
+            if name.upper() in refused or name.upper().startswith(_PREFIXES)
+        }
+        if lines:
+            yield _loss(lines, path, in_home=folder == home)
 
 
 def variables(text: str) -> dict[str, int]:
@@ -56,14 +61,29 @@ def variables(text: str) -> dict[str, int]:
     return found
 
 
-def _loss(key: str, path: str, line: int, *, in_home: bool) -> Loss:
-    name = re.split(r"\W", key)[0][:80]  # In a malformed line, the rest may be a value.
-    en, zh = "export it in your shell", "改在 shell 中 export"
-    if name.upper() in _PROXIES.split():
-        en, zh = f"{en}, or move it to $DSH_HOME/.env", f"{zh}，或移到 $DSH_HOME/.env"
-    where = Phrase("", "") if in_home else Phrase(" from this directory", "从这个目录")
-    text = Phrase(
-        f"DSH does not start{where.en}: a .env file may not set {name}. Remove the line and {en}.",
-        f"DSH 无法{where.zh}启动：.env 文件不能设置 {name}。请删除这一行，{zh}。",
-    )
-    return Loss("rejected-config", text, path, line, name)
+def _loss(lines: dict[str, int], path: str, *, in_home: bool) -> Loss:
+    """One finding names all the variables, since DSH starts only when none is left."""
+    # In a malformed line, what follows the first word may be a value.
+    names = list(dict.fromkeys(re.split(r"\W", key)[0][:80] for key in lines))
+    listed = ", ".join(names[:_MOST_NAMED] + ["…"] * (len(names) > _MOST_NAMED))
+    if in_home:
+        text = Phrase(
+            f"DSH does not start: a .env file may not set {listed}. "
+            "Remove each from this file, and export it in your shell.",
+            f"DSH 无法启动：.env 文件不能设置 {listed}。请从此文件中删除，改在 shell 中 export。",
+        )
+    else:
+        en, zh = "export it in your shell", "请在 shell 中 export"
+        if any(name.upper() in _PROXIES.split() for name in names):
+            en, zh = (
+                f"{en} (a proxy may also go in $DSH_HOME/.env)",
+                f"{zh}（代理也可放入 $DSH_HOME/.env）",
+            )
+        text = Phrase(
+            f"DSH does not start from this directory: a .env file may not set {listed}. "
+            "Remove each from this file. If it is for your project, set it in another file that "
+            f"your project loads. If it is for DSH, {en}.",
+            f"DSH 无法从这个目录启动：.env 文件不能设置 {listed}。请从此文件中删除。"
+            f"若是项目要用的，请改放到项目会加载的其他文件；若是 DSH 要用的，{zh}。",
+        )
+    return Loss("rejected-config", text, path, min(lines.values()))
