@@ -4,7 +4,6 @@ import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
-from itertools import pairwise
 from types import ModuleType
 
 from context_doctor import __version__
@@ -59,10 +58,30 @@ def _load(name: str | None) -> ModuleType:
     return import_module(f"context_doctor.{COMMANDS[name or 'audit'].module}")
 
 
+def _take_command(words: list[str]) -> str | None:
+    """Remove the command's name, if there is one. Only `--lang`, which all take, may precede it."""
+    at = 0
+    if words and _is_lang_option(words[0]):
+        at = 1 if "=" in words[0] else 2
+    return words.pop(at) if at < len(words) and words[at] in COMMANDS else None
+
+
+def _language(words: list[str]) -> str:
+    """The last `--lang`. The parser may print help or an error before it gets that far."""
+    lang = "en"
+    for word, following in zip(words, [*words[1:], ""], strict=False):
+        if _is_lang_option(word):
+            lang = word.partition("=")[2] or following
+    return lang
+
+
+def _is_lang_option(word: str) -> bool:
+    """Whether it is `--lang`, or an abbreviation that argparse accepts."""
+    return word.startswith("--l") and "--lang".startswith(word.partition("=")[0])
+
+
 def _dispatch(words: list[str]) -> int:
-    name = words.pop(0) if words and words[0] in COMMANDS else None
-    # The parser prints help or an error as soon as it meets the cause, which may be before --lang.
-    lang = "zh" if "--lang=zh" in words or ("--lang", "zh") in pairwise(words) else "en"
+    name, lang = _take_command(words), _language(words)
     try:
         with argparse_in(lang):
             args = build_parser(name, lang).parse_args(words)

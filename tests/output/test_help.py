@@ -48,3 +48,25 @@ def test_a_wrong_option_is_explained_in_the_chosen_language(cli, words, cause):
     assert cause in chinese.err
     assert not ENGLISH.search(chinese.err)
     assert not HAN.search(english.err)
+
+
+@pytest.mark.parametrize(
+    "words",
+    ["--lang zh check", "--lang=zh check", "check --la zh", "check --lang en --l=zh"],
+)
+def test_the_language_is_found_wherever_argparse_would_find_it(cli, words):
+    assert cli(*words.split(), "--help").out == cli("check", "--help", "--lang", "zh").out
+
+
+def test_a_command_runs_after_the_language(cli, workspace):
+    outcome = cli("--lang", "zh", "check", workspace.root)
+
+    assert (outcome.status, outcome.out.splitlines()[0]) == (0, "上下文检查通过")
+
+
+def test_the_lines_of_a_chinese_usage_are_aligned(cli, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
+    first, second, *_ = cli("--help", "--lang", "zh").out.splitlines()
+
+    columns = sum(1 + (east_asian_width(it) in "WF") for it in first.partition("[")[0])
+    assert columns == second.index("[")

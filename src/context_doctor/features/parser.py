@@ -8,7 +8,6 @@ from context_doctor.output import console
 
 # argparse's own texts, by the ids that it gives to gettext.
 _CHINESE = {
-    "usage: ": "用法: ",
     "positional arguments": "位置参数",
     "options": "选项",
     "show this help message and exit": "显示帮助并退出",
@@ -47,6 +46,10 @@ class _WideFormatter(argparse.RawDescriptionHelpFormatter):
         from context_doctor.output.terminal import Screen
 
         return Screen(width).wrap(text)
+
+    def format_help(self) -> str:
+        """argparse lays the usage out after "usage: ", and its Chinese is as wide."""
+        return super().format_help().replace("usage: ", "用法： ", 1)
 
 
 @contextmanager
