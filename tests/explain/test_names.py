@@ -155,3 +155,11 @@ def test_an_unknown_name_gets_one_line_with_the_nearest(project, word, message):
 
     assert (outcome.status, outcome.out, outcome.err.count("\n")) == (2, "", 1)
     assert message in outcome.err
+
+
+def test_skills_that_codex_lists_under_one_name_are_all_named(project):
+    project.write({".agents/skills/imagegen/SKILL.md": front("imagegen")})
+
+    assert project.hosts("imagegen")["codex"]["notes"] == [
+        "Codex lists 2 skills of this name: built-in, .agents/skills/imagegen/SKILL.md."
+    ]

@@ -116,3 +116,15 @@ def test_a_subfolder_may_override_a_skill_but_the_home_may_not_hide_one_unnotice
     assert [(f.rule, f.path) for f in findings(workspace, "claude")] == [
         ("shadowed-skill", str(project))
     ]
+
+
+def test_a_clash_with_a_built_in_skill_asks_to_rename_the_users_own(workspace):
+    own = workspace.write(".agents/skills/imagegen/SKILL.md", skill("imagegen"))
+
+    (found,) = findings(workspace, "codex")
+
+    assert (found.rule, found.path) == ("shadowed-skill", str(own))
+    assert found.text.en == (
+        "The name imagegen is also taken by a skill that the host provides, and the host lists "
+        "both. Rename this one."
+    )

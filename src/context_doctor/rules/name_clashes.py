@@ -17,7 +17,12 @@ def shadowed_skills(
     Removal is never advised: another host may read them.
     """
     name, first = conflict.name, conflict.winner
-    winner = shown(first.path, root) if first.path else first.source
+    winner = shown(first.path, root) if first.path else None
+    if winner:
+        other, rename = Phrase(winner, f" {winner} "), Phrase("Rename one.", "请重命名其中一个。")
+    else:
+        other = Phrase("a skill that the host provides", "宿主提供的一个技能")
+        rename = Phrase("Rename this one.", "请重命名此技能。")
     for loser in conflict.shadowed:
         if _in_different_projects(first, loser, root, standalone):
             continue
@@ -33,15 +38,16 @@ def shadowed_skills(
             )
         elif conflict.all_sent:
             text = Phrase(
-                f"{winner} is also named {name}, and the host lists both. Rename one.",
-                f"{winner} 也叫 {name}，宿主会把两个都列出。请重命名其中一个。",
+                f"The name {name} is also taken by {other.en}, and the host lists both. "
+                f"{rename.en}",
+                f"名称 {name} 也被{other.zh}使用，宿主会把两个都列出。{rename.zh}",
             )
         elif is_copy or _is_override(first, loser, root):
             continue
         else:
             text = Phrase(
-                f"The model never sees this skill: {winner} takes the name {name}. Rename one.",
-                f"模型看不到此技能：名称 {name} 已被 {winner} 占用。请重命名其中一个。",
+                f"The model never sees this skill: {other.en} takes the name {name}. {rename.en}",
+                f"模型看不到此技能：名称 {name} 已被{other.zh}占用。{rename.zh}",
             )
         yield Finding("shadowed-skill", "medium", text, loser.path or first.path, 1, subject=name)
 

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 
 from context_doctor.core.errors import InputError
-from context_doctor.core.model import Context, Phrase
+from context_doctor.core.model import Conflict, Context, Phrase
 from context_doctor.core.tree import read_if_there, upward
 from context_doctor.features.explain import remedies
 from context_doctor.features.explain.entries import Entry, entries
@@ -58,6 +58,9 @@ class Judge:
             if own and other.name == own.name and other.path not in (None, path) and other.reason:
                 name = self._short(other.path or "")
                 yield Phrase(f"{name}: {other.reason.en}", f"{name}：{other.reason.zh}")
+        for clash in context.conflicts if own and kind == "skill" else ():
+            if own and clash.all_sent and clash.name == own.name:
+                yield self._listed_together(clash)
         for skill in context.catalog.skills if kind == "skill" and path else ():
             if skill.origin.path == path and skill.clipped and skill.sent:
                 sent, whole = len(skill.sent), len(skill.description)
@@ -72,6 +75,14 @@ class Judge:
                     f"Line {item.line} imports {name}, which is not sent.",
                     f"第 {item.line} 行导入的 {name} 未被发送。",
                 )
+
+    def _listed_together(self, clash: Conflict) -> Phrase:
+        origins = (clash.winner, *clash.shadowed)
+        places = ", ".join(self._short(it.path) if it.path else it.source for it in origins)
+        return Phrase(
+            f"{self._title} lists {len(origins)} skills of this name: {places}.",
+            f"{self._title} 会列出 {len(origins)} 个同名技能：{places}。",
+        )
 
     def _own(self, context: Context) -> Entry | None:
         known, subject = list(entries(context, self.subject.kind)), self.subject
