@@ -198,3 +198,12 @@ def test_version_1_of_the_json_loses_no_key(cli, busy):
         for parent in parents:
             node = node[parent][0] if isinstance(node[parent], list) else node[parent]
         assert set(keys.strip("{}").split(",")) <= node.keys(), place
+
+
+def test_a_low_fault_does_not_come_before_a_medium_saving(workspace, cli):
+    rule = "Run the whole test suite and the type checker before you open a pull request."
+    workspace.write("AGENTS.md", f"# A\n\n{rule}\n\nSee [it](gone.md).\n\n# B\n\n{rule}\n")
+
+    advice = cli(workspace.root).out.partition("What to do first")[2]
+
+    assert advice.index("  medium ") < advice.index("  low ")

@@ -75,10 +75,14 @@ def cards_of(suggestions: Iterable[Suggestion], switches: Iterable[Switch] = ())
 
 
 def in_order(cards: Iterable[Card]) -> list[Card]:
-    """Alternate faults and savings, starting with the worst fault and the largest saving."""
+    """Alternate faults and savings, starting with the worst fault and the largest saving.
+
+    In each pair, the more severe comes first.
+    """
     worst_first = sorted(cards, key=lambda card: SEVERITIES.index(card.severity))
     faults = [card for card in worst_first if card.kind == "fault"]
     savings = [card for card in worst_first if card.kind == "saving"]
     savings.sort(key=lambda card: -card.entries[0].saves_tokens)
     ranked = [*enumerate(faults), *enumerate(savings)]
-    return [card for _, card in sorted(ranked, key=lambda pair: pair[0])]
+    ranked.sort(key=lambda pair: (pair[0], SEVERITIES.index(pair[1].severity)))
+    return [card for _, card in ranked]
