@@ -171,3 +171,13 @@ def test_sarif_puts_over_budget_on_a_line_that_the_change_wrote(repo, cli, what)
     (result,) = (result for result in run["results"] if result["baselineState"] == "new")
     place = result["locations"][0]["physicalLocation"]
     assert (place["artifactLocation"]["uri"], place["region"]["startLine"]) == (path, line)
+
+
+def test_sarif_calls_the_top_directory_the_root(workspace, cli):
+    workspace.write("AGENTS.md", "Run the tests.\n")
+
+    (run,) = json.loads(cli("check", workspace.root, "--budget", "1", "--format", "sarif").out)[
+        "runs"
+    ]
+
+    assert run["results"][0]["message"]["text"].startswith("Started in the root, each DSH request")

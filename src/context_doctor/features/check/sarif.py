@@ -87,16 +87,19 @@ def _over_budget(words: CheckView) -> Iterator[Json]:
             at = request.grew_at
             worst.setdefault((at.path, at.line) if at else (request.heaviest, 1), request)
     for (path, line), request in worst.items():
-        host, place, mark = HOSTS[request.host].title, request.directory, "~" * request.estimated
+        host, mark = HOSTS[request.host].title, "~" * request.estimated
+        place = Phrase(request.directory, f" {request.directory} ")
+        if request.directory == ".":
+            place = Phrase("the root", "根目录")
         tokens = f"{mark}{request.tokens:,}"
         why = Phrase("this file adds the most", "其中此文件的开销最大")
         if request.grew_at:
             growth = f"{mark}{request.change:,}"
             why = Phrase(f"this change adds {growth}", f"此改动增加了 {growth}")
         text = words.say(
-            f"Started in {place}, each {host} request gets {tokens} tokens from the repository. "
-            f"The budget is {request.budget:,}, and {why.en}.",
-            f"在 {place} 中启动时，仓库给 {host} 的每次请求增加 {tokens} token，"
+            f"Started in {place.en}, each {host} request gets {tokens} tokens from the "
+            f"repository. The budget is {request.budget:,}, and {why.en}.",
+            f"在{place.zh}中启动时，仓库给 {host} 的每次请求增加 {tokens} token，"
             f"预算为 {request.budget:,}。{why.zh}。",
         )
         yield _result(
