@@ -26,9 +26,9 @@ class DiskForecast:
         self._audited = audited
 
     def readers(self, path: str) -> list[Reader]:
-        """The requests that hold the file.
+        """The request of each host and directory that includes this instruction file.
 
-        Empty if it is only imported, or the project is too large.
+        Empty if hosts reach the file only by an `@` import, or the project is too large to search.
         """
         parts = os.path.relpath(path, self._audited.root).split(os.sep)
         if self._landmarks.isdisjoint(parts):

@@ -102,9 +102,9 @@ class Layers:
                 yield Loss("rejected-config", text, entry.file.path, line, row_id)
 
     def _is_stray(self, row_id: str, file: YamlFile) -> bool:
-        """Whether an unmatched patch is a mistake.
+        """Whether a patch for a row that this profile lacks is a mistake.
 
-        The home's or a bundle's may be for another profile.
+        A patch in DSH's home or in a bundle may be meant for another profile.
         """
         if os.path.dirname(file.path) != self.homes.dsh:
             return os.path.dirname(file.path) == self.folder

@@ -57,7 +57,7 @@ class Prefix:
         self.surface: Surface[Resident | None] = Surface()
 
     def feed(self, event: Event) -> bool:
-        """Take the next event, and say whether it changed the prefix."""
+        """Apply the log's next event. True if it changes the resident context or its settings."""
         if event.surface_op:
             resident = resident_of(event)
             if event.type == "user/message" and event.surface_op != "append":

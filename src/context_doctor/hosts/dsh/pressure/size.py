@@ -79,7 +79,7 @@ class Size:
         self._request = _Request(Level(billed or self.used, self.estimate), self._head(), [], [])
 
     def place(self, event: Event, entry: Entry) -> bool:
-        """Add a message. True if it takes the place of a part of the conversation."""
+        """Add a message to the prompt. True if it replaces earlier messages, as a summary does."""
         displaced = self._surface.apply(event, entry)
         self.messages_estimate += entry.estimate - sum(old.estimate for old in displaced)
         if entry.resent_as:
