@@ -66,10 +66,11 @@ def _loss(lines: dict[str, int], path: str, *, in_home: bool) -> Loss:
     # In a malformed line, what follows the first word may be a value.
     names = list(dict.fromkeys(re.split(r"\W", key)[0][:80] for key in lines))
     listed = ", ".join(names[:_MOST_NAMED] + ["…"] * (len(names) > _MOST_NAMED))
+    each = "each" if len(names) > 1 else "it"
     if in_home:
         text = Phrase(
             f"DSH does not start: a .env file may not set {listed}. "
-            "Remove each from this file, and export it in your shell.",
+            f"Remove {each} from this file, and export it in your shell.",
             f"DSH 无法启动：.env 文件不能设置 {listed}。请从此文件中删除，改在 shell 中 export。",
         )
     else:
@@ -81,8 +82,8 @@ def _loss(lines: dict[str, int], path: str, *, in_home: bool) -> Loss:
             )
         text = Phrase(
             f"DSH does not start from this directory: a .env file may not set {listed}. "
-            "Remove each from this file. If it is for your project, set it in another file that "
-            f"your project loads. If it is for DSH, {en}.",
+            f"Remove {each} from this file. If it is for your project, set it in another file "
+            f"that your project loads. If it is for DSH, {en}.",
             f"DSH 无法从这个目录启动：.env 文件不能设置 {listed}。请从此文件中删除。"
             f"若是项目要用的，请改放到项目会加载的其他文件；若是 DSH 要用的，{zh}。",
         )
