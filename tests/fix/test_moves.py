@@ -8,6 +8,8 @@ from tests.rig.repository import git
 
 FACTS = "".join(f"Worker {n} drains queue {n} once a minute.\n" for n in range(30))
 QUEUES = f"## Queues\n\n{FACTS}"
+FACT = "Each job waits in its queue until a worker is free to take it."
+MORE = "(more in the linked file)"
 SECRET = "ghp_" + "x7Kq2LmN9pR4sT6vW8yZ1bC3dF5gH0jKa2B4"
 
 
@@ -48,6 +50,19 @@ def test_the_pointer_also_names_the_occasion_of_a_subsection_on_another_subject(
     apply(repo, move="AGENTS.md#Commands")
 
     assert "run the project, or before a change that spans components," in repo.read("AGENTS.md")
+
+
+def test_the_pointer_names_a_subsection_whose_text_lies_deeper_or_partly_stays(repo):
+    small = "".join(f"### Tool {n}\n\nIt is small.\n\n" for n in range(9))
+    large = f"### Releasing\n\n#### Steps\n\n{FACTS}\n### Testing\n\n{FACTS}\nNever skip one.\n"
+    track(repo, {"AGENTS.md": f"## Commands\n\n{small}{large}"})
+
+    apply(repo, move="AGENTS.md#Commands")
+
+    assert (
+        ", or before you release or deploy, or before you write or run tests, "
+        "read [the notes on Releasing, Testing, Tool 0,"
+    ) in repo.read("AGENTS.md")
 
 
 def test_a_chinese_file_gets_a_chinese_pointer(repo):
@@ -94,6 +109,14 @@ def test_a_chinese_file_gets_a_chinese_pointer(repo):
         "<details><summary>Never do these</summary>\n\n- retry\n\n</details>",
         "### Files\n\nDo not touch:\n\n#### Vendor\n\n- `vendor/`",
         "Never edit the generated files.\n\n- `a.ts`\n- `b.ts`",
+        f"{FACT} {FACT} {FACT} Never edit the generated files.\n\n- `a.ts`\n- `b.ts`",
+        "- **Not accepted:**\n  - plugins",
+        "- 令牌是真实凭证：不写入文件，不出现在日志里",
+        "- 不提交生成的文件",
+        "提交前，请确保：\n\n- [ ] 别名正确\n- [ ] 测试通过",
+        "**核心要求**：\n\n- 代码清晰\n- 结构合理",
+        f"**Key principles:**\n\n- {FACT}\n- Small steps.",
+        "- Tier 1: GitHub.\n- Tier 2: conda, which must have a recent release.",
         "### Security\n\nTokens last an hour.",
         '<a id="lock"></a>The lock has a lease.',
         "See **@docs/queues.md**.",
@@ -106,25 +129,30 @@ def test_a_hard_rule_stays_with_all_that_it_needs(repo, text):
 @pytest.mark.parametrize(
     ("text", "left"),
     [
-        ("On Windows:\n\n- Jobs queue.\n- Never fork.", "On Windows:\n\n- Never fork."),
-        ("- Mail\n  - Is slow.\n  - Never retry.\n- Logs", "- Mail\n  - Never retry."),
+        (f"On Windows:\n\n- {FACT}\n- Never fork.", f"On Windows:\n\n- Never fork.\n- {MORE}"),
+        (f"On Windows:\n\n* Never fork.\n* {FACT}", f"On Windows:\n\n* Never fork.\n* {MORE}"),
+        (f"- Mail\n  - {FACT}\n  - Never retry.\n- Logs", "- Mail\n  - Never retry."),
+        ("- 不同的队列互不影响，各自排队。\n- 不过它很慢。\n- Never fork.", "- Never fork."),
         (
             "### A\n\nFact.\n\n#### B\n\nNever fork.\n\n### C\n\nFact.",
             "### A\n\n#### B\n\nNever fork.",
         ),
         ("**Files:**\n\n- a\n\n**Locks:** never fork.", "**Locks:** never fork."),
         ("- It sets NO_COLOR.\n- 统计不准确。\n- Never fork.", "- Never fork."),
-        ("- Jobs queue.\n- Use pnpm.\n- 使用 uv 管理依赖", "- Use pnpm.\n- 使用 uv 管理依赖"),
+        (f"- {FACT}\n- Use pnpm.\n- 使用 uv 管理依赖", "- Use pnpm.\n- 使用 uv 管理依赖"),
         ("### Code style\n\n- Tabs.\n\n```\nx\n```", "### Code style\n\n- Tabs."),
         (
             "1. {0}\n2. {0}\n3. Never fork.\n4. {0}\n5. {0}".format("Wait." * 60),
             "1. (1-2: see the linked file)\n3. Never fork.\n4. (4-5: see the linked file)",
         ),
         ("**Example:**\n\n```\nx\n```\n\nNever fork.", "Never fork."),
-        ("{}Never fork.\n\n- A fact.".format("Wait. " * 30), "Wait. " * 30 + "Never fork."),
+        ("Never fork. Jobs queue.\n\n- A fact.", "Never fork. Jobs queue."),
         ("### Critical Implementation Details\n\nA fact.", ""),
         ("**Linux**\n\nA fact.\n\nNever fork.", "**Linux**\n\nNever fork."),
-        ("| a | b |\n|-|-|\n| x | fine |\n| y | never |", "| a | b |\n|-|-|\n| y | never |"),
+        (
+            "| a | b |\n|-|-|\n| x | fine |\n| y | never |",
+            f"| a | b |\n|-|-|\n| y | never |\n| {MORE} |",
+        ),
         (
             f"```\n{FACTS}\n# Never on main\nmake reset\n```",
             "```\n...\n# Never on main\nmake reset\n```",
@@ -197,6 +225,8 @@ def test_a_password_made_of_words_is_not_printed(repo, text):
         f"## Handoff Protocol\n\n{FACTS}",
         f"## Skill routing\n\n{FACTS}",
         f"## Agent 工作流\n\n{FACTS}",
+        f"## Reading order\n\n{FACTS}",
+        f"## 读取顺序\n\n{FACTS}",
         f"## Table of Contents\n\n{FACTS}",
         f"## Coordinator\n\nYou are the coordinator.\n\n### Customers\n\n{FACTS}",
     ],
@@ -227,6 +257,8 @@ def test_the_opening_of_an_overview_stays(repo, heading):
     [
         ("```sh\n{}```", "the commands"),
         ("{}\n### Mail\n\nA.\n\n### Logs\n\nB.", "the notes on Mail, Logs and more"),
+        ("Prefer `Cargo.toml` to `Cargo.lock`. {}", "the guidelines"),
+        ('It sets `"1.2.3"` and `key=value`. {}', "the notes"),
         ("```mermaid\n{}```", "the diagram"),
         ("- **Mail**: slow.\n- **Note**: odd.\n- **Logs**: {}", "the notes on Mail, Logs and more"),
         ("### a[0]\n\nA.\n\n### Mail\n\nB.\n\n### Logs\n\n{}", "the notes on a0, Mail and Logs"),
@@ -337,6 +369,12 @@ def test_a_move_is_declined_if_an_untracked_twin_would_then_be_sent(repo):
 
     assert fix.diff == ""
     assert "would grow" in fix.declined[0].reason
+
+
+def test_a_target_names_the_line_of_a_secret_that_blocks_it(repo):
+    track(repo, {"AGENTS.md": f"{QUEUES}\n## Mail\n\n{FACTS}\nToken: {SECRET}\n"})
+
+    assert "line 67" in apply(repo, target="90%").target.blockers[0].reason
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 """Says when to read a moved section, by its headings."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from functools import cache, lru_cache
 
@@ -8,7 +9,7 @@ from context_doctor.core.model import Phrase
 from context_doctor.edits.moves.content import Content
 from context_doctor.edits.moves.names import topic
 
-_LARGE_SUBSECTION = 500  # In characters.
+_LARGE_SUBSECTION = 400  # In characters.
 _LONGEST_QUOTE = 24  # In bytes. The heading stands just above, so a long one is not repeated.
 _THIS_TOPIC = Phrase("When a task involves this topic", "任务涉及本节内容时")
 
@@ -64,15 +65,21 @@ _FILLER = (
 def occasions(parts: Sequence[Content]) -> Phrase:
     """When to read the section. A subsection on another subject adds an occasion of its own."""
     own, known = _occasion(parts[0].section.headings), _OCCASIONS.values()
-    depth = len(parts[0].section.headings) + 1
-    children = (p for p in parts[1:] if len(p.section.headings) == depth and not p.staying)
-    large = (p for p in children if own in known and p.size >= _LARGE_SUBSECTION)
-    others = (_occasion(part.section.headings[-1:]) for part in large)
-    if other := next((other for other in others if other in known and other != own), None):
-        return Phrase(
-            f"{own.en}, or {other.en[0].lower()}{other.en[1:]}", f"{own.zh}，或{other.zh}"
-        )
-    return own
+    sizes = leaving_by_subsection(parts) if own in known else {}
+    large = (_occasion((heading,)) for heading, size in sizes.items() if size >= _LARGE_SUBSECTION)
+    others = [other for other in dict.fromkeys(large) if other in known and other != own]
+    return Phrase(
+        ", or ".join([own.en, *(other.en[0].lower() + other.en[1:] for other in others)]),
+        "，或".join(phrase.zh for phrase in (own, *others)),
+    )
+
+
+def leaving_by_subsection(parts: Sequence[Content]) -> dict[str, int]:
+    """The characters that leave each direct subsection, with all below it, by its heading."""
+    sizes, depth = Counter[str](), len(parts[0].section.headings)
+    for part in parts[1:]:
+        sizes[part.section.headings[depth]] += part.size - sum(map(len, part.staying.values()))
+    return +sizes
 
 
 def is_miscellany(parts: Sequence[Content]) -> bool:

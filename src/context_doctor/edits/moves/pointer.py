@@ -9,7 +9,7 @@ from context_doctor.core.blocks import Block, split_blocks
 from context_doctor.core.model import Language, Phrase
 from context_doctor.edits.moves.content import Content
 from context_doctor.edits.moves.names import topic
-from context_doctor.edits.moves.occasions import occasions
+from context_doctor.edits.moves.occasions import leaving_by_subsection, occasions
 from context_doctor.edits.moves.signs import gives_advice, has_hard_rule, is_caption
 from context_doctor.edits.moves.staying import is_label
 
@@ -24,6 +24,7 @@ _VAGUE = (
 )
 _LEADING_TERM = r"(?m)^(?:(?:[-*+]|\d+[.)]) +)?(\*\*[^*\n]+\*\*|`[^`\n]+`)"
 _ITEM_NAME = r"\A *(?:[-*+]|\d+[.)]) +\[?([^\n:：\[\]`,.，。]{2,30}(?:\.md)?)(?:: |：|\]\()"
+_IN_VALUES = frozenset("\"'=<")  # Code with these is a value or a template, not a name.
 _FIRST_CELL = r"(?m)^\| *([^|\n]+)"
 _FORMS = {
     "tree": Phrase("the directory tree", "目录树"),
@@ -72,25 +73,29 @@ def _summary(parts: Sequence[Content]) -> Phrase:
     form = max(sizes, key=sizes.__getitem__, default="prose")
     most = min(_MOST_TERMS, 2 + sizes.total() // _CHARACTERS_PER_TERM)
     below = [p.section for p, own in zip(parts[1:], leaving[1:], strict=True) if own]
-    children = (section.headings[len(parts[0].section.headings)] for section in below)
+    by_child = leaving_by_subsection(parts)
+    children = sorted(by_child, key=lambda child: -by_child[child] * (len(by_child) > most))
     labels = [*(s.headings[-1] for s in below), *(b.text for b in blocks if is_label(b))]
     if subjects := _first_usable(children, labels):
         own_size = sum(len(block.text) for block in leaving[0]) if below else 0
         is_whole = len(subjects) <= most and own_size < _CHARACTERS_PER_TERM
         listed = _listed(subjects[:most], is_whole=is_whole)
         return Phrase(f"the notes on {listed.en}", f"{listed.zh}的说明")
-    if form in ("table", "advice", "prose") and (names := _names(blocks)):
+    if form in ("table", "advice", "prose") and (names := _names(blocks, form)):
         listed, what = _listed(names[:most], is_whole=False), _FORMS[form]
         return Phrase(f"{what.en} on {listed.en}", f"{listed.zh}的{what.zh}")
     return _FORMS[form]
 
 
-def _names(blocks: Sequence[Block]) -> list[str]:
-    """The terms that open the items or rows; failing those, the names from the code."""
+def _names(blocks: Sequence[Block], form: str) -> list[str]:
+    """The terms that open the items or rows; failing those, the names from the code.
+
+    In advice, those names are examples and not its subject.
+    """
     return _first_usable(
         (term for term in _leading_terms(blocks) if term.count(" ") < 4),
         (term for block in blocks if block.kind == "item" for term in _item_name(block)),
-        _identifiers(blocks),
+        () if form == "advice" else _identifiers(blocks),
     )
 
 
@@ -114,7 +119,8 @@ def _item_name(item: Block) -> list[str]:
 def _identifiers(blocks: Iterable[Block]) -> Iterator[str]:
     """The names in code marks, the most frequent first."""
     prose = "\n".join(block.text for block in blocks if block.kind != "code")
-    names = Counter(name for name in re.findall(r"`[^`\n]+`", prose) if 5 < len(name) < 32)
+    spans = (span for span in re.findall(r"`[^`\n]+`", prose) if 5 < len(span) < 32)
+    names = Counter(span for span in spans if _IN_VALUES.isdisjoint(span))
     yield from (name for name, _ in names.most_common(_MOST_TERMS * 2))
 
 

@@ -5,13 +5,14 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import count, groupby, islice
+from itertools import count, islice
 from urllib.parse import quote
 
-from context_doctor.core.model import Language, Phrase, Value
+from context_doctor.core.model import Phrase, Value
 from context_doctor.core.sections import Section, split_sections
 from context_doctor.core.tree import Tree, kind_of
 from context_doctor.edits.moves.content import Content, subtree
+from context_doctor.edits.moves.gaps import with_gaps_marked
 from context_doctor.edits.moves.links import linked_anchors, newline_of, relocated
 from context_doctor.edits.moves.names import anchor, topic
 from context_doctor.edits.moves.outline import up_to_a_tag
@@ -24,7 +25,6 @@ _TWINS = ("AGENTS.md", "CLAUDE.md")
 _LOADED_NAMES = ("agents", "claude", "gemini", "skill")  # Some file systems ignore letter case.
 _LONGEST_NAME = 30
 _SMALL_WORDS = frozenset(("a", "an", "and", "the", "of", "for", "to", "with"))
-_STEP = r" *(\d+)[.)] "
 
 
 class Move(Value, frozen=True):
@@ -178,7 +178,7 @@ def _subsections(
 def _kept(text: str, part: Content) -> Iterator[str]:
     """The text of the blocks that stay, with their original spacing."""
     run, last = "", None
-    for n, kept in _with_gaps_marked(part, language_of(text)).items():
+    for n, kept in with_gaps_marked(part, language_of(text), newline_of(text)).items():
         if last is not None:
             before, block = part.blocks[last], part.blocks[n]
             between = part.blocks[last : n + 1]
@@ -192,24 +192,6 @@ def _kept(text: str, part: Content) -> Iterator[str]:
         run, last = run + kept, n
     if run:
         yield run
-
-
-def _with_gaps_marked(part: Content, language: Language) -> dict[int, str]:
-    """Where some steps of a numbered list stay, a line stands for each run of the others."""
-    shown = dict(part.staying)
-    steps = {n: re.match(_STEP, b.text) for n, b in enumerate(part.blocks) if b.kind == "item"}
-    for is_list, group in groupby(range(len(part.blocks)), lambda n: bool(steps.get(n))):
-        items = list(group)
-        if not is_list or shown.keys().isdisjoint(items):
-            continue
-        for stays, run in groupby(items, part.staying.__contains__):
-            found = [(n, step) for n in run if (step := steps[n])]
-            if not stays:
-                (n, first), (_, last) = found[0], found[-1]
-                span = "-".join(dict.fromkeys((first[1], last[1])))
-                note = Phrase(f"({span}: see the linked file)", f"（第 {span} 项见上述文件）")
-                shown[n] = first[0] + note.say(language)
-    return dict(sorted(shown.items()))
 
 
 @lru_cache(maxsize=16)

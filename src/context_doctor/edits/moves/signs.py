@@ -21,29 +21,33 @@ _PUNCTUATION = bytes(n if chr(n).isalnum() or chr(n) == "_" else 32 for n in ran
 _LINE_START = r"(?m)^[ \t>]*+(?:[-*+] |\d+[.)] )?[ *_]*+"
 _BAN = (
     _LINE_START
-    + r"(?:No\s|Avoid\b|(?:Important|Critical)\b(?! (?:[Ff]iles|\w+ [Dd]etails))|Warning\b)"
+    + r"(?:Not?\s|Avoid\b|(?:Important|Critical)\b(?! (?:[Ff]iles|\w+ [Dd]etails))|Warning\b)"
 )
 _HARD_MARKS = (
     "必须 必須 须 必需 務必 务必 禁 不得 不要 不能 不可 不许 不許 不准 不允许 不允許 不应 "
     "不應 不该 "
     "勿 切忌 杜绝 千万别 千万不 别改 别用 别动 别删 绝不 絕不 决不 绝对不 从不 永不 永远 永遠 始终 "
-    "始終 总是 總是 一律 一定要 一定不 只能 只允许 仅限 强制 ❌ 🚫 ⛔ ⚠ ✗"
+    "始終 总是 總是 一律 一定要 一定不 请确保 只能 只允许 仅限 强制 ❌ 🚫 ⛔ ⚠ ✗"
 )
 # These only contain such a mark.
 _NOT_RULES = "无须 不须 不可见 不可用 不可靠 不可变 不可能 不可知 不准确 不得不 门禁"
+# A Chinese order needs no auxiliary verb: 不 opens the clause, and no describing word follows.
+_BARE_BAN = (
+    r"(?m)(?:^[ \t>*+\d.-]*+|[:：;；。]\**+)不(?![同过是会仅但再需含支存足论管到然在够可准得])"
+)
 _HARD_HEADING = (
     r"\b(?:(?:hard|critical|golden|strict|core) (?:rule|requirement|constraint)s?|don.?ts"
     r"|guardrails|restrictions|red lines|iron laws?|anti-?patterns?|to avoid|warning(?=:))\b"
-    r"|\| *avoid|硬规则|硬性|硬约束|红线|铁律|反模式"
+    r"|\| *avoid|硬规则|硬性|硬约束|核心(?:规则|要求|约束)|红线|铁律|反模式"
 )
 # The model cannot tell from a task that it needs these.
 _EVERY_TASK = (
     r"\b(?:security|safety|principles|philosophy|agreements?|tone|persona|mindset|etiquette"
     r"|attention|\w+-driven (?:development|execution)|plan mode|human(?!-)"
     r"|skill (?:routing|usage)|task (?:management|system)"
-    r"|agent (?:workflow|behaviou?r|conduct))\b"
+    r"|read(?:ing)? (?:order|first)|agent (?:workflow|behaviou?r|conduct))\b"
     r"|(?<!model context )(?<!wire )(?<!mcp )(?<!rpc )(?<!http )(?<!api )(?<!network )protocol$"
-    r"|安全|原则|角色|沟通|优先级|agent ?(?:工作流|行为)"
+    r"|安全|原则|角色|沟通|优先级|(?:读取|阅读)顺序|agent ?(?:工作流|行为)"
 )
 # In a longer heading, such as "Priority of queued jobs", these are usually about the code.
 _CONDUCT = r"\b(?:communication|role|priorit\w+|precedence|coordinator|delegation)\b"
@@ -91,6 +95,7 @@ def has_hard_rule(text: str) -> bool:
         any(map(spaced.__contains__, _HARD_PHRASES))
         or not _SHOUTED.isdisjoint(words)
         or re.search(_BAN, text)
+        or ("不" in text and re.search(_BARE_BAN, text))
         or (_has_mark(text, _HARD_MARKS) and _has_mark(_without_lookalikes(text), _HARD_MARKS))
     )
 

@@ -8,13 +8,14 @@ from context_doctor.core.blocks import Block
 from context_doctor.edits.moves.excerpts import excerpt
 from context_doctor.edits.moves.signs import (
     FOLDER,
+    concerns_every_task,
     has_hard_rule,
     heads_hard_rules,
     is_caption,
     is_exception,
 )
 
-_SHORT_LEAD_IN, _SHORT_PROCEDURE = 160, 1_000  # In characters.
+_SHORT_LEAD_IN, _FEW_ITEMS, _SHORT_PROCEDURE = 160, 300, 1_000  # In characters.
 _LABEL = r"(\*\*|__)[^\n]{1,100}?\1 ?(?:[(（][^\n]*[)）])?[:：]?"
 _OWN_LABEL = r"(\*\*|__)[^\n]{1,100}?(?:[:：]\1|\1 ?(?:[(（][^\n]*[)）])?(?:[:：]|\Z))"
 _PRONOUN = r"\b(?:this|that|these|those|it|them)\b|[这它该此]"
@@ -60,6 +61,7 @@ class _Staying:
     def find(self, also: Iterable[int]) -> dict[int, str]:
         self._kept.update((n, self._blocks[n].text) for n in also)
         hard_label, hard_tags = False, 0
+        self._keep_principles()
         for n, block in enumerate(self._blocks):
             if is_label(block):
                 hard_label = heads_hard_rules(block.text)
@@ -73,9 +75,24 @@ class _Staying:
             elif has_hard_rule(block.text):
                 self._kept.setdefault(n, excerpt(block))
                 self._keep_sequel(n)
+        self._complete_lists()
         self._keep_lead_ins()
         self._keep_markup()
         return dict(sorted(self._kept.items()))
+
+    def _keep_principles(self) -> None:
+        """Keep the list under a label such as "Key principles:", as under such a heading."""
+        for n, (label, block) in enumerate(pairwise(self._blocks), 1):
+            if block.kind == "item" and is_label(label) and concerns_every_task(label.text):
+                self._keep(self._group[n])
+
+    def _complete_lists(self) -> None:
+        """Keep a list whole if little of it would leave, since a reader takes the rest for all."""
+        for group in {self._group[n] for n in self._kept if self._blocks[n].kind == "item"}:
+            size = sum(len(self._blocks[n].text) for n in group)
+            leaving = size - sum(len(self._kept.get(n, "")) for n in group)
+            if leaving <= min(_FEW_ITEMS, size // 2):
+                self._keep(group)
 
     def _continues_list(self, n: int) -> bool:
         pair = self._blocks[max(0, n - 1) : n + 1]
@@ -172,13 +189,7 @@ def _introduces(rule: Block, following: Block) -> bool:
     if following.kind == "paragraph":
         return _ends_open(rule)
     last_sentence = re.split(r"[.!?]\s|。(?=.)", rule.text)[-1]
-    # A list after a long paragraph is on the same subject, but is not part of its last rule.
-    may_continue = following.kind == "code" or len(rule.text) <= _SHORT_LEAD_IN
-    return (
-        _ends_open(rule)
-        or (may_continue and has_hard_rule(last_sentence))
-        or bool(re.search(_FORWARD, rule.text))
-    )
+    return _ends_open(rule) or has_hard_rule(last_sentence) or bool(re.search(_FORWARD, rule.text))
 
 
 def _is_lead_in(before: Block, block: Block) -> bool:

@@ -27,10 +27,6 @@ _ESSENTIAL = frozenset(
 _RULES = Phrase(
     "What is left is rules, pointers and short sections.", "剩下的是规则、指引行和较短的章节。"
 )
-_SECRET = Phrase(
-    "What is left is rules, short sections, and sections with what seems to be a secret.",
-    "剩下的是规则、较短的章节，以及疑似含有密钥的章节。",
-)
 _NO_HEADINGS = Phrase("Most of it is under no heading.", "其大部分内容不在任何标题之下。")
 _FOREIGN = Phrase(
     "Hard rules can be recognised only in English and Chinese.", "只能识别英文和中文的硬性规则。"
@@ -163,4 +159,11 @@ def _why_it_stays(plan: Plan, file: InstructionFile) -> Phrase:
         _FOREIGN: sum(p.size for p in foreign),
     }
     why = next((why for why, size in sizes.items() if size * 2 > len(text)), None)
-    return why or (_SECRET if secret_lines(text) else _RULES)
+    if why or not (secrets := secret_lines(text)):
+        return why or _RULES
+    line = plan.line_on_disk(path, min(secrets) + 1)
+    return Phrase(
+        "What is left is rules, short sections, and sections with what seems to be a secret "
+        f"(the first is on line {line}).",
+        f"剩下的是规则、较短的章节，以及疑似含有密钥的章节（第一处在第 {line} 行）。",
+    )
