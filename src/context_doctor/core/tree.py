@@ -9,8 +9,6 @@ from typing import Literal, NamedTuple, Protocol
 from context_doctor.core.errors import InputError
 from context_doctor.core.model import Phrase
 
-_READ = os.O_RDONLY | getattr(os, "O_BINARY", 0)
-
 
 class Entry(NamedTuple):
     kind: Literal["file", "directory", "other"]
@@ -40,13 +38,8 @@ class Disk:
         return Entry("directory" if stat.S_ISDIR(status.st_mode) else "other", 0)
 
     def read(self, path: str, limit: int) -> bytes:
-        descriptor, data = os.open(path, _READ), b""  # A file object would double the time.
-        try:
-            while len(data) < limit and (more := os.read(descriptor, limit - len(data))):
-                data += more
-        finally:
-            os.close(descriptor)
-        return data
+        with open(path, "rb") as file:
+            return file.read(limit)
 
     def entries(self, path: str) -> list[str]:
         return os.listdir(path)
