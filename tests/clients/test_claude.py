@@ -87,6 +87,19 @@ def test_what_is_an_import(project):
     assert project.left_out(context) == {"5.md": "not-read", "n.png": "not-read"}
 
 
+def test_a_comment_runs_on_to_unindented_lines_in_an_item_but_not_in_a_quote(project):
+    quotes = "> <!-- open\n@a.md\n\n> <!-- me@x\n@b.md\n\n"
+    items = (
+        "- <!-- off:\nfor now\n@n.md -->\n\n1. <!-- open\n@n.md\n2. @c.md\n\n- <!-- open\n\n@d.md\n"
+    )
+    project.write(dict.fromkeys(["a.md", "b.md", "c.md", "d.md", "n.md"], "x"))
+    project.write({"CLAUDE.md": quotes + items})
+
+    context, _ = project.agreed("claude")
+
+    assert project.files(context) == ["CLAUDE.md", "a.md", "b.md", "c.md", "d.md"]
+
+
 @pytest.mark.parametrize("approved", [False, True])
 def test_an_import_from_outside_the_working_directory_needs_approval(project, approved):
     state = {"projects": {str(project.root): {"hasClaudeMdExternalIncludesApproved": approved}}}

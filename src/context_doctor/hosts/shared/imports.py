@@ -12,6 +12,7 @@ COMMENT = r"(?s)<!--.*?(-->|\Z)"
 
 _START = r"@(?=[a-zA-Z0-9_./-]|~/)"
 _OUTSIDE_A_WORD = r"@(?<![a-zA-Z0-9]@)"
+_NEXT_BLOCK = rb"(?m)^[ \t]*+(?:\r?$|(?:[-*+]|#++|\d++[.)])\s)"
 _MENTION = rf"{_START}(?<!\S@)((?:\\ |[^\s\\])+)"
 
 
@@ -46,7 +47,7 @@ def _prose(text: str, data: bytes) -> list[tuple[int, int]]:
     It skips what cannot hold an import: code, and each element without an `@`.
     """
     runs: list[tuple[int, int]] = []
-    skip_until, next_sign = 0, data.find(b"@")
+    skip_until, comment_end, next_sign = 0, 0, data.find(b"@")
     for event, span in events(text):
         if (start := span["start"]) < skip_until:
             continue
@@ -54,19 +55,29 @@ def _prose(text: str, data: bytes) -> list[tuple[int, int]]:
         if 0 <= next_sign < start:
             next_sign = data.find(b"@", start)
         match event:
-            case {"Text": _} if runs and runs[-1][1] == start:
+            case {"Text": _} if runs and runs[-1][1] == start != comment_end:
                 runs[-1] = runs[-1][0], end
             case {"Text": _}:
                 runs.append((start + (data[start - 1 : start + 1] == b"\\@"), end))
             case _ if next_sign < 0:
                 break
-            case _ if next_sign >= end:
+            case _ if next_sign >= end and data.find(b"<!--", start, end) < 0:
                 skip_until = end
             case {"Start": "HtmlBlock"} if data[start:end].lstrip().startswith(b"<!--"):
-                runs.append((start, end))
+                skip_until = comment_end = _end_of_comment(data, start, end)
+                runs.append((start, comment_end))
             case {"Start": {"CodeBlock": _} | {"MetadataBlock": _} | {"Image": _}}:
                 skip_until = end
     return runs
+
+
+def _end_of_comment(data: bytes, start: int, end: int) -> int:
+    """Unlike CommonMark, Claude Code lets a list item's comment run on to unindented lines."""
+    in_quote = b">" in data[data.rfind(b"\n", 0, start) + 1 : start]
+    if in_quote or b"-->" in data[start:end]:
+        return end
+    next_block = re.compile(_NEXT_BLOCK).search(data, start)
+    return max(end, next_block.start()) if next_block else len(data)
 
 
 def _resolve(spelling: str, directory: str, home: str | None) -> str | None:
