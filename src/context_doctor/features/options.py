@@ -54,6 +54,12 @@ def add_log_source(parser: Parser, *choices: str) -> None:
     )
 
 
+def add_detail(parser: Parser, en: str, zh: str) -> None:
+    parser.add_argument(
+        "--detail", choices=("summary", "developer"), default="summary", help=parser.say(en, zh)
+    )
+
+
 def add_output(parser: Parser, *formats: str) -> None:
     """Add `--lang`, and `--format` with every format of a Document and the command's own."""
     choices = [*FORMATS, *formats]

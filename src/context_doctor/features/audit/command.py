@@ -107,14 +107,10 @@ def configure(parser: Parser) -> None:
             "计量最大的 N 个技能正文（N 默认为 %(const)s）。它们按需加载，不计入总数",
         ),
     )
-    add(
-        "--detail",
-        choices=("summary", "developer"),
-        default="summary",
-        help=parser.say(
-            "with developer, list every item and finding, and add load order and hashes",
-            "取 developer 时，列出每个条目和问题，并显示加载顺序和哈希",
-        ),
+    options.add_detail(
+        parser,
+        "with developer, list every item and finding, and add load order and hashes",
+        "取 developer 时，列出每个条目和问题，并显示加载顺序和哈希",
     )
     options.add_output(parser, "json")
 

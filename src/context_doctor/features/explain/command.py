@@ -79,14 +79,10 @@ def configure(parser: Parser) -> None:
         help=parser.say("ask this server, approved or not", "向这个服务器获取工具，无论是否已批准"),
         **repeatable,
     )
-    add(
-        "--detail",
-        choices=("summary", "developer"),
-        default="summary",
-        help=parser.say(
-            "with developer, list every section and directory in text, as the other formats do",
-            "取 developer 时，文本输出也像其他格式一样列出每个章节和目录",
-        ),
+    options.add_detail(
+        parser,
+        "with developer, list every section and directory in text, as the other formats do",
+        "取 developer 时，文本输出也像其他格式一样列出每个章节和目录",
     )
     options.add_output(parser, "json")
 

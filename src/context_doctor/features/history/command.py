@@ -71,14 +71,10 @@ def configure(parser: Parser) -> None:
         ),
     )
     options.add_log_source(parser, "all")
-    add(
-        "--detail",
-        choices=("summary", "developer"),
-        default="summary",
-        help=parser.say(
-            "with developer, list every row in text, as the other formats always do",
-            "取 developer 时，文本输出也像其他格式一样列出每一行",
-        ),
+    options.add_detail(
+        parser,
+        "with developer, list every row in text, as the other formats always do",
+        "取 developer 时，文本输出也像其他格式一样列出每一行",
     )
     options.add_output(parser, "json")
 
