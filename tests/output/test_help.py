@@ -42,7 +42,7 @@ def test_help_is_in_one_language_and_names_the_same_options(cli, monkeypatch, co
     ],
 )
 def test_a_wrong_option_is_explained_in_the_chosen_language(cli, words, cause):
-    chinese, english = cli(*words.split(), "--lang=zh"), cli(*words.split())
+    chinese, english = cli("--lang=zh", *words.split()), cli(*words.split())
 
     assert chinese.status == english.status != 0
     assert cause in chinese.err

@@ -97,6 +97,15 @@ def test_a_fault_in_a_method_quotes_nothing_and_stops_nothing(workspace, monkeyp
     ] * 2
 
 
+def test_a_fault_whose_traceback_cannot_be_printed_is_answered(workspace, monkeypatch):
+    monkeypatch.setattr(audit, "run", lambda params: 1 / 0)
+    monkeypatch.setattr("traceback.print_exc", workspace.path("gone").read_text)
+
+    [reply] = serve(audit_line(workspace))
+
+    assert reply["error"] == {"kind": "internal", "message": "ZeroDivisionError"}
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [

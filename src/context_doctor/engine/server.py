@@ -9,6 +9,7 @@ A method is a module of this package with a `Params` type and `run(params)`.
 
 import traceback
 from collections.abc import Iterator
+from contextlib import suppress
 from importlib import import_module
 from typing import IO, Any
 
@@ -62,7 +63,8 @@ def _answer(line: bytes) -> bytes:
     except msgspec.ValidationError as error:
         return _error(number, "input", str(error))
     except Exception as error:  # A bug in one request must not stop the engine.
-        traceback.print_exc()
+        with suppress(OSError):  # Python 3.15 lists a package's folder, which may be gone.
+            traceback.print_exc()
         return _error(number, "internal", type(error).__name__)
 
 
