@@ -1,4 +1,4 @@
-"""Finds what stays when a section moves: its hard rules, and the text that they need."""
+"""Finds what stays when a section moves: its rules, and the text that they need."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from context_doctor.core.blocks import Block
 from context_doctor.edits.moves.excerpts import excerpt
+from context_doctor.edits.moves.orders import gives_order
 from context_doctor.edits.moves.signs import (
     FOLDER,
     concerns_every_task,
@@ -19,7 +20,9 @@ _SHORT_LEAD_IN, _FEW_ITEMS, _SHORT_PROCEDURE = 160, 300, 1_000  # In characters.
 _LABEL = r"(\*\*|__)[^\n]{1,100}?\1 ?(?:[(（][^\n]*[)）])?[:：]?"
 _OWN_LABEL = r"(\*\*|__)[^\n]{1,100}?(?:[:：]\1|\1 ?(?:[(（][^\n]*[)）])?(?:[:：]|\Z))"
 _PRONOUN = r"\b(?:this|that|these|those|it|them)\b|[这它该此]"
-_FORWARD = r"(?i)\b(?:following|below|these|as follows)\b|以下|如下|下列|下面|下表"
+_FORWARD = (
+    r"(?i)\b(?:following|below|these|as follows|this (?:table|list))\b|以下|如下|下列|下面|下表"
+)
 _BACKWARD = (
     r"(?i)\A\W*(?:(?:this|that|these|those|it|they|such|both|then|otherwise|instead|however|but)\b"
     r"|[这它该此但]|否则|然后|因此)|\babove\b|上述|以上|上表"
@@ -69,7 +72,7 @@ class _Staying:
                 self._kept[n], hard_tags = block.text, max(0, hard_tags + _open_tags(block))
             elif hard_label:
                 self._kept[n] = block.text
-            elif _is_hard_header(block):
+            elif _is_hard_header(block) or _is_order(block):
                 self._kept[n] = block.text
                 self._keep_sequel(n)
             elif has_hard_rule(block.text):
@@ -118,7 +121,7 @@ class _Staying:
                 self._keep(self._group[following])
             else:
                 break
-            if has_hard_rule(after.text):  # The loop will keep it as a rule of its own.
+            if has_hard_rule(after.text) or _is_order(after):  # It is a rule of its own.
                 break
 
     def _keep_lead_ins(self) -> None:
@@ -140,7 +143,7 @@ class _Staying:
                 n and block.kind != "code" and re.search(_BACKWARD, self._kept[n])
             ):
                 self._keep(range(n - 1, n) if n > first else self._group[n - 1])
-            if first and _is_lead_in(self._blocks[first - 1], block):
+            if first and _is_needed_by(self._blocks[first - 1], block):
                 self._keep(self._group[first - 1])
 
     def _keep_markup(self) -> None:
@@ -172,6 +175,10 @@ def _is_hard_header(block: Block) -> bool:
     return is_header and heads_hard_rules(block.text.partition("\n")[0])
 
 
+def _is_order(block: Block) -> bool:
+    return block.kind in ("paragraph", "item", "quote") and gives_order(block.text)
+
+
 def _has_pronoun(block: Block) -> bool:
     is_short = block.kind in ("paragraph", "quote") and len(block.text) <= _SHORT_LEAD_IN
     return is_short and bool(re.search(_PRONOUN, block.text))
@@ -192,7 +199,10 @@ def _introduces(rule: Block, following: Block) -> bool:
     return _ends_open(rule) or has_hard_rule(last_sentence) or bool(re.search(_FORWARD, rule.text))
 
 
-def _is_lead_in(before: Block, block: Block) -> bool:
+def _is_needed_by(before: Block, block: Block) -> bool:
+    """Whether it is the block's lead-in, or the table or list that the block names."""
+    if before.kind in ("table", "item"):
+        return any(name in block.text.lower() for name in ("this table", "this list"))
     if before.kind not in ("paragraph", "quote"):
         return False
     return _ends_open(before) or (block.kind != "paragraph" and len(before.text) <= _SHORT_LEAD_IN)
