@@ -17,10 +17,10 @@ from tests.rig.plugin import install_into
 from tests.rig.repository import skill
 from tests.rules.following import followed, real_tokens
 
-ADVICE = "".join(f"- When a job has size {n}, try form {n}.\n" for n in range(60))
+ADVICE = "".join(f"- Prefer form {n} for a job of size {n}.\n" for n in range(60))
 RULES = "".join(f"- Never run job {n} twice.\n" for n in range(30))
 GUIDE = (
-    f"# Guide\n\n## Forms\n\n{ADVICE}\n## Mail\n\n{FACTS}\n## Jobs\n\n{RULES}\n"
+    f"# Guide\n\n## Style\n\n{ADVICE}\n## Mail\n\n{FACTS}\n## Jobs\n\n{RULES}\n"
     f"## Queues\n\n{FACTS}{FACTS}"
 )
 
@@ -38,7 +38,7 @@ def test_sections_are_classified_and_add_up_to_the_file():
 
 @pytest.mark.parametrize(
     ("target", "sections"),
-    [("0%", []), ("9k", []), ("20%", ["Queues"]), ("60%", ["Queues", "Mail", "Forms"])],
+    [("0%", []), ("9k", []), ("20%", ["Queues"]), ("60%", ["Queues", "Mail", "Style"])],
 )
 def test_reference_goes_before_mixed_and_it_stops_at_the_target(repo, target, sections):
     track(repo, {"AGENTS.md": GUIDE})

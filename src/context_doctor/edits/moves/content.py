@@ -20,6 +20,7 @@ from context_doctor.edits.moves.signs import (
     heads_conventions,
     heads_hard_rules,
     is_foreign,
+    is_habit,
     sets_a_persona,
 )
 from context_doctor.edits.moves.staying import announces_rules, staying
@@ -28,7 +29,7 @@ Kind = Literal["reference", "mixed", "rules"]
 
 # Shares of a section's characters. Advice counts half as much as a hard rule.
 _MOST_IN_REFERENCE, _LEAST_IN_RULES = 0.15, 0.7
-_LONG_BLOCK, _OPENING = 400, 600  # In characters.
+_LONG_BLOCK, _OPENING, _LONGEST_HABIT, _ALL_HABITS = 400, 600, 120, 600  # In characters.
 
 
 class Content(NamedTuple):
@@ -101,9 +102,9 @@ def _content(text: str, section: Section) -> Content:
     is_hard = any(map(heads_hard_rules, section.headings)) or _is_announced(text, section)
     if is_hard or is_foreign(words):
         return Content(section, blocks, _all_of(blocks), size, size)
+    kept = staying(blocks, [*_introduction(section, blocks), *_habits(section, blocks)])
     # A title such as "Security toolkit" says nothing about the sections under it.
     headings = section.headings[1:] if len(section.headings) > 2 else section.headings[-1:]
-    kept = staying(blocks, [*_introduction(section, blocks), *_conventions(headings, blocks)])
     if any(map(concerns_every_task, headings)) or sets_a_persona(words):
         return Content(section, blocks, kept, size, size, is_for_every_task=True)
     rule_size = sum(_rule_size(block, kept.get(n)) for n, block in enumerate(blocks))
@@ -135,11 +136,21 @@ def _introduction(section: Section, blocks: Sequence[Block]) -> list[int]:
     return [0] if heads_an_overview(section.headings[-1]) else []
 
 
-def _conventions(headings: Sequence[str], blocks: Sequence[Block]) -> list[int]:
-    """The items under a heading such as "Code style", which are rules however they are worded."""
-    if not any(map(heads_conventions, headings)):
-        return []
-    return [n for n, block in enumerate(blocks) if block.kind == "item"]
+def _habits(section: Section, blocks: Sequence[Block]) -> list[int]:
+    """The short everyday rules, such as "Use pnpm", which stay when the section moves.
+
+    A few cost little. A long list of them is a style guide, and is moved.
+    """
+    short = {
+        n: block
+        for n, block in enumerate(blocks)
+        if block.kind in ("item", "paragraph") and len(block.text) <= _LONGEST_HABIT
+        if not block.text.rstrip("*").endswith((":", "：")) and not block.text[0].isdigit()
+    }
+    choices = [[n for n, block in short.items() if is_habit(block.text)]]
+    if section.headings and heads_conventions(section.headings[-1]):
+        choices.insert(0, [n for n in short if short[n].kind == "item" or n in choices[0]])
+    return next((c for c in choices if sum(len(short[n].text) for n in c) <= _ALL_HABITS), [])
 
 
 def _rule_size(block: Block, kept: str | None) -> int:

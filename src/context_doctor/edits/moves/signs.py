@@ -57,9 +57,10 @@ _OVERVIEW = (
     r"|(?:项目)?(?:概述|概览|简介))\W*"
 )
 _PERSONA = r"\W*(?:You are (?:an?|the) |你是)"
-_CONVENTIONS = (
-    r"\b(?:style|conventions?|standards|naming|guidelines|rules|polic(?:y|ies)|checklist"
-    r"|verification|handoff|definition of done)\b|风格|约定|命名|规范|规则|准则|注意事项|检查清单"
+_CONVENTIONS = r"\b(?:style|conventions?|standards|naming)\b|风格|约定|命名|(?:开发|代码|编码)规范"
+_HABIT = (
+    _LINE_START + r"(?:(?:Use|Prefer|Follow|Keep) |(?:All|Every) .* (?:should|requires?) "
+    r"|(?:统一|优先|尽量)?使用|统一|优先(?!级)|遵循|.*所有.*(?:都应|都要))"
 )
 _EXCEPTION = (
     r"(?i)\W*+(?:except|unless|however|but\b|otherwise|.{0,80}\binstead\b"
@@ -148,6 +149,11 @@ def is_caption(label: str) -> bool:
     """Whether a label such as "Incorrect:" describes the next block, and not all that follows."""
     words = label.lower().lstrip("*_✅ ")
     return words.startswith(_CAPTIONS) and re.split(r" ?[:：(（*]| [-—] ", words)[0] in _CAPTIONS
+
+
+def is_habit(text: str) -> bool:
+    """Whether it is advice that holds for every task, such as "Use pnpm"."""
+    return bool(re.match(_HABIT, text))
 
 
 def is_exception(text: str) -> bool:

@@ -1,4 +1,4 @@
-"""Finds what stays when a section moves: its rules, and the text that they need."""
+"""Finds what stays when a section moves: its hard rules, and the text that they need."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -6,7 +6,6 @@ from itertools import pairwise
 
 from context_doctor.core.blocks import Block
 from context_doctor.edits.moves.excerpts import excerpt
-from context_doctor.edits.moves.orders import gives_order
 from context_doctor.edits.moves.signs import (
     FOLDER,
     concerns_every_task,
@@ -70,9 +69,9 @@ class _Staying:
                 hard_label = heads_hard_rules(block.text)
             if hard_tags or (_open_tags(block) > 0 and heads_hard_rules(block.text)):
                 self._kept[n], hard_tags = block.text, max(0, hard_tags + _open_tags(block))
-            elif hard_label:
+            elif hard_label or _limits_the_section(block):
                 self._kept[n] = block.text
-            elif _is_hard_header(block) or _is_order(block):
+            elif _is_hard_header(block):
                 self._kept[n] = block.text
                 self._keep_sequel(n)
             elif has_hard_rule(block.text):
@@ -121,7 +120,7 @@ class _Staying:
                 self._keep(self._group[following])
             else:
                 break
-            if has_hard_rule(after.text) or _is_order(after):  # It is a rule of its own.
+            if has_hard_rule(after.text):  # The loop will keep it as a rule of its own.
                 break
 
     def _keep_lead_ins(self) -> None:
@@ -175,8 +174,10 @@ def _is_hard_header(block: Block) -> bool:
     return is_header and heads_hard_rules(block.text.partition("\n")[0])
 
 
-def _is_order(block: Block) -> bool:
-    return block.kind in ("paragraph", "item", "quote") and gives_order(block.text)
+def _limits_the_section(block: Block) -> bool:
+    """Such as "This section applies only to releases", which limits the subsections' rules too."""
+    names_it = any(name in block.text for name in ("This section", "These rules", "本节", "本规范"))
+    return names_it and block.kind != "code" and bool(re.search(_SCOPE, block.text))
 
 
 def _has_pronoun(block: Block) -> bool:
