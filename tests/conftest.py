@@ -13,6 +13,12 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(items):
+    """Start with the long browser tests, so that no core sits idle at the end."""
+    items.sort(key=lambda item: item.path.parent.name not in ("plugin", "on_demand"))
+
+
 @dataclass(frozen=True)
 class Workspace:
     """A project and the user's home. `~/` in a path means the home."""
