@@ -25,12 +25,12 @@ from tests.rig.guard_page import (
     advice,
     button,
     close_card,
+    expect_tooltip,
     logged_in,
     open_card,
     ring_percent,
     save,
     second_tab,
-    tooltip,
 )
 from tests.rig.installed import LINES
 from tests.rig.plugin import RING, engines_of, resident_tokens
@@ -151,7 +151,7 @@ def with_the_engine_down_the_setting_moves_the_button(page, host, line):
     expect(card.get_by_role("button", name="Save")).to_be_focused()
     close_card(page, line)
     expect(button(page)).to_have_accessible_name(f"Compact now {reading}")
-    expect(tooltip(page)).to_contain_text(f"reached your threshold of {reading}")
+    expect_tooltip(page, f"reached your threshold of {reading}")
 
     card = open_card(page, line)
     card.get_by_role("button", name="Reset to default").press("Enter")
@@ -165,7 +165,7 @@ def with_the_engine_down_the_setting_moves_the_button(page, host, line):
 def with_the_engine_down_the_button_comes_before_the_wall(page):
     send(page, LONG_MESSAGE)
 
-    expect(tooltip(page)).to_contain_text("near this model’s first limit")
+    expect_tooltip(page, "near this model’s first limit")
 
 
 def without_a_session_the_route_gives_the_default_models_limits(page, host):
@@ -184,7 +184,7 @@ def the_button_and_the_gauge_give_the_figures_of_the_command(page, host, workspa
     assert told["compactionHelps"]
     assert 0 < told["usedTokens"] - host.mock.exchanges[-1].prompt_tokens < 10  # The reply.
     expect(button(page)).to_have_accessible_name(f"Compact now {ring_percent(page)}")
-    expect(tooltip(page)).to_contain_text("Requests are rejected past 30,000 (25%)")
+    expect_tooltip(page, "Requests are rejected past 30,000 (25%)")
     assert serious_faults(page, BUTTON) == []
 
     page.locator(RING).click()
@@ -219,8 +219,8 @@ def it_outlives_the_engine(page, host, *, reload):
 
 def it_follows_a_model_switch(page, host):
     pick_model(page, "Tiny")
-    expect(tooltip(page)).to_contain_text("Compacting cannot help")
-    expect(tooltip(page)).to_contain_text(f"shows {ring_percent(page)} of the previous model's")
+    expect_tooltip(page, "Compacting cannot help")
+    expect_tooltip(page, f"shows {ring_percent(page)} of the previous model's")
     pick_model(page, "Roomy")
     expect(button(page)).to_have_count(0)
     assert advice(page, host)["wallTokens"] == 1_000_000 - REPLY
@@ -232,7 +232,7 @@ def it_waits_for_a_turn_and_shows_a_failure(page, model):
     with model.thinking():
         submit(page, "one more")
         expect(button(page)).to_be_disabled()
-        expect(tooltip(page)).to_contain_text("Available when this turn ends.")
+        expect_tooltip(page, "Available when this turn ends.")
         assert serious_faults(page, BUTTON) == []
         button(page).click(force=True)
     expect(button(page)).to_have_attribute("data-state", "ready")
@@ -240,8 +240,8 @@ def it_waits_for_a_turn_and_shows_a_failure(page, model):
     model.text = LONG_MESSAGE * 2  # The host refuses a summary that saves nothing.
     button(page).click()
     expect(button(page)).to_contain_text("Not compacted")
-    expect(tooltip(page)).to_contain_text("Try again, or continue in a new session.")
-    expect(tooltip(page)).to_contain_text("Requests are rejected past 30,000")
+    expect_tooltip(page, "Try again, or continue in a new session.")
+    expect_tooltip(page, "Requests are rejected past 30,000")
     assert serious_faults(page, BUTTON) == []
     model.text = "ok"
 
@@ -275,8 +275,9 @@ def without_usage_a_long_reply_gets_a_remedy_that_works(page, host, model):
     model.text, host.mock.report = "ok", int
 
     expect(button(page)).to_have_accessible_name("Low on room")
-    expect(tooltip(page)).to_contain_text("The provider reports no valid usage")
+    expect_tooltip(page, "The provider reports no valid usage")
     with second_tab(page, host, **PHONE) as phone:
+        expect(phone.locator(f"{RING} .cdr-arc")).to_be_attached()  # Its figure moves the button.
         button(phone).tap(force=True)
         expect(phone.get_by_role("tooltip")).to_contain_text("Send a short message, then compact.")
         expect(phone.get_by_role("tooltip")).to_be_in_viewport(ratio=1)
@@ -299,8 +300,8 @@ def without_usage_a_long_reply_gets_a_remedy_that_works(page, host, model):
 def after_a_restart_the_session_and_the_setting_are_back(page, host, line, reading):
     page.get_by_role("treeitem", name="hi").click()
     expect(button(page)).to_have_accessible_name(f"超过比例 {reading}")
-    expect(tooltip(page)).to_contain_text(f"DSH 的圆环显示 {reading}")
-    expect(tooltip(page)).to_contain_text("我们的计数已达到你设定的提醒比例 3%")
+    expect_tooltip(page, f"DSH 的圆环显示 {reading}")
+    expect_tooltip(page, "我们的计数已达到你设定的提醒比例 3%")
     told = advice(page, host)
     assert (told["reason"], told["thresholdRatio"]) == ("threshold", 0.03)
 

@@ -1,9 +1,11 @@
 """The guard's button and settings card, as a user finds them on the page."""
 
 import re
-from contextlib import contextmanager
+import time
+from contextlib import contextmanager, suppress
 from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
 
+from playwright.sync_api import TimeoutError as PlaywrightTimeout
 from playwright.sync_api import expect
 
 from tests.rig.dsh_web import session_id, stay_on_loopback
@@ -38,10 +40,15 @@ def button(page):
     return page.locator(BUTTON)
 
 
-def tooltip(page):
-    page.mouse.move(0, 0)
-    button(page).hover()
-    return page.get_by_role("tooltip")
+def expect_tooltip(page, words):
+    """Hover again where needed: a neighbour that changes its width moves the button away."""
+    tooltip, deadline = page.get_by_role("tooltip"), time.monotonic() + PATIENCE / 1000
+    while not tooltip.filter(has_text=words).count():
+        assert time.monotonic() < deadline, tooltip.all_inner_texts()
+        page.mouse.move(0, 0)
+        button(page).hover()
+        with suppress(PlaywrightTimeout):
+            tooltip.filter(has_text=words).wait_for(timeout=2_000)
 
 
 def advice(page, host):
